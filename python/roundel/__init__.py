@@ -1,0 +1,69 @@
+"""Othello and Circle Markers, with a Rust core.
+
+>>> board = OthelloBoard()
+>>> board.apply_move("f5")
+>>> [move.notation for move in board.get_possible_moves()]
+['f4', 'd6', 'f6']
+"""
+
+from roundel._native import (
+    IllegalMoveError,
+    InvalidMoveError,
+    OthelloBoard,
+    OthelloMove,
+    __version__,
+    perft,
+)
+from roundel._play import play_game
+from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Player, Symmetry
+from roundel._view import OthelloView
+
+__all__ = [
+    "BoardDirection",
+    "BoardPosition",
+    "FlipSet",
+    "IllegalMoveError",
+    "InvalidMoveError",
+    "OthelloBoard",
+    "OthelloMove",
+    "OthelloView",
+    "Outcome",
+    "Player",
+    "Symmetry",
+    "__version__",
+    "perft",
+    "play_game",
+]
+
+# These load on first use, which keeps `import roundel` quick and free of optional packages.
+_LAZY_NAMES = {
+    "Analysis": "_engine",
+    "CircleGame": "_circle",
+    "CircleResult": "_circle",
+    "Engine": "_engine",
+    "Review": "_review",
+    "ReviewedMove": "_review",
+    "Standing": "_tournament",
+    "TournamentResult": "_tournament",
+    "circle_markers": "_circle",
+    "circle_scores": "_circle",
+    "review": "_review",
+    "tournament": "_tournament",
+}
+_LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "svg")
+
+TYPE_CHECKING = False
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name in _LAZY_MODULES:
+            return import_module(f"roundel.{name}")
+        if name not in _LAZY_NAMES:
+            raise AttributeError(f"module 'roundel' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(f"roundel.{_LAZY_NAMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, *_LAZY_MODULES]

@@ -1,0 +1,28 @@
+"""One game between two bots."""
+
+from __future__ import annotations
+
+from roundel._checks import check_board
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._values import Player
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from roundel._types import Bot
+
+
+def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> OthelloBoard:
+    """Play a game to its end, and return the finished board.
+
+    A bot is any callable that takes a board and returns a move. It gets a copy of the board, and
+    forced passes are played for it. The game goes on from a copy of `board`, if one is given.
+    """
+    bots = {Player.BLACK: black, Player.WHITE: white}
+    for player, bot in bots.items():
+        if not callable(bot):
+            raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
+    game = OthelloBoard() if board is None else check_board(board).copy()
+    while moves := game.get_possible_moves():
+        must_pass = moves[0].is_pass
+        game.apply_move(OthelloMove.PASS if must_pass else bots[game.current_player](game.copy()))
+    return game

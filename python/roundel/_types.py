@@ -1,0 +1,9 @@
+"""Names for type annotations."""
+
+from collections.abc import Callable, Sequence
+from typing import SupportsIndex, TypeAlias
+
+from roundel._native import OthelloBoard, OthelloMove
+
+MoveLike: TypeAlias = OthelloMove | str | SupportsIndex | Sequence[SupportsIndex]
+Bot: TypeAlias = Callable[[OthelloBoard], MoveLike]

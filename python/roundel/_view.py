@@ -1,0 +1,25 @@
+"""The console's picture of a board."""
+
+from roundel._checks import check_board
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._values import Player
+
+_DISCS = {Player.BLACK: "B", Player.WHITE: "W", None: "."}
+
+
+class OthelloView:
+    """Shows a board as text, and reads moves. It shares the board, so it is always up to date."""
+
+    __module__ = "roundel"
+
+    def __init__(self, board: OthelloBoard) -> None:
+        self.board = check_board(board)
+
+    def parse_move(self, text: str) -> OthelloMove:
+        """Return the move that `text` names, possible or not, or raise `InvalidMoveError`."""
+        return OthelloMove(text)
+
+    def __str__(self) -> str:
+        rows = (" ".join(_DISCS[self.board[row, col]] for col in range(8)) for row in range(8))
+        lines = (f"{row} {discs}" for row, discs in enumerate(rows))
+        return "\n".join(["- 0 1 2 3 4 5 6 7", *lines, f"{self.board.current_player} to move"])

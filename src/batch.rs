@@ -1,0 +1,1 @@
+//! Many games over plain slices.

@@ -1,0 +1,62 @@
+//! Checks on arguments, with errors that name them.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyBool;
+
+use crate::text::shorten;
+
+/// An int or NumPy integer within `range`.
+pub fn integer<T>(name: &str, value: &Bound<PyAny>, range: RangeInclusive<T>) -> PyResult<T>
+where
+    T: TryFrom<i128> + PartialOrd + Display,
+{
+    let Some(number) = clamped_integer(value) else {
+        let kind = value.get_type().name()?;
+        return Err(PyTypeError::new_err(format!(
+            "{name} must be an integer, not {kind}"
+        )));
+    };
+    T::try_from(number)
+        .ok()
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| {
+            let (low, high, got) = (range.start(), range.end(), describe(value));
+            PyValueError::new_err(format!("{name} must be from {low} to {high}, not {got}"))
+        })
+}
+
+/// The value of an int or NumPy integer, or `i128::MAX` if it is enormous. A bool is no number.
+pub fn clamped_integer(value: &Bound<PyAny>) -> Option<i128> {
+    if value.is_instance_of::<PyBool>() {
+        return None;
+    }
+    match value.extract::<i64>() {
+        Ok(number) => Some(number.into()),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
+            Some(value.extract::<u64>().map_or(i128::MAX, i128::from))
+        }
+        Err(_) => None,
+    }
+}
+
+/// A short repr for an error message.
+pub fn describe(value: &Bound<PyAny>) -> String {
+    // Python refuses to print an int of thousands of digits.
+    value.repr().map_or("an unprintable value".into(), |repr| {
+        shorten(&repr.to_string_lossy())
+    })
+}
+
+/// Return `value` as an int from `low` to `high`, or raise an error that names it.
+#[pyfunction]
+fn check_integer(name: &str, value: &Bound<PyAny>, low: i128, high: i128) -> PyResult<i128> {
+    integer(name, value, low..=high)
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(check_integer, module)?)
+}

@@ -1,0 +1,330 @@
+//! `OthelloBoard` and `perft`.
+
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple, PyType};
+
+use super::arguments::integer;
+use super::errors::InvalidMoveError;
+use super::interrupt::interruptibly;
+use super::moves::{self, OthelloMove, check_pickle_version, extract_move};
+use super::values;
+use crate::formats::{obf, transcript};
+use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Symmetry};
+
+const PICKLE_VERSION: u32 = 1;
+
+/// No game is longer: 64 discs with a pass before each.
+const MAX_PERFT_DEPTH: u32 = 128;
+
+/// A game of Othello: the discs, whose turn it is, and the moves so far.
+///
+/// Boards are equal when their discs and the side to move are. They are mutable, so use `key()`
+/// in sets and dictionaries.
+#[pyclass(subclass, weakref, eq, module = "roundel")]
+#[derive(PartialEq)]
+pub struct OthelloBoard(pub Board);
+
+impl OthelloBoard {
+    /// Puts `board` into a new instance of the class or of a subclass.
+    fn fill<'py>(instance: Bound<'py, PyAny>, board: Board) -> PyResult<Bound<'py, Self>> {
+        let instance = instance.cast_into::<Self>()?;
+        instance.try_borrow_mut()?.0 = board;
+        Ok(instance)
+    }
+
+    fn key_of(&self, position: Position) -> [u8; 17] {
+        let mut key = [u8::from(self.0.turn() == Player::White); 17];
+        key[..8].copy_from_slice(&position.mover.to_le_bytes());
+        key[8..16].copy_from_slice(&position.opponent.to_le_bytes());
+        key
+    }
+}
+
+#[pymethods]
+impl OthelloBoard {
+    /// Takes any arguments, since those of a subclass come here too.
+    #[new]
+    #[pyo3(signature = (*_args, **_kwargs), text_signature = "()")]
+    fn new(_args: &Bound<PyTuple>, _kwargs: Option<&Bound<PyDict>>) -> Self {
+        Self(Board::new())
+    }
+
+    /// Refuses the arguments that `new` let through.
+    fn __init__(&self) {}
+
+    /// Replay a game such as "f5d6c3", as people write or paste it.
+    ///
+    /// Passes may be left out: they are put in, and so are the two that close a finished game.
+    #[classmethod]
+    fn from_transcript<'py>(
+        class: &Bound<'py, PyType>,
+        text: &Bound<PyAny>,
+    ) -> PyResult<Bound<'py, Self>> {
+        Self::fill(class.call0()?, super::records::board_from_transcript(text)?)
+    }
+
+    /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
+    #[classmethod]
+    fn from_obf<'py>(class: &Bound<'py, PyType>, text: &str) -> PyResult<Bound<'py, Self>> {
+        let board = obf::parse(text).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        Self::fill(class.call0()?, board)
+    }
+
+    /// Return the moves run together, without passes.
+    ///
+    /// A game from a set-up position begins with that position and a semicolon.
+    fn to_transcript(&self) -> String {
+        transcript::write(&self.0)
+    }
+
+    /// Return the 64 squares, a space and the side to move.
+    fn to_obf(&self) -> String {
+        obf::write(&self.0)
+    }
+
+    /// Return a new list of the possible moves, by row and then by column.
+    ///
+    /// With no disc to place it is `[OthelloMove.PASS]`, and on a finished board it is empty.
+    fn get_possible_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let shared = moves::shared_moves(py)?;
+        PyList::new(
+            py,
+            self.0
+                .possible_moves()
+                .map(|mv| &shared[usize::from(mv.index())]),
+        )
+    }
+
+    /// Return whether the move is possible now.
+    fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
+        let wanted = extract_move(r#move)?;
+        Ok(this.try_borrow()?.0.possible_moves().any(|mv| mv == wanted))
+    }
+
+    /// Play a move: an `OthelloMove`, `(row, col)`, `"d3"`, `"pass"` or an index.
+    ///
+    /// Raises `InvalidMoveError` or `IllegalMoveError`, and then the board stays as it was.
+    fn apply_move(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<()> {
+        // Reading the move may run Python code, which may look at this board: borrow afterwards.
+        let mv = extract_move(r#move);
+        let board = &mut this.try_borrow_mut()?.0;
+        let explain = |error| format!("{error}; {}", board.possible_moves());
+        let mv = mv.map_err(|error| InvalidMoveError::new_err(explain(error)))?;
+        Ok(board.apply(mv)?)
+    }
+
+    /// Take back the last move. Raises `IndexError` at the start of the game.
+    fn undo_last_move(&mut self) -> PyResult<()> {
+        self.0
+            .undo()
+            .map(drop)
+            .ok_or_else(|| PyIndexError::new_err("there is no move to undo"))
+    }
+
+    /// Return Black's discs minus White's.
+    fn get_value(&self) -> i32 {
+        self.0.value()
+    }
+
+    /// Return the moves in the order played, passes too, each with its `flip_sets`.
+    fn get_move_history(&self) -> Vec<OthelloMove> {
+        self.0.history().iter().copied().map(OthelloMove).collect()
+    }
+
+    /// Return whether the last two moves were passes.
+    fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    /// The side to move.
+    #[getter]
+    fn current_player<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let turn = this.try_borrow()?.0.turn();
+        values::player(this.py(), turn)
+    }
+
+    /// Return how many discs a player has.
+    fn count(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<u32> {
+        let player = values::extract_player(player)?;
+        Ok(this.try_borrow()?.0.discs(player).count_ones())
+    }
+
+    /// Return the result, or None while either side can still place a disc.
+    fn outcome<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let outcome = this.try_borrow()?.0.outcome();
+        outcome
+            .map(|outcome| values::outcome(this.py(), outcome))
+            .transpose()
+    }
+
+    /// Return an independent board with the same history.
+    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        if this.is_exact_instance_of::<Self>() {
+            let board = this.try_borrow()?.0.clone();
+            return Bound::new(this.py(), Self(board));
+        }
+        // The `copy` module knows how to carry a subclass's attributes over.
+        Ok(this
+            .py()
+            .import("copy")?
+            .call_method1("copy", (this,))?
+            .cast_into()?)
+    }
+
+    /// Return a new board with the position that this game started from.
+    fn root<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        let root = this.try_borrow()?.0.root();
+        Self::fill(Self::copy(this)?.into_any(), root)
+    }
+
+    /// Return a new board with the whole game turned or mirrored by a `Symmetry`.
+    fn transformed<'py>(
+        this: &Bound<'py, Self>,
+        symmetry: &Bound<PyAny>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let symmetry = values::extract_symmetry(symmetry)?;
+        let image = this.try_borrow()?.0.transformed(symmetry);
+        Self::fill(Self::copy(this)?.into_any(), image)
+    }
+
+    /// Return a hashable value that is equal exactly when the boards are.
+    fn key(&self) -> [u8; 17] {
+        self.key_of(self.0.position())
+    }
+
+    /// Return a key that this position shares with its turned and mirrored forms.
+    fn canonical_key(&self) -> [u8; 17] {
+        let position = self.0.position();
+        self.key_of(Symmetry::canonical(position).of_position(position))
+    }
+
+    /// Return the symmetry that gives the form whose `key()` is the `canonical_key()`.
+    fn canonical_symmetry<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let position = this.try_borrow()?.0.position();
+        values::symmetry(this.py(), Symmetry::canonical(position))
+    }
+
+    fn __getitem__<'py>(
+        this: &Bound<'py, Self>,
+        square: &Bound<PyAny>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let square = match extract_move(square).map(Move::square) {
+            Ok(Some(square)) => square,
+            Ok(None) | Err(InvalidMove::Index(_)) => {
+                return Err(PyIndexError::new_err(
+                    "a square has an index from 0 to 63, and a pass has none",
+                ));
+            }
+            Err(error @ InvalidMove::OffBoard(_)) => {
+                return Err(PyIndexError::new_err(error.to_string()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let disc = this.try_borrow()?.0.disc_at(square);
+        values::optional_player(this.py(), disc)
+    }
+
+    fn __str__(this: &Bound<Self>) -> PyResult<String> {
+        Ok(this
+            .py()
+            .import("roundel")?
+            .call_method1("OthelloView", (this,))?
+            .str()?
+            .to_string())
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        let class = this.get_type().name()?;
+        let board = &this.try_borrow()?.0;
+        let moves = transcript::write(board);
+        Ok(if moves.is_empty() {
+            format!("{class}()")
+        } else if board.root() == Board::new()
+            && transcript::parse(&moves).is_ok_and(|read| read == *board)
+        {
+            format!("{class}.from_transcript('{moves}')")
+        } else {
+            format!("{class}.from_obf('{}')", obf::write(board))
+        })
+    }
+
+    /// Draw the board in a notebook.
+    fn _repr_svg_(this: &Bound<Self>) -> PyResult<String> {
+        this.py()
+            .import("roundel.svg")?
+            .call_method1("board", (this,))?
+            .extract()
+    }
+
+    /// Tells `object.__reduce_ex__` that it need not pickle the Rust state.
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> Bound<'py, PyTuple> {
+        PyTuple::empty(py)
+    }
+
+    fn __reduce_ex__<'py>(
+        this: &Bound<'py, Self>,
+        _protocol: i32,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let py = this.py();
+        let default = py
+            .get_type::<PyAny>()
+            .call_method1("__reduce_ex__", (this, 2))?;
+        let attributes_of_a_subclass = default.get_item(2)?;
+        let board = this.try_borrow()?.0.clone();
+        let moves: Vec<u8> = board.history().iter().map(|ply| ply.mv.index()).collect();
+        let game = (
+            PICKLE_VERSION,
+            obf::write(&board.root()),
+            PyBytes::new(py, &moves),
+        );
+        (
+            this.get_type().getattr("_restore")?,
+            game,
+            attributes_of_a_subclass,
+        )
+            .into_pyobject(py)
+    }
+
+    /// Pickles call this by name, so it must stay.
+    #[classmethod]
+    fn _restore<'py>(
+        class: &Bound<'py, PyType>,
+        version: &Bound<PyAny>,
+        start: &str,
+        moves: &[u8],
+    ) -> PyResult<Bound<'py, Self>> {
+        check_pickle_version("OthelloBoard", version, PICKLE_VERSION)?;
+        let damaged = |cause: &dyn std::fmt::Display| {
+            PyValueError::new_err(format!("this OthelloBoard pickle is damaged: {cause}"))
+        };
+        let mut board = obf::parse(start).map_err(|error| damaged(&error))?;
+        for &index in moves {
+            let mv = Move::from_index(index)
+                .ok_or_else(|| damaged(&InvalidMove::Index(index.to_string())))?;
+            board.apply(mv).map_err(|error| damaged(&error))?;
+        }
+        Self::fill(
+            class
+                .py()
+                .get_type::<Self>()
+                .call_method1("__new__", (class,))?,
+            board,
+        )
+    }
+}
+
+/// Count the leaves of the game tree `depth` plies below the board.
+///
+/// A pass is a ply, and a position where neither side can move is one leaf.
+#[pyfunction]
+fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
+    let depth = integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
+    let position = board.try_borrow()?.0.position();
+    interruptibly(board.py(), |poll| othello::perft(position, depth, poll))
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<OthelloBoard>()?;
+    module.add_function(wrap_pyfunction!(perft, module)?)
+}

@@ -1,0 +1,43 @@
+//! The exceptions for moves.
+
+use pyo3::create_exception;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::othello::{IllegalMove, InvalidMove};
+
+create_exception!(
+    roundel,
+    InvalidMoveError,
+    PyValueError,
+    "What was given is not a move at all."
+);
+create_exception!(
+    roundel,
+    IllegalMoveError,
+    PyValueError,
+    "The move is not possible now."
+);
+
+impl From<InvalidMove> for PyErr {
+    fn from(error: InvalidMove) -> Self {
+        InvalidMoveError::new_err(error.to_string())
+    }
+}
+
+impl From<Box<IllegalMove>> for PyErr {
+    fn from(error: Box<IllegalMove>) -> Self {
+        IllegalMoveError::new_err(error.to_string())
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add(
+        "InvalidMoveError",
+        module.py().get_type::<InvalidMoveError>(),
+    )?;
+    module.add(
+        "IllegalMoveError",
+        module.py().get_type::<IllegalMoveError>(),
+    )
+}

@@ -1,0 +1,28 @@
+//! The `roundel._native` module: the only code that knows about Python.
+
+mod arguments;
+mod batch;
+mod board;
+mod circle;
+mod errors;
+mod interrupt;
+mod mcts;
+mod moves;
+mod records;
+mod values;
+
+use pyo3::prelude::*;
+
+/// The Rust core of Roundel. Import what you need from `roundel` instead.
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    arguments::register(module)?;
+    errors::register(module)?;
+    moves::register(module)?;
+    board::register(module)?;
+    circle::register(module)?;
+    records::register(module)?;
+    mcts::register(module)?;
+    batch::register(module)
+}

@@ -1,0 +1,14 @@
+//! The core of Roundel: Othello on bitboards, and Circle Markers.
+//!
+//! Only `bindings`, behind the `python` feature, knows about Python.
+
+pub mod batch;
+pub mod circle;
+pub mod formats;
+pub mod interrupt;
+pub mod mcts;
+pub mod othello;
+mod text;
+
+#[cfg(feature = "python")]
+mod bindings;

@@ -1,0 +1,234 @@
+//! A game in progress.
+
+use super::kernel::{Kernel, with_kernel};
+use super::{
+    Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Square, Squares, Symmetry,
+};
+
+/// A position with whose turn it is, the moves that led to it, and its running value.
+///
+/// Boards are equal when their discs and the side to move are.
+#[derive(Clone, Debug)]
+pub struct Board {
+    position: Position,
+    turn: Player,
+    value: i32,
+    history: Vec<Ply>,
+}
+
+/// A move as it was played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    /// The move.
+    pub mv: Move,
+    /// The discs that it flipped.
+    pub flips: u64,
+}
+
+/// The discs that a move flipped in one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FlipSet {
+    /// From the placed disc towards the flipped ones.
+    pub direction: Direction,
+    /// How many discs were flipped.
+    pub count: u32,
+}
+
+impl Ply {
+    /// The flips, direction by direction.
+    pub fn flip_sets(self) -> impl Iterator<Item = FlipSet> {
+        Direction::ALL.into_iter().filter_map(move |direction| {
+            let count = (self.mv.square()?.ray(direction) & self.flips).count_ones();
+            (count > 0).then_some(FlipSet { direction, count })
+        })
+    }
+
+    #[inline(always)]
+    fn placed(self) -> u64 {
+        self.mv.square().map_or(0, Square::bit)
+    }
+
+    /// How far the move shifts the disc difference towards its player.
+    #[inline(always)]
+    fn gain(self) -> i32 {
+        i32::from(self.mv != Move::PASS) + 2 * self.flips.count_ones() as i32
+    }
+}
+
+impl Board {
+    /// The start of a game.
+    pub fn new() -> Self {
+        Self::from_position(Position::START, Player::Black)
+    }
+
+    /// A set-up board, on which `turn` owns the mover's discs.
+    pub fn from_position(position: Position, turn: Player) -> Self {
+        let value = turn.sign() * position.disc_difference();
+        Self {
+            position,
+            turn,
+            value,
+            history: Vec::new(),
+        }
+    }
+
+    /// A set-up board, unless a square has both colours.
+    pub fn from_discs(black: u64, white: u64, turn: Player) -> Option<Self> {
+        let position = Position {
+            mover: black,
+            opponent: white,
+        };
+        let position = if turn == Player::Black {
+            position
+        } else {
+            position.passed()
+        };
+        (black & white == 0).then(|| Self::from_position(position, turn))
+    }
+
+    /// The squares that flip a disc; else a pass; and nothing once the game is finished.
+    #[inline]
+    pub fn possible_moves(&self) -> Moves {
+        let squares = self.position.moves();
+        Moves {
+            squares: Squares(squares),
+            pass: squares == 0 && !self.is_finished(),
+        }
+    }
+
+    /// Plays a move, or leaves the board as it was and says why not.
+    #[inline]
+    pub fn apply(&mut self, mv: Move) -> Result<(), Box<IllegalMove>> {
+        with_kernel!(|kernel| self.apply_with(kernel, mv))
+    }
+
+    /// [`apply`](Self::apply), for a loop that has chosen its kernel.
+    #[inline(always)]
+    pub fn apply_with(&mut self, kernel: impl Kernel, mv: Move) -> Result<(), Box<IllegalMove>> {
+        let ply = self
+            .check(kernel, mv)
+            .ok_or_else(|| IllegalMove::new(self, mv))?;
+        self.position.mover ^= ply.flips | ply.placed();
+        self.position.opponent ^= ply.flips;
+        self.value += self.turn.sign() * ply.gain();
+        self.history.push(ply);
+        self.switch_sides();
+        Ok(())
+    }
+
+    /// Takes back the last move, if there is one.
+    #[inline]
+    pub fn undo(&mut self) -> Option<Ply> {
+        let ply = self.history.pop()?;
+        self.switch_sides();
+        self.position.mover ^= ply.flips | ply.placed();
+        self.position.opponent ^= ply.flips;
+        self.value -= self.turn.sign() * ply.gain();
+        Some(ply)
+    }
+
+    /// The move with its flips, if it is possible.
+    #[inline(always)]
+    fn check(&self, kernel: impl Kernel, mv: Move) -> Option<Ply> {
+        let Some(square) = mv.square() else {
+            let forced = kernel.moves(self.position) == 0 && !self.is_finished();
+            return forced.then_some(Ply { mv, flips: 0 });
+        };
+        let flips = kernel.flips(self.position, square);
+        (flips != 0 && self.position.empty() & square.bit() != 0).then_some(Ply { mv, flips })
+    }
+
+    #[inline(always)]
+    fn switch_sides(&mut self) {
+        self.position = self.position.passed();
+        self.turn = self.turn.opponent();
+    }
+
+    /// The discs, as the side to move sees them.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Player {
+        self.turn
+    }
+
+    /// Black's discs minus White's.
+    pub fn value(&self) -> i32 {
+        self.value
+    }
+
+    /// The moves in the order played, passes too.
+    pub fn history(&self) -> &[Ply] {
+        &self.history
+    }
+
+    /// Whether the last two moves were passes.
+    pub fn is_finished(&self) -> bool {
+        matches!(
+            self.history[..],
+            [.., Ply { mv: Move::PASS, .. }, Ply { mv: Move::PASS, .. }]
+        )
+    }
+
+    /// One side's discs.
+    pub fn discs(&self, player: Player) -> u64 {
+        if player == self.turn {
+            self.position.mover
+        } else {
+            self.position.opponent
+        }
+    }
+
+    /// The colour of the disc on a square.
+    pub fn disc_at(&self, square: Square) -> Option<Player> {
+        let sides = [Player::Black, Player::White];
+        sides
+            .into_iter()
+            .find(|&side| self.discs(side) & square.bit() != 0)
+    }
+
+    /// The result, once neither side can place a disc.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.position.is_over().then(|| Outcome {
+            black: self.discs(Player::Black).count_ones(),
+            white: self.discs(Player::White).count_ones(),
+            margin: self.turn.sign() * self.position.final_score(),
+        })
+    }
+
+    /// The board before its first move.
+    pub fn root(&self) -> Self {
+        let mut root = self.clone();
+        while root.undo().is_some() {}
+        root
+    }
+
+    /// The same game, turned or mirrored from its first move on.
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let image = |ply: &Ply| Ply {
+            mv: symmetry.of_move(ply.mv),
+            flips: symmetry.of_bits(ply.flips),
+        };
+        Self {
+            position: symmetry.of_position(self.position),
+            history: self.history.iter().map(image).collect(),
+            ..*self
+        }
+    }
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.position, self.turn) == (other.position, other.turn)
+    }
+}
+
+impl Eq for Board {}

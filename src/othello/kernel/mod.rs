@@ -1,0 +1,86 @@
+//! Move generation and flipping, once for AVX2 and once for every other processor.
+//!
+//! Hot code is generic over [`Kernel`] and starts from [`with_kernel!`], which chooses at run time.
+//! Only code that is inlined into [`Kernel::enter`] is compiled with the kernel's instructions, so
+//! mark hot helpers `#[inline(always)]`, and wrap the body of a recursive function in `enter`.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2;
+pub use portable::Portable;
+
+use super::{Direction, Position, Square};
+
+/// The bitboard operations on one instruction set. A value proves that the processor has it.
+pub trait Kernel: Copy + Send + Sync {
+    /// The squares where the mover may place a disc.
+    fn moves(self, position: Position) -> u64;
+
+    /// The discs that a disc on this empty square would flip: none if the move is illegal.
+    fn flips(self, position: Position, square: Square) -> u64;
+
+    /// Calls `work` in a function compiled for this instruction set.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The position after a legal move.
+    #[inline(always)]
+    fn play(self, position: Position, square: Square) -> Position {
+        position.after(square, self.flips(position, square))
+    }
+}
+
+/// Evaluates `$body` with the fastest kernel that this processor has.
+macro_rules! with_kernel {
+    (|$kernel:ident| $body:expr) => {
+        'chosen: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($kernel) = $crate::othello::kernel::Avx2::detect() {
+                break 'chosen $crate::othello::kernel::Kernel::enter(
+                    $kernel,
+                    #[inline(always)]
+                    || $body,
+                );
+            }
+            let $kernel = $crate::othello::kernel::Portable;
+            $crate::othello::kernel::Kernel::enter(
+                $kernel,
+                #[inline(always)]
+                || $body,
+            )
+        }
+    };
+}
+pub(crate) use with_kernel;
+
+/// Columns b to g. A disc outside them cannot be flipped sideways, and masking it out stops a
+/// shift from wrapping into the next row.
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// The eight rays from one square, which fill one cache line.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Rays {
+    /// Towards lower indices, in steps of 9, 8, 7 and 1.
+    falling: [u64; 4],
+    /// Towards higher indices, in steps of 1, 7, 8 and 9.
+    rising: [u64; 4],
+}
+
+static RAYS: [Rays; 64] = {
+    let mut rays = [Rays {
+        falling: [0; 4],
+        rising: [0; 4],
+    }; 64];
+    let mut i = 0;
+    while i < 64 * 4 {
+        let (index, line) = (i / 4, i % 4);
+        let square = Square::lowest(1 << index);
+        rays[index].falling[line] = square.ray(Direction::ALL[line]);
+        rays[index].rising[line] = square.ray(Direction::ALL[line + 4]);
+        i += 1;
+    }
+    rays
+};

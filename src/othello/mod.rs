@@ -1,0 +1,34 @@
+//! The rules of Othello.
+//!
+//! A [`Position`] is two bitboards and nothing else, for code that searches. A [`Board`] adds whose
+//! turn it is, the history and the running value, and checks every move.
+//!
+//! ```
+//! use roundel::othello::Board;
+//!
+//! let mut board = Board::new();
+//! board.apply("f5".parse()?)?;
+//! assert_eq!(board.value(), 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod illegal;
+pub mod kernel;
+mod moves;
+mod outcome;
+mod perft;
+mod player;
+mod position;
+mod square;
+mod symmetry;
+
+pub use board::{Board, FlipSet, Ply};
+pub use illegal::IllegalMove;
+pub use moves::{InvalidMove, Move, Moves};
+pub use outcome::Outcome;
+pub use perft::perft;
+pub use player::Player;
+pub use position::Position;
+pub use square::{Direction, Square, Squares};
+pub use symmetry::Symmetry;

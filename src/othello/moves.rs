@@ -1,0 +1,133 @@
+//! Moves, and how people type them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Square, Squares};
+use crate::text::{narrow, quote};
+
+/// A disc placed on a square, or a pass. It does not know who plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(u8);
+
+impl Move {
+    /// The move of a side that cannot place a disc.
+    pub const PASS: Self = Self(64);
+
+    /// The move with this index: a square's, or 64 for a pass.
+    pub const fn from_index(index: u8) -> Option<Self> {
+        if index <= 64 { Some(Self(index)) } else { None }
+    }
+
+    /// The square's index, or 64 for a pass.
+    pub const fn index(self) -> u8 {
+        self.0
+    }
+
+    /// The square, unless this is a pass.
+    pub const fn square(self) -> Option<Square> {
+        Square::from_index(self.0)
+    }
+
+    /// The move at this row and column, counted from 0.
+    pub fn at(row: i64, col: i64) -> Result<Self, InvalidMove> {
+        let off_board = || InvalidMove::OffBoard(format!("({row}, {col})"));
+        Square::at(row, col).map(Self::from).ok_or_else(off_board)
+    }
+}
+
+impl From<Square> for Move {
+    fn from(square: Square) -> Self {
+        Self(square.index() as u8)
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.square() {
+            Some(square) => square.fmt(f),
+            None => f.write_str("pass"),
+        }
+    }
+}
+
+/// Something that is not a move on any board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidMove {
+    /// Two numbers, but not those of a square.
+    #[error("{0} is off the board: rows and columns run from 0 to 7")]
+    OffBoard(String),
+    /// A number, but not that of a move.
+    #[error("{0} is not the index of a move: squares are 0 to 63, and a pass is 64")]
+    Index(String),
+    /// Anything else.
+    #[error("{0} is not a move: give a square from a1 to h8, (row, col), or pass")]
+    Unknown(String),
+}
+
+impl FromStr for Move {
+    type Err = InvalidMove;
+
+    /// Reads `d3`, `(2, 3)`, `2 3` or `pass`, in any letter case and spacing.
+    fn from_str(text: &str) -> Result<Self, InvalidMove> {
+        let plain: String = text
+            .chars()
+            .map(|c| narrow(c).to_ascii_lowercase())
+            .collect();
+        let inside = [('(', ')'), ('[', ']')]
+            .into_iter()
+            .find_map(|(open, close)| plain.trim().strip_prefix(open)?.strip_suffix(close));
+        let words = inside
+            .unwrap_or(&plain)
+            .split(|c: char| c == ',' || c.is_whitespace());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).take(3).collect();
+        if let [row, col] = words[..]
+            && let (Ok(row), Ok(col)) = (row.parse(), col.parse())
+        {
+            return Self::at(row, col);
+        }
+        match (&words[..], words.concat().as_bytes()) {
+            (["pass"], _) => Some(Self::PASS),
+            (_, &[letter, digit]) => Square::from_ascii(letter, digit).map(Self::from),
+            _ => None,
+        }
+        .ok_or_else(|| InvalidMove::Unknown(quote(text)))
+    }
+}
+
+/// The possible moves of a board, by row and then by column.
+#[derive(Clone, Debug)]
+pub struct Moves {
+    pub(super) squares: Squares,
+    pub(super) pass: bool,
+}
+
+impl Iterator for Moves {
+    type Item = Move;
+
+    #[inline]
+    fn next(&mut self) -> Option<Move> {
+        let placement = self.squares.next().map(Move::from);
+        placement.or_else(|| std::mem::take(&mut self.pass).then_some(Move::PASS))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.squares.len() + usize::from(self.pass);
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Moves {}
+
+impl fmt::Display for Moves {
+    /// Says what is possible, for the end of an error message.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names: Vec<_> = self.clone().map(|mv| mv.to_string()).collect();
+        match &names[..] {
+            [] => write!(f, "no move is possible"),
+            [only] => write!(f, "only {only} is possible"),
+            [most @ .., last] => write!(f, "{} and {last} are possible", most.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Squares, sets of squares, and the directions between them.
+
+use std::fmt;
+
+/// A square of the board. Its index is `8 * row + col`: a1 is 0, h1 is 7 and h8 is 63.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
+
+impl Square {
+    /// The square with this index, if it is below 64.
+    pub const fn from_index(index: u8) -> Option<Self> {
+        if index < 64 { Some(Self(index)) } else { None }
+    }
+
+    /// The square at this row and column, counted from 0, if it is on the board.
+    pub const fn at(row: i64, col: i64) -> Option<Self> {
+        match (row, col) {
+            (0..8, 0..8) => Some(Self((8 * row + col) as u8)),
+            _ => None,
+        }
+    }
+
+    /// The square named by a column letter, in either case, and a row digit.
+    pub const fn from_ascii(letter: u8, digit: u8) -> Option<Self> {
+        let col = letter.to_ascii_lowercase() as i64 - b'a' as i64;
+        Self::at(digit as i64 - b'1' as i64, col)
+    }
+
+    /// The lowest square of a bitboard that is not empty.
+    #[inline(always)]
+    pub const fn lowest(bits: u64) -> Self {
+        Self(bits.trailing_zeros() as u8 & 63)
+    }
+
+    /// The index, below 64.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        // The mask tells the compiler the range, which removes the bounds checks on tables.
+        self.0 as usize & 63
+    }
+
+    /// The row, from 0 at the top.
+    pub const fn row(self) -> u8 {
+        self.0 / 8
+    }
+
+    /// The column, from 0 at the left.
+    pub const fn col(self) -> u8 {
+        self.0 % 8
+    }
+
+    /// The bitboard that holds only this square.
+    #[inline(always)]
+    pub const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+
+    /// The squares from here to the edge, without this one.
+    pub const fn ray(self, direction: Direction) -> u64 {
+        let (mut square, mut ray) = (self, 0);
+        while let Some(next) = square.step(direction) {
+            square = next;
+            ray |= next.bit();
+        }
+        ray
+    }
+
+    /// The neighbour in this direction, if there is one.
+    pub const fn step(self, direction: Direction) -> Option<Self> {
+        let row = self.row() as i64 + direction.row_delta as i64;
+        Self::at(row, self.col() as i64 + direction.col_delta as i64)
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.col()), self.row() + 1)
+    }
+}
+
+/// The squares of a bitboard, by row and then by column.
+#[derive(Clone, Debug)]
+pub struct Squares(pub u64);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.0 == 0 {
+            return None;
+        }
+        let square = Square::lowest(self.0);
+        self.0 &= self.0 - 1;
+        Some(square)
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Squares {}
+
+/// A step to one of the eight neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Direction {
+    /// -1 is up, 1 is down.
+    pub row_delta: i8,
+    /// -1 is left, 1 is right.
+    pub col_delta: i8,
+}
+
+impl Direction {
+    /// All eight, in reading order: the first four lower a square's index, and the rest raise it.
+    pub const ALL: [Self; 8] = [
+        Self::new(-1, -1),
+        Self::new(-1, 0),
+        Self::new(-1, 1),
+        Self::new(0, -1),
+        Self::new(0, 1),
+        Self::new(1, -1),
+        Self::new(1, 0),
+        Self::new(1, 1),
+    ];
+
+    const fn new(row_delta: i8, col_delta: i8) -> Self {
+        Self {
+            row_delta,
+            col_delta,
+        }
+    }
+}

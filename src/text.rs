@@ -1,0 +1,22 @@
+//! Helpers for text that people typed.
+
+/// The ASCII character for a full-width one, as Japanese keyboards type them.
+pub fn narrow(character: char) -> char {
+    match character {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ => character,
+    }
+}
+
+/// The text for an error message: quoted, with control characters escaped, and cut short.
+pub fn quote(text: &str) -> String {
+    format!("{:?}", shorten(text))
+}
+
+/// The start of a text that may be too long for an error message.
+pub fn shorten(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

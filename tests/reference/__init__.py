@@ -1,0 +1,1 @@
+"""Naive versions of both games, to test against."""
