@@ -1,0 +1,61 @@
+"""What the built-in bots share."""
+
+import random
+from typing import Any
+
+from roundel._checks import check_board, check_integer
+from roundel._native import OthelloBoard, OthelloMove
+
+MAX_SEED = 2**64 - 1
+_PICKLE_VERSION = 1
+
+
+class BuiltInBot:
+    """A bot that is shown and pickled as its settings, and plays forced passes unasked."""
+
+    def __init__(self, **settings: Any) -> None:
+        seed = settings.get("seed")
+        if seed is not None:
+            seed = settings["seed"] = check_integer("seed", seed, 0, MAX_SEED)
+        self._settings = {name: value for name, value in settings.items() if value is not None}
+        self._stream = None if seed is None else random.Random(seed)
+
+    def __call__(self, board: OthelloBoard) -> OthelloMove:
+        """Return a move for the side to move, and leave the board as it is."""
+        moves = check_board(board).get_possible_moves()
+        if not moves:
+            raise ValueError("the game is finished, so there is no move to choose")
+        return moves[0] if moves[0].is_pass else self._choose(board, moves)
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+        raise NotImplementedError
+
+    def _chance(self) -> float:
+        """Return a number from 0 up to 1.
+
+        Without a seed it comes from the `random` module, so that copies of the bot differ, and a
+        tournament's seed governs them.
+        """
+        return (self._stream or random).random()
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())
+        return f"{type(self).__name__}({settings})"
+
+    def __getstate__(self) -> tuple[int, dict[str, Any], object, dict[str, Any]]:
+        of_a_subclass = {name: value for name, value in vars(self).items() if name not in _OURS}
+        stream = self._stream and self._stream.getstate()
+        return _PICKLE_VERSION, self._settings, stream, of_a_subclass
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            raise ValueError(f"this {type(self).__name__} pickle needs a newer roundel")
+        _, settings, stream, of_a_subclass = state
+        BuiltInBot.__init__(self, **settings)
+        if self._stream:
+            self._stream.setstate(stream)
+        vars(self).update(of_a_subclass)
+
+
+# `_helper` is where a bot keeps what it can make again: an engine, or a process.
+_OURS = ("_settings", "_stream", "_helper")

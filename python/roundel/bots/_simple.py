@@ -1,0 +1,33 @@
+"""Bots that do not look ahead."""
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel.bots._base import BuiltInBot
+
+
+class RandomBot(BuiltInBot):
+    """Plays any possible move. Without a `seed` it draws on the `random` module."""
+
+    __module__ = "roundel.bots"
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(seed=seed)
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+        return moves[int(self._chance() * len(moves))]
+
+
+class GreedyBot(BuiltInBot):
+    """Flips as many discs as it can. Of equal moves it plays the first."""
+
+    __module__ = "roundel.bots"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+        def discs_after(move: OthelloMove) -> int:
+            trial = board.copy()
+            trial.apply_move(move)
+            return trial.count(board.current_player)
+
+        return max(moves, key=discs_after)
