@@ -1,0 +1,1 @@
+"""Roundel beside its peers. Run `python -m benches --help`."""
