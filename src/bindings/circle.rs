@@ -1,5 +1,162 @@
-use pyo3::prelude::*;
+//! Circle Markers. `roundel._circle` gives these their public form.
 
-pub fn register(_module: &Bound<PyModule>) -> PyResult<()> {
-    Ok(())
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+use super::arguments::integer;
+use super::interrupt::interruptibly;
+use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
+
+/// The turns, or the items of a list, that take about a millisecond.
+const SLICE: u64 = 30_000;
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Interrupted(_) => PyKeyboardInterrupt::new_err(()),
+            _ => PyValueError::new_err(error.to_string()),
+        }
+    }
+}
+
+/// Return the high score and the winner.
+#[pyfunction]
+fn circle_best(
+    players: &Bound<PyAny>,
+    last: &Bound<PyAny>,
+    method: &Bound<PyAny>,
+) -> PyResult<(u128, u64)> {
+    Ok(scoreboard(players, last, method)?.best())
+}
+
+/// Return every player's score.
+#[pyfunction]
+fn circle_scores<'py>(
+    players: &Bound<'py, PyAny>,
+    last: &Bound<PyAny>,
+    method: &Bound<PyAny>,
+) -> PyResult<Bound<'py, PyList>> {
+    score_list(players.py(), &scoreboard(players, last, method)?)
+}
+
+fn scoreboard(
+    players: &Bound<PyAny>,
+    last: &Bound<PyAny>,
+    method: &Bound<PyAny>,
+) -> PyResult<Scoreboard> {
+    let py = players.py();
+    let players = integer("players", players, 1..=MAX_PLAYERS)?;
+    let last = integer("last", last, 0..=Method::Auto.limit())?;
+    let method = extract_method(method)?;
+    Ok(interruptibly(py, |poll| {
+        Ok(circle::scores(players, last, method, poll))
+    })??)
+}
+
+fn extract_method(value: &Bound<PyAny>) -> PyResult<Method> {
+    let Ok(name) = value.cast::<PyString>() else {
+        let kind = value.get_type().name()?;
+        return Err(PyTypeError::new_err(format!(
+            "method must be a string, not {kind}"
+        )));
+    };
+    Ok(name.to_string_lossy().parse()?)
+}
+
+fn score_list<'py>(py: Python<'py>, scoreboard: &Scoreboard) -> PyResult<Bound<'py, PyList>> {
+    let scores = scoreboard
+        .scorers()
+        .map(|(player, score)| (player as usize - 1, score));
+    long_list(py, scoreboard.players() as usize, scores)
+}
+
+/// A list of `len` zeros, but for the `items` at their indices. Millions of items take a while.
+fn long_list(
+    py: Python<'_>,
+    len: usize,
+    items: impl Iterator<Item = (usize, u128)>,
+) -> PyResult<Bound<'_, PyList>> {
+    let list = PyList::new(py, [0])?.mul(len)?.cast_into::<PyList>()?;
+    for (count, (index, number)) in (1_u64..).zip(items) {
+        // The stable ABI builds a 128-bit int from two halves, which is several times slower.
+        match u64::try_from(number) {
+            Ok(small) => list.set_item(index, small)?,
+            Err(_) => list.set_item(index, number)?,
+        }
+        if count.is_multiple_of(10 * SLICE) {
+            py.detach(|| ());
+            py.check_signals()?;
+        }
+    }
+    Ok(list)
+}
+
+/// The state of a `CircleGame`.
+#[pyclass(frozen, module = "roundel._native")]
+struct CircleState(Mutex<Game>);
+
+impl CircleState {
+    /// No Python code may run while this is held: a signal handler could ask for the game too.
+    fn game(&self) -> MutexGuard<'_, Game> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl CircleState {
+    #[new]
+    fn new(players: &Bound<PyAny>) -> PyResult<Self> {
+        let game = Game::new(integer("players", players, 1..=MAX_PLAYERS)?)?;
+        Ok(Self(Mutex::new(game)))
+    }
+
+    #[classattr]
+    const MAX_TURNS: u64 = Game::MAX_TURNS;
+
+    /// Play in slices, so that the game is whole wherever Ctrl-C or another thread finds it.
+    fn play(&self, py: Python, turns: &Bound<PyAny>) -> PyResult<()> {
+        let turns = integer("turns", turns, 0..=Game::MAX_TURNS)?;
+        self.game().check_turns(turns)?;
+        Ok(interruptibly(py, |poll| {
+            Ok((0..turns).step_by(SLICE as usize).try_for_each(|played| {
+                poll()?;
+                self.game().play(SLICE.min(turns - played))
+            }))
+        })??)
+    }
+
+    fn players(&self) -> u64 {
+        self.game().scoreboard().players()
+    }
+
+    fn turn(&self) -> u64 {
+        self.game().turn()
+    }
+
+    fn current(&self) -> u32 {
+        self.game().current()
+    }
+
+    fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let markers = self.game().markers();
+        long_list(
+            py,
+            markers.len(),
+            markers.into_iter().map(u128::from).enumerate(),
+        )
+    }
+
+    fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let scoreboard = self.game().scoreboard().clone();
+        score_list(py, &scoreboard)
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(circle_best, module)?)?;
+    module.add_function(wrap_pyfunction!(circle_scores, module)?)?;
+    module.add_class::<CircleState>()
 }

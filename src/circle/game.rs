@@ -1,0 +1,108 @@
+//! The rules, played turn by turn.
+
+use std::ops::Range;
+
+use super::containers::{Circle, Deque};
+use super::{Error, ROUND, Scoreboard};
+use crate::interrupt::{Interrupted, Poll};
+
+/// A game that can be watched between turns.
+#[derive(Clone, Debug)]
+pub struct Game {
+    circle: Deque,
+    scoreboard: Scoreboard,
+    turn: u64,
+}
+
+impl Game {
+    /// The most turns in a game.
+    pub const MAX_TURNS: u64 = 10_000_000;
+
+    /// A game with marker 0 alone in the circle.
+    ///
+    /// # Errors
+    ///
+    /// If there are no players, or too many.
+    pub fn new(players: u64) -> Result<Self, Error> {
+        Ok(Self {
+            circle: Deque::new(0),
+            scoreboard: Scoreboard::new(players)?,
+            turn: 0,
+        })
+    }
+
+    /// Checks that so many more turns can be played.
+    ///
+    /// # Errors
+    ///
+    /// If they would go past [`Self::MAX_TURNS`].
+    pub fn check_turns(&self, turns: u64) -> Result<(), Error> {
+        let left = Self::MAX_TURNS - self.turn;
+        if turns > left {
+            Err(Error::Turns { turns, left })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Plays the next `turns` markers.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::check_turns`], and then none is played.
+    pub fn play(&mut self, turns: u64) -> Result<(), Error> {
+        self.check_turns(turns)?;
+        let next = self.turn + 1;
+        play(&mut self.circle, &mut self.scoreboard, next..next + turns);
+        self.turn += turns;
+        Ok(())
+    }
+
+    /// The number of turns played, which is also the last marker played.
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    /// The current marker.
+    pub fn current(&self) -> u32 {
+        self.circle.current()
+    }
+
+    /// The markers clockwise, the current one first.
+    pub fn markers(&self) -> Vec<u32> {
+        self.circle.clockwise()
+    }
+
+    /// The scores so far.
+    pub fn scoreboard(&self) -> &Scoreboard {
+        &self.scoreboard
+    }
+}
+
+/// Plays a whole game on a circle of type `C`.
+pub(super) fn simulate<C: Circle>(
+    scoreboard: &mut Scoreboard,
+    last: u64,
+    poll: Poll,
+) -> Result<(), Interrupted> {
+    let mut circle = C::new(last as usize);
+    let mut next = 1;
+    while next <= last {
+        poll()?;
+        let end = (next + circle.turns_between_polls()).min(last + 1);
+        play(&mut circle, scoreboard, next..end);
+        next = end;
+    }
+    Ok(())
+}
+
+/// Every limit on a game that is really played keeps its markers within 32 bits.
+fn play(circle: &mut impl Circle, scoreboard: &mut Scoreboard, markers: Range<u64>) {
+    for marker in markers {
+        if marker.is_multiple_of(ROUND) {
+            scoreboard.record(marker / ROUND - 1, marker + u64::from(circle.remove()));
+        } else {
+            circle.place(marker as u32);
+        }
+    }
+}
