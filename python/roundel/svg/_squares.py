@@ -1,0 +1,43 @@
+"""Reads the squares that a caller wants labelled or highlighted."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Rational, Real
+from typing import Any
+
+from roundel._native import OthelloMove
+from roundel._values import BoardPosition
+
+
+def read_labels(labels: Mapping[Any, object] | None) -> dict[BoardPosition, str]:
+    """Return the text for each labelled square."""
+    if labels is None:
+        return {}
+    if not isinstance(labels, Mapping):
+        raise TypeError(f"labels must map squares to texts, not be a {type(labels).__name__}")
+    return {
+        square: _label_text(label)
+        for move, label in labels.items()
+        if (square := OthelloMove(move).position) and label is not None
+    }
+
+
+def read_highlight(highlight: Any) -> set[BoardPosition]:
+    """Return the squares that `highlight` names, be it one square or a collection."""
+    if highlight is None:
+        return set()
+    moves = [highlight] if _is_one_square(highlight) else highlight
+    return {square for move in moves if (square := OthelloMove(move).position)}
+
+
+def _is_one_square(value: object) -> bool:
+    if isinstance(value, tuple) and len(value) == 2:
+        return all(isinstance(part, Integral) for part in value)
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable)
+
+
+def _label_text(label: object) -> str:
+    if isinstance(label, Real) and not isinstance(label, Rational):
+        # A float in full would not fit on a square.
+        number = float(label)
+        return f"{number:.3g}" if abs(number) < 100 or abs(number) >= 1e6 else f"{number:.0f}"
+    return str(label)

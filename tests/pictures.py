@@ -1,0 +1,46 @@
+"""Reads a drawn board back, going by its coordinates as a person would."""
+
+import re
+from xml.etree import ElementTree
+
+from roundel import Player
+
+SVG = "{http://www.w3.org/2000/svg}"
+NASTY_TEXTS = ["<b>&amp;", "</text><script>alert(1)</script>", "\"'><img src=x>", "%23 # $x$ é 碁"]
+
+
+def parse(picture):
+    return ElementTree.fromstring(picture)
+
+
+def texts(picture):
+    """Every text, in full even if it is shown cut short."""
+    return [text.findtext(f"{SVG}title") or text.text for text in picture.iter(f"{SVG}text")]
+
+
+def dots(picture, kind):
+    """The names of the squares that have a disc or mark of this kind."""
+    paths = "".join(path.get("d") for path in picture.findall(f".//{SVG}path[@class='{kind}']"))
+    found = re.findall(r"M(\d) (\d)h0", paths)
+    return {f"{'abcdefgh'[int(col)]}{int(row) + 1}" for col, row in found}
+
+
+def square_at(picture, x, y):
+    """The square at a point, by the nearest letter above the board and number on its left."""
+    written = list(picture.iter(f"{SVG}text"))
+    start = [text.text for text in written].index("a")
+    letters, numbers = written[start : start + 16 : 2], written[start + 1 : start + 16 : 2]
+    letter = min(letters, key=lambda text: abs(float(text.get("x")) - x))
+    number = min(numbers, key=lambda text: abs(float(text.get("y")) - y))
+    return letter.text + number.text
+
+
+def discs(board, player):
+    return {
+        f"{col}{row}" for col in "abcdefgh" for row in range(1, 9) if board[f"{col}{row}"] is player
+    }
+
+
+def assert_shows(picture, board):
+    assert dots(picture, "black") == discs(board, Player.BLACK)
+    assert dots(picture, "white") == discs(board, Player.WHITE)
