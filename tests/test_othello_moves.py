@@ -162,7 +162,7 @@ def test_moves_are_immutable(name):
 def test_moves_are_equal_when_their_positions_are():
     moves = [OthelloMove(index) for index in range(65)]
     assert len(set(moves)) == 65
-    assert sorted(moves[::-1]) == moves
+    assert sorted(moves[30:] + moves[:30]) == moves
     by_black = OthelloBoard.from_transcript("d3").get_move_history()[-1]
     by_white = OthelloBoard.from_transcript("e6d6c4d3").get_move_history()[-1]
     assert by_black.flip_sets != by_white.flip_sets

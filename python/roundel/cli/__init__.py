@@ -1,9 +1,22 @@
-"""The `roundel` command. Each subcommand is a module with `add_arguments` and `run`."""
+"""The `roundel` command. Each subcommand is a module with `add_arguments` and `run`.
+
+`run` raises `ValueError` or `OSError` for bad data, and `argparse.ArgumentError` for bad usage.
+"""
 
 import argparse
+import io
+import os
+import re
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
+
+from roundel import __version__
+from roundel._terminal import closest, explain, printable, quote
+
+__all__ = ["main"]
 
 _COMMANDS = {
     "play": "play Othello in the console (the default)",
@@ -14,22 +27,102 @@ _COMMANDS = {
     "tournament": "run a tournament between bots in Python files",
     "serve": "offer the engine or a bot over NBoard or GTP",
 }
+_DONE, _BAD_DATA, _INTERRUPTED, _OUTPUT_CLOSED = 0, 1, 130, 141
+_POSITION = re.compile(r"-[-.*XOxo]{20}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line, and return its exit status."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    name = words.pop(0) if words and words[0] in _COMMANDS else "play"
-    command = import_module(f"roundel.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"roundel {name}", description=_COMMANDS[name])
-    command.add_arguments(parser)
+    """Run the command line, and return its exit status.
+
+    Bad usage, `--help` and `--version` raise `SystemExit`, as argparse does.
+    """
     try:
-        command.run(parser.parse_args(words))
-    except argparse.ArgumentError as error:
-        parser.error(str(error))
-    except (ValueError, OSError) as error:
-        print(f"roundel: {error}", file=sys.stderr)
-        return 1
+        _prepare_streams()
+        try:
+            _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            _flush_output()
     except KeyboardInterrupt:
-        return 130
-    return 0
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _OUTPUT_CLOSED
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        _report(explain(error))
+        return _BAD_DATA
+    return _DONE
+
+
+def _run(words: list[str]) -> None:
+    name, words = _choose_command(words)
+    command = import_module(f"roundel.cli.{name}")
+    parser = _Parser(prog=f"roundel {name}", description=_COMMANDS[name])
+    command.add_arguments(parser)
+    # A position whose a1 is empty looks like an option, unless something comes before its dash.
+    arguments = parser.parse_args([f" {word}" if _POSITION.match(word) else word for word in words])
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: _report(f"warning: {message}")
+        try:
+            command.run(arguments)
+        except argparse.ArgumentError as error:
+            parser.error(str(error))
+
+
+def _choose_command(words: list[str]) -> tuple[str, list[str]]:
+    """Return the subcommand and its own words, or exit with help, the version or an error."""
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    first = words[0] if words else "play"
+    if first in _COMMANDS:
+        return first, words[1:]
+    if first in ("-h", "--help", "--version"):
+        _main_parser().parse_args([first])
+    if first.startswith("-"):
+        return "play", words
+    guess = closest(first, _COMMANDS)
+    advice = f"did you mean {guess}?" if guess else f"choose from {', '.join(_COMMANDS)}"
+    _main_parser().error(f"{quote(first)} is not a command: {advice}")
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    commands = "".join(f"\n  {name:12}{summary}" for name, summary in _COMMANDS.items())
+    parser = _Parser(
+        prog="roundel",
+        usage="%(prog)s [-h] [--version] [COMMAND] ...",
+        description=f"Othello and Circle Markers.\n\ncommands:{commands}",
+        epilog="Run `roundel COMMAND --help` for a command's own options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"roundel {__version__}")
+    return parser
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+def _prepare_streams() -> None:
+    """Make sure that no stream is missing, and that no character stops a command."""
+    for name, mode, errors in [
+        ("stdin", "r", "surrogateescape"),
+        ("stdout", "w", "backslashreplace"),
+        ("stderr", "w", "backslashreplace"),
+    ]:
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, mode, errors=errors))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper) and stream.errors != errors:
+            stream.reconfigure(errors=errors)
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again as it exits, and print a second error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _report(message: str) -> None:
+    print("roundel:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -1,0 +1,34 @@
+"""Text for a terminal."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def printable(text: str) -> str:
+    """Return `text` on one line, with escapes for whatever a terminal would obey or hide."""
+    return "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable():
+        return character
+    return " " if character.isspace() else ascii(character)[1:-1]
+
+
+def quote(text: str) -> str:
+    """Return the start of something that was typed, in quotes."""
+    return f'"{printable(text[:40])}{"..." if len(text) > 40 else ""}"'
+
+
+def explain(error: Exception) -> str:
+    """Return an error's message, without the number that Python adds to the system's."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def closest(word: str, names: Iterable[str]) -> str | None:
+    """Return the name that `word` may be a slip for."""
+    by_lower_case = {name.lower(): name for name in names}
+    matches = get_close_matches(word.lower(), by_lower_case, n=1)
+    return by_lower_case[matches[0]] if matches else None
