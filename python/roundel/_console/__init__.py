@@ -1,0 +1,1 @@
+"""The parts of the console that its controller uses."""

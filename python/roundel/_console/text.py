@@ -1,0 +1,63 @@
+"""What the console says. With `OthelloView`, this is its view: it only makes strings."""
+
+import re
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._terminal import printable
+from roundel._values import Player
+from roundel._view import OthelloView
+
+WELCOME = "Type a move such as (2, 3) or d3, or type help."
+
+HELP = """\
+move (r, c)    place a disc on row r and column c; "move d3" or just "d3" works too
+move pass      pass, when you have no disc to place
+undo [n]       take back the last move, or the last n
+showValue      show Black's discs minus White's
+showHistory    show the moves so far, the latest first
+help           show this list
+quit           leave the game"""
+
+
+def turn(view: OthelloView) -> str:
+    """Return the board, with the possible moves or else the final score."""
+    moves = view.board.get_possible_moves()
+    last_line = f"Possible moves: {' '.join(map(str, moves))}" if moves else _score(view.board)
+    return f"\n{view}\n{last_line}"
+
+
+def _score(board: OthelloBoard) -> str:
+    lead = board.get_value()
+    verdict = f"{Player.BLACK if lead > 0 else Player.WHITE} wins" if lead else "It is a draw"
+    discs = ", ".join(f"{player} {board.count(player)}" for player in Player)
+    return f"Final score: {discs}. {verdict}."
+
+
+def history(board: OthelloBoard) -> str:
+    """Return a line for each move, the latest first."""
+    player, lines = board.current_player, []
+    for move in reversed(board.get_move_history()):
+        player = player.opponent
+        lines.append(f"{player}: {move}")
+    return "\n".join(lines) or "No moves have been played."
+
+
+def played(player: Player, move: OthelloMove) -> str:
+    """Return the announcement of a bot's move."""
+    return f"{player} passes." if move.is_pass else f"{player} plays {_both_names(move)}."
+
+
+def _both_names(move: OthelloMove) -> str:
+    return f"{move}, or {move.notation}"
+
+
+def in_notation_of(typed: str, message: str) -> str:
+    """Return `message` with its squares as rows and columns, unless one was typed like "d3"."""
+    if any(map(str.isalpha, typed)) and not OthelloMove(typed).is_pass:
+        return message
+    return re.sub(r"\b[a-h][1-8]\b", lambda square: str(OthelloMove(square[0])), message)
+
+
+def refusal(reason: str) -> str:
+    """Return the one sentence that a bad line gets."""
+    return f"Sorry, {printable(reason)}{'' if reason.endswith(('.', '?')) else '.'}"

@@ -1,0 +1,126 @@
+"""The console game's controller: it reads commands, changes the board, and prints the view."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, TextIO
+
+from roundel._checks import check_board
+from roundel._console import commands, text
+from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
+from roundel._terminal import explain
+from roundel._values import Player
+from roundel._view import OthelloView
+
+if TYPE_CHECKING:
+    from roundel._types import Bot
+
+__all__ = ["OthelloController"]
+
+
+class OthelloController:
+    """A game of Othello in the console.
+
+    The game goes on from a copy of `board`, if one is given. `black` and `white` are bots, or None
+    for a person. Commands come from `stdin`, or else from `input()`, which edits lines on a
+    terminal and works in a notebook. Everything is written to `stdout`, or else `sys.stdout`.
+    """
+
+    def __init__(
+        self,
+        stdin: TextIO | None = None,
+        stdout: TextIO | None = None,
+        *,
+        board: OthelloBoard | None = None,
+        black: Bot | None = None,
+        white: Bot | None = None,
+    ) -> None:
+        self._stdin, self._stdout = stdin, sys.stdout if stdout is None else stdout
+        self._view = OthelloView(OthelloBoard() if board is None else check_board(board).copy())
+        sides = {Player.BLACK: black, Player.WHITE: white}
+        self._bots = {player: bot for player, bot in sides.items() if bot is not None}
+        for player, bot in self._bots.items():
+            if not callable(bot):
+                raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
+        # Each command takes the rest of its line, and returns its reply.
+        self._commands: dict[str, Callable[[str], str]] = {
+            "move": self._move,
+            "undo": self._undo,
+            "showValue": lambda _: f"Value: {self._board.get_value()}",
+            "showHistory": lambda _: text.history(self._board),
+            "help": lambda _: text.HELP,
+            "quit": self._quit,
+        }
+
+    @property
+    def _board(self) -> OthelloBoard:
+        return self._view.board
+
+    def run(self) -> OthelloBoard:
+        """Play until the game is finished, `quit` is typed or the input ends. Return the board."""
+        if len(self._bots) < len(Player):
+            self._say(text.WELCOME)
+        self._say(text.turn(self._view))
+        with suppress(EOFError):
+            while not self._board.is_finished():
+                if self._is_bots_turn():
+                    self._let_bot_move()
+                else:
+                    self._ask_until_the_board_changes()
+                self._say(text.turn(self._view))
+        return self._board
+
+    def _say(self, message: str) -> None:
+        if message:
+            print(message, file=self._stdout, flush=True)
+
+    def _is_bots_turn(self) -> bool:
+        return self._board.current_player in self._bots and not self._board.is_finished()
+
+    def _let_bot_move(self) -> None:
+        board, player = self._board, self._board.current_player
+        must_pass = board.is_legal(OthelloMove.PASS)
+        board.apply_move(OthelloMove.PASS if must_pass else self._bots[player](board.copy()))
+        self._say(text.played(player, board.get_move_history()[-1]))
+
+    def _ask_until_the_board_changes(self) -> None:
+        view, history = self._view, self._board.get_move_history()
+        while self._view is view and self._board.get_move_history() == history:
+            self._say(self._obey(commands.read_line(self._stdin, self._stdout)))
+
+    def _obey(self, line: str) -> str:
+        if line.lstrip()[:1] in ("", "#"):
+            return ""
+        try:
+            name, argument = commands.split_command(line, self._commands)
+            return self._commands[name](argument)
+        except (ValueError, OSError) as error:
+            return text.refusal(explain(error))
+
+    def _move(self, typed: str) -> str:
+        if not typed:
+            raise ValueError("move needs a square, as in move (2, 3) or move d3")
+        try:
+            self._board.apply_move(self._view.parse_move(typed))
+        except IllegalMoveError as error:
+            return text.refusal(text.in_notation_of(typed, str(error)))
+        return ""
+
+    def _undo(self, typed: str) -> str:
+        count, length = commands.parse_undo_count(typed), len(self._board.get_move_history())
+        # Stopping on a bot's turn would only let it play again.
+        stops = [back for back in range(1, length + 1) if self._mover(back) not in self._bots]
+        if not stops:
+            raise ValueError(f"there is no move {'of yours ' if length else ''}to undo")
+        for _ in range(next((back for back in stops if back >= count), stops[-1])):
+            self._board.undo_last_move()
+        return ""
+
+    def _mover(self, moves_back: int) -> Player:
+        player = self._board.current_player
+        return player.opponent if moves_back % 2 else player
+
+    def _quit(self, _: str) -> str:
+        raise EOFError
