@@ -3,11 +3,11 @@ import pickle
 import re
 
 import pytest
-from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, THIRTEEN_PASSES, random_board
 from hypothesis import given
 from hypothesis import strategies as st
-from pictures import NASTY_TEXTS, SVG, assert_shows, discs, dots, parse, square_at, texts
 
+from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, THIRTEEN_PASSES, random_board
+from pictures import NASTY_TEXTS, SVG, assert_shows, discs, dots, parse, square_at, texts
 from roundel import BoardPosition, InvalidMoveError, OthelloBoard, OthelloMove, Player, svg
 
 
