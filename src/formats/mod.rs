@@ -1,4 +1,9 @@
-//! Othello games and positions as text and files, one file a format.
+//! Othello games and positions as text and bytes.
+//!
+//! Here is what has to be fast, or is part of the board itself. Headers, encodings and archives
+//! are the work of `roundel.records`, in Python.
 
 pub mod obf;
 pub mod transcript;
+mod words;
+pub mod wthor;

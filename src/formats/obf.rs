@@ -1,32 +1,82 @@
 //! One-line positions: 64 squares and the side to move.
 
-use crate::othello::{Board, Player, Squares};
-use crate::text::quote;
+use crate::othello::{Board, Player, Position, Squares};
+use crate::text::{narrow, quote};
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0} is not a position: expected 64 of X, O and -, a space, and X or O to move")]
-pub struct ObfError(String);
+#[error("{text} is not a position: {cause}; give 64 of X, O and -, a space, and X or O to move")]
+pub struct ObfError {
+    text: String,
+    cause: String,
+}
 
-/// Reads a position.
-pub fn parse(text: &str) -> Result<Board, ObfError> {
-    let error = || ObfError(quote(text));
-    let (squares, side) = text.trim().split_once(' ').ok_or_else(error)?;
-    if squares.len() != 64 || squares.contains(|c| !"XO-".contains(c)) {
-        return Err(error());
+impl ObfError {
+    fn new(text: &str, cause: String) -> Self {
+        let text = quote(text.trim());
+        Self { text, cause }
     }
-    let discs = |sign| {
-        squares
-            .bytes()
-            .rev()
-            .fold(0, |bits, c| bits << 1 | u64::from(c == sign))
+}
+
+/// Reads a position. The scores or the comment that follow it in a problem file are ignored.
+///
+/// ```
+/// use roundel::{formats::obf, othello::Board};
+///
+/// let rows = "-------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *";
+/// assert_eq!(obf::parse(rows), Ok(Board::new()));
+/// ```
+pub fn parse(text: &str) -> Result<Board, ObfError> {
+    let (board, rest) = split(text)?;
+    let rest = rest.trim_start_matches(|c: char| c == ';' || c.is_whitespace());
+    let is_note = rest.starts_with(['%', '#']) || rest.contains(':');
+    if rest.is_empty() || (is_note && rest.trim_end().lines().count() == 1) {
+        return Ok(board);
+    }
+    let cause = format!("{} comes after the side to move", quote(rest));
+    Err(ObfError::new(text, cause))
+}
+
+/// Reads the position that `text` begins with, and returns the rest too.
+pub(super) fn split(text: &str) -> Result<(Board, &str), ObfError> {
+    let error = |cause| ObfError::new(text, cause);
+    let mut discs = Position::default();
+    let mut rest = text;
+    for (count, square) in Squares(u64::MAX).enumerate() {
+        let mut signs = rest.trim_start_matches(is_blank).chars();
+        let sign = signs.next().filter(|&sign| sign != ';');
+        let sign = sign.ok_or_else(|| error(format!("it ends after {count} signs")))?;
+        match disc(sign).ok_or_else(|| error(format!("it has {sign:?} on {square}")))? {
+            Some(Player::Black) => discs.mover |= square.bit(),
+            Some(Player::White) => discs.opponent |= square.bit(),
+            None => {}
+        }
+        rest = signs.as_str();
+    }
+    let rest = rest.trim_start_matches(is_blank);
+    let end = rest.find(|c: char| !c.is_alphanumeric() && narrow(c) != '*');
+    let (side, rest) = rest.split_at(end.unwrap_or(rest.len()));
+    let side: String = side.chars().map(narrow).collect();
+    let board = match side.to_ascii_lowercase().as_str() {
+        "x" | "*" | "b" | "black" => Board::from_position(discs, Player::Black),
+        "o" | "0" | "w" | "white" => Board::from_position(discs.passed(), Player::White),
+        _ => return Err(error("no side to move follows its 64th sign".into())),
     };
-    let turn = match side {
-        "X" => Player::Black,
-        "O" => Player::White,
-        _ => return Err(error()),
-    };
-    Board::from_discs(discs(b'X'), discs(b'O'), turn).ok_or_else(error)
+    Ok((board, rest))
+}
+
+/// What a sign puts on its square, in any program's spelling, if it is a sign.
+pub(super) fn disc(sign: char) -> Option<Option<Player>> {
+    match narrow(sign).to_ascii_lowercase() {
+        'x' | '*' | 'b' => Some(Some(Player::Black)),
+        'o' | '0' | 'w' => Some(Some(Player::White)),
+        '-' | '.' => Some(None),
+        _ => None,
+    }
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 /// Writes a position.

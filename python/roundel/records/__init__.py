@@ -1,0 +1,25 @@
+"""Game files: WTHOR, GGF, SGF, PGN, CSV and lists of transcripts, and OBF problem files.
+
+>>> [record] = parse_games('[Black "bot-a"]\\n1. f5 d6 2. c3')
+>>> record.black, record.board().to_transcript()
+('bot-a', 'f5d6c3')
+"""
+
+from roundel.records._entries import RecordError, RecordWarning
+from roundel.records._formats import FORMATS
+from roundel.records._problems import Problem
+from roundel.records._reading import parse_games, read_games, read_problems
+from roundel.records._record import GameRecord
+from roundel.records._writing import write_games
+
+__all__ = [
+    "FORMATS",
+    "GameRecord",
+    "Problem",
+    "RecordError",
+    "RecordWarning",
+    "parse_games",
+    "read_games",
+    "read_problems",
+    "write_games",
+]

@@ -1,0 +1,55 @@
+"""What the readers and writers of all formats hand back, and their limits."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from roundel.records._record import GameRecord
+
+T = TypeVar("T")
+
+MAX_RECORD = 1_000_000
+
+
+class RecordError(ValueError):
+    """A game cannot be read or written. The message names the file, the game and the cause."""
+
+    __module__ = "roundel.records"
+
+
+class RecordWarning(UserWarning):
+    """A game was skipped, or something about a game was lost."""
+
+    __module__ = "roundel.records"
+
+
+class NoGamesError(ValueError):
+    """A file is about something else, as some files in an archive are."""
+
+
+class Failure(NamedTuple):
+    """A game that cannot be read, in a file that can be read further."""
+
+    line: int | None
+    cause: Exception
+
+
+Entry: TypeAlias = GameRecord | Failure
+
+# For each thing that a format cannot hold, how many games had it.
+Losses: TypeAlias = Counter[str]
+
+
+def attempt(parse: Callable[[str], T], line: int, text: str) -> T | Failure:
+    """Parse the text of one game or problem, which begins on this line."""
+    try:
+        check_length(len(text))
+        return parse(text)
+    except ValueError as error:
+        return Failure(line, error)
+
+
+def check_length(length: int) -> None:
+    """Refuse a game whose text is too long."""
+    if length > MAX_RECORD:
+        raise ValueError(f"it is longer than the limit of {MAX_RECORD:,} characters for a game")

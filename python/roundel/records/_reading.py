@@ -1,0 +1,177 @@
+"""Reading files of games and of problems."""
+
+import io
+import os
+import reprlib
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from roundel.records import _problems, _wthor
+from roundel.records._encodings import decode_chunks
+from roundel.records._entries import (
+    MAX_RECORD,
+    Entry,
+    Failure,
+    NoGamesError,
+    RecordError,
+    RecordWarning,
+)
+from roundel.records._formats import SUFFIXES, TEXT_FORMATS, check_format, format_of_text
+from roundel.records._problems import Problem
+from roundel.records._record import GameRecord
+from roundel.records._sources import Source, open_sources
+from roundel.records._streams import CHUNK, peek
+
+T = TypeVar("T")
+OnError: TypeAlias = Literal["raise", "skip"]
+
+# A game that is too long is skipped like any bad game. Past this, the file is given up.
+_MAX_STRETCH = 4 * MAX_RECORD
+
+
+def read_games(
+    path: str | os.PathLike[str], *, format: str | None = None, on_error: OnError = "raise"
+) -> Iterator[GameRecord]:
+    """Yield the games of a file one by one, each checked by playing it.
+
+    The format is told from the content unless `format` names one of `FORMATS`. The file may be
+    packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`; with `on_error="skip"` it
+    gives a `RecordWarning`, and the other games follow.
+    """
+    read = partial(_games_of, format=check_format(format))
+    return _Reading(read, "game", on_error).all(_sources_in_file(_check_path(path)))
+
+
+def parse_games(
+    text: str | bytes, *, format: str | None = None, on_error: OnError = "raise"
+) -> Iterator[GameRecord]:
+    """Yield the games of a text, or of the bytes of a file, as `read_games` does."""
+    if isinstance(text, str):
+        data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+    elif isinstance(text, bytes | bytearray | memoryview):
+        data = bytes(text)
+    else:
+        raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
+    sources = open_sources("the text", io.BufferedReader(io.BytesIO(data)), len(data), None)
+    reading = _Reading(partial(_games_of, format=check_format(format)), "game", on_error)
+    return reading.all(_named("the text", sources))
+
+
+def read_problems(
+    path: str | os.PathLike[str], *, on_error: OnError = "raise"
+) -> Iterator[Problem]:
+    """Yield the positions of an OBF file or a Zebra script, with the scores that it gives."""
+    return _Reading(_problems_of, "problem", on_error).all(_sources_in_file(_check_path(path)))
+
+
+def _check_path(path: str | os.PathLike[str]) -> Path:
+    """Raise the error for a missing file now, and not when the first game is asked for."""
+    file = Path(path).expanduser()
+    file.stat()
+    return file
+
+
+def _sources_in_file(path: Path) -> Iterator[Source]:
+    with path.open("rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        yield from _named(str(path), open_sources(str(path), stream, size, path.parent))
+
+
+def _named(name: str, sources: Iterator[Source]) -> Iterator[Source]:
+    """Report an archive that cannot be opened in the same way as a file that cannot be read."""
+    try:
+        yield from sources
+    except ValueError as error:
+        yield Source(name, partial(_fail, error))
+
+
+def _fail(error: ValueError) -> Iterator[bytes]:
+    raise error
+
+
+def _games_of(source: Source, format: str | None) -> Iterator[Entry]:
+    head, data = peek(source.chunks(), 16, len)
+    if format == "wthor" or (format is None and _wthor.is_wthor(b"".join(head))):
+        return _wthor.read(data, source)
+    sample, text = peek(decode_chunks(data), CHUNK, len)
+    beginning = "".join(sample)[:CHUNK]
+    entries = _without_stalling(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
+    return _at_least_one(entries, format) if format and beginning.strip() else entries
+
+
+def _at_least_one(entries: Iterator[Entry], format: str) -> Iterator[Entry]:
+    first, entries = peek(entries, 1)
+    yield from entries
+    if not first and format not in ("csv", "transcripts"):
+        raise NoGamesError(f"it holds no games as {format}")
+
+
+def _problems_of(source: Source) -> Iterator[Problem | Failure]:
+    return _without_stalling(_problems.read, decode_chunks(source.chunks()))
+
+
+def _without_stalling(
+    read: Callable[[Iterator[str]], Iterator[T]], text: Iterator[str]
+) -> Iterator[T]:
+    """Run a reader, but stop it if it takes in much text and finds nothing."""
+    stretch = 0
+
+    def watched() -> Iterator[str]:
+        nonlocal stretch
+        for chunk in text:
+            stretch += len(chunk)
+            if stretch > _MAX_STRETCH:
+                raise ValueError(f"no game ends within the limit of {_MAX_STRETCH:,} characters")
+            yield chunk
+
+    for entry in read(watched()):
+        stretch = 0
+        yield entry
+
+
+class _Reading(Generic[T]):
+    """Counts the games or problems of each file, and raises or warns for the bad ones."""
+
+    def __init__(
+        self, read: Callable[[Source], Iterator[T | Failure]], noun: str, on_error: OnError
+    ) -> None:
+        if not isinstance(on_error, str):
+            raise TypeError(f"on_error must be a str, not {type(on_error).__name__}")
+        if on_error not in ("raise", "skip"):
+            raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
+        self._read, self._noun, self._skips = read, noun, on_error == "skip"
+
+    def all(self, sources: Iterator[Source]) -> Iterator[T]:
+        """Yield what the files hold."""
+        number, other_file = 0, None
+        for source in sources:
+            try:
+                for number, entry in enumerate(self._read(source), 1):
+                    if isinstance(entry, Failure):
+                        line = f" (line {entry.line})" if entry.line else ""
+                        self._report(f"{source.name}, {self._noun} {number}{line}", entry.cause)
+                    else:
+                        yield entry
+            except RecordError:
+                raise
+            except ValueError as error:
+                if isinstance(error, NoGamesError) and _may_be_other_file(source):
+                    other_file = source.name, error
+                else:
+                    self._report(source.name, error)
+        if other_file and not number:
+            self._report(*other_file)
+
+    def _report(self, place: str, cause: Exception) -> None:
+        if not self._skips:
+            raise RecordError(f"{place}: {cause}") from cause
+        warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
+
+
+def _may_be_other_file(source: Source) -> bool:
+    """Return whether this may be one of the notes or pictures that archives come with."""
+    suffix = Path(source.file_name).suffix
+    return source.is_member and (suffix == ".txt" or suffix not in SUFFIXES)

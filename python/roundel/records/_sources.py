@@ -1,0 +1,126 @@
+"""The files inside a file: itself, what it unpacks to, or the members of a zip archive."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from roundel.records._streams import CHUNK
+
+# A packed file may grow to the larger of these.
+_UNPACKED_BYTES = 128 << 20
+_UNPACKED_RATIO = 200
+
+_PACKERS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_NOT_GAMES = re.compile(r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|(/|\.jou|\.trn)(\.gz)?$")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that may hold games."""
+
+    name: str
+    chunks: Callable[[], Iterator[bytes]]
+    # The files beside it whose names end in these ways: first in its archive, then in its folder.
+    neighbours: Callable[[tuple[str, ...]], list["Source"]] = lambda _: []
+    is_member: bool = False
+
+    @property
+    def file_name(self) -> str:
+        """The last part of the name, in lower case."""
+        return PurePosixPath(self.name.replace("\\", "/")).name.lower()
+
+
+class _Allowance:
+    """How many more bytes a file may unpack to."""
+
+    def __init__(self, packed_size: int) -> None:
+        self._left = max(_UNPACKED_BYTES, _UNPACKED_RATIO * packed_size)
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise ValueError(
+                f"it unpacks to more than the limit of {_UNPACKED_BYTES >> 20} MiB and "
+                f"{_UNPACKED_RATIO} times its size; unpack it first if you trust it"
+            )
+
+
+def open_sources(
+    name: str, stream: io.BufferedReader, size: int, folder: Path | None
+) -> Iterator[Source]:
+    """Yield the files that a stream of `size` bytes holds."""
+    beside = partial(_files_in, folder)
+    if not stream.peek(4).startswith(_ZIP):
+        yield Source(name, partial(_unpacked, stream, _Allowance(size)), beside)
+        return
+    import zipfile
+
+    with _guarded(zipfile.ZipFile, stream) as archive:
+        allowance = _Allowance(size)
+        allowance.spend(sum(member.file_size for member in archive.infolist()))
+
+        def chunks(member: zipfile.ZipInfo) -> Iterator[bytes]:
+            with _guarded(archive.open, member) as inner:
+                yield from _unpacked(inner, allowance)
+
+        def source(member: zipfile.ZipInfo) -> Source:
+            shown = "".join(c if c.isprintable() else "?" for c in member.filename)
+            return Source(f"{name}/{shown}", partial(chunks, member), neighbours, is_member=True)
+
+        def neighbours(endings: tuple[str, ...]) -> list[Source]:
+            members = (m for m in archive.infolist() if m.filename.lower().endswith(endings))
+            return [*map(source, members), *beside(endings)]
+
+        for member in archive.infolist():
+            if not _NOT_GAMES.search(member.filename.lower()):
+                yield source(member)
+
+
+def _files_in(folder: Path | None, endings: tuple[str, ...]) -> list[Source]:
+    if folder is None or not os.access(folder, os.R_OK):
+        return []
+    paths = [folder / name for name in sorted(os.listdir(folder)) if name.lower().endswith(endings)]
+    return [Source(str(path), partial(_read, path)) for path in paths]
+
+
+def _read(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        yield from _unpacked(stream, _Allowance(0))
+
+
+def _unpacked(stream: Any, allowance: _Allowance) -> Iterator[bytes]:
+    """Yield the bytes of a buffered stream, unpacked if they are packed."""
+    magic = _guarded(stream.peek, 8)
+    packer = next((name for name, mark in _PACKERS.items() if re.match(mark, magic)), None)
+    with ExitStack() as stack:
+        if packer:
+            stream = stack.enter_context(import_module(packer).open(stream))
+        _refuse_archive(_guarded(stream.peek, 512))
+        # Unlike `read`, `read1` hands over what it has before it meets damage.
+        while chunk := _guarded(stream.read1, CHUNK):
+            if packer:
+                allowance.spend(len(chunk))
+            yield chunk
+
+
+def _refuse_archive(head: bytes) -> None:
+    if head.startswith(_ZIP) or any(re.match(mark, head) for mark in _PACKERS.values()):
+        raise ValueError("it is an archive inside an archive: unpack it first")
+    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+        raise ValueError("it is a tar archive: unpack it first")
+
+
+def _guarded(unpack: Callable[[Any], Any], argument: object) -> Any:
+    """Call an unpacker. Between them, they report damage with a dozen kinds of exception."""
+    try:
+        return unpack(argument)
+    except Exception as error:
+        raise ValueError(f"it cannot be read or unpacked: {error}") from error

@@ -1,0 +1,101 @@
+"""Plain text: a game a line, or a game over several lines, as it was pasted."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TypeAlias
+
+from roundel._native import OthelloBoard, holds_game
+from roundel.records._entries import Entry, Failure, Losses, NoGamesError, attempt
+from roundel.records._record import GameRecord, ends_with_pass, final_margin
+from roundel.records._streams import lines, peek
+
+_Line: TypeAlias = tuple[int, str]
+
+# Enough for a move a line, with a blank line after each, and a title.
+_MAX_LINES_OF_A_GAME = 300
+_FIRST_MOVES = ("d3", "c4", "f5", "e6")
+_COMMENT = re.compile(r"\s*(#|%|//)")
+_ONLY_SLIPS = re.compile(r"[\W\d]*[a-z]\d+(\W*[a-z]\d+)*\W*", re.IGNORECASE)
+
+
+def read(chunks: Iterator[str]) -> Iterator[Entry]:
+    """Yield each game of a text."""
+    has_text = has_games = False
+
+    def uncommented() -> Iterator[_Line]:
+        nonlocal has_text
+        for number, line in enumerate(lines(chunks), 1):
+            if not _COMMENT.match(line):
+                has_text = has_text or bool(line.strip())
+                yield number, line
+
+    for entry in _read_all(uncommented()):
+        has_games = True
+        yield entry
+    if has_text and not has_games:
+        raise NoGamesError("it holds no games as WTHOR, GGF, SGF, PGN, CSV or transcripts")
+
+
+def _read_all(text: Iterator[_Line]) -> Iterator[Entry]:
+    head, text = peek(text, _MAX_LINES_OF_A_GAME)
+    if _is_one_game(head):
+        yield _read_as_one(text)
+        return
+    for _, paragraph in groupby(text, lambda line: not line[1].strip()):
+        head, rest = peek(paragraph, _MAX_LINES_OF_A_GAME)
+        if _is_one_game(head):
+            yield _read_as_one(rest)
+        else:
+            yield from (attempt(_parse, number, line) for number, line in rest if _is_game(line))
+
+
+def _parse(text: str) -> GameRecord:
+    return GameRecord(OthelloBoard.from_transcript(text))
+
+
+def _read_as_one(text: Iterator[_Line]) -> Entry:
+    numbers, texts = zip(*text, strict=True)
+    return attempt(_parse, numbers[0], "\n".join(texts))
+
+
+def _is_game(line: str) -> bool:
+    return holds_game(line) or bool(_ONLY_SLIPS.fullmatch(line))
+
+
+def _is_one_game(head: list[_Line]) -> bool:
+    """Tell a game that runs over several lines from a list, also if it has a mistake."""
+    if len(head) == _MAX_LINES_OF_A_GAME:
+        return False
+    games = [line for _, line in head if _is_game(line)]
+    if len(games) <= 1:
+        return bool(games)
+    if all(not isinstance(attempt(_parse, 0, line), Failure) for line in games):
+        return False
+    if not isinstance(_read_as_one(iter(head)), Failure):
+        return True
+    plain = (unicodedata.normalize("NFKC", line).lower() for line in games)
+    squares = [re.findall("[a-h][1-8]", line) for line in plain]
+    openings = sum(line[0] in _FIRST_MOVES for line in squares[1:] if line)
+    return 2 * openings < len(games) - 1 and sum(map(len, squares)) <= 64
+
+
+def moves_of(board: OthelloBoard) -> str:
+    """Return a transcript that is never empty, and keeps a last pass."""
+    transcript = board.to_transcript() or board.root().to_obf() + ";"
+    return transcript + "pa" * ends_with_pass(board)
+
+
+def write(record: GameRecord, losses: Losses) -> str:
+    """Return a game as one line."""
+    board = record.board()
+    details = {
+        "players": record.black or record.white,
+        "events": record.event,
+        "dates": record.date,
+        "results": record.result not in (None, final_margin(board)),
+        "headers": record.headers,
+    }
+    losses.update(name for name, detail in details.items() if detail)
+    return moves_of(board) + "\n"

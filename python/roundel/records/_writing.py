@@ -1,0 +1,123 @@
+"""Writing files of games."""
+
+import os
+import shutil
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from roundel.records import _wthor
+from roundel.records._entries import Losses, RecordError, RecordWarning, check_length
+from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix
+from roundel.records._record import GameLike, GameRecord, as_record
+
+
+def write_games(
+    path: str | os.PathLike[str], games: Iterable[GameLike] | GameLike, *, format: str | None = None
+) -> int:
+    """Write records, boards or transcripts to a file, and return how many there were.
+
+    The format follows the suffix unless `format` names one of `FORMATS`, and a further ".gz" packs
+    the file. One `RecordWarning` lists the details that the format cannot hold. If it cannot hold
+    a game at all, that is a `RecordError`. After any error the old file is still whole.
+    """
+    file = Path(path).expanduser()
+    format = check_format(format) or format_of_suffix(file)
+    if isinstance(games, GameLike):
+        games = [games]
+    losses: Losses = Counter()
+    with _replacing(file) as stream, _packing(file, stream) as packed:
+        if format == "wthor":
+            count = _write_wthor(file, games, packed, losses)
+        else:
+            count = _write_text(file, games, packed, losses, TEXT_FORMATS[format])
+        # Before the old file goes, in case warnings have been made errors.
+        if losses:
+            listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
+            warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=2)
+    return count
+
+
+def _write_text(
+    path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, format: TextFormat
+) -> int:
+    def write(record: GameRecord) -> None:
+        text = format.write(record, losses)
+        check_length(len(text))
+        try:
+            stream.write(text.encode())
+        except UnicodeEncodeError:
+            losses["text that is not Unicode"] += 1
+            stream.write(text.encode(errors="replace"))
+
+    stream.write(format.heading.encode())
+    return _for_each(path, games, write)
+
+
+def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses) -> int:
+    import tempfile
+
+    with tempfile.TemporaryFile() as spool:
+        writer = _wthor.Writer(path, spool)
+        count = _for_each(path, games, lambda record: writer.add(record, losses))
+        writer.finish(stream, losses)
+    if not _is_device(path):
+        for table in (writer.players, writer.events):
+            with _replacing(table.path) as table_stream:
+                table_stream.write(table.to_bytes())
+    return count
+
+
+def _for_each(path: Path, games: Iterable[GameLike], write: Callable[[GameRecord], None]) -> int:
+    number = 0
+    for number, game in enumerate(games, 1):
+        try:
+            write(as_record(game))
+        except ValueError as error:
+            raise RecordError(f"{path}, game {number}: {error}") from error
+    return number
+
+
+@contextmanager
+def _packing(path: Path, stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    if path.suffix.lower() != ".gz":
+        yield stream
+        return
+    import gzip
+
+    with gzip.GzipFile(path.name, "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
+        yield cast(IO[bytes], packed)
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file that takes the place of `path` once it is complete."""
+    if _is_device(path):
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".roundel-{os.urandom(8).hex()}.tmp")
+    with ExitStack() as cleanup:
+        try:
+            if target.exists():
+                # A rename would get round the protection of a read-only file.
+                target.open("ab").close()
+            stream = draft.open("xb")
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        cleanup.callback(draft.unlink, missing_ok=True)
+        with stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
