@@ -5,6 +5,7 @@ seconds that the computation alone took, at its best if it repeats it.
 """
 
 import sys
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -54,7 +55,11 @@ def against(name: str, driver: Path | None, last: int, target: float) -> Row:
 
 
 def scaling() -> Iterator[Row]:
-    sizes = {f"10^{power}": partial(ours, 10**power) for power in POWERS}
+    # Processor time, since other programs take more from a long run than from a short one.
+    sizes = {
+        f"10^{power}": timed(partial(circle_markers, PLAYERS, 10**power), time.process_time)
+        for power in POWERS
+    }
     best = race(sizes, same_answer=False)
     for small, large in pairwise(best):
         ratio = best[large] / best[small]

@@ -40,13 +40,13 @@ class DisagreementError(Exception):
     """Two answers to the same work differ."""
 
 
-def timed(work: Callable[[], object]) -> Contender:
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> Contender:
     """Make a contender of a call in this process."""
 
     def contender() -> Timing:
-        start = time.perf_counter()
+        start = clock()
         answer = work()
-        return Timing(answer, time.perf_counter() - start)
+        return Timing(answer, clock() - start)
 
     return contender
 

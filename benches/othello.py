@@ -3,6 +3,7 @@
 import random
 import re
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -186,7 +187,8 @@ def edax_perft(edax: Path, depth: int) -> Timing:
 
 def perft_row(edax: Path | None) -> Row:
     work = f"perft to depth {PERFT_DEPTH}, one thread, no hash table"
-    ours = timed(lambda: perft(OthelloBoard(), PERFT_DEPTH))
+    # Edax reports processor time.
+    ours = timed(lambda: perft(OthelloBoard(), PERFT_DEPTH), time.process_time)
     if edax is None:
         return missing(work, "--edax", duration(ours().seconds))
     best = race({OURS: ours, "Edax": partial(edax_perft, edax, PERFT_DEPTH)}, rounds=2)
