@@ -124,6 +124,31 @@ def test_ctrl_c(players, method):
     assert circle_markers(9, 25, method=method) == (32, 5)
 
 
+@both_functions
+def test_progress_is_shown_only_on_request(function, capsys, monkeypatch):
+    monkeypatch.setattr("roundel._circle._BAR_DELAY", 0)
+    quiet = function(459, 10**9)
+    assert capsys.readouterr() == ("", "")
+    assert function(459, 10**9, progress=True) == quiet
+    assert "%|" in capsys.readouterr().err
+
+
+def test_the_bar_rises_and_its_errors_stop_the_call(monkeypatch):
+    shown = []
+
+    def update(bar, step):
+        bar.n += step
+        shown.append(bar.n)
+        if bar.n >= 50:
+            raise BrokenPipeError
+
+    monkeypatch.setattr("tqdm.auto.tqdm.update", update)
+    with pytest.raises(BrokenPipeError):
+        circle_markers(459, 10**10, progress=True)
+    assert shown == sorted(set(shown))
+    assert shown[0] < 10 < 50 <= shown[-1] < 60
+
+
 def test_a_result_is_a_value():
     result = circle_markers(10, 1618)
     stored = b"\x80\x02croundel\nCircleResult\nq\x00M} K\n\x86q\x01\x81q\x02."

@@ -2,6 +2,7 @@ import copy
 import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -51,6 +52,12 @@ def test_the_caller_owns_the_lists():
     game.markers.clear()
     game.scores.clear()
     assert (game.markers, game.scores) == reference.play(9, 25)
+
+
+def test_a_notebook_sees_the_markers():
+    picture = ElementTree.fromstring(CircleGame(9, turn=23)._repr_svg_())
+    texts = {text.strip() for text in picture.itertext()}
+    assert texts >= {str(marker) for marker in range(23) if marker != 9}
 
 
 def test_equality():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import namedtuple
+from contextlib import contextmanager
 
 from roundel import _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
     from typing import Any, SupportsIndex
 
     from typing_extensions import Self
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = ["CircleGame", "CircleResult", "circle_markers", "circle_scores"]
 
 _PICKLE_VERSION = 1
+_BAR_DELAY = 1.0
 
 
 class CircleResult(namedtuple("CircleResult", "high_score winner")):
@@ -28,32 +31,48 @@ class CircleResult(namedtuple("CircleResult", "high_score winner")):
 
 
 def circle_markers(
-    players: SupportsIndex, last: SupportsIndex, *, method: str = "auto"
+    players: SupportsIndex, last: SupportsIndex, *, method: str = "auto", progress: bool = False
 ) -> CircleResult:
     """Return the high score and the winner once marker `last` has been played.
 
     A tie goes to the lowest player number. `method` is "auto", which is the fastest and takes
     `last` up to 10**15, or the container to play the game on: "list" or "deque" (up to 10**8) or
-    "vector" (up to 10**6). There can be up to 10**7 players.
+    "vector" (up to 10**6). There can be up to 10**7 players. With `progress`, a call that
+    takes over a second shows a bar.
 
     >>> circle_markers(10, 1618)
     CircleResult(high_score=8317, winner=10)
     """
-    return CircleResult(*_native.circle_best(players, last, method))
+    with _reporter(progress) as report:
+        return CircleResult(*_native.circle_best(players, last, method, report))
 
 
 def circle_scores(
-    players: SupportsIndex, last: SupportsIndex, *, method: str = "auto"
+    players: SupportsIndex, last: SupportsIndex, *, method: str = "auto", progress: bool = False
 ) -> list[int]:
     """Return every player's score, player 1 first. The arguments are those of `circle_markers`.
 
     >>> circle_scores(9, 25)
     [0, 0, 0, 0, 32, 0, 0, 0, 0]
     """
-    return _native.circle_scores(players, last, method)
+    with _reporter(progress) as report:
+        return _native.circle_scores(players, last, method, report)
 
 
 circle_markers.__module__ = circle_scores.__module__ = "roundel"
+
+
+@contextmanager
+def _reporter(progress: bool) -> Iterator[Callable[[int], object] | None]:
+    """Give what shows the percentage done, if that is wanted."""
+    if not progress:
+        yield None
+        return
+    from tqdm.auto import tqdm
+
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(total=100, delay=_BAR_DELAY, leave=False, bar_format=layout) as bar:
+        yield lambda percent: bar.update(percent - bar.n)
 
 
 class CircleGame:

@@ -1,6 +1,7 @@
 //! Circle Markers. `roundel._circle` gives these their public form.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::cell::Cell;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -9,6 +10,7 @@ use pyo3::types::{PyList, PyString};
 use super::arguments::integer;
 use super::interrupt::interruptibly;
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
+use crate::interrupt::Interrupted;
 
 /// The turns, or the items of a list, that take about a millisecond.
 const SLICE: u64 = 30_000;
@@ -28,8 +30,9 @@ fn circle_best(
     players: &Bound<PyAny>,
     last: &Bound<PyAny>,
     method: &Bound<PyAny>,
+    report: Option<Py<PyAny>>,
 ) -> PyResult<(u128, u64)> {
-    Ok(scoreboard(players, last, method)?.best())
+    Ok(scoreboard(players, last, method, report)?.best())
 }
 
 /// Return every player's score.
@@ -38,22 +41,39 @@ fn circle_scores<'py>(
     players: &Bound<'py, PyAny>,
     last: &Bound<PyAny>,
     method: &Bound<PyAny>,
+    report: Option<Py<PyAny>>,
 ) -> PyResult<Bound<'py, PyList>> {
-    score_list(players.py(), &scoreboard(players, last, method)?)
+    score_list(players.py(), &scoreboard(players, last, method, report)?)
 }
 
+/// `report` is called with the percentage done, each time that it rises.
 fn scoreboard(
     players: &Bound<PyAny>,
     last: &Bound<PyAny>,
     method: &Bound<PyAny>,
+    report: Option<Py<PyAny>>,
 ) -> PyResult<Scoreboard> {
     let py = players.py();
     let players = integer("players", players, 1..=MAX_PLAYERS)?;
     let last = integer("last", last, 0..=Method::Auto.limit())?;
     let method = extract_method(method)?;
-    Ok(interruptibly(py, |poll| {
-        Ok(circle::scores(players, last, method, poll))
-    })??)
+    let raised = OnceLock::new();
+    let result = interruptibly(py, |poll| {
+        let reported = Cell::new(0);
+        let watch = |done: f64| {
+            let percent = (100.0 * done) as u8;
+            if let Some(report) = &report
+                && percent > reported.replace(percent)
+                && let Some(Err(error)) = Python::try_attach(|py| report.call1(py, (percent,)))
+            {
+                raised.get_or_init(|| error);
+                return Err(Interrupted);
+            }
+            poll()
+        };
+        Ok(circle::scores(players, last, method, &watch))
+    })?;
+    result.map_err(|error| raised.into_inner().unwrap_or_else(|| error.into()))
 }
 
 fn extract_method(value: &Bound<PyAny>) -> PyResult<Method> {

@@ -7,6 +7,9 @@ const REACH: usize = 7;
 
 /// A circle of markers, one of which is current.
 pub(super) trait Circle {
+    /// A game's time grows as this power of its length.
+    const COST_EXPONENT: i32 = 1;
+
     /// Marker 0 alone, with room for the markers up to `last`.
     fn new(last: usize) -> Self;
 
@@ -120,6 +123,8 @@ pub(super) struct Vector {
 }
 
 impl Circle for Vector {
+    const COST_EXPONENT: i32 = 2;
+
     fn new(last: usize) -> Self {
         let mut markers = Vec::with_capacity(last + 1);
         markers.push(0);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::containers::{Circle, Deque};
-use super::{Error, ROUND, Scoreboard};
-use crate::interrupt::{Interrupted, Poll};
+use super::{Error, ROUND, Scoreboard, Watch};
+use crate::interrupt::Interrupted;
 
 /// A game that can be watched between turns.
 #[derive(Clone, Debug)]
@@ -83,12 +83,12 @@ impl Game {
 pub(super) fn simulate<C: Circle>(
     scoreboard: &mut Scoreboard,
     last: u64,
-    poll: Poll,
+    watch: Watch,
 ) -> Result<(), Interrupted> {
     let mut circle = C::new(last as usize);
     let mut next = 1;
     while next <= last {
-        poll()?;
+        watch(((next - 1) as f64 / last as f64).powi(C::COST_EXPONENT))?;
         let end = (next + circle.turns_between_polls()).min(last + 1);
         play(&mut circle, scoreboard, next..end);
         next = end;

@@ -5,9 +5,8 @@
 //!
 //! ```
 //! use roundel::circle::{Method, scores};
-//! use roundel::interrupt::never;
 //!
-//! let result = scores(10, 1618, Method::Auto, &never)?;
+//! let result = scores(10, 1618, Method::Auto, &|_| Ok(()))?;
 //! assert_eq!(result.best(), (8317, 10));
 //! # Ok::<(), roundel::circle::Error>(())
 //! ```
@@ -22,7 +21,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::interrupt::{Interrupted, Poll};
+use crate::interrupt::Interrupted;
 use crate::text::quote;
 use containers::{Deque, List, Vector};
 pub use game::Game;
@@ -33,6 +32,9 @@ pub const MAX_PLAYERS: u64 = 10_000_000;
 
 /// The turns in a round. The last of them scores.
 const ROUND: u64 = 23;
+
+/// A [`Poll`](crate::interrupt::Poll) that is told roughly how much is done, from 0 to 1.
+pub type Watch<'a> = &'a dyn Fn(f64) -> Result<(), Interrupted>;
 
 /// How the scores are worked out. All methods give the same answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +116,7 @@ pub enum Error {
     /// A name that no [`Method`] has.
     #[error("method must be auto, list, deque or vector, not {0}")]
     UnknownMethod(String),
-    /// The poll asked to stop.
+    /// The [`Watch`] asked to stop.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
@@ -123,8 +125,8 @@ pub enum Error {
 ///
 /// # Errors
 ///
-/// At once if `players` or `last` is past its limit, and later if `poll` asks to stop.
-pub fn scores(players: u64, last: u64, method: Method, poll: Poll) -> Result<Scoreboard, Error> {
+/// At once if `players` or `last` is past its limit, and later if `watch` asks to stop.
+pub fn scores(players: u64, last: u64, method: Method, watch: Watch) -> Result<Scoreboard, Error> {
     let mut scoreboard = Scoreboard::new(players)?;
     if last > method.limit() {
         return Err(Error::Last { method, last });
@@ -135,6 +137,6 @@ pub fn scores(players: u64, last: u64, method: Method, poll: Poll) -> Result<Sco
         Method::Deque => game::simulate::<Deque>,
         Method::Vector => game::simulate::<Vector>,
     };
-    work_out(&mut scoreboard, last, poll)?;
+    work_out(&mut scoreboard, last, watch)?;
     Ok(scoreboard)
 }

@@ -1,10 +1,9 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::interrupt::never;
 
 pub(super) fn config() -> ProptestConfig {
     ProptestConfig {
@@ -19,6 +18,10 @@ pub(super) fn config() -> ProptestConfig {
 pub(super) fn player_counts() -> impl Strategy<Value = u64> {
     let factors = prop::sample::select(vec![1, 23, 37, 23 * 23, 23 * 37, 37 * 37]);
     (factors, prop_oneof![1..4_u64, 1..500_u64]).prop_map(|(factor, times)| factor * times)
+}
+
+fn never(_: f64) -> Result<(), Interrupted> {
+    Ok(())
 }
 
 fn result(players: u64, last: u64, method: Method) -> Scoreboard {
@@ -67,7 +70,7 @@ proptest! {
 fn every_method_stops_at_the_first_refusal() {
     for method in Method::ALL {
         let polls = Cell::new(0);
-        let refuse_third = || {
+        let refuse_third = |_| {
             if polls.replace(polls.get() + 1) < 2 {
                 Ok(())
             } else {
@@ -79,6 +82,27 @@ fn every_method_stops_at_the_first_refusal() {
             (stopped, polls.get()),
             (Err(Interrupted.into()), 3),
             "{method}"
+        );
+    }
+}
+
+#[test]
+fn progress_rises_to_the_end() {
+    for (method, last) in Method::ALL
+        .into_iter()
+        .zip([1_000_000_000, 900_000, 900_000, 20_000])
+    {
+        let reports = RefCell::new(Vec::new());
+        let note = |done| {
+            reports.borrow_mut().push(done);
+            Ok(())
+        };
+        scores(459, last, method, &note).unwrap();
+        let reports = reports.into_inner();
+        assert!(reports.is_sorted_by(|a, b| a < b), "{method}: {reports:?}");
+        assert!(
+            reports[0] < 0.1 && reports[reports.len() - 1] > 0.85,
+            "{method}: {reports:?}"
         );
     }
 }

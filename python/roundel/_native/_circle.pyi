@@ -1,9 +1,14 @@
+from collections.abc import Callable
 from typing import ClassVar, SupportsIndex, final
 
 from typing_extensions import Self
 
-def circle_best(players: SupportsIndex, last: SupportsIndex, method: str) -> tuple[int, int]: ...
-def circle_scores(players: SupportsIndex, last: SupportsIndex, method: str) -> list[int]: ...
+def circle_best(
+    players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
+) -> tuple[int, int]: ...
+def circle_scores(
+    players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
+) -> list[int]: ...
 
 @final
 class CircleState:

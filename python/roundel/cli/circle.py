@@ -3,6 +3,7 @@
 import argparse
 import re
 import reprlib
+import sys
 import unicodedata
 from decimal import Decimal
 
@@ -33,12 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Print the high score and the winner, or all the scores."""
     game = (arguments.players, arguments.last)
+    options = {"method": arguments.method, "progress": sys.stderr.isatty()}
     try:
         if arguments.scores:
-            for player, score in enumerate(circle_scores(*game, method=arguments.method), 1):
+            for player, score in enumerate(circle_scores(*game, **options), 1):
                 print(f"Player {player}: {score}")
         else:
-            high_score, winner = circle_markers(*game, method=arguments.method)
+            high_score, winner = circle_markers(*game, **options)
             print(f"High score: {high_score} (player {winner})")
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None

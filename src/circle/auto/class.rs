@@ -102,7 +102,9 @@ pub(super) struct Splitter {
 
 impl Splitter {
     /// About how many cells can be looked up in the time that it takes to make one.
-    pub(super) const COST: u64 = 2 * BLOCK * BLOCK;
+    pub(super) const SET_UP_COST: u64 = BLOCK * BLOCK;
+    /// The same for splitting one class.
+    pub(super) const CLASS_COST: u64 = 28;
 
     pub(super) fn new(shape: Shape) -> Self {
         let steps: [_; BLOCK as usize] =

@@ -57,8 +57,8 @@ mod series;
 mod tape;
 mod tracer;
 
-use super::{ROUND, Scoreboard};
-use crate::interrupt::{Interrupted, Poll};
+use super::{ROUND, Scoreboard, Watch};
+use crate::interrupt::Interrupted;
 use class::{Class, Shape, Splitter};
 use pacer::Pacer;
 use series::{SLOT_COST, Series};
@@ -69,23 +69,39 @@ use tracer::Tracer;
 const BATCH: usize = 16;
 
 /// Fills in the scores of the game that ends with marker `last`.
-pub(super) fn sum(scoreboard: &mut Scoreboard, last: u64, poll: Poll) -> Result<(), Interrupted> {
+pub(super) fn sum(scoreboard: &mut Scoreboard, last: u64, watch: Watch) -> Result<(), Interrupted> {
     let rounds = last / ROUND;
     let scores = scoreboard.slots_for(rounds);
     if rounds == 0 {
         return Ok(());
     }
-    let depth = cheapest_depth(rounds, scores.len() as u64);
-    sum_to_depth(scores, rounds, depth, &Pacer::new(poll))
+    let slots = scores.len() as u64;
+    let depth = cheapest_depth(rounds, slots);
+    sum_to_depth(
+        scores,
+        rounds,
+        depth,
+        &Pacer::new(watch, work(rounds, slots, depth)),
+    )
 }
 
-/// Splits for as long as that costs less than tracing the rounds that are left.
+/// Splits for as long as that saves work.
 fn cheapest_depth(rounds: u64, slots: u64) -> u32 {
-    let (mut depth, mut classes, mut length) = (0, 1, rounds);
-    while classes * length > classes * BLOCK + Splitter::COST + slots * SLOT_COST {
-        (depth, classes, length) = (depth + 1, classes * COPIES, length / BLOCK);
+    let mut depth = 0;
+    while work(rounds, slots, depth + 1) < work(rounds, slots, depth) {
+        depth += 1;
     }
     depth
+}
+
+/// The work of splitting to `depth` and tracing what is left, counted in cells looked up.
+fn work(rounds: u64, slots: u64, depth: u32) -> u64 {
+    let (mut splitting, mut classes, mut traced) = (0, 1, rounds);
+    for _ in 0..depth {
+        splitting += Splitter::SET_UP_COST + classes * Splitter::CLASS_COST + slots * SLOT_COST;
+        (classes, traced) = (classes * COPIES, traced * COPIES / BLOCK);
+    }
+    slots + splitting + traced * BLOCK / (BLOCK - COPIES)
 }
 
 fn sum_to_depth(
@@ -111,7 +127,7 @@ fn sum_to_depth(
         let (splitter, mut series) = (Splitter::new(shape), Series::new(shape));
         shape = shape.of_parts();
         descend(&root, &splitters, &mut |classes| {
-            pacer.spend(classes.len() as u64 * BLOCK)?;
+            pacer.spend(classes.len() as u64 * Splitter::CLASS_COST)?;
             splitter.series(classes, |class| series.add(class));
             if level == depth {
                 tracer.trace(&splitter.copies(classes), shape, scores)?;
@@ -158,11 +174,10 @@ mod tests {
 
     use super::*;
     use crate::circle::tests::{config, player_counts};
-    use crate::interrupt::never;
 
     fn at_depth(slots: u64, rounds: u64, depth: u32) -> Vec<u128> {
         let mut scores = vec![0; slots.min(rounds) as usize];
-        sum_to_depth(&mut scores, rounds, depth, &Pacer::new(&never)).unwrap();
+        sum_to_depth(&mut scores, rounds, depth, &Pacer::new(&|_| Ok(()), 1)).unwrap();
         scores
     }
 

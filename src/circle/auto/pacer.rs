@@ -1,32 +1,38 @@
-//! Turns counted work into polls.
+//! Turns counted work into reports of progress.
 
 use std::cell::Cell;
 
-use crate::interrupt::{Interrupted, Poll};
+use crate::circle::Watch;
+use crate::interrupt::Interrupted;
 
-/// Polls after about a millisecond of work, which is counted in cells looked up.
+/// Reports after about a millisecond of work, which is counted in cells looked up.
 pub(super) struct Pacer<'a> {
-    poll: Poll<'a>,
+    watch: Watch<'a>,
+    expected: u64,
     spent: Cell<u64>,
+    reported: Cell<u64>,
 }
 
 impl<'a> Pacer<'a> {
-    const BETWEEN_POLLS: u64 = 100_000;
+    const BETWEEN_REPORTS: u64 = 100_000;
 
-    pub(super) fn new(poll: Poll<'a>) -> Self {
+    pub(super) fn new(watch: Watch<'a>, expected: u64) -> Self {
         Self {
-            poll,
+            watch,
+            expected,
+            reported: Cell::new(0),
             spent: Cell::new(0),
         }
     }
 
     #[inline]
     pub(super) fn spend(&self, work: u64) -> Result<(), Interrupted> {
-        self.spent.set(self.spent.get() + work);
-        if self.spent.get() < Self::BETWEEN_POLLS {
+        let spent = self.spent.get() + work;
+        self.spent.set(spent);
+        if spent - self.reported.get() < Self::BETWEEN_REPORTS {
             return Ok(());
         }
-        self.spent.set(0);
-        (self.poll)()
+        self.reported.set(spent);
+        (self.watch)((spent as f64 / self.expected as f64).min(1.0))
     }
 }
