@@ -139,7 +139,7 @@ class CircleGame:
         return f"{type(self).__name__}({self.players}, turn={self.turn})"
 
     def _repr_svg_(self) -> str:
-        from roundel.svg import _circle
+        from roundel.svg import _circle  # type: ignore[attr-defined]
 
         return _circle(self)
 
