@@ -12,7 +12,7 @@ mod portable;
 pub use avx2::Avx2;
 pub use portable::Portable;
 
-use super::{Direction, Position, Square};
+use super::{Position, Square};
 
 /// The bitboard operations on one instruction set. A value proves that the processor has it.
 pub trait Kernel: Copy + Send + Sync {
@@ -58,29 +58,3 @@ pub(crate) use with_kernel;
 /// Columns b to g. A disc outside them cannot be flipped sideways, and masking it out stops a
 /// shift from wrapping into the next row.
 const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
-
-/// The eight rays from one square, which fill one cache line.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Rays {
-    /// Towards lower indices, in steps of 9, 8, 7 and 1.
-    falling: [u64; 4],
-    /// Towards higher indices, in steps of 1, 7, 8 and 9.
-    rising: [u64; 4],
-}
-
-static RAYS: [Rays; 64] = {
-    let mut rays = [Rays {
-        falling: [0; 4],
-        rising: [0; 4],
-    }; 64];
-    let mut i = 0;
-    while i < 64 * 4 {
-        let (index, line) = (i / 4, i % 4);
-        let square = Square::lowest(1 << index);
-        rays[index].falling[line] = square.ray(Direction::ALL[line]);
-        rays[index].rising[line] = square.ray(Direction::ALL[line + 4]);
-        i += 1;
-    }
-    rays
-};
