@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from roundel._checks import check_board
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
 from roundel._values import Player
 
 TYPE_CHECKING = False
@@ -23,6 +23,10 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
             raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
     game = OthelloBoard() if board is None else check_board(board).copy()
     while moves := game.get_possible_moves():
-        must_pass = moves[0].is_pass
-        game.apply_move(OthelloMove.PASS if must_pass else bots[game.current_player](game.copy()))
+        player = game.current_player
+        move = OthelloMove.PASS if moves[0].is_pass else bots[player](game.copy())
+        try:
+            game.apply_move(move)
+        except (InvalidMoveError, IllegalMoveError) as error:
+            raise type(error)(f"{player}'s bot: {error}") from None
     return game

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from typing import ClassVar
 
 
+def _is_numeric(format_spec: str) -> bool:
+    return "+" in format_spec or format_spec.endswith(("d", "f", "g"))
+
+
 class Player(IntEnum):
     """A side. Its number is what one of its discs adds to the value of a board."""
 
@@ -31,7 +35,7 @@ class Player(IntEnum):
         return self.name.title()
 
     def __format__(self, format_spec: str) -> str:
-        return format(int(self) if format_spec.endswith("d") else str(self), format_spec)
+        return format(int(self) if _is_numeric(format_spec) else str(self), format_spec)
 
     def __repr__(self) -> str:
         return f"Player.{self.name}"
@@ -62,6 +66,8 @@ class Symmetry(IntEnum):
     def __repr__(self) -> str:
         return f"Symmetry.{self.name}"
 
+    __str__ = __repr__
+
 
 class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
     """A step across the board. `CARDINAL_DIRECTIONS` holds the eight steps to a neighbour."""
@@ -72,6 +78,17 @@ class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
     CARDINAL_DIRECTIONS: ClassVar[tuple[BoardDirection, ...]]
     row_delta: int
     col_delta: int
+
+    # As tuples, directions would be repeated and joined instead.
+    def __mul__(self, steps: int) -> BoardDirection:  # type: ignore[override]
+        return BoardDirection(self.row_delta * steps, self.col_delta * steps)
+
+    __rmul__ = __mul__  # type: ignore[assignment]
+
+    def __add__(self, position: BoardPosition) -> BoardPosition:  # type: ignore[override]
+        if not isinstance(position, BoardPosition):
+            raise TypeError("a BoardDirection can only be added to a BoardPosition")
+        return position + self
 
 
 BoardDirection.CARDINAL_DIRECTIONS = tuple(
@@ -93,8 +110,9 @@ class BoardPosition(namedtuple("BoardPosition", "row col")):
         return 0 <= self.row < 8 and 0 <= self.col < 8
 
     def __add__(self, direction: tuple[int, int]) -> BoardPosition:  # type: ignore[override]
-        row_delta, col_delta = direction
-        return BoardPosition(self.row + row_delta, self.col + col_delta)
+        if not isinstance(direction, tuple) or len(direction) != 2:
+            raise TypeError("only a BoardDirection can be added to a BoardPosition")
+        return BoardPosition(self.row + direction[0], self.col + direction[1])
 
     def __str__(self) -> str:
         return f"({self.row}, {self.col})"
@@ -107,7 +125,7 @@ class FlipSet(namedtuple("FlipSet", "direction count")):
     __slots__ = ()
 
     direction: BoardDirection
-    count: int  # type: ignore[assignment]
+    count: int
 
 
 class Outcome(namedtuple("Outcome", "winner black white margin")):

@@ -22,4 +22,8 @@ class OthelloView:
     def __str__(self) -> str:
         rows = (" ".join(_DISCS[self.board[row, col]] for col in range(8)) for row in range(8))
         lines = (f"{row} {discs}" for row, discs in enumerate(rows))
-        return "\n".join(["- 0 1 2 3 4 5 6 7", *lines, f"{self.board.current_player} to move"])
+        turn = "Game over" if self.board.is_finished() else f"{self.board.current_player} to move"
+        return "\n".join(["- 0 1 2 3 4 5 6 7", *lines, turn])
+
+    def __repr__(self) -> str:
+        return f"OthelloView({self.board!r})"

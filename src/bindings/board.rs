@@ -50,6 +50,11 @@ impl OthelloBoard {
         Self(Board::new())
     }
 
+    /// Without this, Python would loop over `board[0]`, `board[1]`, and `"f5" in board` be False.
+    #[classattr]
+    #[allow(non_upper_case_globals)]
+    const __iter__: Option<Py<PyAny>> = None;
+
     /// Refuses the arguments that `new` let through.
     fn __init__(&self) {}
 
@@ -98,7 +103,10 @@ impl OthelloBoard {
 
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
-        let wanted = extract_move(r#move)?;
+        let wanted = match extract_move(r#move) {
+            Err(InvalidMove::OffBoard(_)) => return Ok(false),
+            other => other?,
+        };
         Ok(this.try_borrow()?.0.possible_moves().any(|mv| mv == wanted))
     }
 

@@ -4,11 +4,11 @@ use pyo3::basic::CompareOp;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyBytes, PyString, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
 
 use super::arguments::{clamped_integer, describe};
 use super::values;
-use crate::othello::{InvalidMove, Move, Ply};
+use crate::othello::{InvalidMove, Move, Ply, Square};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -61,7 +61,7 @@ fn convert_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
 
 /// The two integers of a tuple, a list or an array.
 fn integer_pair(value: &Bound<PyAny>) -> Option<(i128, i128)> {
-    if value.is_instance_of::<pyo3::types::PyInt>()
+    if value.is_instance_of::<PyInt>()
         || value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()
     {
@@ -69,6 +69,11 @@ fn integer_pair(value: &Bound<PyAny>) -> Option<(i128, i128)> {
     }
     let [row, col]: [Bound<PyAny>; 2] = value.extract().ok()?;
     clamped_integer(&row).zip(clamped_integer(&col))
+}
+
+/// Tells an argument of None from one that was left out.
+fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    Ok(Some(value.clone()))
 }
 
 /// Refuses a pickle that this release cannot know.
@@ -85,10 +90,13 @@ pub fn check_pickle_version(class: &str, found: &Bound<PyAny>, known: u32) -> Py
 #[pymethods]
 impl OthelloMove {
     #[new]
-    #[pyo3(signature = (row, col = None))]
-    fn new(row: &Bound<PyAny>, col: Option<&Bound<PyAny>>) -> PyResult<Py<Self>> {
+    #[pyo3(signature = (row, col = None), text_signature = "(row, col=...)")]
+    fn new<'py>(
+        row: &Bound<'py, PyAny>,
+        #[pyo3(from_py_with = given)] col: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Py<Self>> {
         let mv = match col {
-            Some(col) => extract_move(PyTuple::new(row.py(), [row, col])?.as_any()),
+            Some(col) => extract_move(PyTuple::new(row.py(), [row, &col])?.as_any()),
             None => extract_move(row),
         };
         to_python(row.py(), mv?)
@@ -144,9 +152,12 @@ impl OthelloMove {
     }
 
     fn __str__(&self) -> String {
-        let coordinates =
-            |square: crate::othello::Square| format!("({}, {})", square.row(), square.col());
+        let coordinates = |square: Square| format!("({}, {})", square.row(), square.col());
         self.0.mv.square().map_or("pass".into(), coordinates)
+    }
+
+    fn __format__<'py>(&self, format_spec: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        PyString::new(format_spec.py(), &self.__str__()).call_method1("__format__", (format_spec,))
     }
 
     fn __repr__(&self) -> String {
@@ -173,7 +184,7 @@ impl OthelloMove {
     /// Pickles call this by name, so it must stay.
     #[classmethod]
     fn _restore(
-        class: &Bound<pyo3::types::PyType>,
+        class: &Bound<PyType>,
         version: &Bound<PyAny>,
         index: &Bound<PyAny>,
         flips: u64,

@@ -1,6 +1,6 @@
 //! Conversions to and from the enums and named tuples of `roundel._values`.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -59,13 +59,17 @@ pub fn symmetry(py: Python<'_>, symmetry: Symmetry) -> PyResult<Bound<'_, PyAny>
 }
 
 pub fn extract_player(value: &Bound<PyAny>) -> PyResult<Player> {
+    let complaint = || {
+        format!(
+            "player must be Player.BLACK or Player.WHITE, not {}",
+            describe(value)
+        )
+    };
     match clamped_integer(value) {
         Some(1) => Ok(Player::Black),
         Some(-1) => Ok(Player::White),
-        _ => Err(PyValueError::new_err(format!(
-            "player must be Player.BLACK or Player.WHITE, not {}",
-            describe(value)
-        ))),
+        Some(_) => Err(PyValueError::new_err(complaint())),
+        None => Err(PyTypeError::new_err(complaint())),
     }
 }
 
