@@ -4,6 +4,7 @@
 
 pub mod batch;
 pub mod circle;
+pub mod engine;
 pub mod formats;
 pub mod interrupt;
 pub mod mcts;

@@ -19,8 +19,12 @@ from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Pla
 from roundel._view import OthelloView
 
 __all__ = [
+    "Analysis",
     "BoardDirection",
     "BoardPosition",
+    "CircleGame",
+    "CircleResult",
+    "Engine",
     "FlipSet",
     "IllegalMoveError",
     "InvalidMoveError",
@@ -31,6 +35,8 @@ __all__ = [
     "Player",
     "Symmetry",
     "__version__",
+    "circle_markers",
+    "circle_scores",
     "perft",
     "play_game",
 ]
@@ -41,6 +47,7 @@ _LAZY_NAMES = {
     "CircleGame": "_circle",
     "CircleResult": "_circle",
     "Engine": "_engine",
+    "Forfeit": "_tournament",
     "Review": "_review",
     "ReviewedMove": "_review",
     "Standing": "_tournament",
@@ -53,7 +60,10 @@ _LAZY_NAMES = {
 _LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "svg")
 
 TYPE_CHECKING = False
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
+    from roundel._engine import Analysis, Engine
+else:
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

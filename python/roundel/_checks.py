@@ -1,8 +1,10 @@
 """Checks on arguments, with errors that name them."""
 
+import os
+
 from roundel._native import OthelloBoard, check_integer
 
-__all__ = ["check_board", "check_integer", "check_seconds"]
+__all__ = ["check_board", "check_integer", "check_seconds", "usable_cores"]
 
 _MAX_SECONDS = 1_000_000
 
@@ -21,3 +23,10 @@ def check_seconds(name: str, seconds: float) -> float:
     if not 0 < seconds <= _MAX_SECONDS:
         raise ValueError(f"{name} must be above 0 and at most {_MAX_SECONDS} seconds")
     return float(seconds)
+
+
+def usable_cores() -> int:
+    """Return how many cores this process may run on: the default for threads and workers."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

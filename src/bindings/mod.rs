@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod board;
 mod circle;
+mod engine;
 mod errors;
 mod interrupt;
 mod mcts;
@@ -23,6 +24,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     board::register(module)?;
     circle::register(module)?;
     records::register(module)?;
+    engine::register(module)?;
     mcts::register(module)?;
     batch::register(module)
 }

@@ -1,0 +1,99 @@
+//! The engine, as `roundel._engine` uses it.
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+
+use super::board::OthelloBoard;
+use super::interrupt::interruptibly;
+use crate::engine::weights::Weights;
+use crate::engine::{self, Analysis, Limits};
+use crate::interrupt::Interrupted;
+
+/// Depth, seconds and nodes.
+type RawLimits = (Option<u32>, Option<f64>, Option<u64>);
+
+/// Score, exact, the line as indices, depth, nodes and seconds.
+type RawAnalysis = (f32, bool, Vec<u8>, u32, u64, f64);
+
+fn limits((depth, seconds, nodes): RawLimits) -> PyResult<Limits> {
+    let time = seconds.map(Duration::try_from_secs_f64).transpose();
+    let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(Limits { depth, time, nodes })
+}
+
+fn raw(found: &Analysis) -> RawAnalysis {
+    let line = found.line.iter().map(|mv| mv.index()).collect();
+    (
+        found.score,
+        found.exact,
+        line,
+        found.depth,
+        found.nodes,
+        found.elapsed.as_secs_f64(),
+    )
+}
+
+/// The search itself. `roundel.Engine` checks the arguments and dresses the results.
+#[pyclass(frozen, module = "roundel._native")]
+struct EngineCore(engine::Engine);
+
+#[pymethods]
+impl EngineCore {
+    #[new]
+    fn new(py: Python, threads: usize, hash_bytes: usize) -> PyResult<Self> {
+        let engine = py.detach(|| engine::Engine::new(Weights::shipped(), threads, hash_bytes));
+        engine
+            .map(Self)
+            .map_err(|error| PyMemoryError::new_err(error.to_string()))
+    }
+
+    fn evaluate(&self, board: PyRef<OthelloBoard>) -> f32 {
+        self.0.evaluate(board.0.position())
+    }
+
+    fn search(
+        &self,
+        board: &Bound<OthelloBoard>,
+        raw_limits: RawLimits,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<RawAnalysis> {
+        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        interruptibly(board.py(), |poll| {
+            let raised = OnceCell::new();
+            let report = |found: &Analysis| {
+                let Some(progress) = &progress else {
+                    return Ok(());
+                };
+                let called = Python::try_attach(|py| progress.call1(py, (raw(found),)).map(drop));
+                called.ok_or(Interrupted)?.map_err(|error| {
+                    raised.get_or_init(|| error);
+                    Interrupted
+                })
+            };
+            let found = self.0.search(position, limits, poll, &report);
+            match raised.into_inner() {
+                Some(error) => Ok(Err(error)),
+                None => Ok(Ok(raw(&found?))),
+            }
+        })?
+    }
+
+    fn score_moves(
+        &self,
+        board: &Bound<OthelloBoard>,
+        raw_limits: RawLimits,
+    ) -> PyResult<Vec<RawAnalysis>> {
+        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        let found = interruptibly(board.py(), |poll| {
+            self.0.score_moves(position, limits, poll)
+        })?;
+        Ok(found.iter().map(raw).collect())
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<EngineCore>()
+}

@@ -1,0 +1,54 @@
+//! How hard a position is searched.
+
+/// How sure a shallow search must be before ProbCut trusts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Care {
+    Low,
+    Medium,
+    High,
+    /// Nothing is skipped.
+    Total,
+}
+
+impl Care {
+    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Total];
+}
+
+/// Ordered by depth, then by care.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Effort {
+    /// Discs to place, at most the empty squares. A pass is free.
+    pub depth: u32,
+    pub care: Care,
+}
+
+impl Effort {
+    /// The effort of the quick searches that guide a deeper one.
+    pub fn scout(depth: u32) -> Self {
+        Self {
+            depth,
+            care: Care::Low,
+        }
+    }
+
+    /// The effort that proves the score of a position with so many empty squares.
+    pub fn proof(empties: u32) -> Self {
+        Self {
+            depth: empties,
+            care: Care::Total,
+        }
+    }
+
+    /// What is left for the position after a move.
+    pub fn next(self) -> Self {
+        Self {
+            depth: self.depth - 1,
+            ..self
+        }
+    }
+
+    /// Whether a result of this effort may stand in for one of `wanted`.
+    pub fn covers(self, wanted: Self) -> bool {
+        self.depth >= wanted.depth && self.care >= wanted.care
+    }
+}

@@ -1,0 +1,56 @@
+//! A thread's own table of small endgames. It fits the processor's cache, where the shared table
+//! would take longer to reach than these positions take to solve.
+
+use crate::engine::table::place;
+use crate::othello::Position;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    position: Position,
+    lower: i8,
+    upper: i8,
+}
+
+pub struct Cache {
+    /// Empty until the first endgame, which most midgame searches never reach.
+    slots: Vec<Slot>,
+    capacity: usize,
+}
+
+impl Cache {
+    pub fn new(bytes: usize) -> Self {
+        Self {
+            slots: Vec::new(),
+            capacity: (bytes / size_of::<Slot>()).max(1),
+        }
+    }
+
+    /// A bound that tells whether the margin is above `alpha`, if one is known.
+    #[inline(always)]
+    pub fn settles(&self, position: Position, alpha: i32) -> Option<i32> {
+        let slot = self.slots.get(place(position, self.capacity))?;
+        let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
+        match slot.position == position {
+            true if lower > alpha => Some(lower),
+            true if upper <= alpha => Some(upper),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, position: Position, bound: i32, alpha: i32) {
+        if self.slots.is_empty() {
+            self.slots = vec![Slot::default(); self.capacity];
+        }
+        let (lower, upper) = if bound > alpha {
+            (bound as i8, 64)
+        } else {
+            (-64, bound as i8)
+        };
+        self.slots[place(position, self.capacity)] = Slot {
+            position,
+            lower,
+            upper,
+        };
+    }
+}

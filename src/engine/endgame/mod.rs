@@ -1,0 +1,214 @@
+//! The exact solver for the last empty squares, where nearly all the time of a proof goes.
+//!
+//! It counts in whole discs, and only asks whether the final margin is above `alpha`. The fewer
+//! squares are left, the less it spends on choosing a move:
+//!
+//! | empty squares | order of moves                 | shortcuts        |
+//! |---------------|--------------------------------|------------------|
+//! | 7 and more    | fewest replies first           | cache, stability |
+//! | 5 and 6       | quadrants with odd counts first | stability        |
+//! | 4 and fewer   | the same, without a move list  |                  |
+
+mod cache;
+mod last;
+mod stability;
+
+use arrayvec::ArrayVec;
+
+pub use stability::stability_bound;
+
+use super::ordering::{CORNERS, LOG, potential_moves};
+use super::tune;
+use crate::othello::kernel::Kernel;
+use crate::othello::{Position, Square, Squares};
+use cache::Cache;
+
+/// Below every final margin.
+const NO_MOVE: i32 = -65;
+
+const QUADRANTS: [u64; 4] = [
+    0x0f0f_0f0f,
+    0xf0f0_f0f0,
+    0x0f0f_0f0f << 32,
+    0xf0f0_f0f0 << 32,
+];
+
+/// The quadrant of each square.
+static QUADRANT_OF: [u64; 64] = {
+    let (mut quadrants, mut index) = ([0; 64], 0);
+    while index < 64 {
+        quadrants[index] = QUADRANTS[index / 32 * 2 + index / 4 % 2];
+        index += 1;
+    }
+    quadrants
+};
+
+/// A position with its quadrants that have an odd number of empty squares. Whoever moves first in
+/// such a region tends to move last there too, and keeps those discs.
+#[derive(Clone, Copy)]
+struct Ending {
+    position: Position,
+    odd: u64,
+}
+
+impl Ending {
+    #[inline(always)]
+    fn after(self, square: Square, flips: u64) -> Self {
+        Self {
+            position: self.position.after(square, flips),
+            odd: self.odd ^ QUADRANT_OF[square.index()],
+        }
+    }
+
+    #[inline(always)]
+    fn passed(self) -> Self {
+        Self {
+            position: self.position.passed(),
+            ..self
+        }
+    }
+}
+
+/// One thread's solver.
+pub struct Endgame<K> {
+    kernel: K,
+    cache: Cache,
+    /// Positions visited.
+    pub nodes: u64,
+}
+
+impl<K: Kernel> Endgame<K> {
+    pub fn new(kernel: K, cache_bytes: usize) -> Self {
+        Self {
+            kernel,
+            cache: Cache::new(cache_bytes),
+            nodes: 0,
+        }
+    }
+
+    /// A bound on the final margin, on the same side of `alpha` as the margin itself.
+    #[inline(always)]
+    pub fn solve(&mut self, position: Position, alpha: i32) -> i32 {
+        let mut odd = 0;
+        for quadrant in QUADRANTS {
+            odd |= quadrant * u64::from((position.empty() & quadrant).count_ones() % 2);
+        }
+        self.with_moves(Ending { position, odd }, self.kernel.moves(position), alpha)
+    }
+
+    #[inline(always)]
+    fn with_moves(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+        let sorted = ending.position.empties() >= tune::get(2) as u32;
+        if sorted {
+            self.fastest_first(ending, moves, alpha)
+        } else {
+            self.by_parity(ending, moves, alpha)
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, ending: Ending, alpha: i32) -> i32 {
+        match self.kernel.moves(ending.position.passed()) {
+            0 => ending.position.final_score(),
+            replies => -self.with_moves(ending.passed(), replies, -alpha - 1),
+        }
+    }
+
+    #[inline(always)]
+    fn fastest_first(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let position = ending.position;
+                if moves == 0 {
+                    return self.pass(ending, alpha);
+                }
+                if let Some(bound) = self.cache.settles(position, alpha) {
+                    return bound;
+                }
+                if let Some(bound) = stability_bound(position, alpha) {
+                    return bound;
+                }
+                let best = self.best_by_replies(ending, moves, alpha);
+                self.cache.put(position, best, alpha);
+                best
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_by_replies(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+        let mut children = ArrayVec::<(Ending, u64), 16>::new();
+        // A cost holds its child's index in its low bits, so the least cost names the child.
+        let mut costs = [i16::MAX; 16];
+        for square in Squares(moves) {
+            let child = ending.after(square, self.kernel.flips(ending.position, square));
+            let replies = self.kernel.moves(child.position);
+            costs[children.len()] =
+                (cost(square, child, replies) << 4 | children.len() as i32) as i16;
+            children.push((child, replies));
+        }
+        let mut best = NO_MOVE;
+        for _ in 0..children.len() {
+            let cheapest = costs.into_iter().fold(i16::MAX, i16::min) as usize & 15;
+            costs[cheapest] = i16::MAX;
+            let (child, replies) = children[cheapest];
+            best = best.max(-self.with_moves(child, replies, -alpha - 1));
+            if best > alpha {
+                break;
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn by_parity(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if moves == 0 {
+                    return self.pass(ending, alpha);
+                }
+                if let Some(bound) = stability_bound(ending.position, alpha) {
+                    return bound;
+                }
+                let (mut best, mut left) = (NO_MOVE, moves);
+                let children_have_four = ending.position.empties() == 5;
+                while left != 0 && best <= alpha {
+                    let square = Square::lowest(prefer(prefer(left, ending.odd), CORNERS));
+                    left ^= square.bit();
+                    let child = ending.after(square, self.kernel.flips(ending.position, square));
+                    best = best.max(-if children_have_four {
+                        self.last_four(child, -alpha - 1)
+                    } else {
+                        self.by_parity(child, self.kernel.moves(child.position), -alpha - 1)
+                    });
+                }
+                best
+            },
+        )
+    }
+}
+
+/// The `squares` that are also `wanted`, or all of them if none is.
+#[inline(always)]
+fn prefer(squares: u64, wanted: u64) -> u64 {
+    std::hint::select_unpredictable(squares & wanted != 0, squares & wanted, squares)
+}
+
+/// How much work a move is likely to be, and how unlikely to succeed.
+#[inline(always)]
+fn cost(square: Square, child: Ending, replies: u64) -> i32 {
+    let count = |squares: u64| squares.count_ones() as i32;
+    tune::get(10) * count(replies)
+        + tune::get(11) * count(replies & CORNERS)
+        + tune::get(12) * count(child.odd & square.bit())
+        - tune::get(13) * count(CORNERS & square.bit())
+        + tune::get(14) * count(potential_moves(child.position))
+        + tune::get(18) * count(square.bit() & 0x0042_0000_0000_4200)
+        + tune::get(19) * LOG[count(replies) as usize] / 16
+        + tune::get(38) * count(child.position.mover) / 4
+        + tune::get(39) * count(replies & child.odd)
+}

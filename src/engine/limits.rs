@@ -1,0 +1,68 @@
+//! When a search has to stop.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// A search stops at the first of these that it reaches, or when its score is exact.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// How many discs to look ahead.
+    pub depth: Option<u32>,
+    /// How long to search.
+    pub time: Option<Duration>,
+    /// About how many positions to visit.
+    pub nodes: Option<u64>,
+}
+
+/// The search in hand is no longer wanted, and its result is void.
+#[derive(Clone, Copy, Debug)]
+pub struct Stopped;
+
+/// What all the threads of a search have spent.
+pub struct Budget {
+    limits: Limits,
+    start: Instant,
+    nodes: AtomicU64,
+    stopped: AtomicBool,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            start: Instant::now(),
+            nodes: 0.into(),
+            stopped: false.into(),
+        }
+    }
+
+    /// Counts a thread's latest nodes, and stops the search if a limit is reached.
+    pub fn spend(&self, nodes: u64) {
+        let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
+        if self.limits.nodes.is_some_and(|limit| total >= limit)
+            || self
+                .limits
+                .time
+                .is_some_and(|limit| self.elapsed() >= limit)
+        {
+            self.stop();
+        }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+}

@@ -1,0 +1,308 @@
+//! Principal-variation search: the part of the tree that is worth a table and careful ordering.
+//!
+//! Scores are fail-soft: one outside the window is a bound on the true score.
+
+use std::sync::Arc;
+
+use super::effort::{Care, Effort};
+use super::endgame::{self, Endgame};
+use super::limits::{Budget, Stopped};
+use super::midgame;
+use super::ordering::{Candidate, Candidates};
+use super::patterns::Node;
+use super::score::{self, DISC, Window};
+use super::table::{Entry, Transpositions};
+use super::threads::{Split, Team};
+use super::tune;
+use super::weights::Weights;
+use crate::interrupt::Poll;
+use crate::othello::kernel::Kernel;
+use crate::othello::{Move, Position, Square};
+
+/// A thread looks at the limits after this many nodes, which take well under a millisecond.
+const NODES_BETWEEN_CHECKS: u64 = 1024;
+
+/// What the threads of one search share.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub weights: &'a Weights,
+    pub table: Transpositions<'a>,
+    pub budget: &'a Budget,
+    pub team: &'a Team,
+}
+
+/// One thread of a search.
+pub struct Searcher<'a, K> {
+    pub kernel: K,
+    pub shared: Shared<'a>,
+    /// The nearest node above that this thread shares with others.
+    pub split: Option<Arc<Split>>,
+    /// Nodes that the budget has not heard of yet.
+    pub nodes: u64,
+    /// The best line of the last node that was searched with an open window.
+    pub line: Vec<Move>,
+    endgame: Endgame<K>,
+    poll: Poll<'a>,
+}
+
+/// The best move of a node so far.
+#[derive(Default)]
+pub struct Best {
+    pub score: i32,
+    /// A move that beat alpha, and the play after it if its score is inside the window.
+    pub square: Option<Square>,
+    pub continuation: Vec<Move>,
+}
+
+impl Best {
+    /// The window for the next move.
+    #[inline(always)]
+    pub fn narrow(&self, window: Window) -> Window {
+        Window {
+            alpha: window.alpha.max(self.score),
+            ..window
+        }
+    }
+
+    /// Takes in a move's result, and tells whether it is a cut-off.
+    #[inline(always)]
+    pub fn update(&mut self, result: Self, window: Window) -> bool {
+        if result.score > self.score {
+            *self = result;
+        }
+        self.score >= window.beta
+    }
+}
+
+impl<'a, K: Kernel> Searcher<'a, K> {
+    pub fn new(kernel: K, shared: Shared<'a>, cache_bytes: usize, poll: Poll<'a>) -> Self {
+        let endgame = Endgame::new(kernel, cache_bytes);
+        Self {
+            kernel,
+            shared,
+            split: None,
+            nodes: 0,
+            line: Vec::new(),
+            endgame,
+            poll,
+        }
+    }
+
+    /// The score of a node, by whichever kind of search suits it.
+    #[inline(always)]
+    pub fn search(&mut self, node: &Node, window: Window, effort: Effort) -> Result<i32, Stopped> {
+        let empties = node.position.empties();
+        if window.is_null() && effort.depth == empties && empties <= tune::get(1) as u32 {
+            let discs = self
+                .endgame
+                .solve(node.position, window.alpha.div_euclid(DISC));
+            self.nodes += std::mem::take(&mut self.endgame.nodes);
+            Ok(DISC * discs)
+        } else if window.is_null() && effort.depth <= midgame::MAX_DEPTH || effort.depth == 0 {
+            self.line.clear();
+            Ok(self.look_ahead(node, window, effort.depth))
+        } else {
+            self.kernel.enter(
+                #[inline(always)]
+                move || self.expand(node, window, effort),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, window: Window, mut effort: Effort) -> Result<i32, Stopped> {
+        self.nodes += 1;
+        self.check_in()?;
+        let position = node.position;
+        let moves = self.kernel.moves(position);
+        if moves == 0 {
+            return self.pass(node, window, effort);
+        }
+        if effort.depth == position.empties() && effort.depth < tune::get(26) as u32 {
+            // ProbCut leaves these alone, so the result will serve every later iteration.
+            effort.care = Care::Total;
+        }
+        let entry = self.shared.table.get(position);
+        // Open windows are searched in full, to get their line.
+        if window.is_null()
+            && let Some(score) = self.shortcut(node, entry, window.alpha, effort)?
+        {
+            return Ok(score);
+        }
+        let candidates = self.candidates(position, moves, effort);
+        if window.is_null()
+            && let Some(score) =
+                self.refutation_in_table(position, &candidates, window.alpha, effort)
+        {
+            return Ok(score);
+        }
+        let hint = entry.and_then(|entry| entry.best);
+        let best = self.search_moves(node, candidates, hint, window, effort)?;
+        self.shared.table.put(
+            position,
+            Entry::new(best.score, window, effort, best.square),
+        );
+        if !window.is_null() {
+            self.line = best
+                .square
+                .map(Move::from)
+                .into_iter()
+                .chain(best.continuation)
+                .collect();
+        }
+        Ok(best.score)
+    }
+
+    #[cold]
+    fn pass(&mut self, node: &Node, window: Window, effort: Effort) -> Result<i32, Stopped> {
+        if node.position.is_over() {
+            self.line.clear();
+            return Ok(DISC * node.position.final_score());
+        }
+        let score = -self.search(&node.passed(), -window, effort)?;
+        if !window.is_null() {
+            self.line.insert(0, Move::PASS);
+        }
+        Ok(score)
+    }
+
+    /// A bound that answers a null window without trying the moves.
+    #[inline(always)]
+    fn shortcut(
+        &mut self,
+        node: &Node,
+        entry: Option<Entry>,
+        alpha: i32,
+        effort: Effort,
+    ) -> Result<Option<i32>, Stopped> {
+        if let Some(score) = entry.and_then(|entry| entry.settles(alpha, effort)) {
+            return Ok(Some(score));
+        }
+        if effort.depth == node.position.empties()
+            && let Some(discs) = endgame::stability_bound(node.position, alpha.div_euclid(DISC))
+        {
+            return Ok(Some(DISC * discs));
+        }
+        self.probable_cut(node, alpha, effort)
+    }
+
+    /// The score of a move that the table already knows to be a cut-off.
+    #[inline(always)]
+    fn refutation_in_table(
+        &self,
+        position: Position,
+        candidates: &Candidates,
+        alpha: i32,
+        effort: Effort,
+    ) -> Option<i32> {
+        if effort.depth < tune::get(3) as u32 {
+            return None;
+        }
+        for candidate in candidates {
+            let child = position.after(candidate.square, candidate.flips);
+            if let Some(entry) = self.shared.table.get(child)
+                && entry.effort.covers(effort.next())
+                && -entry.upper > alpha
+            {
+                return Some(-entry.upper);
+            }
+        }
+        None
+    }
+
+    /// Searches the moves until one is a cut-off: the table's hint first, and then by rank.
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: &Node,
+        mut candidates: Candidates,
+        hint: Option<Square>,
+        window: Window,
+        effort: Effort,
+    ) -> Result<Best, Stopped> {
+        let hinted = candidates
+            .iter()
+            .position(|candidate| Some(candidate.square) == hint);
+        if hinted.is_none() {
+            self.rank(node, &mut candidates, window, effort)?;
+        }
+        let eldest = candidates.swap_remove(hinted.unwrap_or(candidates.len() - 1));
+        let mut best = self.search_move(node, eldest, window, effort)?;
+        if best.score >= window.beta {
+            return Ok(best);
+        }
+        if hinted.is_some() {
+            self.rank(node, &mut candidates, best.narrow(window), effort)?;
+        }
+        if self.shared.team.wants(node.position, &candidates, effort) {
+            return self.search_together(node, candidates, best, window, effort);
+        }
+        while let Some(candidate) = candidates.pop() {
+            let result = self.challenge(node, candidate, best.narrow(window), effort)?;
+            if best.update(result, window) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Searches a move that is expected to be worse than the best, which a null window can show.
+    #[inline(always)]
+    pub fn challenge(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        window: Window,
+        effort: Effort,
+    ) -> Result<Best, Stopped> {
+        let result = self.search_move(node, candidate, Window::above(window.alpha), effort)?;
+        if window.contains(result.score) {
+            return self.search_move(node, candidate, window, effort);
+        }
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        node: &Node,
+        Candidate { square, flips, .. }: Candidate,
+        window: Window,
+        effort: Effort,
+    ) -> Result<Best, Stopped> {
+        let score = -self.search(&node.after(square, flips), -window, effort.next())?;
+        debug_assert!(score.abs() <= score::MAX);
+        let continuation = if window.contains(score) {
+            std::mem::take(&mut self.line)
+        } else {
+            Vec::new()
+        };
+        Ok(Best {
+            score,
+            square: (score > window.alpha).then_some(square),
+            continuation,
+        })
+    }
+
+    /// Fails if the work in hand is no longer wanted.
+    #[inline(always)]
+    pub fn check_in(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= NODES_BETWEEN_CHECKS {
+            self.report();
+        }
+        let refuted = self.split.as_deref().is_some_and(Split::is_refuted);
+        if refuted || self.shared.budget.is_stopped() {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Charges this thread's nodes to the budget, and asks whether the caller wants to stop.
+    pub fn report(&mut self) {
+        self.shared.budget.spend(std::mem::take(&mut self.nodes));
+        if (self.poll)().is_err() {
+            self.shared.budget.stop();
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Sharing a search between threads, by the rule that young brothers wait.
+//!
+//! Once the first move of a node has failed to cut off, the others probably all need searching. The
+//! node is then opened as a [`Split`], and idle threads take moves from the deepest open one. An
+//! owner that runs out of moves helps its own helpers until they are done.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::effort::Effort;
+use super::limits::Stopped;
+use super::ordering::{Candidate, Candidates};
+use super::patterns::Node;
+use super::score::Window;
+use super::search::{Best, Searcher};
+use super::tune;
+use crate::othello::Position;
+use crate::othello::kernel::Kernel;
+
+/// Below this depth, handing a move over costs more than it saves.
+const MIN_DEPTH: u32 = 6;
+
+/// An idle thread yields this often before it starts to sleep between looks.
+const PATIENCE: u32 = 2000;
+
+/// Whether a search of this depth is large enough to share.
+pub fn is_worth_sharing(position: Position, depth: u32) -> bool {
+    depth
+        >= if depth == position.empties() {
+            tune::get(9) as u32
+        } else {
+            MIN_DEPTH
+        }
+}
+
+/// A node whose remaining moves any thread may take.
+pub struct Split {
+    node: Node,
+    window: Window,
+    effort: Effort,
+    parent: Option<Arc<Split>>,
+    cut_off: AtomicBool,
+    state: Mutex<State>,
+}
+
+struct State {
+    waiting: Candidates,
+    running: u32,
+    finished: u32,
+    best: Best,
+}
+
+impl Split {
+    fn ancestry(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    /// Whether a cut-off here or above has made the work below pointless.
+    pub fn is_refuted(&self) -> bool {
+        self.ancestry()
+            .any(|split| split.cut_off.load(Ordering::Relaxed))
+    }
+
+    /// Takes the next move, with the window to search it in.
+    fn take(&self) -> Option<(Candidate, Window)> {
+        let mut state = lock(&self.state);
+        let candidate = state.waiting.pop()?;
+        state.running += 1;
+        Some((candidate, state.best.narrow(self.window)))
+    }
+
+    fn hand_in(&self, result: Result<Best, Stopped>) {
+        let mut state = lock(&self.state);
+        state.running -= 1;
+        state.finished += 1;
+        let cut_off = result.map(|result| state.best.update(result, self.window));
+        if !matches!(cut_off, Ok(false)) {
+            state.waiting.clear();
+            self.cut_off.fetch_or(cut_off.is_ok(), Ordering::Relaxed);
+        }
+    }
+}
+
+/// The threads of one search.
+pub struct Team {
+    has_helpers: bool,
+    open: Mutex<Vec<Arc<Split>>>,
+    /// Counts the splits ever opened, so that idle threads can watch without taking the lock.
+    opened: AtomicU32,
+}
+
+impl Team {
+    pub fn new(has_helpers: bool) -> Self {
+        Self {
+            has_helpers,
+            open: Mutex::default(),
+            opened: 0.into(),
+        }
+    }
+
+    /// Whether these moves should be offered to other threads.
+    #[inline(always)]
+    pub fn wants(&self, position: Position, candidates: &Candidates, effort: Effort) -> bool {
+        self.has_helpers && candidates.len() > 1 && is_worth_sharing(position, effort.depth)
+    }
+
+    /// The most useful split with moves left, below `within` if that is given.
+    fn find_work(&self, within: Option<&Split>) -> Option<Arc<Split>> {
+        let is_below = |split: &Split, top| split.ancestry().any(|above| std::ptr::eq(above, top));
+        let usefulness = |split: &Split| {
+            let state = lock(&split.state);
+            // Each move that failed makes it likelier that none will cut off.
+            (!state.waiting.is_empty()).then(|| {
+                split.effort.depth + tune::get(36) as u32 * state.finished.min(tune::get(37) as u32)
+            })
+        };
+        lock(&self.open)
+            .iter()
+            .filter(|split| within.is_none_or(|top| is_below(split, top)))
+            .filter_map(|split| Some((usefulness(split)?, split)))
+            .max_by_key(|&(usefulness, _)| usefulness)
+            .map(|(_, split)| Arc::clone(split))
+    }
+}
+
+impl<K: Kernel> Searcher<'_, K> {
+    /// Searches the remaining moves of a node, with any thread that is idle.
+    pub fn search_together(
+        &mut self,
+        node: &Node,
+        waiting: Candidates,
+        best: Best,
+        window: Window,
+        effort: Effort,
+    ) -> Result<Best, Stopped> {
+        let state = Mutex::new(State {
+            waiting,
+            running: 0,
+            finished: 0,
+            best,
+        });
+        let (node, parent) = (node.clone(), self.split.clone());
+        let split = Arc::new(Split {
+            node,
+            window,
+            effort,
+            parent,
+            cut_off: false.into(),
+            state,
+        });
+        let team = self.shared.team;
+        lock(&team.open).push(Arc::clone(&split));
+        team.opened.fetch_add(1, Ordering::Release);
+        while self.search_one_move_of(&split) {}
+        lock(&team.open).retain(|open| !Arc::ptr_eq(open, &split));
+        self.help(Some(&split));
+        // A move may have been abandoned, for a reason that holds for this node too.
+        self.check_in()?;
+        Ok(std::mem::take(&mut lock(&split.state).best))
+    }
+
+    /// Works for other threads: until the helpers of `own` are done, or else until the search ends.
+    pub fn help(&mut self, own: Option<&Split>) {
+        let Self { shared, .. } = *self;
+        let is_done = || {
+            own.map_or(shared.budget.is_stopped(), |split| {
+                lock(&split.state).running == 0
+            })
+        };
+        let (mut seen, mut idle) = (None, 0);
+        while !is_done() {
+            let opened = Some(shared.team.opened.load(Ordering::Acquire));
+            if opened != seen
+                && let Some(split) = shared.team.find_work(own)
+            {
+                self.search_one_move_of(&split);
+                idle = 0;
+                continue;
+            }
+            (seen, idle) = (opened, idle + 1);
+            if idle < PATIENCE {
+                std::thread::yield_now();
+            } else {
+                self.report();
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+    }
+
+    /// Returns false if the split had no move left.
+    fn search_one_move_of(&mut self, split: &Arc<Split>) -> bool {
+        let Some((candidate, window)) = split.take() else {
+            return false;
+        };
+        let outer = self.split.replace(Arc::clone(split));
+        let result = self.kernel.enter(
+            #[inline(always)]
+            || self.challenge(&split.node, candidate, window, split.effort),
+        );
+        self.split = outer;
+        split.hand_in(result);
+        true
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
