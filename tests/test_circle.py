@@ -116,11 +116,10 @@ def test_limits(method):
         circle_markers(9, LIMITS[method] + 1, method=method)
 
 
-@pytest.mark.parametrize(
-    ("players", "method"), [*((459, method) for method in LIMITS), (10**7, "auto")]
-)
+# A list or a deque may finish first on a fast machine. The Rust tests stop every method.
+@pytest.mark.parametrize(("players", "method"), [(459, "auto"), (10**7, "auto"), (459, "vector")])
 def test_ctrl_c(players, method):
-    assert_obeys_ctrl_c(partial(circle_markers, players, LIMITS[method], method=method), after=0.02)
+    assert_obeys_ctrl_c(partial(circle_markers, players, LIMITS[method], method=method))
     assert circle_markers(9, 25, method=method) == (32, 5)
 
 
