@@ -1,1 +1,264 @@
 //! Monte Carlo tree search.
+//!
+//! Each playout walks down the tree by the UCB1 rule, finishes the game with random moves, and
+//! credits the result to the nodes that it passed. The most visited move is the answer. The search
+//! knows nothing about Othello but the rules.
+
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::interrupt::{Interrupted, Poll};
+use crate::othello::kernel::{Kernel, with_kernel};
+use crate::othello::{Move, Position, Square, Squares};
+
+/// The most playouts of one search, so that a node's points fit in 32 bits.
+pub const MAX_PLAYOUTS: u32 = 1_000_000_000;
+
+/// The tree stops growing at 128 MB, and playouts go on from its leaves.
+const MAX_NODES: usize = (128 << 20) / size_of::<Node>();
+
+/// How much a rarely tried move is favoured, for results from 0 to 1.
+const EXPLORATION: f32 = 0.7;
+
+const PLAYOUTS_BETWEEN_POLLS: u32 = 256;
+
+/// A win is 2 points, a draw 1 and a loss 0.
+const WIN: u32 = 2;
+
+/// The best move after `playouts`, or after `time` if that runs out first.
+///
+/// Without a time limit, the answer depends only on the position, the playouts and the seed.
+pub fn best_move(
+    position: Position,
+    playouts: u32,
+    time: Option<Duration>,
+    seed: u64,
+    poll: Poll,
+) -> Result<Move, Interrupted> {
+    let moves = position.moves();
+    if moves.count_ones() < 2 {
+        return Ok(Squares(moves).next().map_or(Move::PASS, Move::from));
+    }
+    let start = Instant::now();
+    let mut tree = Tree::new(position, seed, MAX_NODES);
+    let mut left = playouts.clamp(1, MAX_PLAYOUTS);
+    loop {
+        let batch = left.min(PLAYOUTS_BETWEEN_POLLS);
+        tree.grow(batch);
+        left -= batch;
+        if left == 0 || time.is_some_and(|time| start.elapsed() >= time) {
+            return Ok(tree.most_visited());
+        }
+        poll()?;
+    }
+}
+
+struct Node {
+    position: Position,
+    /// The move that led here.
+    mv: Move,
+    visits: u32,
+    /// For the side that played `mv`.
+    points: u32,
+    first_child: u32,
+    child_count: u8,
+}
+
+impl Node {
+    fn leaf(position: Position, mv: Move) -> Self {
+        Self {
+            position,
+            mv,
+            visits: 0,
+            points: 0,
+            first_child: 0,
+            child_count: 0,
+        }
+    }
+
+    fn children(&self) -> std::ops::Range<usize> {
+        let first = self.first_child as usize;
+        first..first + usize::from(self.child_count)
+    }
+
+    /// The mean result, plus a bonus that shrinks with each visit.
+    #[inline(always)]
+    fn upper_bound(&self, log_parent_visits: f32) -> f32 {
+        if self.visits == 0 {
+            return f32::INFINITY;
+        }
+        let visits = self.visits as f32;
+        self.points as f32 / (WIN as f32 * visits)
+            + EXPLORATION * (log_parent_visits / visits).sqrt()
+    }
+}
+
+struct Tree {
+    /// The root comes first, and a node's children are side by side.
+    nodes: Vec<Node>,
+    max_nodes: usize,
+    /// The nodes that the current playout has passed.
+    path: Vec<usize>,
+    rng: Xoshiro256PlusPlus,
+}
+
+impl Tree {
+    fn new(position: Position, seed: u64, max_nodes: usize) -> Self {
+        let mut tree = Self {
+            nodes: vec![Node::leaf(position, Move::PASS)],
+            max_nodes,
+            path: Vec::new(),
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+        };
+        with_kernel!(|kernel| tree.expand(kernel, 0));
+        tree
+    }
+
+    fn grow(&mut self, playouts: u32) {
+        with_kernel!(|kernel| for _ in 0..playouts {
+            let leaf = self.descend(kernel);
+            let points = random_game(kernel, self.nodes[leaf].position, &mut self.rng);
+            self.credit(WIN - points);
+        })
+    }
+
+    /// Walks from the root to a leaf. A leaf gets its children on its second visit.
+    #[inline(always)]
+    fn descend(&mut self, kernel: impl Kernel) -> usize {
+        self.path.clear();
+        let mut index = 0;
+        loop {
+            self.path.push(index);
+            if self.nodes[index].child_count == 0 && self.nodes[index].visits > 0 {
+                self.expand(kernel, index);
+            }
+            match self.most_promising_child(index) {
+                Some(child) => index = child,
+                None => return index,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn most_promising_child(&self, parent: usize) -> Option<usize> {
+        let parent = &self.nodes[parent];
+        let log_visits = (parent.visits.max(1) as f32).ln();
+        let bounds = parent
+            .children()
+            .map(|child| (child, self.nodes[child].upper_bound(log_visits)));
+        Some(bounds.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, kernel: impl Kernel, index: usize) {
+        let (position, first) = (self.nodes[index].position, self.nodes.len());
+        if first + position.empties() as usize > self.max_nodes {
+            return;
+        }
+        let moves = kernel.moves(position);
+        for square in Squares(moves) {
+            let child = Node::leaf(kernel.play(position, square), square.into());
+            self.nodes.push(child);
+        }
+        if moves == 0 && kernel.moves(position.passed()) != 0 {
+            self.nodes.push(Node::leaf(position.passed(), Move::PASS));
+        }
+        self.nodes[index].first_child = first as u32;
+        self.nodes[index].child_count = (self.nodes.len() - first) as u8;
+    }
+
+    /// Adds a playout to the path, given the points of the side that moved into the leaf.
+    fn credit(&mut self, mut points: u32) {
+        for &index in self.path.iter().rev() {
+            self.nodes[index].visits += 1;
+            self.nodes[index].points += points;
+            points = WIN - points;
+        }
+    }
+
+    fn most_visited(&self) -> Move {
+        let children = self.nodes[self.nodes[0].children()].iter();
+        let best = children.max_by_key(|child| (child.visits, child.points));
+        best.map_or(Move::PASS, |child| child.mv)
+    }
+}
+
+/// The points that the side to move gets from one game of random moves.
+#[inline(always)]
+fn random_game(kernel: impl Kernel, mut position: Position, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    let mut sign = 1;
+    loop {
+        let mut moves = kernel.moves(position);
+        if moves != 0 {
+            for _ in 0..rng.random_range(0..moves.count_ones()) {
+                moves &= moves - 1;
+            }
+            position = kernel.play(position, Square::lowest(moves));
+        } else if kernel.moves(position.passed()) != 0 {
+            position = position.passed();
+        } else {
+            return (1 + sign * position.disc_difference().signum()) as u32;
+        }
+        sign = -sign;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::interrupt::never;
+
+    fn after(position: Position, square: Square) -> Position {
+        position.after(square, position.flips(square))
+    }
+
+    /// 1, 0 or -1 for the side to move, by plain minimax.
+    fn result(position: Position) -> i32 {
+        if position.is_over() {
+            return position.disc_difference().signum();
+        }
+        let results = Squares(position.moves()).map(|square| -result(after(position, square)));
+        results.max().unwrap_or_else(|| -result(position.passed()))
+    }
+
+    fn random_endgame(seed: u64) -> Position {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut position = Position::START;
+        while position.empties() > 6 && !position.is_over() {
+            let moves: Vec<_> = Squares(position.moves()).collect();
+            position = match moves.len() {
+                0 => position.passed(),
+                count => after(position, moves[rng.random_range(0..count)]),
+            };
+        }
+        position
+    }
+
+    #[test]
+    fn it_agrees_with_minimax_near_the_end() {
+        for seed in 0..100 {
+            let position = random_endgame(seed);
+            let mv = best_move(position, 10_000, None, seed, &never).unwrap();
+            let next = mv
+                .square()
+                .map_or(position.passed(), |square| after(position, square));
+            assert_eq!(-result(next), result(position), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_full_tree_stops_growing_and_goes_on_counting() {
+        let mut tree = Tree::new(Position::START, 0, 200);
+        tree.grow(2_000);
+        assert!(tree.nodes.len() <= 200);
+        assert_eq!(tree.nodes[0].visits, 2_000);
+    }
+
+    #[test]
+    fn it_can_be_interrupted() {
+        let stopped = best_move(Position::START, MAX_PLAYOUTS, None, 0, &|| Err(Interrupted));
+        assert_eq!(stopped, Err(Interrupted));
+    }
+}

@@ -1,5 +1,16 @@
 """Ready-made opponents. A bot is any callable that takes a board and returns a move."""
 
+from roundel.bots._engine import EngineBot
+from roundel.bots._external import ExternalEngineError, GtpBot, NBoardBot
+from roundel.bots._mcts import MctsBot
 from roundel.bots._simple import GreedyBot, RandomBot
 
-__all__ = ["GreedyBot", "RandomBot"]
+__all__ = [
+    "EngineBot",
+    "ExternalEngineError",
+    "GreedyBot",
+    "GtpBot",
+    "MctsBot",
+    "NBoardBot",
+    "RandomBot",
+]

@@ -1,13 +1,15 @@
 """What the built-in bots share."""
 
 import random
-from typing import Any
+from typing import Any, cast
 
 from roundel._checks import check_board, check_integer
 from roundel._native import OthelloBoard, OthelloMove
 
 MAX_SEED = 2**64 - 1
 _PICKLE_VERSION = 1
+# `_helper` is where a bot keeps what it can make again: an engine, or a process.
+_OURS = ("_settings", "_stream", "_helper")
 
 
 class BuiltInBot:
@@ -30,13 +32,16 @@ class BuiltInBot:
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
         raise NotImplementedError
 
-    def _chance(self) -> float:
-        """Return a number from 0 up to 1.
+    def _preload(self) -> None:
+        """Do what would otherwise slow the first move down."""
 
-        Without a seed it comes from the `random` module, so that copies of the bot differ, and a
+    def _random(self) -> random.Random:
+        """Return the bot's random numbers.
+
+        Without a seed they come from the `random` module, so that copies of the bot differ, and a
         tournament's seed governs them.
         """
-        return (self._stream or random).random()
+        return self._stream or cast(random.Random, random)
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())
@@ -51,11 +56,8 @@ class BuiltInBot:
         if state[0] != _PICKLE_VERSION:
             raise ValueError(f"this {type(self).__name__} pickle needs a newer roundel")
         _, settings, stream, of_a_subclass = state
-        BuiltInBot.__init__(self, **settings)
+        self._settings = dict(settings)
+        self._stream = None if stream is None else random.Random()
         if self._stream:
             self._stream.setstate(stream)
         vars(self).update(of_a_subclass)
-
-
-# `_helper` is where a bot keeps what it can make again: an engine, or a process.
-_OURS = ("_settings", "_stream", "_helper")

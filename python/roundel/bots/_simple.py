@@ -13,7 +13,7 @@ class RandomBot(BuiltInBot):
         super().__init__(seed=seed)
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
-        return moves[int(self._chance() * len(moves))]
+        return self._random().choice(moves)
 
 
 class GreedyBot(BuiltInBot):

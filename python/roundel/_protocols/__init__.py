@@ -1,0 +1,1 @@
+"""The protocols that Othello programs speak to each other."""

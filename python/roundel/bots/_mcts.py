@@ -1,0 +1,31 @@
+"""The bot that searches by playing random games."""
+
+from roundel._checks import check_integer, check_seconds
+from roundel._native import MAX_PLAYOUTS, OthelloBoard, OthelloMove, mcts_move
+from roundel.bots._base import BuiltInBot
+
+_DEFAULT_PLAYOUTS = 10_000
+
+
+class MctsBot(BuiltInBot):
+    """Monte Carlo tree search, which knows nothing about Othello but the rules.
+
+    It stops after `playouts` random games or `time` seconds, whichever comes first. With neither,
+    it plays 10,000 games a move. Without a `seed` it draws on the `random` module.
+    """
+
+    __module__ = "roundel.bots"
+
+    def __init__(
+        self, playouts: int | None = None, *, time: float | None = None, seed: int | None = None
+    ) -> None:
+        if playouts is not None:
+            playouts = check_integer("playouts", playouts, 1, MAX_PLAYOUTS)
+        if time is not None:
+            time = check_seconds("time", time)
+        super().__init__(playouts=playouts, time=time, seed=seed)
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+        time = self._settings.get("time")
+        playouts = self._settings.get("playouts", MAX_PLAYOUTS if time else _DEFAULT_PLAYOUTS)
+        return mcts_move(board, playouts, time, self._random().getrandbits(64))
