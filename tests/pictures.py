@@ -35,6 +35,21 @@ def square_at(picture, x, y):
     return letter.text + number.text
 
 
+def labels(picture):
+    """The text on each labelled square."""
+    return {
+        square_at(picture, float(text.get("x")), float(text.get("y"))): text.text
+        for text in picture.findall(f"{SVG}text[@font-weight]")
+    }
+
+
+def highlighted(picture):
+    return {
+        square_at(picture, int(square.get("x")) + 20, int(square.get("y")) + 20)
+        for square in picture.findall(f"{SVG}rect[@class='highlight']")
+    }
+
+
 def discs(board, player):
     return {
         f"{col}{row}" for col in "abcdefgh" for row in range(1, 9) if board[f"{col}{row}"] is player

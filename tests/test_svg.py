@@ -1,14 +1,36 @@
 import copy
+import itertools
+import math
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, THIRTEEN_PASSES, random_board
-from pictures import NASTY_TEXTS, SVG, assert_shows, discs, dots, parse, square_at, texts
-from roundel import BoardPosition, InvalidMoveError, OthelloBoard, OthelloMove, Player, svg
+from pictures import (
+    NASTY_TEXTS,
+    SVG,
+    assert_shows,
+    discs,
+    dots,
+    highlighted,
+    labels,
+    parse,
+    square_at,
+    texts,
+)
+from roundel import (
+    BoardPosition,
+    CircleGame,
+    InvalidMoveError,
+    OthelloBoard,
+    OthelloMove,
+    Player,
+    svg,
+)
 
 
 def draw(board=None, **options):
@@ -69,9 +91,7 @@ def test_captions():
 )
 def test_a_label_is_written_on_its_square(label, shown):
     picture = draw(labels={"c4": label, OthelloMove.PASS: "left out", "a1": None})
-    (written,) = picture.findall(f"{SVG}text[@font-weight]")
-    assert written.text == shown
-    assert square_at(picture, float(written.get("x")), float(written.get("y"))) == "c4"
+    assert labels(picture) == {"c4": shown}
     assert "c4" not in dots(picture, "possible")
 
 
@@ -86,9 +106,7 @@ def test_a_label_is_written_on_its_square(label, shown):
     ],
 )
 def test_highlight_takes_one_square_or_several(highlight, squares):
-    picture = draw(highlight=highlight)
-    corners = [(r.get("x"), r.get("y")) for r in picture.findall(f"{SVG}rect[@class='highlight']")]
-    assert [square_at(picture, int(x) + 20, int(y) + 20) for x, y in corners] == squares
+    assert highlighted(draw(highlight=highlight)) == set(squares)
 
 
 @pytest.mark.parametrize("words", NASTY_TEXTS)
@@ -108,13 +126,12 @@ def test_nothing_in_a_picture_reaches_outside_it():
     assert not re.search(r"\bid=|<style|href|url\(", picture)
 
 
-def test_size_is_the_width():
-    picture = draw(size=200)
+@pytest.mark.parametrize("size", [200, 320])
+def test_size_is_the_width(size):
+    picture = draw(size=size)
     _, _, width, height = map(int, picture.get("viewBox").split())
-    assert (picture.get("width"), picture.get("height")) == (
-        "200",
-        str(round(200 * height / width)),
-    )
+    assert picture.get("width") == str(size)
+    assert 0 <= int(picture.get("height")) - size * height / width < 1
 
 
 def test_boards_and_pictures_show_themselves():
@@ -141,3 +158,43 @@ def test_boards_and_pictures_show_themselves():
 def test_bad_arguments(options, error, message):
     with pytest.raises(error, match=message):
         draw(**options)
+
+
+def drawn_markers(picture):
+    """Each marker's number, centre and radius, clockwise from the shaded one."""
+    found = []
+    for marker in picture.findall(f"{SVG}g"):
+        x, y, radius = (float(marker[0].get(name)) for name in ("cx", "cy", "r"))
+        found.append((int(marker[1].text), (x, y), radius))
+    # The y axis points down, so angles grow clockwise.
+    found.sort(key=lambda marker: math.atan2(marker[1][1] - 200, marker[1][0] - 200))
+    (current,) = picture.findall(f"{SVG}g[@class='current']/{SVG}text")
+    first = [number for number, _, _ in found].index(int(current.text))
+    return found[first:] + found[:first]
+
+
+def test_the_circle_after_the_first_scoring_turn():
+    picture = parse(CircleGame(9, turn=23)._repr_svg_())
+    clockwise = [19, 2, 20, 10, 21, 5, 22, 11, 1, 12, 6, 13, 3, 14, 7, 15, 0, 16, 8, 17, 4, 18]
+    assert [number for number, _, _ in drawn_markers(picture)] == clockwise
+    assert {"Turn 23", "Player 5 leads with 32", "Next: player 6, marker 24"} <= set(texts(picture))
+
+
+@pytest.mark.parametrize("turn", [0, 1, 30, 31, 32, 100, 1618, 99_999, 1_000_000])
+def test_a_circle_of_any_size_is_readable(turn):
+    game = CircleGame(10, turn=turn)
+    picture, markers = parse(game._repr_svg_()), game.markers
+    drawn = drawn_markers(picture)
+    numbers = [number for number, _, _ in drawn]
+    if numbers != markers:
+        reach = len(numbers) // 2
+        assert reach >= 7
+        assert numbers == markers[: reach + 1] + markers[-reach:]
+        assert f"{len(markers) - len(numbers):,} more" in texts(picture)
+    for (_, here, radius), (_, there, _) in itertools.combinations(drawn, 2):
+        assert math.dist(here, there) >= 2 * radius
+
+
+def test_the_picture_in_the_readme_is_up_to_date():
+    picture = svg.board(OthelloBoard.from_transcript("f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6"))
+    assert (Path(__file__).parent.parent / "docs" / "board.svg").read_text().strip() == picture

@@ -4,6 +4,7 @@ A picture has no ids, style sheets or scripts, so several can stand on one page.
 paper, as notebooks show SVG in an <img>, where it cannot tell a dark theme from a light one.
 """
 
+import math
 import re
 from html import escape as escape_html
 from unicodedata import east_asian_width
@@ -43,11 +44,16 @@ def escape(text: str) -> str:
     return escape_html(_NOT_IN_XML.sub("\ufffd", text))
 
 
+def pixel_height(width: int, height: int, size: int) -> int:
+    """Return the height of a picture `size` pixels wide. Rounding down would shrink its content."""
+    return math.ceil(size * height / width)
+
+
 def document(content: str, width: int, height: int, size: int, title: str) -> str:
     """Make a whole picture, `size` pixels wide, of content that is `width` by `height` units."""
     return _Svg(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{size}"'
-        f' height="{round(size * height / width)}" role="img" aria-label="{escape(title)}"'
+        f' height="{pixel_height(width, height, size)}" role="img" aria-label="{escape(title)}"'
         f' font-family="Helvetica,Arial,sans-serif" font-size="13" text-anchor="middle"'
         f' fill="{INK}" stroke-linecap="round">{content}</svg>'
     )
