@@ -1,0 +1,117 @@
+"""A game as HTML that needs no kernel, and can do without its script.
+
+Every position is drawn side by side on one transparent film, which lies on the empty board and is
+seen through a window one position wide. replay.js adds a slider and buttons that move the film.
+
+JupyterLab strips scripts, style sheets and inline SVG from a notebook that it does not trust. It
+keeps images, inline styles and <details>, so these alone can move the film too: see `_shutters`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from roundel import svg
+from roundel._games import GameLike, as_board
+from roundel._native import OthelloBoard
+from roundel.notebook._assets import read_asset
+from roundel.svg import _othello
+from roundel.svg._markup import DEFAULT_SIZE, check_size, document, escape, pixel_height
+from roundel.svg._othello import HEIGHT, WIDTH, Names
+
+_BUTTON_ROW = 34
+
+
+def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
+    """Show a board's history, a record or a transcript, to step and slide through.
+
+    It needs no kernel, so it goes on working in a notebook that was saved or exported to HTML.
+    `size` is the width in pixels.
+    """
+    names = _othello.check_names((getattr(game, "black", None), getattr(game, "white", None)))
+    return Replay(as_board(game), names, check_size(size))
+
+
+class Replay:
+    """What `replay` returns. It shows itself in a notebook."""
+
+    __module__ = "roundel.notebook"
+
+    def __init__(self, board: OthelloBoard, names: Names, size: int) -> None:
+        self._board, self._names, self._size = board, names, size
+
+    def to_html(self) -> str:
+        """Return HTML that can stand alone or in any page, as it loads nothing else."""
+        style, script = read_asset("controls.css"), read_asset("replay.js")
+        html = (
+            f'<div class="roundel roundel-replay" style="width:{self._size}px">'
+            f"<style>{style}</style>{self._window()}<script>{script}</script></div>"
+        )
+        return html.encode("ascii", "xmlcharrefreplace").decode()
+
+    def _window(self) -> str:
+        width, height = self._size, pixel_height(WIDTH, HEIGHT, self._size)
+        # The end comes first too, as the cover: it says more about a game than the start does.
+        frames = [_othello.position(board) for board in _positions(self._board)]
+        frames.insert(0, frames[-1])
+        film = "".join(
+            f'<g transform="translate({index * WIDTH})">{frame}</g>'
+            for index, frame in enumerate(frames)
+        )
+        film = document(film, WIDTH * len(frames), HEIGHT, width * len(frames), "")
+        backdrop = document(_othello.backdrop(self._names), WIDTH, HEIGHT, width, "")
+        title = escape(f"Othello game: {' against '.join(self._names)}")
+        return (
+            f'<div style="position:relative;overflow:hidden;width:{width}px;'
+            f'height:{height + _BUTTON_ROW}px">'
+            f'<img alt="{title}" src="{_data_url(backdrop)}" style="display:block;margin:0">'
+            f'<div style="display:flex;text-align:center;line-height:{_BUTTON_ROW}px">'
+            '<span style="width:50%">← Back</span><span style="width:50%">Forward →</span></div>'
+            '<div style="position:absolute;top:0px;right:0px">'
+            f'<img alt="" src="{_data_url(film)}" '
+            f'style="position:absolute;left:-{width}px;max-width:none;margin:0">'
+            f"{_shutters(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
+        )
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
+
+    def _repr_svg_(self) -> str:
+        """Draw the final position, for exports that have no HTML."""
+        return svg.board(self._board, size=self._size, names=self._names)
+
+    def __repr__(self) -> str:
+        black, white = self._names
+        return f"<Replay of {black!r} against {white!r}: {_othello.status(self._board)}>"
+
+
+def _positions(game: OthelloBoard) -> Iterator[OthelloBoard]:
+    """Yield one board again and again: before each disc is placed, and at the end."""
+    board = game.root()
+    for move in game.get_move_history():
+        if not move.is_pass:
+            yield board
+        board.apply_move(move)
+    yield board
+
+
+def _shutters(count: int, width: int, height: int) -> str:
+    """Nest `count` <details>, which step through the film without a script.
+
+    They and the film hang in a box that grows leftwards from the window's right edge. Each one
+    that opens widens it by a frame, and so pulls the film along. Its invisible <summary> straddles
+    the join of two frames: a click on the right half of the first opens it, and a click on the
+    left half of the second closes it.
+    """
+    shutter = (
+        f'<details><summary style="position:absolute;opacity:0;cursor:pointer;width:{width}px;'
+        f'height:{height}px;margin-left:-{width // 2}px"></summary>'
+        f'<div style="padding-left:{width}px">'
+    )
+    return shutter * count + "</div></details>" * count
+
+
+def _data_url(picture: str) -> str:
+    # Quotes in text are entities by now. Single ones around attributes need no escape in a URL.
+    return "data:image/svg+xml," + quote(picture.replace('"', "'"), safe=" '=/:,()")
