@@ -50,10 +50,14 @@ def assert_obeys_ctrl_c(long_call, after=0.2):
     # A shell starts background jobs with Ctrl-C ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(after, press)
-    timer.start()
+
+    def call():
+        timer.start()
+        long_call()
+
     try:
         with pytest.raises(KeyboardInterrupt):
-            long_call()
+            call()
         # Loose, for busy machines. The benchmarks measure the real delay.
         assert time.monotonic() - pressed[0] < 2
     finally:

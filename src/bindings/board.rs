@@ -91,14 +91,12 @@ impl OthelloBoard {
     /// Return a new list of the possible moves, by row and then by column.
     ///
     /// With no disc to place it is `[OthelloMove.PASS]`, and on a finished board it is empty.
-    fn get_possible_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let shared = moves::shared_moves(py)?;
-        PyList::new(
-            py,
-            self.0
-                .possible_moves()
-                .map(|mv| &shared[usize::from(mv.index())]),
-        )
+    fn get_possible_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
+        let (moves, shared) = (
+            this.try_borrow()?.0.possible_moves(),
+            moves::shared_moves(this.py())?,
+        );
+        PyList::new(this.py(), moves.map(|mv| &shared[usize::from(mv.index())]))
     }
 
     /// Return whether the move is possible now.

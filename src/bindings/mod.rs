@@ -10,18 +10,20 @@ mod interrupt;
 mod mcts;
 mod moves;
 mod records;
+mod shortcuts;
 mod values;
 
 use pyo3::prelude::*;
 
 /// The Rust core of Roundel. Import what you need from `roundel` instead.
-#[pymodule]
+#[pymodule(gil_used = true)]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     arguments::register(module)?;
     errors::register(module)?;
     moves::register(module)?;
     board::register(module)?;
+    shortcuts::register(module)?;
     circle::register(module)?;
     records::register(module)?;
     engine::register(module)?;

@@ -37,7 +37,7 @@ pub fn to_python(py: Python<'_>, mv: Move) -> PyResult<Py<OthelloMove>> {
 }
 
 /// The move that any of the accepted forms stands for.
-#[inline]
+#[inline(always)]
 pub fn extract_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
     match value.cast_exact::<OthelloMove>() {
         Ok(mv) => Ok(mv.get().0.mv),
@@ -45,6 +45,7 @@ pub fn extract_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
     }
 }
 
+#[inline(never)]
 fn convert_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
     if let Ok(text) = value.cast::<PyString>() {
         return text.to_string_lossy().parse();

@@ -1,9 +1,7 @@
 //! A game in progress.
 
 use super::kernel::{Kernel, with_kernel};
-use super::{
-    Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Square, Squares, Symmetry,
-};
+use super::{Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Square, Symmetry};
 
 /// A position with whose turn it is, the moves that led to it, and its running value.
 ///
@@ -68,7 +66,7 @@ impl Board {
             position,
             turn,
             value,
-            history: Vec::new(),
+            history: Vec::with_capacity(64),
         }
     }
 
@@ -87,13 +85,12 @@ impl Board {
     }
 
     /// The squares that flip a disc; else a pass; and nothing once the game is finished.
-    #[inline]
+    #[inline(always)]
     pub fn possible_moves(&self) -> Moves {
-        let squares = self.position.moves();
-        Moves {
-            squares: Squares(squares),
-            pass: squares == 0 && !self.is_finished(),
-        }
+        with_kernel!(|kernel| {
+            let squares = kernel.moves(self.position);
+            Moves::new(squares, squares == 0 && !self.is_finished())
+        })
     }
 
     /// Plays a move, or leaves the board as it was and says why not.

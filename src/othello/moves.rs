@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Square, Squares};
+use super::Square;
 use crate::text::{narrow, quote};
 
 /// A disc placed on a square, or a pass. It does not know who plays it.
@@ -98,8 +98,19 @@ impl FromStr for Move {
 /// The possible moves of a board, by row and then by column.
 #[derive(Clone, Debug)]
 pub struct Moves {
-    pub(super) squares: Squares,
-    pub(super) pass: bool,
+    squares: u64,
+    len: usize,
+}
+
+impl Moves {
+    /// The moves to `squares`, or a `pass` if there are none.
+    #[inline]
+    pub(super) fn new(squares: u64, pass: bool) -> Self {
+        Self {
+            squares,
+            len: squares.count_ones() as usize + usize::from(pass),
+        }
+    }
 }
 
 impl Iterator for Moves {
@@ -107,14 +118,16 @@ impl Iterator for Moves {
 
     #[inline]
     fn next(&mut self) -> Option<Move> {
-        let placement = self.squares.next().map(Move::from);
-        placement.or_else(|| std::mem::take(&mut self.pass).then_some(Move::PASS))
+        self.len = self.len.checked_sub(1)?;
+        // With no squares this is 64, the pass.
+        let index = self.squares.trailing_zeros() as u8;
+        self.squares &= self.squares.wrapping_sub(1);
+        Some(Move(index))
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.squares.len() + usize::from(self.pass);
-        (count, Some(count))
+        (self.len, Some(self.len))
     }
 }
 

@@ -45,7 +45,12 @@ fn count<K: Kernel>(kernel: K, position: Position, depth: u32) -> u64 {
                 _ => {}
             }
             for square in Squares(moves) {
-                leaves += count(kernel, kernel.play(position, square), depth - 1);
+                let child = kernel.play(position, square);
+                // Nearly every node is on the last level, so it is spared the call.
+                leaves += match depth {
+                    2 => kernel.moves(child).count_ones().max(1).into(),
+                    _ => count(kernel, child, depth - 1),
+                };
             }
             leaves
         },
