@@ -38,7 +38,7 @@ fn raw(found: &Analysis) -> RawAnalysis {
 
 /// The search itself. `roundel.Engine` checks the arguments and dresses the results.
 #[pyclass(frozen, module = "roundel._native")]
-struct EngineCore(engine::Engine);
+pub struct EngineCore(pub engine::Engine);
 
 #[pymethods]
 impl EngineCore {
