@@ -50,6 +50,13 @@ def test_there_is_no_disc_off_the_board(square):
 def test_count_needs_a_player():
     with pytest.raises(ValueError, match="player must be"):
         OthelloBoard().count(0)
+    with pytest.raises(TypeError, match="player must be"):
+        OthelloBoard().count("black")
+
+
+def test_a_board_is_not_a_container():
+    with pytest.raises(TypeError):
+        _ = "f5" in OthelloBoard()
 
 
 def test_the_caller_owns_the_lists():
@@ -163,6 +170,10 @@ def test_the_view_shares_its_board():
         "7 . . . . . . . .",
         "White to move",
     ]
+
+
+def test_the_view_of_a_finished_board_gives_no_one_the_move():
+    assert str(OthelloBoard.from_transcript(THIRTEEN_PASSES)).endswith("\nGame over")
 
 
 def test_the_view_needs_a_board():

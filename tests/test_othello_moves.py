@@ -43,6 +43,27 @@ def test_positions_step_in_directions():
     assert (position.row, position.col, str(position)) == (-1, 4, "(-1, 4)")
 
 
+def test_directions_scale_and_add_from_either_side():
+    position, step = BoardPosition(1, 5), BoardDirection(1, -1)
+    assert position + step * 3 == 3 * step + position == (4, 2)
+    for left, right in [(position, 3), (step, step)]:
+        with pytest.raises(TypeError):
+            left + right
+
+
+def test_moves_line_up_in_tables():
+    assert f"{OthelloMove(2, 3):>8}|{OthelloMove.PASS:6}|" == "  (2, 3)|pass  |"
+
+
+def test_a_column_of_none_does_not_turn_the_row_into_an_index():
+    with pytest.raises(InvalidMoveError):
+        OthelloMove(2, None)
+
+
+def test_a_square_off_the_board_is_not_legal():
+    assert not OthelloBoard().is_legal(BoardPosition(-1, 0))
+
+
 def test_only_the_64_squares_are_in_bounds():
     around = [BoardPosition(row, col) for row in range(-2, 10) for col in range(-2, 10)]
     assert [at for at in around if at.in_bounds()] == [divmod(index, 8) for index in range(64)]

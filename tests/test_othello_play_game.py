@@ -73,6 +73,11 @@ def test_a_bot_s_fault_reaches_the_caller(bot, error):
         play_game(first_move, bot)
 
 
+def test_a_bad_move_names_its_bot():
+    with pytest.raises(InvalidMoveError, match="White's bot: None is not a move"):
+        play_game(first_move, lambda board: None)
+
+
 def test_wrong_types_are_refused():
     with pytest.raises(TypeError, match="White's bot must be callable"):
         play_game(first_move, "random")
