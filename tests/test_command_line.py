@@ -29,10 +29,11 @@ def test_help_lists_the_commands(word, capsys):
     assert all(f"\n  {name} " in output for name in COMMANDS)
 
 
-@pytest.mark.parametrize("words", [["circle", "--help"], ["help", "circle"]])
-def test_a_command_has_its_own_help(words, capsys):
-    status, output, _ = exit_of(capsys, *words)
-    assert (status, output.split()[:3]) == (0, ["usage:", "roundel", "circle"])
+@pytest.mark.parametrize("name", ["play", "solve", "review"])
+def test_a_command_has_its_own_help(name, capsys):
+    status, output, _ = exit_of(capsys, name, "--help")
+    assert (status, output.split()[:3]) == (0, ["usage:", "roundel", name])
+    assert exit_of(capsys, "help", name) == (0, output, "")
 
 
 def test_version():

@@ -32,3 +32,9 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     by_lower_case = {name.lower(): name for name in names}
     matches = get_close_matches(word.lower(), by_lower_case, n=1)
     return by_lower_case[matches[0]] if matches else None
+
+
+def format_score(score: float, exact: bool) -> str:
+    """Return a signed score: a whole number if it is exact, and else with one decimal."""
+    digits = f"{abs(score):.{0 if exact else 1}f}"
+    return digits if float(digits) == 0 else f"{'+' if score > 0 else '-'}{digits}"

@@ -1,0 +1,158 @@
+"""`roundel solve`: the best move and exact score of positions."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+import warnings
+from collections.abc import Callable
+
+from tqdm import tqdm
+
+from roundel._engine import Analysis, Engine
+from roundel._native import OthelloBoard
+from roundel._review.judge import MAX_EXACT_EMPTIES, count_empty_squares
+from roundel._terminal import format_score
+from roundel.cli._arguments import add_threads, make_engine, names_a_file, seconds, whole_number
+from roundel.records import Problem, read_games, read_problems
+from roundel.records._entries import NoGamesError
+
+_ROW = "{:>3}  {:7}  {:>5}  {:4}  {:>5}  {:>5}  {:>14}  {:>7}  {}"
+_HEADINGS = ("#", "To move", "Empty", "Move", "Score", "Depth", "Nodes", "Seconds", "Line")
+_PUBLISHED_SCORES = re.compile(r";\s*\w+\s*:\s*[+-]?\d.*", re.DOTALL)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Describe the command's arguments."""
+    parser.add_argument(
+        "source",
+        nargs="+",
+        metavar="POSITION",
+        help="64 of X, O and - with the side to move; a transcript; a file of problems or games; "
+        "or - for standard input, with one on each line",
+    )
+    parser.add_argument("--all", action="store_true", help="score every move, not just the best")
+    parser.add_argument(
+        "--depth", type=whole_number(1, 64), metavar="N", help="look at most this many moves ahead"
+    )
+    parser.add_argument(
+        "--time", type=seconds, metavar="SECONDS", help="spend at most this on each position"
+    )
+    add_threads(parser)
+    parser.epilog = "Scores are discs for the side to move. Only a limit gives inexact ones."
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print a row for each position as soon as it is solved."""
+    engine, problems = make_engine(arguments), _read_problems(" ".join(arguments.source))
+    if not arguments.depth and not arguments.time:
+        _refuse_the_hopeless(problems)
+    print(_ROW.format(*_HEADINGS), flush=True)
+    hidden = not sys.stderr.isatty()
+    with tqdm(problems, "Solving", unit="position", leave=False, disable=hidden) as bar:
+        for number, problem in enumerate(bar, 1):
+            found = _analyse(engine, problem.board, arguments, lambda a: _show(bar, a))
+            with bar.external_write_mode():
+                for analysis in found:
+                    print(_row(number, problem.board, analysis), flush=True)
+                _compare_with_the_file(number, problem, found)
+
+
+def _read_problems(source: str) -> list[Problem]:
+    if source == "-":
+        lines = sys.stdin.read().removeprefix("\ufeff").splitlines()
+        problems = [_read_line(*line) for line in enumerate(lines, 1) if line[1].strip()]
+    elif names_a_file(source):
+        problems = _read_file(source)
+    else:
+        problems = [_read_text(source)] if source.strip() else []
+    if not problems:
+        raise ValueError("there is no position to solve")
+    return problems
+
+
+def _read_text(text: str) -> Problem:
+    """Read a position or a transcript. A line copied from a problem file has scores after it."""
+    text = _PUBLISHED_SCORES.sub("", text).strip()
+    is_position = re.match(r"[-.*XO\s]{20}[^;]*$", text, re.IGNORECASE)
+    return Problem(
+        (OthelloBoard.from_obf if is_position else OthelloBoard.from_transcript)(text), {}
+    )
+
+
+def _read_line(number: int, line: str) -> Problem:
+    try:
+        return _read_text(line)
+    except ValueError as error:
+        raise ValueError(f"line {number}: {error}") from error
+
+
+def _read_file(path: str) -> list[Problem]:
+    """Read a file of problems, or else the last position of each game in it."""
+    problems: list[Problem] = []
+    try:
+        problems.extend(read_problems(path))
+    except ValueError as error:
+        if problems or path.lower().endswith((".obf", ".scr")):
+            raise
+        try:
+            return [Problem(game.board(), {}) for game in read_games(path)]
+        except ValueError as games_error:
+            raise (
+                error if isinstance(games_error.__cause__, NoGamesError) else games_error
+            ) from None
+    return problems
+
+
+def _refuse_the_hopeless(problems: list[Problem]) -> None:
+    for number, (board, _) in enumerate(problems, 1):
+        if (empty := count_empty_squares(board)) > MAX_EXACT_EMPTIES and not board.outcome():
+            raise ValueError(
+                f"position {number} has {empty} empty squares, and at most {MAX_EXACT_EMPTIES} "
+                "can be solved: give --time or --depth for an estimate"
+            )
+
+
+def _analyse(
+    engine: Engine,
+    board: OthelloBoard,
+    arguments: argparse.Namespace,
+    progress: Callable[[Analysis], object],
+) -> list[Analysis]:
+    limits = {"depth": arguments.depth or 64, "time": arguments.time}
+    if arguments.all and not board.is_finished():
+        return engine.score_moves(board, **limits)
+    return [engine.search(board, **limits, progress=progress)]
+
+
+def _show(bar: tqdm[Problem], analysis: Analysis) -> None:
+    score = format_score(analysis.score, analysis.exact)
+    bar.set_postfix_str(f"{_move(analysis)} {score} at depth {analysis.depth}")
+
+
+def _move(analysis: Analysis) -> str:
+    return analysis.move.notation if analysis.move else "none"
+
+
+def _row(number: int, board: OthelloBoard, analysis: Analysis) -> str:
+    return _ROW.format(
+        number,
+        str(board.current_player),
+        count_empty_squares(board),
+        _move(analysis),
+        format_score(analysis.score, analysis.exact),
+        "exact" if analysis.exact else analysis.depth,
+        f"{analysis.nodes:,}",
+        f"{analysis.seconds:.2f}",
+        " ".join(move.notation for move in analysis.line),
+    ).rstrip()
+
+
+def _compare_with_the_file(number: int, problem: Problem, found: list[Analysis]) -> None:
+    proven = {analysis.move: analysis.score for analysis in found if analysis.exact}
+    for move, stated in problem.scores.items():
+        beats_the_best = found[0].exact and stated > found[0].score
+        if beats_the_best or proven.get(move, stated) != stated:
+            message = f"position {number}: the file's {stated:+} for {move.notation} is wrong"
+            warnings.warn(message, stacklevel=1)
