@@ -6,21 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from console_helpers import first_move, play
 from helpers import BLACK_MUST_PASS
 from roundel import OthelloBoard
 from roundel.controller import OthelloController
-
-
-def play(*lines, **options):
-    """The board after these lines, and the output split at each prompt."""
-    stdin, stdout = io.StringIO("".join(f"{line}\n" for line in lines)), io.StringIO()
-    board = OthelloController(stdin, stdout, **options).run()
-    opening, *exchanges = stdout.getvalue().split("\n> ")
-    return board, [opening, *(exchange.partition("\n")[2] for exchange in exchanges)]
-
-
-def first_move(board):
-    return board.get_possible_moves()[0]
 
 
 def test_it_opens_with_the_board_the_turn_and_the_possible_moves():
@@ -113,7 +102,17 @@ def test_blank_lines_and_comments_are_passed_over():
 def test_help_lists_the_commands(line):
     _, replies = play(line)
     listed = {row.split()[0] for row in replies[1].splitlines()}
-    assert listed == {"move", "undo", "showValue", "showHistory", "help", "quit"}
+    assert listed == {
+        "move",
+        "undo",
+        "showValue",
+        "showHistory",
+        "hint",
+        "save",
+        "load",
+        "help",
+        "quit",
+    }
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,11 @@ from roundel._view import OthelloView
 
 if TYPE_CHECKING:
     from roundel._types import Bot
+    from roundel.records import GameRecord
 
 __all__ = ["OthelloController"]
+
+_EXACT_HINT_EMPTIES = 20
 
 
 class OthelloController:
@@ -44,12 +47,18 @@ class OthelloController:
         for player, bot in self._bots.items():
             if not callable(bot):
                 raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
+        self._loaded: GameRecord | None = None
+        # A game that was finished when it was loaded stays open, to be looked at and undone.
+        self._stays_open = False
         # Each command takes the rest of its line, and returns its reply.
         self._commands: dict[str, Callable[[str], str]] = {
             "move": self._move,
             "undo": self._undo,
             "showValue": lambda _: f"Value: {self._board.get_value()}",
             "showHistory": lambda _: text.history(self._board),
+            "hint": self._hint,
+            "save": self._save,
+            "load": self._load,
             "help": lambda _: text.HELP,
             "quit": self._quit,
         }
@@ -64,7 +73,7 @@ class OthelloController:
             self._say(text.WELCOME)
         self._say(text.turn(self._view))
         with suppress(EOFError):
-            while not self._board.is_finished():
+            while self._stays_open or not self._board.is_finished():
                 if self._is_bots_turn():
                     self._let_bot_move()
                 else:
@@ -116,11 +125,34 @@ class OthelloController:
             raise ValueError(f"there is no move {'of yours ' if length else ''}to undo")
         for _ in range(next((back for back in stops if back >= count), stops[-1])):
             self._board.undo_last_move()
+        self._stays_open = False
         return ""
 
     def _mover(self, moves_back: int) -> Player:
         player = self._board.current_player
         return player.opponent if moves_back % 2 else player
+
+    def _hint(self, _: str) -> str:
+        from roundel._engine import Engine
+
+        if self._board.is_finished():
+            raise ValueError("the game is over")
+        empty = 64 - sum(map(self._board.count, Player))
+        depth = empty if empty <= _EXACT_HINT_EMPTIES else None
+        return text.hint(Engine().search(self._board, depth=depth))
+
+    def _save(self, typed: str) -> str:
+        from roundel._console import files
+
+        return files.save(typed, self._board, self._loaded)
+
+    def _load(self, typed: str) -> str:
+        from roundel._console import files
+
+        self._loaded, reply = files.load(typed)
+        self._view = OthelloView(self._loaded.board())
+        self._stays_open = self._board.is_finished()
+        return reply
 
     def _quit(self, _: str) -> str:
         raise EOFError

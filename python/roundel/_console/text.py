@@ -1,11 +1,17 @@
 """What the console says. With `OthelloView`, this is its view: it only makes strings."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._terminal import printable
+from roundel._terminal import format_score, printable
 from roundel._values import Player
 from roundel._view import OthelloView
+
+if TYPE_CHECKING:
+    from roundel._engine import Analysis
 
 WELCOME = "Type a move such as (2, 3) or d3, or type help."
 
@@ -15,6 +21,9 @@ move pass      pass, when you have no disc to place
 undo [n]       take back the last move, or the last n
 showValue      show Black's discs minus White's
 showHistory    show the moves so far, the latest first
+hint           ask the engine for a move
+save FILE      write the game to a file: .txt, .ggf, .sgf, .pgn, .csv or .wtb
+load FILE [n]  go on from the game in a file, or from its game number n
 help           show this list
 quit           leave the game"""
 
@@ -47,8 +56,15 @@ def played(player: Player, move: OthelloMove) -> str:
     return f"{player} passes." if move.is_pass else f"{player} plays {_both_names(move)}."
 
 
+def hint(analysis: Analysis) -> str:
+    """Return the engine's advice."""
+    score = format_score(analysis.score, analysis.exact)
+    outlook = f"Best play ends at {score}" if analysis.exact else f"Expect about {score}"
+    return f"Hint: {_both_names(analysis.line[0])}. {outlook} discs for you."
+
+
 def _both_names(move: OthelloMove) -> str:
-    return f"{move}, or {move.notation}"
+    return "pass" if move.is_pass else f"{move}, or {move.notation}"
 
 
 def in_notation_of(typed: str, message: str) -> str:

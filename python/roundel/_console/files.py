@@ -1,0 +1,74 @@
+"""The console's `save` and `load`."""
+
+import os
+import re
+import warnings
+from itertools import islice
+from pathlib import Path
+
+from roundel._native import OthelloBoard
+from roundel._picking import pick_game
+from roundel._terminal import printable
+from roundel.records import GameRecord, read_games, write_games
+from roundel.records._formats import format_of_suffix
+
+_QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
+_NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
+
+
+def save(typed: str, board: OthelloBoard, loaded: GameRecord | None) -> str:
+    """Write the game to the file that `typed` names, and return what to say."""
+    path = _path("save", typed)
+    replaces = path.is_file()
+    if replaces and not _may_replace(path):
+        raise ValueError(f"{path} holds something other than one game: choose another name")
+    # The names and headers of a loaded game stay with it for as long as it is the same game.
+    game = loaded if loaded and GameRecord(loaded.board()) == GameRecord(board) else board
+    with warnings.catch_warnings(record=True) as losses:
+        warnings.simplefilter("always")
+        write_games(path, [game], format=_format(path))
+    done = f"Saved {path}{', in place of the game it held' if replaces else ''}."
+    return "\n".join(map(printable, [done, *(f"Note: {loss.message}." for loss in losses)]))
+
+
+def load(typed: str) -> tuple[GameRecord, str]:
+    """Read the game that `typed` names, as FILE or FILE NUMBER. Return it and what to say."""
+    path, number = _path("load", typed), 1
+    if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
+        typed, number = numbered[1], int(numbered[2])
+        path = _path("load", typed)
+    record, has_more = pick_game(read_games(path), number, str(path))
+    players = f": {record.black or '?'} against {record.white or '?'}"
+    which = f"game {number} of " if has_more or number > 1 else ""
+    done = f"Loaded {which}{path}{players[:130] if record.black or record.white else ''}."
+    advice = f" For the next, type: load {typed} {number + 1}" if has_more else ""
+    return record, printable(done + advice)
+
+
+def _path(command: str, typed: str) -> Path:
+    """Read a file name as it is typed, quoted, or dragged onto a terminal."""
+    if len(typed) > 1 and typed[0] + typed[-1] in _QUOTES:
+        typed = typed[1:-1]
+    elif os.name == "posix":
+        typed = re.sub(r"\\([ '\"()&\[\]])", r"\1", typed)
+    if not typed:
+        raise ValueError(f"{command} needs a file name, as in {command} game.txt")
+    name = os.path.expanduser(typed)
+    # A tilde that is left names no one's home: it is just the start of a name.
+    return Path(os.path.abspath(name) if name.startswith("~") else name)
+
+
+def _may_replace(path: Path) -> bool:
+    """Return whether a file could be an earlier save, and not a collection or another document."""
+    try:
+        games = list(islice(read_games(path), 2))
+    except ValueError:
+        return False
+    return len(games) == 1 or path.stat().st_size == 0
+
+
+def _format(path: Path) -> str:
+    try:
+        return format_of_suffix(path)
+    except ValueError:
+        return "transcripts"
