@@ -19,7 +19,7 @@ HEADING = "black,white,event,date,margin,moves\n"
 # The limit of the csv module, which is the whole program's to change.
 _MAX_CELL = 131_072
 _SAMPLE_ROWS = 60
-_TEXT = PercentEscape("\r\0")
+_TEXT = PercentEscape("\r\0", outer_spaces=True)
 # Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
 _MOVES_COLUMN = re.compile(r"(\w+ )?(moves|transcript|kifu)|move (list|sequence|string)")
@@ -119,7 +119,7 @@ def read(chunks: Iterator[str]) -> Iterator[Entry]:
     for line, row in islice(_rows(chunks, table.delimiter), table.rows_above, None):
         if isinstance(row, Exception):
             yield Failure(line, ValueError(f"its row cannot be read: {row}"))
-        elif any(map(str.strip, row)) and row != table.names:
+        elif re.search(r"\w", "".join(row)) and row != table.names:
             try:
                 yield _parse(row, table, vocabulary)
             except ValueError as error:
@@ -142,7 +142,7 @@ def _rows(chunks: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str
 def _parse(row: list[str], table: Table, vocabulary: Vocabulary) -> GameRecord:
     if any(map(str.strip, row[len(table.names) :])):
         raise ValueError(f"its row has {len(row)} cells, but there are {len(table.names)} columns")
-    cells = [_TEXT.unescape(cell[1:] if _is_guarded(cell) else cell) for cell in row]
+    cells = [_text(cell) for cell in row]
     if table.moves >= len(cells) or not cells[table.moves].strip():
         raise ValueError(f"its cell in the column {table.names[table.moves]!r} is empty")
     board = OthelloBoard.from_transcript(cells[table.moves])
@@ -152,8 +152,10 @@ def _parse(row: list[str], table: Table, vocabulary: Vocabulary) -> GameRecord:
     )
 
 
-def _is_guarded(cell: str) -> bool:
-    return cell.startswith("'") and bool(_FORMULA.match(cell))
+def _text(cell: str) -> str:
+    """Undo `_cell`, and drop the spaces that people type around commas."""
+    cell = cell.strip(" ")
+    return _TEXT.unescape(cell.removeprefix("'") if _FORMULA.match(cell) else cell)
 
 
 def write(record: GameRecord, losses: Losses) -> str:
@@ -171,4 +173,4 @@ def _cell(text: str | None) -> str:
         raise ValueError(f"a cell is longer than the limit of {_MAX_CELL:,} characters")
     text = "'" * bool(_FORMULA.match(text)) + text
     # A spreadsheet may split at any of these, so the csv module would quote too little.
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\n]|^ ', text) else text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\n]', text) else text

@@ -32,6 +32,13 @@ def _read_as_western(error: UnicodeError) -> tuple[str, int]:
 OR_WESTERN = "roundel-western"
 codecs.register_error(OR_WESTERN, _read_as_western)
 
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+
+
+def narrow(text: str) -> str:
+    """Return the text with ASCII for full-width characters, as Japanese keyboards type them."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
 
 def decode(data: bytes) -> str:
     """Return the text of a whole file."""

@@ -8,7 +8,9 @@ from roundel.records._record import GameRecord
 
 T = TypeVar("T")
 
-MAX_RECORD = 1_000_000
+# The limits on the text of one game.
+MAX_CHARACTERS = 1_000_000
+MAX_LINES = 50_000
 
 
 class RecordError(ValueError):
@@ -43,13 +45,14 @@ Losses: TypeAlias = Counter[str]
 def attempt(parse: Callable[[str], T], line: int, text: str) -> T | Failure:
     """Parse the text of one game or problem, which begins on this line."""
     try:
-        check_length(len(text))
+        check_size(text)
         return parse(text)
     except ValueError as error:
         return Failure(line, error)
 
 
-def check_length(length: int) -> None:
+def check_size(text: str) -> None:
     """Refuse a game whose text is too long."""
-    if length > MAX_RECORD:
-        raise ValueError(f"it is longer than the limit of {MAX_RECORD:,} characters for a game")
+    if len(text) > MAX_CHARACTERS or (len(text) > MAX_LINES and text.count("\n") > MAX_LINES):
+        limit = f"{MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines"
+        raise ValueError(f"it is longer than the limit of {limit} for a game")

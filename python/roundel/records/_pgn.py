@@ -66,11 +66,13 @@ def read(chunks: Iterator[str]) -> Iterator[Entry]:
 
 def _split(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
     """Cut the text before each game's first tag."""
-    start, has_moves = 1, True
+    start, has_moves, in_comment = 1, True, False
     game: list[str] = []
     names: set[str] = set()
-    for number, line in enumerate(lines(chunks), 1):
-        if tag := _TAG_LINE.match(line):
+    for number, line in _lines(chunks):
+        # A whole tag ends even a comment, which would otherwise swallow every later game.
+        if tag := (_TAG if in_comment else _TAG_LINE).match(line):
+            in_comment = False
             if has_moves or (tag[1] in names and tag[1] in _ONCE_A_GAME):
                 yield start, "\n".join(game)
                 start, game, names, has_moves = number, [], set(), False
@@ -78,8 +80,20 @@ def _split(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
             has_moves = not line.rstrip().endswith("]") and '"]' in line
         elif line.strip() and not line.startswith(("%", ";")):
             has_moves = True
+            if "{" in line or "}" in line:
+                in_comment = line.rfind("{") > line.rfind("}")
         game.append(line)
     yield start, "\n".join(game)
+
+
+def _lines(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Yield the lines. Where files were joined, a tag can follow the last move on its line."""
+    for number, line in enumerate(lines(chunks), 1):
+        before, bracket, after = line.partition("[")
+        if before and bracket and not re.search("[{;%]", before) and _TAG.match("[" + after):
+            yield number, before
+            line = "[" + after
+        yield number, line
 
 
 def _parse(text: str) -> GameRecord:

@@ -2,11 +2,11 @@
 
 import re
 import reprlib
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel.records._encodings import narrow
 from roundel.records._entries import Failure, NoGamesError, attempt
 from roundel.records._streams import lines
 
@@ -30,7 +30,7 @@ def read(chunks: Iterator[str]) -> Iterator[Problem | Failure]:
     """Yield each problem of a text. Titles may come before the first."""
     has_title = has_problems = False
     for number, line in enumerate(lines(chunks), 1):
-        text = unicodedata.normalize("NFKC", _COMMENT.sub("", line)).strip("\ufeff\x1a \t")
+        text = _COMMENT.sub("", narrow(line)).strip().strip("\ufeff\x1a")
         if not text:
             continue
         if has_problems or _looks_like_a_position(text):

@@ -12,7 +12,8 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 from roundel.records import _problems, _wthor
 from roundel.records._encodings import decode_chunks
 from roundel.records._entries import (
-    MAX_RECORD,
+    MAX_CHARACTERS,
+    MAX_LINES,
     Entry,
     Failure,
     NoGamesError,
@@ -28,8 +29,8 @@ from roundel.records._streams import CHUNK, peek
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
 
-# A game that is too long is skipped like any bad game. Past this, the file is given up.
-_MAX_STRETCH = 4 * MAX_RECORD
+# A game that is too long is skipped like any bad game. Past these, the file is given up.
+_STALL_CHARACTERS, _STALL_LINES = 4 * MAX_CHARACTERS, 4 * MAX_LINES
 
 
 def read_games(
@@ -117,18 +118,19 @@ def _without_stalling(
     read: Callable[[Iterator[str]], Iterator[T]], text: Iterator[str]
 ) -> Iterator[T]:
     """Run a reader, but stop it if it takes in much text and finds nothing."""
-    stretch = 0
+    characters = lines = 0
 
     def watched() -> Iterator[str]:
-        nonlocal stretch
+        nonlocal characters, lines
         for chunk in text:
-            stretch += len(chunk)
-            if stretch > _MAX_STRETCH:
-                raise ValueError(f"no game ends within the limit of {_MAX_STRETCH:,} characters")
+            characters, lines = characters + len(chunk), lines + chunk.count("\n")
+            if characters > _STALL_CHARACTERS or lines > _STALL_LINES:
+                limit = f"{_STALL_CHARACTERS:,} characters or {_STALL_LINES:,} lines"
+                raise ValueError(f"no game ends within the limit of {limit}")
             yield chunk
 
     for entry in read(watched()):
-        stretch = 0
+        characters = lines = 0
         yield entry
 
 

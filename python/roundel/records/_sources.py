@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeAlias
 
 from roundel.records._streams import CHUNK
 
@@ -22,14 +22,17 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _NOT_GAMES = re.compile(r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|(/|\.jou|\.trn)(\.gz)?$")
 
 
+# Finds the files with these endings beside a file: first in its archive, then in its folder.
+Neighbours: TypeAlias = Callable[[tuple[str, ...]], list["Source"]]
+
+
 @dataclass(frozen=True)
 class Source:
     """A file that may hold games."""
 
     name: str
     chunks: Callable[[], Iterator[bytes]]
-    # The files beside it whose names end in these ways: first in its archive, then in its folder.
-    neighbours: Callable[[tuple[str, ...]], list["Source"]] = lambda _: []
+    neighbours: Neighbours = lambda _: []
     is_member: bool = False
 
     @property
@@ -57,7 +60,7 @@ def open_sources(
     name: str, stream: io.BufferedReader, size: int, folder: Path | None
 ) -> Iterator[Source]:
     """Yield the files that a stream of `size` bytes holds."""
-    beside = partial(_files_in, folder)
+    beside = partial(files_in, folder)
     if not stream.peek(4).startswith(_ZIP):
         yield Source(name, partial(_unpacked, stream, _Allowance(size)), beside)
         return
@@ -68,6 +71,9 @@ def open_sources(
         allowance.spend(sum(member.file_size for member in archive.infolist()))
 
         def chunks(member: zipfile.ZipInfo) -> Iterator[bytes]:
+            # With the other methods, zipfile unpacks any amount in one step.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is zipped with a method other than deflate: unpack it first")
             with _guarded(archive.open, member) as inner:
                 yield from _unpacked(inner, allowance)
 
@@ -79,12 +85,14 @@ def open_sources(
             members = (m for m in archive.infolist() if m.filename.lower().endswith(endings))
             return [*map(source, members), *beside(endings)]
 
-        for member in archive.infolist():
-            if not _NOT_GAMES.search(member.filename.lower()):
-                yield source(member)
+        members = [m for m in archive.infolist() if not _NOT_GAMES.search(m.filename.lower())]
+        if not members:
+            raise ValueError("the archive holds no games")
+        yield from map(source, members)
 
 
-def _files_in(folder: Path | None, endings: tuple[str, ...]) -> list[Source]:
+def files_in(folder: Path | None, endings: tuple[str, ...]) -> list[Source]:
+    """Return the files of a folder whose names, in lower case, have one of the endings."""
     if folder is None or not os.access(folder, os.R_OK):
         return []
     paths = [folder / name for name in sorted(os.listdir(folder)) if name.lower().endswith(endings)]

@@ -22,9 +22,13 @@ class PercentEscape:
     Other percent signs stay as they are, so other programs' text is read as it was meant.
     """
 
-    def __init__(self, characters: str) -> None:
+    def __init__(self, characters: str, *, outer_spaces: bool = False) -> None:
         codes = "|".join(f"{ord(character):02X}" for character in characters + "%")
-        self._unsafe = re.compile(f"[{re.escape(characters)}]|%(?={codes})")
+        unsafe = f"[{re.escape(characters)}]"
+        if outer_spaces:
+            unsafe += r"|\A | \Z"
+            codes += r"|(?<=\A%)20|20\Z"
+        self._unsafe = re.compile(f"{unsafe}|%(?={codes})")
         self._escaped = re.compile(f"%({codes})")
 
     def escape(self, text: str) -> str:

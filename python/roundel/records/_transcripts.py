@@ -1,12 +1,12 @@
 """Plain text: a game a line, or a game over several lines, as it was pasted."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TypeAlias
 
 from roundel._native import OthelloBoard, holds_game
+from roundel.records._encodings import narrow
 from roundel.records._entries import Entry, Failure, Losses, NoGamesError, attempt
 from roundel.records._record import GameRecord, ends_with_pass, final_margin
 from roundel.records._streams import lines, peek
@@ -71,14 +71,19 @@ def _is_one_game(head: list[_Line]) -> bool:
     games = [line for _, line in head if _is_game(line)]
     if len(games) <= 1:
         return bool(games)
-    if all(not isinstance(attempt(_parse, 0, line), Failure) for line in games):
-        return False
-    if not isinstance(_read_as_one(iter(head)), Failure):
-        return True
-    plain = (unicodedata.normalize("NFKC", line).lower() for line in games)
-    squares = [re.findall("[a-h][1-8]", line) for line in plain]
-    openings = sum(line[0] in _FIRST_MOVES for line in squares[1:] if line)
-    return 2 * openings < len(games) - 1 and sum(map(len, squares)) <= 64
+    is_list = not any(isinstance(attempt(_parse, 0, line), Failure) for line in games)
+    if isinstance(_read_as_one(iter(head)), Failure):
+        return not is_list and _lines_go_on(games)
+    # A few very short lines can be read both ways. Programs write lists without spaces.
+    return not is_list or any(" " in line.strip() for line in games if ";" not in line)
+
+
+def _lines_go_on(games: list[str]) -> bool:
+    """Return whether the lines after the first look like more moves, and not like new games."""
+    squares = [re.findall("[a-h][1-8]", narrow(line).lower()) for line in games]
+    firsts = [line[0] for line in squares[1:] if line and line[0] in _FIRST_MOVES]
+    starts_again = any(first in squares[0] for first in firsts)
+    return not starts_again and 2 * len(firsts) < len(games) - 1 and sum(map(len, squares)) <= 64
 
 
 def moves_of(board: OthelloBoard) -> str:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._values import Player
-from roundel.records._entries import Entry, Failure, check_length
+from roundel.records._entries import Entry, Failure, check_size
 from roundel.records._record import GameRecord
 from roundel.records._tags import Tag
 
@@ -61,6 +61,7 @@ class Syntax:
                 return
             line += text.count("\n", end, start)
             try:
+                check_size(text)
                 nodes, end = self._main_line(text, start)
                 _check_nothing_is_left(text[end : _next_opening(text, end)])
                 entry: Entry = self._build(nodes)
@@ -79,7 +80,6 @@ class Syntax:
             if previous == ")" and mark not in ("(", ")"):
                 break
             at, previous = token.end(), mark
-            check_length(at - start)
             if mark == "(":
                 depth += 1
                 if depth > _MAX_NESTING:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from roundel.records import _wthor
-from roundel.records._entries import Losses, RecordError, RecordWarning, check_length
+from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
 from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix
 from roundel.records._record import GameLike, GameRecord, as_record
 
@@ -46,7 +46,7 @@ def _write_text(
 ) -> int:
     def write(record: GameRecord) -> None:
         text = format.write(record, losses)
-        check_length(len(text))
+        check_size(text)
         try:
             stream.write(text.encode())
         except UnicodeEncodeError:

@@ -6,6 +6,7 @@ import struct
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -14,7 +15,7 @@ from roundel._values import Player, Symmetry
 from roundel.records._encodings import OR_WESTERN
 from roundel.records._entries import Entry, Failure, Losses, RecordWarning
 from roundel.records._record import GameRecord, Headers, ends_with_pass, final_margin, from_state
-from roundel.records._sources import Source
+from roundel.records._sources import Neighbours, Source, files_in
 from roundel.records._streams import peek
 
 # The date of writing, games, names, year of the games, board size, is puzzle, depth.
@@ -44,7 +45,7 @@ class _Names(dict[int, str | None]):
 
     def __init__(self, games: Source, suffix: str) -> None:
         self._games, self._suffix, self._width = games, suffix, _NAME_WIDTHS[suffix]
-        self._table = _find_table(games, suffix)
+        self._table = _find_table(games.file_name, games.neighbours, suffix)
         self._has_warned = False
 
     def __missing__(self, index: int) -> str | None:
@@ -65,26 +66,21 @@ def _decode_name(entry: bytes) -> str:
     return entry.partition(b"\0")[0].decode("utf-8", OR_WESTERN)
 
 
-def _find_table(games: Source, suffix: str) -> bytes:
+def _find_table(file_name: str, beside: Neighbours, suffix: str) -> bytes:
     """Return the table with the file's own name, or else the one that all files share."""
-    neighbours = games.neighbours((f".{suffix}", f".{suffix}.gz"))
-    for stem in (stem_of(games.file_name), "wthor", "wth"):
+    neighbours = beside((f".{suffix}", f".{suffix}.gz"))
+    for stem in (_stem(file_name), "wthor", "wth"):
         for table in neighbours:
             if table.file_name.removesuffix(".gz") == f"{stem}.{suffix}":
                 limit = _HEADER.size + _MAX_NAMES * _NAME_WIDTHS[suffix]
                 data = b"".join(peek(table.chunks(), limit, len)[0])
-                _check_table(table.name, data, suffix)
+                if not is_wthor(data) or (len(data) - _HEADER.size) % _NAME_WIDTHS[suffix]:
+                    raise ValueError(f"{table.name} is damaged, or is not a WTHOR table of names")
                 return data
     return b""
 
 
-def _check_table(name: str, data: bytes, suffix: str) -> None:
-    if not is_wthor(data) or (len(data) - _HEADER.size) % _NAME_WIDTHS[suffix]:
-        raise ValueError(f"{name} is damaged, or is not a WTHOR table of names")
-
-
-def stem_of(file_name: str) -> str:
-    """Return what the names of a file's own tables begin with."""
+def _stem(file_name: str) -> str:
     return Path(re.sub(r"(?i)\.gz$", "", file_name)).stem
 
 
@@ -148,21 +144,21 @@ def _read_header(data: bytes) -> tuple[int, str | None, list[Headers]]:
 
 
 class NameTable:
-    """A table of names to write. It only grows, so the games that used it before stay right."""
+    """A file's own table of names, to write.
+
+    It begins as the table that the file would use now, and only grows: no old game changes names.
+    """
 
     def __init__(self, games: Path, suffix: str) -> None:
-        name = f"{stem_of(games.name)}.{suffix}"
-        same = (
-            path for path in sorted(games.parent.iterdir()) if path.name.lower() == name.lower()
-        )
-        self.path = next(same, games.with_name(name))
+        name = f"{_stem(games.name)}.{suffix}"
+        beside = partial(files_in, games.parent)
+        own = (Path(file.name) for file in beside((suffix,)) if file.file_name == name.lower())
+        self.path = next(own, games.with_name(name))
         self._width = _NAME_WIDTHS[suffix]
-        self._entries = [_UNKNOWN.encode().ljust(self._width, b"\0")]
-        if self.path.exists():
-            data = self.path.read_bytes()
-            _check_table(str(self.path), data, suffix)
-            starts = range(_HEADER.size, len(data), self._width)
-            self._entries = [data[start : start + self._width] for start in starts]
+        data = _find_table(games.name.lower(), beside, suffix)
+        starts = range(_HEADER.size, len(data), self._width)
+        self._entries = [data[start : start + self._width] for start in starts]
+        self._entries = self._entries or [_UNKNOWN.encode().ljust(self._width, b"\0")]
         self._indices = {_decode_name(entry): at for at, entry in enumerate(self._entries)}
 
     def index(self, name: str | None, lost: set[str]) -> int:
