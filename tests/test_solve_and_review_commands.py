@@ -118,6 +118,11 @@ def test_review_of_a_transcript():
     assert "White won: Black 0, White 59." in done.stdout
 
 
+def test_a_shared_game_that_ends_like_a_file_name_is_a_transcript(roundel):
+    _, output, _ = roundel("review", f"{THIRTEEN_PASSES[:20]} played at example.org", *QUICK)
+    assert "\n10  White   g5" in output
+
+
 def test_review_of_standard_input():
     assert " 2  White   d6" in run_roundel("review", "-", *QUICK, stdin="1. F5 D6\r\n").stdout
 

@@ -11,6 +11,7 @@ from roundel._engine import Engine
 from roundel._terminal import quote
 
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
+_SQUARE = re.compile(r"[a-h][1-8]", re.IGNORECASE)
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -54,6 +55,7 @@ def names_a_file(text: str) -> bool:
     if os.path.exists(text):
         return True
     # Transcripts may have words around them, so "game-f5.txt" would otherwise be read as a move.
-    if _FILE_NAME.fullmatch(text):
+    # A shared game may end in an address, but then it has many squares.
+    if _FILE_NAME.fullmatch(text) and len(_SQUARE.findall(text)) < 10:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
     return False
