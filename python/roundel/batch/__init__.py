@@ -1,0 +1,30 @@
+"""Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra."""
+
+from roundel._extras import needs_extra
+
+with needs_extra("rl"):
+    from roundel.batch._arrays import to_board, to_legal_mask, to_observation
+    from roundel.batch._batch import OthelloBatch, Step
+    from roundel.batch._files import read_samples, write_samples
+    from roundel.batch._samples import Samples
+    from roundel.batch._self_play import self_play
+    from roundel.batch._symmetry import (
+        transform_actions,
+        transform_observations,
+        transform_policies,
+    )
+
+__all__ = [
+    "OthelloBatch",
+    "Samples",
+    "Step",
+    "read_samples",
+    "self_play",
+    "to_board",
+    "to_legal_mask",
+    "to_observation",
+    "transform_actions",
+    "transform_observations",
+    "transform_policies",
+    "write_samples",
+]

@@ -1,0 +1,153 @@
+"""Samples on disk.
+
+A file is a zip archive, as NumPy's `.npz` is. `0.npy`, `1.npy`, ... are arrays of packed rows, and
+`roundel.json` gives the version of the format and the number of those blocks.
+"""
+
+import io
+import json
+import os
+import secrets
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roundel.batch._arrays import unpack_masks, unpack_observations
+from roundel.batch._samples import Samples, checked_chunks
+
+_VERSION = 1
+_MANIFEST = "roundel.json"
+_BLOCK_ROWS = 65_536
+_ROW_FIELDS: list[Any] = [
+    ("observations", "u1", 16),
+    ("legal_mask", "u1", 9),
+    ("moves", "<i8"),
+    ("results", "<f4"),
+    ("margins", "<f4"),
+    ("players", "i1"),
+    ("games", "<i8"),
+]
+_PLAIN_ROW = np.dtype(_ROW_FIELDS)
+_SCORED_ROW = np.dtype([*_ROW_FIELDS, ("scores", "<f4")])
+_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _SCORED_ROW.itemsize
+
+
+def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
+    """Save samples a chunk at a time, and return how many positions there were.
+
+    A file at `path` is replaced only when all is written. If the chunks stop early, as on Ctrl-C,
+    those so far are kept in a file beside it, which a warning names.
+    """
+    target = Path(path).expanduser().resolve()
+    # Found out now, rather than after hours of play.
+    if target.exists() and not target.is_file():
+        raise OSError(f"cannot write samples to {path}: it is not a regular file")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write samples to {path}: its folder does not exist")
+    partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
+    sizes: list[int] = []
+    try:
+        with ZipFile(partial, "x", ZIP_DEFLATED, compresslevel=1) as archive:
+            try:
+                for block in _blocks(chunks):
+                    _write_block(archive, len(sizes), block)
+                    sizes.append(len(block))
+            finally:
+                archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
+        partial.replace(target)
+    except BaseException:
+        if sizes:
+            warnings.warn(f"the first {sum(sizes):,} positions are in {partial}", stacklevel=2)
+        else:
+            partial.unlink(missing_ok=True)
+        raise
+    return sum(sizes)
+
+
+def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
+    """Load what `write_samples` saved, a chunk at a time. `Samples.concatenate` joins them."""
+    source = Path(path).expanduser()
+    with _reading(source) as archive:
+        manifest = json.loads(_read_member(archive, _MANIFEST))
+        version = manifest["version"]
+        blocks = range(manifest["blocks"]) if version == _VERSION else None
+    if blocks is None:
+        raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
+    return _read_blocks(source.resolve(), blocks)
+
+
+def _blocks(chunks: Samples | Iterable[Samples]) -> Iterator[Samples]:
+    for chunk in checked_chunks(chunks):
+        for start in range(0, max(len(chunk), 1), _BLOCK_ROWS):
+            yield chunk[start : start + _BLOCK_ROWS]
+
+
+def _write_block(archive: ZipFile, number: int, block: Samples) -> None:
+    content = io.BytesIO()
+    np.save(content, _pack(block))
+    archive.writestr(f"{number}.npy", content.getbuffer())
+
+
+def _read_blocks(path: Path, blocks: range) -> Iterator[Samples]:
+    with _reading(path) as archive:
+        for number in blocks:
+            content = io.BytesIO(_read_member(archive, f"{number}.npy"))
+            yield _unpack(np.lib.format.read_array(content, allow_pickle=False))
+
+
+def _read_member(archive: ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        content = member.read(_MAX_MEMBER_BYTES)
+        if member.read(1):
+            raise ValueError(f"{name} is too large")
+    return content
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[ZipFile]:
+    """Open an archive, and turn the many ways in which it can be wrong into one error."""
+    with path.open("rb") as file:
+        try:
+            with ZipFile(file) as archive:
+                yield archive
+        except (
+            BadZipFile,
+            EOFError,
+            KeyError,
+            OSError,
+            RuntimeError,
+            TypeError,
+            ValueError,
+            zlib.error,
+        ) as error:
+            raise ValueError(f"{path} is damaged, or is not a file of samples: {error}") from None
+
+
+def _pack(samples: Samples) -> NDArray[np.void]:
+    if (samples.observations.view(np.uint8) > 1).any():
+        raise ValueError("observations must hold only 0 and 1 to be saved")
+    columns = samples._arrays()
+    columns["observations"] = samples.observations.reshape(-1, 128)
+    for name in ("observations", "legal_mask"):
+        columns[name] = np.packbits(columns[name], axis=1, bitorder="little")
+    rows = np.empty(len(samples), _PLAIN_ROW if samples.scores is None else _SCORED_ROW)
+    for name, column in columns.items():
+        rows[name] = column
+    return rows
+
+
+def _unpack(rows: NDArray[Any]) -> Samples:
+    if rows.ndim != 1 or rows.dtype not in (_PLAIN_ROW, _SCORED_ROW):
+        raise ValueError("a block has the wrong layout")
+    names = rows.dtype.names or ()
+    numbers = {name: rows[name].astype(rows.dtype[name].name) for name in names[2:]}
+    return Samples(
+        unpack_observations(rows["observations"]), unpack_masks(rows["legal_mask"]), **numbers
+    )

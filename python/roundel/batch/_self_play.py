@@ -1,0 +1,181 @@
+"""Training data from seeded games.
+
+Games are played a few at a time, in tasks. A game depends only on the seed and its number, so how
+the games are split into tasks, and who runs those, cannot change the data.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from roundel._checks import check_integer, usable_cores
+from roundel._engine import Engine
+from roundel._native import StopFlag, engine_games, random_games, replay_games
+from roundel.batch._arrays import unpack_masks, unpack_observations
+from roundel.batch._samples import Samples
+from roundel.batch._shared import choose_seed
+
+_MAX_GAMES = 10**12
+_MAX_CHUNK_SIZE = 1_000_000
+_MAX_DEPTH = 60
+_MAX_PLIES = 128
+_MAX_WORKERS = 4096
+_HASH_MB = 16
+
+# The rows of `replay_games`.
+_ROW = np.dtype(
+    [("discs", "u1", 16), ("legal", "u1", 9), ("move", "u1"), ("player", "i1"), ("margin", "i1")]
+)
+
+
+def self_play(
+    games: int,
+    *,
+    seed: int | None = None,
+    depth: int | None = None,
+    random_plies: int = 10,
+    score_depth: int | None = None,
+    chunk_size: int = 1000,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> Iterator[Samples]:
+    """Play games, and yield a row for each of their moves, about 60 a game, in chunks.
+
+    Args:
+        games: How many games to play.
+        seed: The same seed gives the same rows, whatever the chunks, workers or executor.
+        depth: How deep the engine searches for its moves. With None, every move is random.
+        random_plies: How many random moves open each of the engine's games, to make them differ.
+        score_depth: How deep the engine searches for `scores`. With None, there are no scores.
+        chunk_size: How many games each chunk holds.
+        workers: How many threads play, or how many workers `executor` has. Default: all cores.
+        executor: A `concurrent.futures` executor or a Dask client to play on. It is left open.
+        progress: Whether to show a progress bar when the work takes over a second.
+    """
+    games = check_integer("games", games, 1, _MAX_GAMES)
+    chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
+    workers = (
+        usable_cores() if workers is None else check_integer("workers", workers, 1, _MAX_WORKERS)
+    )
+    recipe = _Recipe(
+        choose_seed(seed),
+        _check_depth("depth", depth),
+        check_integer("random_plies", random_plies, 0, _MAX_PLIES),
+        _check_depth("score_depth", score_depth),
+    )
+    parts = _play(recipe, _tasks(games, chunk_size, recipe), workers, _check_executor(executor))
+    return _chunks(parts, games, chunk_size, progress)
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """All that decides the data."""
+
+    seed: int
+    depth: int | None
+    random_plies: int
+    score_depth: int | None
+
+    @property
+    def deepest(self) -> int:
+        return max(self.depth or 0, self.score_depth or 0)
+
+    def play(self, numbers: range, stop: StopFlag | None) -> Samples:
+        """Play the games with these numbers."""
+        if not self.deepest:
+            return _as_samples(random_games(self.seed, numbers), numbers, None)
+        # Whole games in one call: a call for each move would spend most of its time under the GIL.
+        core = Engine(threads=1, hash_mb=_HASH_MB)._core
+        settings = (self.depth, self.random_plies, self.score_depth)
+        games, scores = engine_games(core, self.seed, numbers, settings, stop)
+        return _as_samples(games, numbers, scores if self.score_depth else None)
+
+
+def _as_samples(games: list[bytes], numbers: range, scores: list[float] | None) -> Samples:
+    rows = np.frombuffer(replay_games(games), _ROW)
+    margins = rows["margin"].astype(np.float32)
+    return Samples(
+        observations=unpack_observations(rows["discs"]),
+        legal_mask=unpack_masks(rows["legal"]),
+        moves=rows["move"].astype(np.int64),
+        results=np.sign(margins),
+        margins=margins,
+        players=rows["player"].copy(),
+        games=np.repeat(np.array(numbers, np.int64), [len(game) for game in games]),
+        scores=None if scores is None else np.array(scores, np.float32),
+    )
+
+
+def _tasks(games: int, chunk_size: int, recipe: _Recipe) -> Iterator[range]:
+    """Split the games into tasks of some milliseconds' work, none of which spans two chunks."""
+    size = 256 >> min(recipe.deepest, 8)
+    for first in range(0, games, chunk_size):
+        chunk = range(games)[first : first + chunk_size]
+        yield from (chunk[start : start + size] for start in range(0, len(chunk), size))
+
+
+def _play(
+    recipe: _Recipe, tasks: Iterator[range], workers: int, executor: Executor | None
+) -> Generator[Samples]:
+    """Yield the result of each task in order, with only a few a worker under way."""
+    pool = ThreadPoolExecutor(workers, "roundel-self-play") if executor is None else executor
+    stop = StopFlag()
+    # The flag cannot be sent to another process.
+    shared_stop = stop if isinstance(pool, ThreadPoolExecutor) else None
+    futures = (pool.submit(recipe.play, numbers, shared_stop) for numbers in tasks)
+    pending: deque[Future[Samples]] = deque()
+    try:
+        pending.extend(islice(futures, 3 * workers))
+        while pending:
+            # Windows does not interrupt a wait without a time limit.
+            if wait([pending[0]], timeout=0.05).done:
+                pending.extend(islice(futures, 1))
+                yield pending.popleft().result()
+    finally:
+        stop.set()
+        for future in pending:
+            future.cancel()
+        if executor is None:
+            pool.shutdown(wait=False)
+
+
+def _chunks(
+    parts: Generator[Samples], games: int, chunk_size: int, progress: bool
+) -> Iterator[Samples]:
+    from tqdm.auto import tqdm
+
+    def parts_until(end: int) -> Iterator[Samples]:
+        for part in parts:
+            bar.update(int(part.games[-1] - part.games[0]) + 1)
+            yield part
+            if part.games[-1] + 1 == end:
+                return
+
+    bar = tqdm(desc="Self-play", total=games, unit="game", delay=1, disable=not progress)
+    with bar, closing(parts):
+        for first in range(0, games, chunk_size):
+            yield Samples.concatenate(parts_until(min(first + chunk_size, games)))
+
+
+def _check_depth(name: str, depth: int | None) -> int | None:
+    return None if depth is None else check_integer(name, depth, 1, _MAX_DEPTH)
+
+
+def _check_executor(executor: object) -> Executor | None:
+    # A Dask client is not an executor, but it has one.
+    if hasattr(executor, "get_executor"):
+        executor = executor.get_executor(pure=False)
+    if executor is not None and not isinstance(executor, Executor):
+        kind = type(executor).__name__
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor or a Dask client, not {kind}"
+        )
+    return executor

@@ -1,0 +1,49 @@
+"""What the classes of this package have in common."""
+
+import secrets
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from roundel._checks import check_integer
+
+PICKLE_VERSION = 1
+
+
+def choose_seed(seed: int | None) -> int:
+    """Return the seed, or a fresh one for None."""
+    return secrets.randbits(64) if seed is None else check_integer("seed", seed, 0, 2**64 - 1)
+
+
+def check_pickle_version(instance: object, version: object) -> None:
+    """Refuse a pickle that this release cannot read."""
+    if version != PICKLE_VERSION:
+        raise ValueError(
+            f"this {type(instance).__name__} pickle has version {version!r}: "
+            "it is damaged, or needs a newer roundel"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ArrayRecord:
+    """A dataclass of arrays that compares by value, and whose pickles have a version."""
+
+    def _columns(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        pairs = zip(self._columns().values(), other._columns().values(), strict=True)
+        return all(
+            ours == theirs if isinstance(ours, bytes) else np.array_equal(ours, theirs)
+            for ours, theirs in pairs
+        )
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        return PICKLE_VERSION, self._columns()
+
+    def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
+        check_pickle_version(self, state[0])
+        vars(self).update(state[1])

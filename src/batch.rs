@@ -1,1 +1,0 @@
-//! Many games over plain slices.

@@ -1,0 +1,286 @@
+//! Many games over plain slices, for learning agents.
+//!
+//! Here a game ends as soon as neither side can move: it has no closing passes.
+
+mod engine_play;
+mod game;
+mod random;
+mod samples;
+
+pub use engine_play::EnginePlay;
+pub use random::random_game;
+pub use samples::{Sample, replay};
+
+use self::game::Game;
+use crate::othello::kernel::{Kernel, with_kernel};
+use crate::othello::{Board, IllegalMove, InvalidMove, Move, Position};
+
+/// Games that move together, each starting again when it ends.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    games: Vec<Game>,
+    /// The length of the game that each slot last finished, or 0.
+    finished_plies: Vec<u8>,
+    /// A ring of the last 256 steps' actions, a row for each step. No game has over 120 plies, so
+    /// it holds each slot's game and the one before. A step writes one run of bytes, where a
+    /// history for each game would cost a cache line a game.
+    log: Vec<u8>,
+    /// The row of the log that the next step writes.
+    clock: u8,
+}
+
+/// Where a batch writes what its games look like. Each slice has an entry for each game.
+pub struct Frame<'a> {
+    /// A 0 or 1 for each square: the mover's discs, then the opponent's.
+    pub observations: &'a mut [[u8; 128]],
+    /// A 0 or 1 for each action.
+    pub legal_mask: &'a mut [[u8; 65]],
+    /// The sign of the side to move.
+    pub players: &'a mut [i8],
+}
+
+/// A game that a step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// Its place in the batch.
+    pub game: usize,
+    /// Its last position, as the side that did not make the last move sees it.
+    pub position: Position,
+}
+
+impl Ending {
+    /// +1, 0 or -1, for the side that made the last move.
+    pub fn reward(self) -> i32 {
+        -self.position.disc_difference().signum()
+    }
+}
+
+/// Why actions were refused.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ActionError {
+    /// There is not one action for each game.
+    #[error("{games} games need {games} actions, not {actions}{}", first_without(*.games, *.actions))]
+    Count {
+        /// How many games there are.
+        games: usize,
+        /// How many actions were given.
+        actions: usize,
+    },
+    /// The action of this game is no move.
+    #[error("game {0}: {1}")]
+    Invalid(usize, InvalidMove),
+    /// The action of this game is not possible.
+    #[error("game {0}: action {1} is illegal: {2}")]
+    Illegal(usize, u8, Box<IllegalMove>),
+    /// The moves of this game stop before its end, or go on after it.
+    #[error("game {0}: the moves do not stop where they should")]
+    Length(usize),
+}
+
+fn first_without(games: usize, actions: usize) -> String {
+    if actions < games {
+        format!(": game {actions} has none")
+    } else {
+        format!(": there is no game {games}")
+    }
+}
+
+impl Batch {
+    /// `count` games at their start.
+    pub fn new(count: usize) -> Self {
+        Self {
+            games: vec![Game::START; count],
+            finished_plies: vec![0; count],
+            log: vec![0; 256 * count],
+            clock: 0,
+        }
+    }
+
+    /// Starts every game again.
+    pub fn reset(&mut self) {
+        self.games.fill(Game::START);
+        self.finished_plies.fill(0);
+    }
+
+    /// Writes the games as they stand.
+    pub fn observe(&self, mut frame: Frame) {
+        for (index, &game) in self.games.iter().enumerate() {
+            frame.write(index, game);
+        }
+    }
+
+    /// Plays an action in every game, or changes nothing and says why not.
+    pub fn step(&mut self, actions: &[u8], frame: Frame) -> Result<Vec<Ending>, ActionError> {
+        with_kernel!(|kernel| self.step_with(kernel, actions, frame))
+    }
+
+    #[inline(always)]
+    fn step_with(
+        &mut self,
+        kernel: impl Kernel,
+        actions: &[u8],
+        mut frame: Frame,
+    ) -> Result<Vec<Ending>, ActionError> {
+        self.check(actions)?;
+        let mut endings = Vec::new();
+        // One loop plays and writes, so that the arithmetic hides the wait for memory.
+        for (index, (game, &action)) in self.games.iter_mut().zip(actions).enumerate() {
+            game.play(kernel, action);
+            if game.is_over(kernel) {
+                endings.push(Ending {
+                    game: index,
+                    position: game.position,
+                });
+                self.finished_plies[index] = game.plies;
+                *game = Game::START;
+            }
+            frame.write(index, *game);
+        }
+        let row = usize::from(self.clock) * actions.len();
+        self.log[row..][..actions.len()].copy_from_slice(actions);
+        self.clock = self.clock.wrapping_add(1);
+        Ok(endings)
+    }
+
+    #[inline(always)]
+    fn check(&self, actions: &[u8]) -> Result<(), ActionError> {
+        if actions.len() != self.games.len() {
+            return Err(ActionError::Count {
+                games: self.games.len(),
+                actions: actions.len(),
+            });
+        }
+        let mut pairs = self.games.iter().zip(actions);
+        match pairs.position(|(game, &action)| !game.allows(action)) {
+            Some(index) => Err(self.games[index].refusal(index, actions[index])),
+            None => Ok(()),
+        }
+    }
+
+    /// A legal action for each game, each as likely as any other. `draw` numbers the calls.
+    pub fn random_actions(&self, seed: u64, draw: u64) -> Vec<u8> {
+        let mut rng = random::stream(seed, draw);
+        let choose = |game: &Game| random::action(&mut rng, game.placements);
+        self.games.iter().map(choose).collect()
+    }
+
+    /// The actions of the last game that a slot finished, and those of its game in progress.
+    pub fn history(&self, index: usize) -> (Vec<u8>, Vec<u8>) {
+        let (finished, current) = (self.finished_plies[index], self.games[index].plies);
+        let steps_ago = (1..=finished + current).rev();
+        let mut actions: Vec<_> = steps_ago
+            .map(|ago| self.log[self.cell(index, ago)])
+            .collect();
+        let current = actions.split_off(finished.into());
+        (actions, current)
+    }
+
+    /// Puts a [`history`](Self::history) back into a slot.
+    pub fn restore(
+        &mut self,
+        index: usize,
+        finished: &[u8],
+        current: &[u8],
+    ) -> Result<(), ActionError> {
+        let (before, game) = (Game::after(index, finished)?, Game::after(index, current)?);
+        if game.position.is_over() || !(finished.is_empty() || before.position.is_over()) {
+            return Err(ActionError::Length(index));
+        }
+        (self.games[index], self.finished_plies[index]) = (game, before.plies);
+        for (&action, ago) in finished.iter().chain(current).rev().zip(1..) {
+            let cell = self.cell(index, ago);
+            self.log[cell] = action;
+        }
+        Ok(())
+    }
+
+    /// A slot's game in progress, with its history.
+    pub fn board(&self, index: usize) -> Board {
+        board_after(&self.history(index).1)
+    }
+
+    /// The last game that a slot finished, with its history and the two closing passes.
+    pub fn finished_board(&self, index: usize) -> Option<Board> {
+        let (actions, _) = self.history(index);
+        let closing = [Move::PASS.index(); 2];
+        (!actions.is_empty()).then(|| board_after(&[&actions[..], &closing].concat()))
+    }
+
+    fn cell(&self, index: usize, steps_ago: u8) -> usize {
+        usize::from(self.clock.wrapping_sub(steps_ago)) * self.games.len() + index
+    }
+}
+
+fn board_after(actions: &[u8]) -> Board {
+    let mut board = Board::new();
+    for mv in actions.iter().copied().filter_map(Move::from_index) {
+        board.apply(mv).expect("only legal actions are logged");
+    }
+    board
+}
+
+impl Frame<'_> {
+    #[inline(always)]
+    fn write(&mut self, index: usize, game: Game) {
+        let (mover, opponent) = self.observations[index].split_at_mut(64);
+        spread(game.position.mover, mover);
+        spread(game.position.opponent, opponent);
+        let (squares, pass) = self.legal_mask[index].split_at_mut(64);
+        spread(game.placements, squares);
+        pass[0] = u8::from(game.placements == 0);
+        self.players[index] = game.turn().sign() as i8;
+    }
+}
+
+/// Writes each bit of a bitboard as a byte.
+#[inline(always)]
+fn spread(bits: u64, bytes: &mut [u8]) {
+    static ROWS: [[u8; 8]; 256] = {
+        let mut rows = [[0; 8]; 256];
+        let mut i = 0;
+        while i < 256 * 8 {
+            rows[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
+            i += 1;
+        }
+        rows
+    };
+    for (row, bits) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+        *row = ROWS[usize::from(bits)];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::othello::kernel::Portable;
+
+    #[test]
+    fn the_portable_kernel_steps_as_boards_do() {
+        const GAMES: usize = 20;
+        let mut batch = Batch::new(GAMES);
+        let mut boards = vec![Board::new(); GAMES];
+        let (mut observations, mut legal_mask) = ([[9; 128]; GAMES], [[9; 65]; GAMES]);
+        for draw in 0..600 {
+            let actions = batch.random_actions(1, draw);
+            let frame = Frame {
+                observations: &mut observations,
+                legal_mask: &mut legal_mask,
+                players: &mut [0; GAMES],
+            };
+            let endings = batch.step_with(Portable, &actions, frame).unwrap();
+            for (index, board) in boards.iter_mut().enumerate() {
+                let mv = Move::from_index(actions[index]).unwrap();
+                board.apply(mv).unwrap();
+                let ended = endings.iter().any(|ending| ending.game == index);
+                assert_eq!(ended, board.outcome().is_some());
+                if ended {
+                    assert_eq!(batch.finished_board(index).as_ref(), Some(&*board));
+                    *board = Board::new();
+                }
+                assert_eq!(batch.board(index).history(), board.history());
+                let allowed = (0..65).filter(|&action| legal_mask[index][usize::from(action)] == 1);
+                assert!(allowed.eq(board.possible_moves().map(Move::index)));
+            }
+        }
+    }
+}

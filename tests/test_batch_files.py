@@ -1,0 +1,154 @@
+import base64
+import json
+import tracemalloc
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+np = pytest.importorskip("numpy")
+
+from roundel.batch import Samples, read_samples, self_play, to_board, write_samples  # noqa: E402
+
+FIRST_FILE = base64.b64decode(
+    "UEsDBBQAAAAIANEbmV0bictGygAAAHYBAAAFAAAAMC5ucHmb7BfqGxDJyGDGWK2eklqcXKRupRCtoZ6fVJxaVJZYkpmf"
+    "V6yuo6BeU2oIpDQMzXQ0NYG0ek5qemJOfG5icTaSrCVUMje/LBWsyybTQh2svCi1uDSnBCKWZgIRy00sSs+EmG4DEyvI"
+    "SaxMLYLYmGkIUZeemItmWnFyPtBAkMVgjbFARlp+UUlRYl58flFKKsgLbok5xalA8eKMxIJUIF/DUAfokFoFagMuBgYG"
+    "AQ4gAQQcAhCKRQHE0AFzQETDfgaGAwcY4XyGA/YAUEsDBBQAAAAIANEbmV0EfVhbygAAAHYBAAAFAAAAMS5ucHmb7Bfq"
+    "GxDJyGDGWK2eklqcXKRupRCtoZ6fVJxaVJZYkpmfV6yuo6BeU2oIpDQMzXQ0NYG0ek5qemJOfG5icTaSrCVUMje/LBWs"
+    "yybTQh2svCi1uDSnBCKWZgIRy00sSs+EmG4DEyvISaxMLYLYmGkIUZeemItmWnFyPtBAkMVgjbFARlp+UUlRYl58flFK"
+    "KsgLbok5xalA8eKMxIJUIF/DUAfokFoFagMuBgYGDiAGAQEJATCtwKABpHXBbBDRYM/AcMDhP5wP5AEAUEsDBBQAAAAI"
+    "ANEbmV1u4tuhGwAAABsAAAAMAAAAcm91bmRlbC5qc29uq1YqSy0qzszPU7JSMNRRUErKyU/OLgZyjGoBUEsBAhQDFAAA"
+    "AAgA0RuZXRuJy0bKAAAAdgEAAAUAAAAAAAAAAAAAAIABAAAAADAubnB5UEsBAhQDFAAAAAgA0RuZXQR9WFvKAAAAdgEA"
+    "AAUAAAAAAAAAAAAAAIAB7QAAADEubnB5UEsBAhQDFAAAAAgA0RuZXW7i26EbAAAAGwAAAAwAAAAAAAAAAAAAAIAB2gEA"
+    "AHJvdW5kZWwuanNvblBLBQYAAAAAAwADAKAAAAAfAgAAAAA="
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "samples.npz"
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return Samples.concatenate(self_play(5, seed=1))
+
+
+def load(path):
+    return Samples.concatenate(read_samples(path))
+
+
+def test_chunks_come_back_as_they_were(path):
+    chunks = list(self_play(25, seed=1, chunk_size=10))
+    assert write_samples(str(path), iter(chunks)) == sum(map(len, chunks))
+    assert list(read_samples(str(path))) == chunks
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_changed_rows_come_back_too(path, samples):
+    rng = np.random.default_rng(1)
+    many = samples[rng.integers(len(samples), size=70_000)].transformed(3)
+    scores = rng.random(len(many), np.float32)
+    for changed in (
+        replace(many, results=many.results / 3, scores=scores),
+        samples[::-2],
+        many[:0],
+    ):
+        write_samples(path, changed)
+        assert load(path) == changed
+
+
+def test_the_first_files_still_open(path):
+    path.write_bytes(FIRST_FILE)
+    data = load(path)
+    assert to_board(data.observations[1], data.players[1]).to_obf() == (
+        f"{'-' * 27}OX------XX-------X{'-' * 19} O"
+    )
+    assert np.argwhere(data.legal_mask)[:, 1].tolist() == [19, 26, 37, 44, 29, 43, 45]
+    numbers = (data.moves, data.results, data.margins, data.players, data.games, data.scores)
+    assert np.array(numbers).tolist() == [[44, 45], [-1, 1], [-6, 6], [1, -1], [0, 0], [1.5, -2]]
+
+
+def test_numpy_alone_reads_a_file(path, samples):
+    write_samples(path, samples)
+    with np.load(path) as archive:
+        bits = np.unpackbits(archive["0"]["observations"], bitorder="little")
+    assert np.array_equal(bits.reshape(-1, 2, 8, 8), samples.observations)
+
+
+def test_damage_is_never_misread(path):
+    path.write_bytes(FIRST_FILE)
+    right = load(path)
+    for at, byte in list(enumerate(FIRST_FILE))[::3]:
+        for damaged in (bytes([byte ^ 0x44]) + FIRST_FILE[at + 1 :], b""):
+            path.write_bytes(FIRST_FILE[:at] + damaged)
+            # Some bytes, such as those of a date, do not matter.
+            with suppress(ValueError):
+                assert load(path) == right
+
+
+def test_other_files_are_refused_at_once(path):
+    with pytest.raises(FileNotFoundError):
+        read_samples(path)
+    for write in (lambda: path.write_text("f5d6"), lambda: np.savez(path, x=[1])):
+        write()
+        with pytest.raises(
+            ValueError, match=r"samples\.npz is damaged, or is not a file of samples"
+        ):
+            read_samples(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("roundel.json", json.dumps({"version": 2}))
+    with pytest.raises(ValueError, match="version 2: it needs a newer roundel"):
+        read_samples(path)
+
+
+def test_an_interrupted_write_loses_nothing(path, samples):
+    def interrupted():
+        yield samples[:100]
+        raise KeyboardInterrupt
+
+    write_samples(path, samples)
+    with pytest.warns(UserWarning, match="first 100 positions"), pytest.raises(KeyboardInterrupt):
+        write_samples(path, interrupted())
+    (partial,) = path.parent.glob("*.partial")
+    assert load(path) == samples
+    assert load(partial) == samples[:100]
+
+
+def test_a_refused_write_keeps_the_old_file(path, samples):
+    write_samples(path, samples)
+    for chunks, error, message in [
+        (iter([]), ValueError, "no chunks"),
+        ([samples.observations], TypeError, "must be Samples"),
+        (replace(samples, observations=-samples.observations), ValueError, "only 0 and 1"),
+    ]:
+        with pytest.raises(error, match=message):
+            write_samples(path, chunks)
+    assert load(path) == samples
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("name", [".", "missing/samples.npz"])
+def test_a_bad_path_is_refused_before_any_play(tmp_path, name):
+    with pytest.raises(OSError, match="cannot write samples"):
+        write_samples(tmp_path / name, self_play(10**9))
+
+
+def test_a_file_can_be_rewritten_from_itself(path, samples):
+    write_samples(path, samples)
+    write_samples(path, (chunk[chunk.players == 1] for chunk in read_samples(path)))
+    assert load(path) == samples[samples.players == 1]
+
+
+def test_memory_stays_flat_from_play_to_disk_and_back(path):
+    tracemalloc.start()
+    try:
+        written = write_samples(path, self_play(3000, seed=1, chunk_size=30, workers=1))
+        assert sum(len(chunk) for chunk in read_samples(path)) == written
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    # A position takes over 200 bytes.
+    assert peak < 50 * written
