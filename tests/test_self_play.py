@@ -1,6 +1,8 @@
 import copy
 import multiprocessing
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
@@ -154,6 +156,23 @@ def test_leaving_early_stops_the_work():
         assert pool.submit(int).result() == 0
     next(self_play(10**12))
     assert_workers_end()
+
+
+def test_a_half_used_iterator_does_not_hold_up_the_exit():
+    script = """
+from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from roundel.batch import self_play
+
+class EndlessAfterOne(ThreadPoolExecutor):
+    def submit(self, play, numbers, stop):
+        recipe = replace(play.__self__, depth=60 if numbers[0] else 1)
+        return super().submit(recipe.play, numbers, stop)
+
+chunks = self_play(9, depth=1, chunk_size=1, executor=EndlessAfterOne(1))
+next(chunks)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=100)
 
 
 @pytest.mark.parametrize("progress", [True, False])

@@ -6,6 +6,8 @@ the games are split into tasks, and who runs those, cannot change the data.
 
 from __future__ import annotations
 
+import atexit
+import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -33,6 +35,18 @@ _HASH_MB = 16
 _ROW = np.dtype(
     [("discs", "u1", 16), ("legal", "u1", 9), ("move", "u1"), ("player", "i1"), ("margin", "i1")]
 )
+
+_under_way: set[StopFlag] = set()
+
+
+def _stop_all() -> None:
+    for stop in _under_way.copy():
+        stop.set()
+
+
+# Python waits for a pool's tasks before it runs `atexit`, so an iterator that was left half used
+# would hold up the exit. This hook, which the pools use themselves, comes earlier.
+getattr(threading, "_register_atexit", atexit.register)(_stop_all)
 
 
 def self_play(
@@ -133,6 +147,7 @@ def _play(
     futures = (pool.submit(recipe.play, numbers, shared_stop) for numbers in tasks)
     pending: deque[Future[Samples]] = deque()
     try:
+        _under_way.add(stop)
         pending.extend(islice(futures, 3 * workers))
         while pending:
             # Windows does not interrupt a wait without a time limit.
@@ -141,6 +156,7 @@ def _play(
                 yield pending.popleft().result()
     finally:
         stop.set()
+        _under_way.discard(stop)
         for future in pending:
             future.cancel()
         if executor is None:
