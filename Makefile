@@ -31,6 +31,10 @@ bench: .venv/bench.done
 bench-engine bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
 
+weights:
+	cargo run --release --bin train -- training
+	cp training/weights.gz src/engine/weights.gz
+
 # Dependency groups need pip 25.1.
 .venv/pip.done:
 	$(PYTHON) -m venv .venv

@@ -9,16 +9,19 @@ use roundel::othello::{Position, Square, Symmetry};
 
 use crate::games::Game;
 
-/// The step size of each pass over a stage's positions.
-const RATES: [f32; 3] = [0.004, 0.002, 0.0005];
+/// The first step size. It falls to nothing over a stage's passes.
+const RATE: f32 = 0.015;
+
+/// After this many steps a weight slows down, so that rare patterns learn faster than common ones.
+const SETTLED_AFTER: f32 = 100.0;
 
 /// One game in this many is kept out of the fit, to measure it.
 const HELD_OUT: usize = 50;
 
 type Sample = (Position, f32);
 
-/// Fits the stages from the end of the game back. Each starts from the one before, so that a
-/// pattern too rare to learn in one stage keeps what its neighbours knew.
+/// Fits the stages from the end of the game back. A pattern may be too rare to learn in one stage,
+/// so each starts from the one before, and its first pass takes in its neighbours' positions.
 pub fn fit(games: &[Game], hindsight: f32) -> Weights {
     let (mut training, mut held_out) = (vec![Vec::new(); STAGES], vec![Vec::new(); STAGES]);
     for (number, game) in games.iter().enumerate() {
@@ -33,15 +36,23 @@ pub fn fit(games: &[Game], hindsight: f32) -> Weights {
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let (mut model, mut weights) = (Model::new(), Weights::zero());
-    for (stage, (samples, held_out)) in training.iter_mut().zip(&held_out).enumerate() {
-        for rate in RATES {
+    for stage in 0..STAGES {
+        let neighbourhood = &training[stage.saturating_sub(1)..STAGES.min(stage + 2)];
+        model.steps.fill(0.0);
+        for (mut samples, from, to) in [
+            (neighbourhood.concat(), 1.0, 0.5),
+            (training[stage].clone(), 0.5, 0.0),
+        ] {
             samples.shuffle(&mut rng);
-            samples.iter().for_each(|&sample| model.learn(sample, rate));
+            for (done, &sample) in samples.iter().enumerate() {
+                model.learn(
+                    sample,
+                    RATE * (from + (to - from) * done as f32 / samples.len() as f32),
+                );
+            }
         }
-        eprintln!(
-            "stage {stage}: off by {:.2} discs on unseen games",
-            model.mean_error(held_out)
-        );
+        let error = model.mean_error(&held_out[stage]);
+        eprintln!("stage {stage}: off by {error:.2} discs on unseen games");
         model.store(weights.stage_mut(stage));
     }
     weights
@@ -50,6 +61,8 @@ pub fn fit(games: &[Game], hindsight: f32) -> Weights {
 /// One stage's weights, in discs. Mirror images of a pattern share a weight.
 struct Model {
     values: Vec<f32>,
+    /// How often each has been moved in this stage.
+    steps: Vec<f32>,
     /// For each weight, the one that stands for it and its mirror image.
     shared: Vec<u32>,
 }
@@ -73,6 +86,7 @@ impl Model {
         }
         Self {
             values: vec![0.0; STAGE_LEN],
+            steps: vec![0.0; STAGE_LEN],
             shared,
         }
     }
@@ -96,7 +110,10 @@ impl Model {
         let limit = f32::from(i8::MAX) / PER_DISC;
         let (terms, shortfall) = self.shortfall(sample);
         for term in terms {
-            self.values[term] = (self.values[term] + rate * shortfall).clamp(-limit, limit);
+            self.steps[term] += 1.0;
+            let eagerness = (SETTLED_AFTER / (SETTLED_AFTER + self.steps[term])).sqrt();
+            self.values[term] =
+                (self.values[term] + rate * eagerness * shortfall).clamp(-limit, limit);
         }
     }
 

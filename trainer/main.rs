@@ -42,13 +42,15 @@ const fn round(
     }
 }
 
-const ROUNDS: [Round; 6] = [
+const ROUNDS: [Round; 8] = [
     round(4, 1, 8, 1.0, 0),
     round(6, 1, 10, 1.0, 1),
     round(10, 2, 10, 1.0, 2),
     round(20, 2, 11, 0.9, 3),
-    round(40, 3, 12, 0.85, 4),
-    round(100, 4, 13, 0.75, 5),
+    round(38, 3, 12, 0.85, 4),
+    round(16, 4, 14, 0.85, 4),
+    round(24, 4, 14, 0.8, 5),
+    round(24, 4, 14, 0.75, 5),
 ];
 
 fn main() -> io::Result<()> {

@@ -19,6 +19,9 @@ from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Pla
 from roundel._view import OthelloView
 
 __all__ = [
+    "Review",
+    "ReviewedMove",
+    "review",
     "Analysis",
     "BoardDirection",
     "BoardPosition",
@@ -63,6 +66,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
     from roundel._engine import Analysis, Engine
+    from roundel._review import Review, ReviewedMove, review
 else:
 
     def __getattr__(name: str) -> object:

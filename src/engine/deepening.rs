@@ -9,7 +9,7 @@ use super::patterns::Node;
 use super::score::{self, DISC, Window};
 use super::search::{Searcher, Shared};
 use super::threads::{Team, is_worth_sharing};
-use super::{Analysis, Engine, Progress, tune};
+use super::{Analysis, Engine, Progress};
 use crate::interrupt::{Interrupted, Poll, never};
 use crate::othello::kernel::{Kernel, with_kernel};
 use crate::othello::{Move, Position, Square, Squares};
@@ -90,7 +90,7 @@ fn schedule(position: Position, depth: u32, limits: Limits) -> Vec<Effort> {
     let solving = depth == empties;
     // Near the end, a selective search of the whole game is cheaper than a deeper midgame one.
     let last = if solving {
-        empties.saturating_sub(tune::get(8) as u32).max(1)
+        empties.saturating_sub(10).max(1)
     } else {
         depth
     };
@@ -100,23 +100,13 @@ fn schedule(position: Position, depth: u32, limits: Limits) -> Vec<Effort> {
     } else {
         2
     };
-    let care = if solving && step == 2 {
-        Care::Low
-    } else {
-        Care::Medium
-    };
     let depths = (1..=last).filter(|depth| *depth == 1 || (last - depth) % step == 0);
-    let mut efforts: Vec<_> = depths.map(|depth| Effort { depth, care }).collect();
+    let mut efforts: Vec<_> = depths.map(Effort::selective).collect();
     if solving {
-        let worthwhile = |care: &Care| {
-            empties >= [tune::get(15), tune::get(16), tune::get(17), 0][*care as usize] as u32
-        };
-        efforts.extend(
-            Care::ALL
-                .into_iter()
-                .filter(worthwhile)
-                .map(|care| Effort { depth, care }),
-        );
+        // A selective pass pays for itself only before a large enough proof.
+        let passes = [(17, Care::Low), (20, Care::Medium), (24, Care::High), (0, Care::Total)];
+        let passes = passes.into_iter().filter(|&(from, _)| empties >= from);
+        efforts.extend(passes.map(|(_, care)| Effort { depth, care }));
     }
     efforts
 }

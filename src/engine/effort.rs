@@ -23,8 +23,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// The effort of the quick searches that guide a deeper one.
-    pub fn scout(depth: u32) -> Self {
+    /// The effort of a search that stops before the end of the game.
+    pub fn selective(depth: u32) -> Self {
         Self {
             depth,
             care: Care::Low,

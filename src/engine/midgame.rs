@@ -1,6 +1,7 @@
 //! The last plies before the evaluation, where a table or sorting would cost more than it saves.
 
 use super::patterns::Node;
+use super::regions::BESIDE_CORNERS;
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
 use crate::othello::Squares;
@@ -8,9 +9,6 @@ use crate::othello::kernel::Kernel;
 
 /// Null windows up to this depth are searched here.
 pub const MAX_DEPTH: u32 = 2;
-
-/// The squares beside the corners, which are seldom the best move.
-const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
 impl<K: Kernel> Searcher<'_, K> {
     /// Plain alpha-beta, without a line.
@@ -42,7 +40,12 @@ impl<K: Kernel> Searcher<'_, K> {
         for group in [moves & !BESIDE_CORNERS, moves & BESIDE_CORNERS] {
             for square in Squares(group) {
                 let child = node.after(square, self.kernel.flips(node.position, square));
-                best = best.max(-self.look_ahead(&child, -window, depth - 1));
+                best = best.max(-if depth == 1 {
+                    self.nodes += 1;
+                    self.shared.weights.evaluate(self.kernel, &child)
+                } else {
+                    self.look_ahead(&child, -window, depth - 1)
+                });
                 if best >= window.beta {
                     return best;
                 }

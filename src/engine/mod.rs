@@ -17,11 +17,11 @@ mod midgame;
 mod ordering;
 pub mod patterns;
 mod probcut;
+mod regions;
 mod score;
 mod search;
 mod table;
 mod threads;
-pub mod tune;
 pub mod weights;
 
 use std::sync::Arc;
@@ -75,7 +75,7 @@ impl Engine {
         hash_bytes: usize,
     ) -> Result<Self, OutOfMemory> {
         let threads = threads.max(1);
-        let cache_bytes = (hash_bytes / 4 / threads).min(tune::get(0) as usize * 1024);
+        let cache_bytes = (hash_bytes / 4 / threads).min(endgame::CACHE_BYTES);
         let table = Table::new(hash_bytes - threads * cache_bytes)?;
         Ok(Self {
             weights,

@@ -6,27 +6,26 @@ use super::limits::Stopped;
 use super::patterns::Node;
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
-use super::tune;
 use crate::othello::kernel::Kernel;
 
 /// How many standard deviations outside the window a prediction must be.
 fn deviations(care: Care) -> Option<f32> {
     match care {
-        Care::Low => Some(tune::get(4) as f32 / 100.0),
-        Care::Medium => Some(tune::get(5) as f32 / 100.0),
-        Care::High => Some(tune::get(6) as f32 / 100.0),
+        Care::Low => Some(0.9),
+        Care::Medium => Some(1.4),
+        Care::High => Some(2.0),
         Care::Total => None,
     }
 }
 
 /// The standard deviation, in discs, of a deep search's score from a shallow one's.
+///
+/// Fitted to searches of depths 0 to 10, and exact scores, at 15 to 50 empty squares of tournament
+/// games. The doubt in a score grows as the board fills, and shrinks with depth.
 fn deviation(empties: u32, shallow: u32, deep: u32) -> f32 {
-    let (e, s, d) = (empties as f32, shallow as f32, deep as f32);
-    if deep == empties {
-        (6.5 - 0.3 * s).max(2.0)
-    } else {
-        (5.5 - 0.06 * e - 0.25 * s + 0.12 * d).max(1.5)
-    }
+    let doubt_without_search = (0.24 * (60.0 - empties as f32)).clamp(2.0, 8.6);
+    let variance_left = |depth: u32| if depth == empties { 0.0 } else { 6.0 / (6.0 + depth as f32) };
+    doubt_without_search * (variance_left(shallow) - variance_left(deep)).sqrt()
 }
 
 impl<K: Kernel> Searcher<'_, K> {
@@ -43,13 +42,9 @@ impl<K: Kernel> Searcher<'_, K> {
         };
         let empties = node.position.empties();
         // Scores swing between odd and even depths, so the scout keeps the parity.
-        let depth = (effort.depth + tune::get(28) as u32) / 5 * 2 + effort.depth % 2;
-        let depth = if effort.depth == empties {
-            ((empties as i32 + tune::get(29)) as u32 / 6 * 2 + empties % 2).saturating_sub(2)
-        } else {
-            depth
-        };
+        let depth = effort.depth / 6 * 2 + effort.depth % 2;
         let margin = (deviations * deviation(empties, depth, effort.depth) * DISC as f32) as i32;
+        // The nearest scores on each side of the question.
         let (below, above) = if effort.depth == empties {
             (
                 score::floor_to_final(alpha),
@@ -60,17 +55,12 @@ impl<K: Kernel> Searcher<'_, K> {
         };
         let middle = (below + above) >> 1;
         // Only the side that the evaluation leans to is worth a try.
-        let guess = self.shared.weights.evaluate(self.kernel, node);
-        let (high, low) = (middle + margin, middle - margin);
-        let lean = margin * tune::get(30) / 8;
-        if guess > middle + lean && high < score::MAX {
-            let score = self.search(node, Window::above(high), Effort::scout(depth))?;
-            Ok((score > high).then_some(above))
-        } else if guess <= middle - lean && low > -score::MAX {
-            let score = self.search(node, Window::above(low), Effort::scout(depth))?;
-            Ok((score <= low).then_some(below))
-        } else {
-            Ok(None)
+        let leans_high = self.shared.weights.evaluate(self.kernel, node) > middle;
+        let (bar, bound) = if leans_high { (middle + margin, above) } else { (middle - margin, below) };
+        if bar.abs() >= score::MAX {
+            return Ok(None);
         }
+        let scores_high = self.search(node, Window::above(bar), Effort::selective(depth))? > bar;
+        Ok((scores_high == leans_high).then_some(bound))
     }
 }

@@ -13,7 +13,6 @@ use super::patterns::Node;
 use super::score::{self, DISC, Window};
 use super::table::{Entry, Transpositions};
 use super::threads::{Split, Team};
-use super::tune;
 use super::weights::Weights;
 use crate::interrupt::Poll;
 use crate::othello::kernel::Kernel;
@@ -21,6 +20,12 @@ use crate::othello::{Move, Position, Square};
 
 /// A thread looks at the limits after this many nodes, which take well under a millisecond.
 const NODES_BETWEEN_CHECKS: u64 = 1024;
+
+/// With fewer empty squares, solving a position is about as cheap as guessing.
+const PROBCUT_EMPTIES: u32 = 13;
+
+/// From this depth on, a node's children are looked up in the table before any is searched.
+const LOOK_UP_CHILDREN_DEPTH: u32 = 13;
 
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
@@ -92,7 +97,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     pub fn search(&mut self, node: &Node, window: Window, effort: Effort) -> Result<i32, Stopped> {
         let empties = node.position.empties();
-        if window.is_null() && effort.depth == empties && empties <= tune::get(1) as u32 {
+        if window.is_null() && effort.depth == empties && empties <= endgame::MAX_EMPTIES {
             let discs = self
                 .endgame
                 .solve(node.position, window.alpha.div_euclid(DISC));
@@ -118,8 +123,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if moves == 0 {
             return self.pass(node, window, effort);
         }
-        if effort.depth == position.empties() && effort.depth < tune::get(26) as u32 {
-            // ProbCut leaves these alone, so the result will serve every later iteration.
+        if effort.depth == position.empties() && effort.depth < PROBCUT_EMPTIES {
+            // Then the result serves every later iteration too.
             effort.care = Care::Total;
         }
         let entry = self.shared.table.get(position);
@@ -195,7 +200,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         alpha: i32,
         effort: Effort,
     ) -> Option<i32> {
-        if effort.depth < tune::get(3) as u32 {
+        if effort.depth < LOOK_UP_CHILDREN_DEPTH {
             return None;
         }
         for candidate in candidates {

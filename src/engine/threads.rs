@@ -14,12 +14,12 @@ use super::ordering::{Candidate, Candidates};
 use super::patterns::Node;
 use super::score::Window;
 use super::search::{Best, Searcher};
-use super::tune;
 use crate::othello::Position;
 use crate::othello::kernel::Kernel;
 
-/// Below this depth, handing a move over costs more than it saves.
+/// In smaller midgame searches and endgames, handing a move over costs more than it saves.
 const MIN_DEPTH: u32 = 6;
+const MIN_EMPTIES: u32 = 14;
 
 /// An idle thread yields this often before it starts to sleep between looks.
 const PATIENCE: u32 = 2000;
@@ -28,7 +28,7 @@ const PATIENCE: u32 = 2000;
 pub fn is_worth_sharing(position: Position, depth: u32) -> bool {
     depth
         >= if depth == position.empties() {
-            tune::get(9) as u32
+            MIN_EMPTIES
         } else {
             MIN_DEPTH
         }
@@ -112,7 +112,7 @@ impl Team {
             let state = lock(&split.state);
             // Each move that failed makes it likelier that none will cut off.
             (!state.waiting.is_empty()).then(|| {
-                split.effort.depth + tune::get(36) as u32 * state.finished.min(tune::get(37) as u32)
+                split.effort.depth + 2 * state.finished.min(2)
             })
         };
         lock(&self.open)
@@ -181,10 +181,13 @@ impl<K: Kernel> Searcher<'_, K> {
             (seen, idle) = (opened, idle + 1);
             if idle < PATIENCE {
                 std::thread::yield_now();
-            } else {
-                self.report();
-                std::thread::sleep(Duration::from_micros(100));
+                continue;
             }
+            if own.is_some() {
+                // This may be the calling thread, the only one that hears an interrupt.
+                self.report();
+            }
+            std::thread::sleep(Duration::from_micros(100));
         }
     }
 

@@ -1,8 +1,8 @@
 //! The evaluation: a sum of learned weights, chosen by the stage of the game.
 //!
-//! A stage has a weight for each number of each shape, for each side's count of moves, and for each
-//! count of empty squares. A weight is one signed byte, in eighths of a disc, which keeps a stage
-//! small enough for the processor's second-level cache. The file is all stages, in gzip.
+//! A stage has a weight for each number of each shape, for each side's counts of moves and of
+//! risky ones, and for each count of empty squares. A weight is one signed byte, in eighths of a disc,
+//! which keeps a stage within the processor's second-level cache. The file is all stages, in gzip.
 
 use std::io::{self, Read, Write};
 use std::sync::{Arc, LazyLock};
@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 
 use super::patterns::{GROUP_SHAPES, GROUPS, Node, SHAPES, largest_number};
+use super::regions::BESIDE_CORNERS;
 use super::score::{self, DISC};
 use crate::othello::kernel::Kernel;
 
@@ -32,11 +33,15 @@ pub const fn centre(shape: usize) -> usize {
     start + largest_number(shape)
 }
 
-/// Where the weights for counts begin: the mover's moves, the opponent's, and the empty squares.
-const COUNTS: usize = centre(SHAPES.len() - 1) + largest_number(SHAPES.len() - 1) + 1;
+/// Where the weights for the mover's moves begin. Those for the opponent's follow.
+const MOBILITY: usize = centre(SHAPES.len() - 1) + largest_number(SHAPES.len() - 1) + 1;
+const MOBILITY_LEN: usize = 65 * 16;
+
+/// Where the weights for the count of empty squares begin.
+const EMPTIES: usize = MOBILITY + 2 * MOBILITY_LEN;
 
 /// How many weights a stage has.
-pub const STAGE_LEN: usize = COUNTS + 3 * 65;
+pub const STAGE_LEN: usize = EMPTIES + 65;
 
 /// Spare weights around the stages. With them no `i16` can index outside the vector, which lets
 /// the compiler drop the bounds checks.
@@ -60,12 +65,14 @@ pub fn stage(empties: u32) -> usize {
 /// Which weight of its stage a term of the evaluation is. `moves` are the mover's and the opponent's.
 #[inline(always)]
 pub fn term_index(node: &Node, moves: [u64; 2], term: usize) -> isize {
+    let count = |squares: u64| squares.count_ones() as usize;
     match term.checked_sub(GROUPS) {
         None => GROUP_CENTRES[term] as isize + isize::from(node.numbers[term]),
-        Some(count) => {
-            let squares = [moves[0], moves[1], node.position.empty()][count];
-            (COUNTS + 65 * count + squares.count_ones() as usize) as isize
+        Some(side @ (0 | 1)) => {
+            let counts = 16 * count(moves[side]) + count(moves[side] & BESIDE_CORNERS);
+            (MOBILITY + side * MOBILITY_LEN + counts) as isize
         }
+        Some(_) => (EMPTIES + count(node.position.empty())) as isize,
     }
 }
 

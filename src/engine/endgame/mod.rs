@@ -3,11 +3,12 @@
 //! It counts in whole discs, and only asks whether the final margin is above `alpha`. The fewer
 //! squares are left, the less it spends on choosing a move:
 //!
-//! | empty squares | order of moves                 | shortcuts        |
-//! |---------------|--------------------------------|------------------|
-//! | 7 and more    | fewest replies first           | cache, stability |
-//! | 5 and 6       | quadrants with odd counts first | stability        |
-//! | 4 and fewer   | the same, without a move list  |                  |
+//! | empty squares | order of moves                     | shortcuts              |
+//! |---------------|------------------------------------|------------------------|
+//! | 6 and more    | fewest replies first               | cache, stable discs    |
+//! | 3 to 5        | odd quadrants first, then corners  | stable discs, from 4   |
+//! | 2             | as they come                       |                        |
+//! | 1             |                                    | flips are only counted |
 
 mod cache;
 mod last;
@@ -17,11 +18,16 @@ use arrayvec::ArrayVec;
 
 pub use stability::stability_bound;
 
-use super::ordering::{CORNERS, LOG, potential_moves};
-use super::tune;
+use super::regions::{CORNERS, X_SQUARES, potential_moves};
 use crate::othello::kernel::Kernel;
 use crate::othello::{Position, Square, Squares};
 use cache::Cache;
+
+/// The most empty squares that are solved here. With more, the evaluation earns its cost in ordering.
+pub const MAX_EMPTIES: u32 = 11;
+
+/// The best size for a thread's cache: well within the processor's second-level one.
+pub const CACHE_BYTES: usize = 192 << 10;
 
 /// Below every final margin.
 const NO_MOVE: i32 = -65;
@@ -98,11 +104,11 @@ impl<K: Kernel> Endgame<K> {
 
     #[inline(always)]
     fn with_moves(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
-        let sorted = ending.position.empties() >= tune::get(2) as u32;
+        let sorted = ending.position.empties() > last::MAX_EMPTIES;
         if sorted {
             self.fastest_first(ending, moves, alpha)
         } else {
-            self.by_parity(ending, moves, alpha)
+            self.last_few(ending, moves, alpha)
         }
     }
 
@@ -161,54 +167,23 @@ impl<K: Kernel> Endgame<K> {
         }
         best
     }
-
-    #[inline(always)]
-    fn by_parity(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                if moves == 0 {
-                    return self.pass(ending, alpha);
-                }
-                if let Some(bound) = stability_bound(ending.position, alpha) {
-                    return bound;
-                }
-                let (mut best, mut left) = (NO_MOVE, moves);
-                let children_have_four = ending.position.empties() == 5;
-                while left != 0 && best <= alpha {
-                    let square = Square::lowest(prefer(prefer(left, ending.odd), CORNERS));
-                    left ^= square.bit();
-                    let child = ending.after(square, self.kernel.flips(ending.position, square));
-                    best = best.max(-if children_have_four {
-                        self.last_four(child, -alpha - 1)
-                    } else {
-                        self.by_parity(child, self.kernel.moves(child.position), -alpha - 1)
-                    });
-                }
-                best
-            },
-        )
-    }
-}
-
-/// The `squares` that are also `wanted`, or all of them if none is.
-#[inline(always)]
-fn prefer(squares: u64, wanted: u64) -> u64 {
-    std::hint::select_unpredictable(squares & wanted != 0, squares & wanted, squares)
 }
 
 /// How much work a move is likely to be, and how unlikely to succeed.
 #[inline(always)]
 fn cost(square: Square, child: Ending, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
-    tune::get(10) * count(replies)
-        + tune::get(11) * count(replies & CORNERS)
-        + tune::get(12) * count(child.odd & square.bit())
-        - tune::get(13) * count(CORNERS & square.bit())
-        + tune::get(14) * count(potential_moves(child.position))
-        + tune::get(18) * count(square.bit() & 0x0042_0000_0000_4200)
-        + tune::get(19) * LOG[count(replies) as usize] / 16
-        + tune::get(38) * count(child.position.mover) / 4
-        + tune::get(39) * count(replies & child.odd)
+    8 * (count(replies) + count(replies & CORNERS))
+        + count(potential_moves(child.position))
+        + SQUARE_COSTS[square.index()] as i32
+        + 3 * (child.odd >> square.index() & 1) as i32
 }
+
+static SQUARE_COSTS: [i8; 64] = {
+    let (mut costs, mut index) = ([0; 64], 0);
+    while index < 64 {
+        costs[index] = 6 * (X_SQUARES >> index & 1) as i8 - 3 * (CORNERS >> index & 1) as i8;
+        index += 1;
+    }
+    costs
+};

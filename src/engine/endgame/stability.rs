@@ -1,9 +1,9 @@
 //! Discs that can never be flipped, which cap the other side's score.
 
+use crate::engine::regions::{COLUMN_A, COLUMN_H};
 use crate::othello::Position;
 
-const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-const SIDE_COLUMNS: u64 = COLUMN_A | COLUMN_A << 7;
+const SIDE_COLUMNS: u64 = COLUMN_A | COLUMN_H;
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
 const BORDER: u64 = SIDE_COLUMNS | END_ROWS;
 
@@ -12,7 +12,7 @@ const BORDER: u64 = SIDE_COLUMNS | END_ROWS;
 pub fn stability_bound(position: Position, alpha: i32) -> Option<i32> {
     let cap = |discs: u64| 64 - 2 * discs.count_ones() as i32;
     // The count is only worth its time if it can succeed with some discs to spare.
-    if cap(position.opponent) + crate::engine::tune::get(7) * position.empties() as i32 / 100
+    if cap(position.opponent) + 3 * position.empties() as i32
         > alpha
     {
         return None;
@@ -27,8 +27,8 @@ pub fn stability_bound(position: Position, alpha: i32) -> Option<i32> {
 fn stable_discs(discs: u64, empty: u64) -> u64 {
     let across = !rows_of(empty) | SIDE_COLUMNS;
     let down = !columns_of(empty) | END_ROWS;
-    let rising = !diagonals_of::<7>(empty, !(COLUMN_A << 7), !COLUMN_A) | BORDER;
-    let falling = !diagonals_of::<9>(empty, !COLUMN_A, !(COLUMN_A << 7)) | BORDER;
+    let rising = !diagonals_of::<7>(empty, !COLUMN_H, !COLUMN_A) | BORDER;
+    let falling = !diagonals_of::<9>(empty, !COLUMN_A, !COLUMN_H) | BORDER;
     let mut stable = discs & across & down & rising & falling;
     loop {
         // A shift that wraps lands on the border, which counts as safe anyway.

@@ -1,0 +1,113 @@
+"""The exact solver, the evaluation, reviews and time limits."""
+
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from benches.harness import OURS, Options, Timing, check_agreement, ctrl_c_delay, output_of, race
+from benches.table import Row, at_most, duration, missing, number, versus
+from roundel import Engine, OthelloBoard, review
+from roundel.records import read_games, read_problems
+
+FFO = "FFO 40-49, exact"
+
+
+def solve_all(boards: Sequence[OthelloBoard], threads: int, nodes: dict[int, int]) -> Timing:
+    start = time.perf_counter()
+    engine = Engine(threads=threads)
+    found = [engine.solve(board) for board in boards]
+    nodes[threads] = sum(analysis.nodes for analysis in found)
+    return Timing([analysis.score for analysis in found], time.perf_counter() - start)
+
+
+def zebra_solve_all(zebra: Path, boards: Sequence[OthelloBoard]) -> Timing:
+    """Zebra's scores and its own timing, which leaves out its start-up."""
+    with tempfile.TemporaryDirectory() as folder:
+        script, results = Path(folder, "positions.scr"), Path(folder, "results.txt")
+        script.write_text("".join(board.to_obf() + "\n" for board in boards))
+        options = ("-b", 0, "-h", 22, "-n", 1, "-script", script, results)
+        output = output_of(zebra, *options, cwd=zebra.parent)
+        discs = re.findall(r"^ *(\d+) - +(\d+)", results.read_text(), re.MULTILINE)
+    scores = [
+        (int(black) - int(white)) * board.current_player
+        for (black, white), board in zip(discs, boards, strict=True)
+    ]
+    return Timing(scores, float(re.findall(r"Total time: *([\d.]+)", output)[-1]))
+
+
+def solver(corpus: Path, zebra: Path | None) -> Iterator[Row]:
+    problems = list(islice(read_problems(corpus / "obf" / "fforum-40-59.obf"), 10))
+    boards = [problem.board for problem in problems]
+    published = [max(problem.scores.values()) for problem in problems]
+    nodes: dict[int, int] = {}
+    contenders = {
+        "the published scores": partial(Timing, published, 0),
+        OURS: partial(solve_all, boards, 1, nodes),
+        "two threads": partial(solve_all, boards, 2, nodes),
+    }
+    if zebra:
+        contenders["Zebra"] = partial(zebra_solve_all, zebra, boards)
+    best = race(contenders, rounds=2)
+    if zebra:
+        yield versus(f"{FFO}, one thread", best[OURS], "Zebra", best["Zebra"], target=2)
+    else:
+        yield missing(f"{FFO}, one thread", "--zebra", duration(best[OURS]))
+    yield at_most(
+        f"{FFO}, nodes", nodes[1], 1.3e9, show=lambda count: f"{count / 1e6:,.0f} million"
+    )
+    yield versus(f"{FFO}, two threads", best["two threads"], "one thread", best[OURS], target=1.7)
+
+
+def with_empty_squares(games: Sequence[OthelloBoard], count: int) -> list[OthelloBoard]:
+    """The position of each game that has so many empty squares, if the game gets that far."""
+    transcripts, length = (game.to_transcript() for game in games), 2 * (60 - count)
+    return [OthelloBoard.from_transcript(t[:length]) for t in transcripts if len(t) > length]
+
+
+def evaluation(games: Sequence[OthelloBoard]) -> Row:
+    engine, boards = Engine(), with_empty_squares(games, 20)
+    error = statistics.mean(abs(engine.evaluate(b) - engine.solve(b).score) for b in boards)
+    work = f"Evaluation error, 20 empty squares, {len(boards)} games"
+    return at_most(work, error, 6.5, show=lambda discs: f"{number(discs)} discs")
+
+
+def reviews(games: Sequence[OthelloBoard]) -> Iterator[Row]:
+    times = []
+    for game in games:
+        start = time.perf_counter()
+        reviewed = review(game, progress=False)
+        times.append(time.perf_counter() - start)
+        exact = [move.exact for move in reviewed.moves if not move.move.is_pass][40:]
+        check_agreement({"the target": [True] * len(exact), "the review's exactness": exact})
+    yield Row(f"Review, mean of {len(games)} games", duration(statistics.mean(times)))
+    yield at_most(f"Review, slowest of {len(games)} games", max(times), 5)
+
+
+def time_limits(games: Sequence[OthelloBoard]) -> Row:
+    boards = [board for count in (50, 36, 26, 22) for board in with_empty_squares(games, count)]
+    overruns = []
+    for engine in (Engine(threads=1), Engine()):
+        for board in boards:
+            for limit in (0.001, 0.02, 0.1):
+                start = time.perf_counter()
+                engine.search(board, time=limit)
+                overruns.append(time.perf_counter() - start - limit)
+    return at_most(f"Time limit, worst overrun of {len(overruns)}", max(overruns), 0.01)
+
+
+def run(options: Options) -> Iterator[Row]:
+    yield at_most("Ctrl-C during solve", ctrl_c_delay(lambda: Engine().solve(OthelloBoard())), 0.2)
+    if options.corpus is None:
+        yield missing("The solver, the evaluation and reviews", "--corpus")
+        return
+    yield from solver(options.corpus, options.zebra)
+    records = read_games(options.corpus / "transcripts" / "online-games.csv")
+    games = [record.board() for record in records]
+    yield evaluation(games)
+    yield from reviews(games[:20])
+    yield time_limits(games[:10])

@@ -1,0 +1,5 @@
+//! The Othello core and the engine, against rules that are written to be plainly right.
+
+mod engine;
+mod kernels;
+mod naive;
