@@ -7,11 +7,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, assert_obeys_ctrl_c, random_board
 from hypothesis import given
 from hypothesis import strategies as st
-from reference.othello import random_position
 
+from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, assert_obeys_ctrl_c, random_board
+from reference.othello import random_position
 from roundel import Engine, OthelloBoard, OthelloMove, Player, play_game
 
 ENGINE = Engine(threads=1, hash_mb=4)

@@ -4,8 +4,8 @@ import inspect
 import sys
 
 import pytest
-from helpers import random_board
 
+from helpers import random_board
 from roundel import OthelloBoard, OthelloMove
 
 OPENING_MOVES = [OthelloMove(name) for name in ("d3", "c4", "f5", "e6")]

@@ -19,9 +19,6 @@ from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Pla
 from roundel._view import OthelloView
 
 __all__ = [
-    "Review",
-    "ReviewedMove",
-    "review",
     "Analysis",
     "BoardDirection",
     "BoardPosition",
@@ -36,12 +33,15 @@ __all__ = [
     "OthelloView",
     "Outcome",
     "Player",
+    "Review",
+    "ReviewedMove",
     "Symmetry",
     "__version__",
     "circle_markers",
     "circle_scores",
     "perft",
     "play_game",
+    "review",
 ]
 
 # These load on first use, which keeps `import roundel` quick and free of optional packages.

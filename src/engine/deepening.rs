@@ -104,7 +104,12 @@ fn schedule(position: Position, depth: u32, limits: Limits) -> Vec<Effort> {
     let mut efforts: Vec<_> = depths.map(Effort::selective).collect();
     if solving {
         // A selective pass pays for itself only before a large enough proof.
-        let passes = [(17, Care::Low), (20, Care::Medium), (24, Care::High), (0, Care::Total)];
+        let passes = [
+            (17, Care::Low),
+            (20, Care::Medium),
+            (24, Care::High),
+            (0, Care::Total),
+        ];
         let passes = passes.into_iter().filter(|&(from, _)| empties >= from);
         efforts.extend(passes.map(|(_, care)| Effort { depth, care }));
     }

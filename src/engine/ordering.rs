@@ -7,11 +7,11 @@ use arrayvec::ArrayVec;
 
 use super::effort::Effort;
 use super::limits::Stopped;
-use super::{endgame, midgame};
 use super::patterns::Node;
 use super::regions::{CORNERS, potential_moves};
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
+use super::{endgame, midgame};
 use crate::othello::kernel::Kernel;
 use crate::othello::{Position, Square, Squares};
 
@@ -32,7 +32,11 @@ pub type Candidates = ArrayVec<Candidate, 64>;
 impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn candidates(&self, position: Position, moves: u64, effort: Effort) -> Candidates {
-        let shallow = if effort.depth == position.empties() { endgame::MAX_EMPTIES } else { midgame::MAX_DEPTH };
+        let shallow = if effort.depth == position.empties() {
+            endgame::MAX_EMPTIES
+        } else {
+            midgame::MAX_DEPTH
+        };
         let children_use_table = effort.next().depth > shallow;
         let mut candidates = Candidates::new();
         for square in Squares(moves) {

@@ -24,7 +24,13 @@ fn deviations(care: Care) -> Option<f32> {
 /// games. The doubt in a score grows as the board fills, and shrinks with depth.
 fn deviation(empties: u32, shallow: u32, deep: u32) -> f32 {
     let doubt_without_search = (0.24 * (60.0 - empties as f32)).clamp(2.0, 8.6);
-    let variance_left = |depth: u32| if depth == empties { 0.0 } else { 6.0 / (6.0 + depth as f32) };
+    let variance_left = |depth: u32| {
+        if depth == empties {
+            0.0
+        } else {
+            6.0 / (6.0 + depth as f32)
+        }
+    };
     doubt_without_search * (variance_left(shallow) - variance_left(deep)).sqrt()
 }
 
@@ -56,7 +62,11 @@ impl<K: Kernel> Searcher<'_, K> {
         let middle = (below + above) >> 1;
         // Only the side that the evaluation leans to is worth a try.
         let leans_high = self.shared.weights.evaluate(self.kernel, node) > middle;
-        let (bar, bound) = if leans_high { (middle + margin, above) } else { (middle - margin, below) };
+        let (bar, bound) = if leans_high {
+            (middle + margin, above)
+        } else {
+            (middle - margin, below)
+        };
         if bar.abs() >= score::MAX {
             return Ok(None);
         }

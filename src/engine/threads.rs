@@ -111,9 +111,7 @@ impl Team {
         let usefulness = |split: &Split| {
             let state = lock(&split.state);
             // Each move that failed makes it likelier that none will cut off.
-            (!state.waiting.is_empty()).then(|| {
-                split.effort.depth + 2 * state.finished.min(2)
-            })
+            (!state.waiting.is_empty()).then(|| split.effort.depth + 2 * state.finished.min(2))
         };
         lock(&self.open)
             .iter()

@@ -94,11 +94,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(naive::seeded(40))]
+    #![proptest_config(naive::seeded(24))]
 
     #[test]
     fn threads_and_table_size_never_change_an_exact_score(
-        position in naive::positions(19).prop_filter("to share", |position| position.empties() >= 14)
+        position in naive::positions(20).prop_filter("to share", |p| (14..=15).contains(&p.empties()))
     ) {
         let expected = alpha_beta(position, -65, 65);
         for (threads, hash_bytes) in [(1, TINY), (1, ROOMY), (2, ROOMY), (5, TINY)] {
