@@ -54,7 +54,8 @@ class Child:
             check()
             # The clock is read before the pipe, so that our own delays never count against it.
             left = deadline - time.monotonic()
-            if not self._read(min(max(left, 0), _GLANCE)) and self._has_ended():
+            self._read(min(max(left, 0), _GLANCE))
+            if not self._lines and self._has_ended():
                 raise EOFError
             if left <= 0 and not self._lines:
                 raise TimeoutError
@@ -62,9 +63,7 @@ class Child:
 
     def take_output(self) -> str:
         """Return what the child wrote to standard error since the last call."""
-        deadline = time.monotonic() + _GLANCE
-        while self._read(self._pipes.lag) and time.monotonic() < deadline:
-            pass
+        self._drain()
         output, self._output = self._output, _Excerpt()
         return str(output)
 
@@ -78,7 +77,16 @@ class Child:
 
     def _has_ended(self) -> bool:
         # The end of the pipe would not do, as the child's own children may hold it open.
-        return self.process.poll() is not None and not self._read(self._pipes.lag)
+        if self.process.poll() is None:
+            return False
+        self._drain()
+        return not self._lines
+
+    def _drain(self) -> None:
+        """Read what is waiting, but do not follow a writer that never stops."""
+        deadline = time.monotonic() + _GLANCE
+        while self._read(self._pipes.lag) and time.monotonic() < deadline:
+            pass
 
     def _read(self, timeout: float) -> bool:
         chunks = self._pipes.read(timeout)

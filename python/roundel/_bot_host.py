@@ -1,0 +1,179 @@
+"""The process that a tournament's bot lives in. `_tournament/seat.py` is the other end.
+
+The host loads its bot once. Where forking is safe, it plays each game in a fork, so that every game
+starts from the same state however slow the loading was. Elsewhere it plays one game itself.
+
+    referee              host or fork
+    (the pickled bot)    loaded FORKS
+    game SEED OBF        started PID
+    enter                ready
+    moves [INDEX ...]    move INDEX          for each turn, with the moves that are new
+    end                  ended STATUS        also unasked, when a fork dies
+
+Messages are JSON arrays, one a line. `failed REASON TRACEBACK` can take the place of any answer.
+"""
+
+import faulthandler
+import gc
+import json
+import linecache
+import os
+import pickle
+import random
+import signal
+import sys
+import traceback
+from contextlib import AbstractContextManager, ExitStack, suppress
+from typing import Any, NoReturn
+
+from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
+from roundel._processes import claim_standard_streams
+from roundel._types import Bot
+from roundel.bots._base import BuiltInBot
+from roundel.bots._files import BotFile
+
+_REASON_LIMIT = 300
+_TRACEBACK_LIMIT = 10_000
+
+
+class _Referee:
+    """The line to the referee, out of the way of the bot's own reading and printing."""
+
+    def __init__(self) -> None:
+        self.requests, self.replies = claim_standard_streams()
+        self.speaker = os.getpid()
+
+    def listen(self) -> list[Any]:
+        if not (line := self.requests.readline()):
+            os._exit(0)
+        message: list[Any] = json.loads(line)
+        return message
+
+    def say(self, *message: object) -> None:
+        if os.getpid() != self.speaker:
+            # The bot forked, and its copy came back here too.
+            os._exit(0)
+        # The first line break ends whatever a fork was writing when it was killed.
+        self.replies.write(f"\n{json.dumps(message)}\n".encode())
+        self.replies.flush()
+
+    def report(self, error: BaseException, when: str = "") -> None:
+        details = traceback.TracebackException.from_exception(error)
+        details.stack[:] = [frame for frame in details.stack if frame.filename != __file__]
+        reason = f"raised {type(error).__name__}{when}"
+        with suppress(Exception):
+            reason += f": {error}" if str(error) else ""
+        self.say("failed", reason[:_REASON_LIMIT], "".join(details.format())[-_TRACEBACK_LIMIT:])
+
+
+def main() -> NoReturn:
+    """Load a bot, and play games until the referee hangs up."""
+    referee = _Referee()
+    _prepare_for_the_worst(referee)
+    entrant, seed = pickle.load(referee.requests)
+    try:
+        bot = _load(entrant, seed)
+    except BaseException as error:
+        referee.report(error, " while loading")
+        referee.listen()
+        os._exit(1)
+    gc.freeze()
+    forks = _can_fork()
+    referee.say("loaded", forks)
+    while True:
+        kind, *arguments = referee.listen()
+        # Anything else was meant for a fork that died before it could read it.
+        if kind == "game":
+            status = (_play_in_a_fork if forks else _play)(referee, bot, *arguments)
+            referee.say("ended", status)
+
+
+def _prepare_for_the_worst(referee: _Referee) -> None:
+    """Tell the referee where a crash or a hang happens, and be the first to go if memory ends."""
+    faulthandler.enable(referee.replies, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, referee.replies, all_threads=False, chain=True)
+    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as preference:
+        preference.write("1000")
+
+
+def _load(entrant: dict[str, Any], seed: str) -> Bot:
+    # On another machine, the folders of the tournament's own may not exist.
+    sys.path += [entry for entry in entrant["import_path"] if entry not in sys.path]
+    with suppress(OSError):
+        os.chdir(entrant["folder"])
+    sys.setrecursionlimit(entrant["recursion_limit"])
+    for filename, lines in entrant["sources"].items():
+        linecache.cache[filename] = (0, None, lines, filename)
+    random.seed(seed)
+    loaded = pickle.loads(entrant["pickled"])
+    bot: Bot = loaded.load() if isinstance(loaded, BotFile) else loaded
+    if isinstance(bot, BuiltInBot):
+        bot._preload()
+    _seed(seed)
+    return bot
+
+
+def _seed(seed: str) -> None:
+    random.seed(seed)
+    number = random.getrandbits(32)
+    with suppress(KeyError, AttributeError):
+        sys.modules["numpy"].random.seed(number)
+    with suppress(KeyError, AttributeError):
+        sys.modules["torch"].manual_seed(number)
+
+
+def _can_fork() -> bool:
+    """A fork loses other threads and shares child processes, and macOS's libraries break in it."""
+    if sys.platform != "linux":
+        return False
+    with suppress(ChildProcessError):
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return False
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == 1
+    return False
+
+
+def _play_in_a_fork(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
+    if (pid := os.fork()) == 0:
+        try:
+            os.setpgid(0, 0)
+            referee.speaker = os.getpid()
+            _play(referee, bot, seed, start)
+        finally:
+            os._exit(0)
+    _, status = os.waitpid(pid, 0)
+    with suppress(OSError):
+        os.killpg(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(status)
+
+
+def _play(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
+    referee.say("started", os.getpid())
+    # No code of the bot's runs until the referee knows whom to kill.
+    referee.listen()
+    try:
+        _seed(seed)
+        with ExitStack() as stack:
+            if isinstance(bot, AbstractContextManager):
+                stack.enter_context(bot)
+            referee.say("ready")
+            _answer_turns(referee, bot, OthelloBoard.from_obf(start))
+    except BaseException as error:
+        referee.report(error)
+    return 0
+
+
+def _answer_turns(referee: _Referee, bot: Bot, board: OthelloBoard) -> None:
+    while (request := referee.listen())[0] == "moves":
+        for index in request[1]:
+            board.apply_move(index)
+        answer = bot(board.copy())
+        try:
+            board.apply_move(answer)
+        except (InvalidMoveError, IllegalMoveError) as error:
+            kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
+            referee.say("failed", f"made {kind} move: {error}", "")
+        else:
+            referee.say("move", OthelloMove(answer).index)

@@ -1,0 +1,149 @@
+"""What a tournament returns."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from roundel._tournament import tables
+from roundel._tournament.ratings import rate
+from roundel._tournament.referee import Played
+from roundel.records import GameRecord
+
+_FORFEIT_MARGIN = 64
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one bot did.
+
+    A win is 1 point and a draw 0.5. `forfeits` are counted among the `losses` too. `elo` averages
+    1500 over the tournament, and its 95% interval runs from `elo_low` to `elo_high`.
+    """
+
+    __module__ = "roundel"
+
+    name: str
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    elo: float
+    elo_low: float = field(repr=False)
+    elo_high: float = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    """Why the bot `name` forfeited `result.games[game]`. `traceback` is "" if there is none."""
+
+    __module__ = "roundel"
+
+    game: int
+    name: str
+    reason: str
+    traceback: str = field(repr=False)
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentResult:
+    """A tournament's games and standings. Print it, or leave it at the end of a notebook cell.
+
+    `standings` is best first. `prints[name][i]` is what a bot printed in `games[i]`, if anything.
+    `seed` repeats the tournament. `unplayed` counts the games that were cut off, by Ctrl-C if
+    `interrupted` is true, and otherwise by a failure of the executor or the machine.
+    """
+
+    __module__ = "roundel"
+
+    standings: list[Standing]
+    games: list[GameRecord]
+    forfeits: list[Forfeit]
+    prints: dict[str, dict[int, str]]
+    seed: int
+    unplayed: int = 0
+    interrupted: bool = False
+
+    def cross_table(self) -> dict[str, dict[str, float]]:
+        """Return the points that each bot took from each opponent that it has met."""
+        return _cross_table([standing.name for standing in self.standings], self.games)
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.standings)} bots, {len(self.games)} games"
+        return f"<TournamentResult: {counts}, {len(self.forfeits)} forfeited>"
+
+    def __str__(self) -> str:
+        return tables.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self)
+
+
+def add_up(names: list[str], played: list[Played], seed: int) -> TournamentResult:
+    """Make the result, which is the same in whatever order the games were finished."""
+    played = sorted(played, key=lambda game: game.fixture.number)
+    forfeits = []
+    prints: dict[str, dict[int, str]] = {name: {} for name in names}
+    for index, game in enumerate(played):
+        if game.loser:
+            forfeits.append(
+                Forfeit(index, game.fixture.name(game.loser), game.reason, game.traceback)
+            )
+        for name, text in game.prints.items():
+            if text:
+                prints[name][index] = text
+    games = [_record(game) for game in played]
+    standings = _standings(names, games, forfeits)
+    return TournamentResult(standings, games, forfeits, prints, seed)
+
+
+def _record(game: Played) -> GameRecord:
+    headers = {"Round": str(game.fixture.round + 1)}
+    if game.loser:
+        margin = -_FORFEIT_MARGIN * game.loser
+        headers["Termination"] = f"{game.loser} forfeits"
+    else:
+        outcome = game.board.outcome()
+        assert outcome
+        margin = outcome.margin
+    black, white = game.fixture.black, game.fixture.white
+    return GameRecord(game.board, black=black, white=white, result=margin, headers=headers)
+
+
+def _sides(game: GameRecord) -> list[tuple[str, str, float]]:
+    """Return the name, the opponent and the margin of each side."""
+    assert game.black
+    assert game.white
+    assert game.result is not None
+    return [(game.black, game.white, game.result), (game.white, game.black, -game.result)]
+
+
+def _points(margin: float) -> float:
+    return 0.5 if margin == 0 else float(margin > 0)
+
+
+def _cross_table(names: list[str], games: list[GameRecord]) -> dict[str, dict[str, float]]:
+    table: dict[str, dict[str, float]] = {name: {} for name in names}
+    for game in games:
+        for name, opponent, margin in _sides(game):
+            table[name][opponent] = table[name].get(opponent, 0.0) + _points(margin)
+    return table
+
+
+def _standings(
+    names: list[str], games: list[GameRecord], forfeits: list[Forfeit]
+) -> list[Standing]:
+    margins: dict[str, list[float]] = {name: [] for name in names}
+    for game in games:
+        for name, _, margin in _sides(game):
+            margins[name].append(margin)
+    table = _cross_table(names, games)
+    ratings = rate([[table[name].get(other, 0.0) for other in names] for name in names])
+    forfeited = Counter(forfeit.name for forfeit in forfeits)
+    standings = []
+    for name, rating in zip(names, ratings, strict=True):
+        scores = Counter(map(_points, margins[name]))
+        wins, draws, losses = scores[1.0], scores[0.5], scores[0.0]
+        standings.append(
+            Standing(name, wins + draws / 2, wins, draws, losses, forfeited[name], *rating)
+        )
+    return sorted(standings, key=lambda row: (-row.points, -sum(margins[row.name]), row.name))

@@ -1,0 +1,140 @@
+"""`tournament`."""
+
+import os
+import secrets
+import threading
+import warnings
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+
+from tqdm.auto import tqdm
+
+from roundel._checks import check_integer, check_seconds, usable_cores
+from roundel._tournament.dispatch import play_here, play_on
+from roundel._tournament.openings import Openings, choose_openings
+from roundel._tournament.packing import pack
+from roundel._tournament.referee import Played, Rules
+from roundel._tournament.results import TournamentResult, add_up
+from roundel._tournament.schedule import round_robin
+from roundel._types import Bot
+from roundel.bots._base import MAX_SEED
+
+MAX_BOTS = 256
+MAX_GAMES_A_PAIR = 20_000
+MAX_GAMES = 1_000_000
+MAX_WORKERS = 256
+# Each game holds six pipes open, and a process may often have only 1,024 files.
+_MAX_DEFAULT_WORKERS = 64
+_MAX_NAME = 100
+
+
+def tournament(
+    bots: Mapping[str, Bot | os.PathLike[str]],
+    *,
+    games: int = 2,
+    time_per_move: float | None = None,
+    openings: Openings = "balanced",
+    seed: int | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    time_to_load: float = 60.0,
+    progress: bool = True,
+) -> TournamentResult:
+    """Let every pair of bots play `games` games: each opening once with each colour.
+
+    `bots` maps names to callables, or to the `Path`s of Python files. Every game gets a fresh copy
+    of each bot, in a process of its own. A bot forfeits the game if it raises, exits, makes an
+    illegal move, or takes more than `time_per_move` seconds; starting up has `time_to_load`.
+
+    `openings` is "balanced", None for the standard start, a file to draw from, or a list of games.
+    `seed` fixes the openings and each game's `random` module. `workers` games run at a time, by
+    default one for each core, unless an `executor` takes them.
+
+    Ctrl-C returns the games that were finished, with a warning.
+    """
+    names = _check_names(bots)
+    games = check_games(games, len(names))
+    rules = Rules(
+        secrets.randbits(32) if seed is None else check_integer("seed", seed, 0, MAX_SEED),
+        None if time_per_move is None else check_seconds("time_per_move", time_per_move),
+        check_seconds("time_to_load", time_to_load),
+    )
+    workers = _check_workers(workers, executor)
+    entrants = {name: pack(name, bots[name]) for name in names}
+    fixtures = round_robin(names, choose_openings(openings, games // 2, rules.seed))
+
+    if executor is None:
+        play = partial(play_here, entrants, fixtures, rules, min(workers, len(fixtures)))
+    else:
+        play = partial(play_on, executor, entrants, fixtures, rules)
+    played, error = _collect(play, len(fixtures), progress)
+    result = add_up(names, played, rules.seed)
+    if not (unplayed := len(fixtures) - len(played)):
+        return result
+    interrupted = isinstance(error, KeyboardInterrupt)
+    cause = "Ctrl-C" if interrupted else repr(error)
+    message = f"{cause} stopped the tournament after {len(played)} of {len(fixtures)} games"
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return replace(result, unplayed=unplayed, interrupted=interrupted)
+
+
+tournament.__module__ = "roundel"
+
+
+def _collect(
+    play: Callable[[Callable[[Played], None]], None], total: int, progress: bool
+) -> tuple[list[Played], BaseException | None]:
+    """Return the games that were finished, and whatever stopped the rest."""
+    played: list[Played] = []
+    lock = threading.Lock()
+
+    def keep(game: Played) -> None:
+        with lock:
+            played.append(game)
+            bar.update()
+
+    with tqdm(desc="Tournament", total=total, unit="game", delay=1, disable=not progress) as bar:
+        try:
+            play(keep)
+        except (Exception, KeyboardInterrupt) as error:
+            if not played and isinstance(error, Exception):
+                raise
+            return played, error
+    return played, None
+
+
+def _check_names(bots: object) -> list[str]:
+    if not isinstance(bots, Mapping):
+        raise TypeError(f"bots must be a dict of names and bots, not {type(bots).__name__}")
+    if not 2 <= len(bots) <= MAX_BOTS:
+        raise ValueError(f"bots must hold from 2 to {MAX_BOTS} bots, not {len(bots)}")
+    for name in bots:
+        if not isinstance(name, str):
+            raise TypeError(f"a bot's name must be a str, not {type(name).__name__}")
+        if not name.strip() or len(name) > _MAX_NAME:
+            raise ValueError(f"a bot's name must have 1 to {_MAX_NAME} characters: {name[:40]!r}")
+    return list(bots)
+
+
+def check_games(games: int, bots: int) -> int:
+    """Return the number of games for each pair, if so many bots can play them."""
+    games = check_integer("games", games, 2, MAX_GAMES_A_PAIR)
+    if games % 2:
+        raise ValueError(f"games must be even, so that both bots get both colours, not {games}")
+    if (total := games * bots * (bots - 1) // 2) > MAX_GAMES:
+        raise ValueError(f"games={games} makes {total:,} games in all; the most is {MAX_GAMES:,}")
+    return games
+
+
+def _check_workers(workers: int | None, executor: Executor | None) -> int:
+    if executor is not None and not isinstance(executor, Executor):
+        hint = ": pass client.get_executor()" if hasattr(executor, "get_executor") else ""
+        kind = type(executor).__name__
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {kind}{hint}")
+    if workers is None:
+        return min(usable_cores(), _MAX_DEFAULT_WORKERS)
+    if executor is not None:
+        raise ValueError("give workers or an executor, not both: an executor has its own workers")
+    return check_integer("workers", workers, 1, MAX_WORKERS)

@@ -1,0 +1,30 @@
+"""Who plays whom, and in which order."""
+
+from collections.abc import Iterator
+
+from roundel._native import OthelloBoard
+from roundel._tournament.referee import Fixture
+
+
+def round_robin(names: list[str], openings: list[OthelloBoard]) -> list[Fixture]:
+    """Let every pair play each opening with both colours.
+
+    The games come in rounds in which each bot plays once. Games that run side by side then seldom
+    need two hosts of one bot, and a tournament that is cut short has treated all bots alike.
+    """
+    fixtures: list[Fixture] = []
+    rounds = list(_rounds(names))
+    for number, opening in enumerate(openings):
+        for pairs in rounds:
+            for black, white in [*pairs, *((second, first) for first, second in pairs)]:
+                fixtures.append(Fixture(len(fixtures), black, white, number, opening))
+    return fixtures
+
+
+def _rounds(names: list[str]) -> Iterator[list[tuple[str, str]]]:
+    """Keep one bot in its chair, and move the others round the table."""
+    table: list[str | None] = [*names, None] if len(names) % 2 else [*names]
+    for _ in range(len(table) - 1):
+        opposite = zip(table[: len(table) // 2], reversed(table), strict=False)
+        yield [(first, second) for first, second in opposite if first and second]
+        table.insert(1, table.pop())
