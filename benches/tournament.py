@@ -1,0 +1,79 @@
+"""What a tournament costs, how it scales, and how the engine does against GRhino."""
+
+import shutil
+from collections.abc import Iterator
+
+from benches.harness import DisagreementError, Options, race, timed
+from benches.table import Row, at_least, at_most, missing, versus
+from roundel._play import play_game
+from roundel._tournament import TournamentResult, tournament
+from roundel._types import Bot
+from roundel.bots import EngineBot, GreedyBot, GtpBot, MctsBot
+
+ISOLATION_GAMES = 400
+SCALING_GAMES = 40
+MATCH_GAMES = 100
+
+
+def fair(result: TournamentResult) -> TournamentResult:
+    """A forfeit would make a tournament quicker, or a match easier, than it really is."""
+    if result.interrupted:
+        raise KeyboardInterrupt
+    if result.forfeits or result.unplayed:
+        raise DisagreementError(f"not every game was played to its end:\n{result}")
+    return result
+
+
+def transcripts(bots: dict[str, Bot], games: int, workers: int) -> list[str]:
+    result = tournament(
+        bots, games=games, openings=None, time_per_move=10, workers=workers, progress=False
+    )
+    return [game.board().to_transcript() for game in fair(result).games]
+
+
+def isolation() -> Row:
+    """The same games in this process and in a tournament, with all its starting and stopping."""
+    bot = GreedyBot()
+    moves = ISOLATION_GAMES * len(play_game(bot, bot).to_transcript()) // 2
+    best = race(
+        {
+            "here": timed(
+                lambda: [play_game(bot, bot).to_transcript() for _ in range(ISOLATION_GAMES)]
+            ),
+            "isolated": timed(lambda: transcripts({"a": bot, "b": bot}, ISOLATION_GAMES, 1)),
+        },
+        rounds=3,
+    )
+    return at_most("Isolation, for each move", (best["isolated"] - best["here"]) / moves, 0.0002)
+
+
+def scaling() -> Row:
+    bots: dict[str, Bot] = {"a": MctsBot(3_000, seed=1), "b": MctsBot(3_000, seed=2)}
+    best = race(
+        {
+            "one": timed(lambda: transcripts(bots, SCALING_GAMES, 1)),
+            "two": timed(lambda: transcripts(bots, SCALING_GAMES, 2)),
+        },
+        rounds=2,
+    )
+    work = f"{SCALING_GAMES} games of MctsBot(3000) on two workers"
+    return versus(work, best["two"], "one worker", best["one"], target=1.7)
+
+
+def match_against_grhino(games: int = MATCH_GAMES) -> Row:
+    work = f"Points from gtp-rhino -l 4 -b 0, {games} games, 0.05 s"
+    program = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
+    if not program:
+        return missing(work, "gtp-rhino")
+    rhino = GtpBot([program, "-l", "4", "-b", "0"], timeout=600)
+    result = fair(
+        tournament({"roundel": EngineBot(time=0.05), "rhino": rhino}, games=games, seed=1)
+    )
+    share = result.cross_table()["roundel"]["rhino"] / games
+    return at_least(work, share, 0.85, show=lambda value: f"{value:.1%}")
+
+
+def run(options: Options) -> Iterator[Row]:
+    yield isolation()
+    yield scaling()
+    yield match_against_grhino()
