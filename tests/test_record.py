@@ -102,6 +102,12 @@ def test_old_pickles_open_and_newer_ones_say_so():
         pickle.loads(PICKLE.replace(b"K\x01(", b"K\x02("))
 
 
+def test_a_record_shows_its_replay_in_a_notebook():
+    html = RECORD.replace(black="<b>")._repr_html_()
+    assert "roundel-replay" in html
+    assert "&lt;b&gt; against bot-b" in html
+
+
 def test_as_board():
     board = OthelloBoard.from_transcript(THIRTEEN_PASSES)
     for game in (board, GameRecord(board), THIRTEEN_PASSES, THIRTEEN_PASSES.encode()):

@@ -117,6 +117,12 @@ class GameRecord:
         discs = len(self._state[1]) - self._state[1].count(64)
         return f"<GameRecord {', '.join([*known, f'moves={discs}'])}>"
 
+    def _repr_html_(self) -> str:
+        """Show the game in a notebook."""
+        from roundel.notebook import replay
+
+        return replay(self).to_html()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return GameRecord._restore, (_PICKLE_VERSION, self._state)
 
