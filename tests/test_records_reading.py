@@ -174,12 +174,14 @@ def test_wthor_survives_missing_names(tmp_path):
     players, events = (str(warning.message) for warning in caught)
     assert "(WTHOR.JOU) is too short" in players
     assert "(WTHOR.TRN) is not beside it" in events
+    assert caught[0].filename == __file__
 
 
 REFUSED = [
     (wthor([[56, 44]]), "game 1: move 2: d4 is taken"),
     (wthor([[56, 0, 64]]), "move 2: byte 0 is not a square"),
     (wthor([[56, 69]]), "move 2: byte 69"),
+    (wthor([[56]]).replace(bytes([40, 33]), bytes([65, 33])), "65 discs is above 64"),
     (wthor([[56]], size=10), "size 10"),
     (wthor([], count=2**32 - 1), "cut short"),
     (wthor([[56]], count=0), "more games than the 0"),

@@ -287,3 +287,9 @@ def test_convert_with_bad_games(tmp_path):
     source.write_text("")
     assert run_roundel("convert", source, output, "--to", "ggf").returncode == 1
     assert output.read_text() == "f5d6\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")
+def test_convert_into_a_pipe():
+    done = run_roundel("convert", GAMES / "club.csv", "/dev/stdout", "--to", "transcripts")
+    assert (done.returncode, done.stdout) == (0, "e6f4e3f6g5d6e7f5c5\nf5d6\n")

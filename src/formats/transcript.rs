@@ -208,7 +208,9 @@ impl Replay {
             }
             begins_line = word.kind == Kind::Break;
         }
-        while self.board.position().is_over() && self.board.apply(Move::PASS).is_ok() {}
+        if self.board.position().is_over() {
+            self.pass_while_forced();
+        }
         Ok(self.board)
     }
 
@@ -231,14 +233,18 @@ impl Replay {
         if mv == Move::PASS && self.board.is_finished() {
             return Ok(());
         }
-        self.board.apply(mv).or_else(|error| {
-            if self.board.position().moves() != 0 {
-                return Err(error);
-            }
-            // The game is over, or the move is the opponent's.
-            while self.board.position().moves() == 0 && self.board.apply(Move::PASS).is_ok() {}
-            self.board.apply(mv)
-        })
+        if mv != Move::PASS {
+            self.pass_while_forced();
+        }
+        self.board.apply(mv)
+    }
+
+    /// Passes once, or twice if the game is over.
+    fn pass_while_forced(&mut self) {
+        while self.board.position().moves() == 0 && !self.board.is_finished() {
+            let passed = self.board.apply(Move::PASS);
+            debug_assert!(passed.is_ok());
+        }
     }
 
     /// Refuses what follows the moves, if the game may go on in it.

@@ -1,19 +1,34 @@
-//! The moves of a WTHOR game: a byte each, `10 * row + column` from 1, padded with zeros.
-
-use arrayvec::ArrayVec;
+//! The games of a WTHOR file.
 
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, IllegalMove, Move, Position, Square};
+use crate::othello::{Board, IllegalMove, Move, Square};
 
-/// The bytes that a game has for its moves.
-pub const MOVE_BYTES: usize = 60;
+/// The size of a game.
+pub const GAME_BYTES: usize = 68;
 
-/// The indices of a game's moves: 60 squares, a pass before each, and two to close.
-pub type Plies = ArrayVec<u8, { 2 * MOVE_BYTES + 2 }>;
+/// A game, with its names as numbers in the two tables.
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// The number of the tournament.
+    pub event: u16,
+    /// The number of Black's player.
+    pub black: u16,
+    /// The number of White's player.
+    pub white: u16,
+    /// The stored margin from Black's side.
+    pub margin: i32,
+    /// Black's discs with perfect play from the depth in the file's header.
+    pub theoretical_score: u8,
+    /// The board after the last move, with the passes put in.
+    pub board: Board,
+}
 
 /// Bytes that are not a game. Moves are numbered from 1, without passes.
 #[derive(Debug, thiserror::Error)]
 pub enum WthorError {
+    /// Black has more discs than there are squares.
+    #[error("its score of {0} discs is above 64")]
+    Score(u8),
     /// The numbered move is this byte, which is no square.
     #[error("move {0}: byte {1} is not a square")]
     Invalid(usize, u8),
@@ -22,6 +37,7 @@ pub enum WthorError {
     Illegal(usize, Box<IllegalMove>),
 }
 
+/// A move is `10 * row + column`, both from 1.
 static SQUARES: [Option<Square>; 256] = {
     let mut squares = [None; 256];
     let mut code = 0;
@@ -32,48 +48,44 @@ static SQUARES: [Option<Square>; 256] = {
     squares
 };
 
-/// Checks a game, and returns its moves with the passes put in.
-pub fn parse(codes: &[u8; MOVE_BYTES]) -> Result<Plies, WthorError> {
-    with_kernel!(|kernel| parse_with(kernel, codes))
+/// Reads a game, and checks it by playing it.
+pub fn parse(bytes: &[u8; GAME_BYTES]) -> Result<Game, WthorError> {
+    let number = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+    let (discs, padded) = (bytes[6], &bytes[8..]);
+    if discs > 64 {
+        return Err(WthorError::Score(discs));
+    }
+    let padding = padded.iter().rev().take_while(|&&code| code == 0).count();
+    let codes = &padded[..padded.len() - padding];
+    Ok(Game {
+        event: number(0),
+        black: number(2),
+        white: number(4),
+        margin: 2 * i32::from(discs) - 64,
+        theoretical_score: bytes[7],
+        board: with_kernel!(|kernel| replay(kernel, codes))?,
+    })
 }
 
 #[inline(always)]
-fn parse_with(kernel: impl Kernel, codes: &[u8; MOVE_BYTES]) -> Result<Plies, WthorError> {
-    let length = codes.iter().rposition(|&code| code != 0);
-    let mut plies = Plies::new();
-    let mut position = Position::START;
-    for (number, &code) in (1..).zip(&codes[..length.map_or(0, |last| last + 1)]) {
+fn replay(kernel: impl Kernel, codes: &[u8]) -> Result<Board, WthorError> {
+    let mut board = Board::new();
+    for (number, &code) in (1..).zip(codes) {
         let Some(square) = SQUARES[usize::from(code)] else {
             return Err(WthorError::Invalid(number, code));
         };
-        let is_empty = position.empty() & square.bit() != 0;
-        let mut flips = kernel.flips(position, square);
-        if flips == 0 && kernel.moves(position) == 0 {
-            plies.push(Move::PASS.index());
-            position = position.passed();
-            flips = kernel.flips(position, square);
+        let illegal = |error| WthorError::Illegal(number, error);
+        // Looking at the flips first costs nothing, as the move needs them anyway.
+        if kernel.flips(board.position(), square) == 0 && kernel.moves(board.position()) == 0 {
+            board.apply(Move::PASS).map_err(illegal)?;
+            board.apply(square.into()).map_err(illegal)?;
+        } else {
+            board.apply_with(kernel, square.into()).map_err(illegal)?;
         }
-        if flips == 0 || !is_empty {
-            return Err(WthorError::Illegal(number, explain(&plies, square)));
-        }
-        plies.push(Move::from(square).index());
-        position = position.after(square, flips);
     }
-    if kernel.moves(position) == 0 && kernel.moves(position.passed()) == 0 {
-        plies.extend([Move::PASS.index(); 2]);
+    let position = board.position();
+    if kernel.moves(position) | kernel.moves(position.passed()) == 0 {
+        while !board.is_finished() && board.apply_with(kernel, Move::PASS).is_ok() {}
     }
-    Ok(plies)
-}
-
-/// Replays the game on a board, which can say what is wrong with the next square.
-#[cold]
-fn explain(plies: &[u8], square: Square) -> Box<IllegalMove> {
-    let mut board = Board::new();
-    let moves = plies.iter().filter_map(|&index| Move::from_index(index));
-    let mut errors = moves
-        .chain([square.into()])
-        .filter_map(|mv| board.apply(mv).err());
-    errors
-        .next()
-        .expect("the board refuses what the kernel did")
+    Ok(board)
 }

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from roundel.records import FORMATS, GameRecord, RecordWarning, read_games, write_games
 from roundel.records._formats import SUFFIXES, format_of_suffix
+from roundel.records._writing import is_stream
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
         warnings.showwarning = _show_warning
         count = write_games(output, games, format=format)
     # Standard output may be the file that was written.
-    report = sys.stdout if output.is_file() and output.parts[1:2] != ("dev",) else sys.stderr
+    report = sys.stderr if is_stream(output) else sys.stdout
     print(f"Wrote {count:,} game{'s' * (count != 1)} to {output}", file=report)
 
 

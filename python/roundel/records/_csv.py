@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from roundel._native import OthelloBoard, holds_game
+from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel.records import _pgn, _transcripts
 from roundel.records._entries import Entry, Failure, Losses
-from roundel.records._record import GameRecord
 from roundel.records._streams import CHUNK, lines, peek
 from roundel.records._tags import PercentEscape, Result, Vocabulary, read_margin
 

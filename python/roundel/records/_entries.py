@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar, final
 
-from roundel.records._record import GameRecord
+from roundel._native import GameRecord
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ class NoGamesError(ValueError):
     """A file is about something else, as some files in an archive are."""
 
 
+@final
 class Failure(NamedTuple):
     """A game that cannot be read, in a file that can be read further."""
 

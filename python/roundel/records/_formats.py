@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from roundel._native import GameRecord
 from roundel.records import _csv, _ggf, _pgn, _sgf, _transcripts
 from roundel.records._entries import Entry, Losses, NoGamesError
-from roundel.records._record import GameRecord
 
 
 class TextFormat(NamedTuple):

@@ -3,10 +3,9 @@
 import re
 import reprlib
 
-from roundel._native import OthelloBoard
+from roundel._native import GameRecord, OthelloBoard
 from roundel.records import _trees
 from roundel.records._entries import Losses
-from roundel.records._record import GameRecord
 from roundel.records._tags import PercentEscape, Result, Vocabulary, read_margin
 
 # GGF has no escapes of its own.

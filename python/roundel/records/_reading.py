@@ -4,11 +4,13 @@ import io
 import os
 import reprlib
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from roundel._native import GameRecord
 from roundel.records import _problems, _wthor
 from roundel.records._encodings import decode_chunks
 from roundel.records._entries import (
@@ -22,12 +24,12 @@ from roundel.records._entries import (
 )
 from roundel.records._formats import SUFFIXES, TEXT_FORMATS, check_format, format_of_text
 from roundel.records._problems import Problem
-from roundel.records._record import GameRecord
 from roundel.records._sources import Source, open_sources
 from roundel.records._streams import CHUNK, peek
 
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
+_Sources: TypeAlias = Generator[Source, None, None]
 
 # A game that is too long is skipped like any bad game. Past these, the file is given up.
 _STALL_CHARACTERS, _STALL_LINES = 4 * MAX_CHARACTERS, 4 * MAX_LINES
@@ -75,13 +77,13 @@ def _check_path(path: str | os.PathLike[str]) -> Path:
     return file
 
 
-def _sources_in_file(path: Path) -> Iterator[Source]:
+def _sources_in_file(path: Path) -> _Sources:
     with path.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
         yield from _named(str(path), open_sources(str(path), stream, size, path.parent))
 
 
-def _named(name: str, sources: Iterator[Source]) -> Iterator[Source]:
+def _named(name: str, sources: Iterator[Source]) -> _Sources:
     """Report an archive that cannot be opened in the same way as a file that cannot be read."""
     try:
         yield from sources
@@ -146,24 +148,25 @@ class _Reading(Generic[T]):
             raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
         self._read, self._noun, self._skips = read, noun, on_error == "skip"
 
-    def all(self, sources: Iterator[Source]) -> Iterator[T]:
+    def all(self, sources: _Sources) -> Iterator[T]:
         """Yield what the files hold."""
         number, other_file = 0, None
-        for source in sources:
-            try:
-                for number, entry in enumerate(self._read(source), 1):
-                    if isinstance(entry, Failure):
-                        line = f" (line {entry.line})" if entry.line else ""
-                        self._report(f"{source.name}, {self._noun} {number}{line}", entry.cause)
+        with closing(sources):
+            for source in sources:
+                try:
+                    for number, entry in enumerate(self._read(source), 1):
+                        if isinstance(entry, Failure):
+                            line = f" (line {entry.line})" if entry.line else ""
+                            self._report(f"{source.name}, {self._noun} {number}{line}", entry.cause)
+                        else:
+                            yield entry
+                except RecordError:
+                    raise
+                except ValueError as error:
+                    if isinstance(error, NoGamesError) and _may_be_other_file(source):
+                        other_file = source.name, error
                     else:
-                        yield entry
-            except RecordError:
-                raise
-            except ValueError as error:
-                if isinstance(error, NoGamesError) and _may_be_other_file(source):
-                    other_file = source.name, error
-                else:
-                    self._report(source.name, error)
+                        self._report(source.name, error)
         if other_file and not number:
             self._report(*other_file)
 

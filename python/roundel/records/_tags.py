@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from roundel._native import OthelloBoard
-from roundel.records._record import MAX_RESULT, GameRecord
+from roundel._native import GameRecord, OthelloBoard
 
 Tag: TypeAlias = tuple[str, str]
 
+# The most that `GameRecord` takes. A larger number is kept as a header.
+_MAX_RESULT = 100
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
 _EXTRA = "XH"
 _UNKNOWN = re.compile(r"|\?|\?\?\?|\?{4}\.\?\?\.\?\?")
@@ -54,7 +55,7 @@ class Result(NamedTuple):
 def read_margin(text: str) -> float | None:
     """Return the number that the text is, if it can be a margin."""
     text = text.strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= MAX_RESULT else None
+    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= _MAX_RESULT else None
 
 
 @dataclass(frozen=True)

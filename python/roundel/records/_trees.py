@@ -5,10 +5,9 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._values import Player
 from roundel.records._entries import Entry, Failure, check_size
-from roundel.records._record import GameRecord
 from roundel.records._tags import Tag
 
 Node: TypeAlias = list[Tag]

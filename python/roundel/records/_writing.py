@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
+from roundel._native import GameRecord
 from roundel.records import _wthor
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
 from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix
-from roundel.records._record import GameLike, GameRecord, as_record
+from roundel.records._record import GameLike, as_record
 
 
 def write_games(
@@ -28,6 +29,8 @@ def write_games(
     format = check_format(format) or format_of_suffix(file)
     if isinstance(games, GameLike):
         games = [games]
+    if format == "wthor" and is_stream(file):
+        raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
     losses: Losses = Counter()
     with _replacing(file) as stream, _packing(file, stream) as packed:
         if format == "wthor":
@@ -64,10 +67,9 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
         writer = _wthor.Writer(path, spool)
         count = _for_each(path, games, lambda record: writer.add(record, losses))
         writer.finish(stream, losses)
-    if not _is_device(path):
-        for table in (writer.players, writer.events):
-            with _replacing(table.path) as table_stream:
-                table_stream.write(table.to_bytes())
+    for table in (writer.players, writer.events):
+        with _replacing(table.path) as table_stream:
+            table_stream.write(table.to_bytes())
     return count
 
 
@@ -92,15 +94,17 @@ def _packing(path: Path, stream: IO[bytes]) -> Iterator[IO[bytes]]:
         yield cast(IO[bytes], packed)
 
 
-def _is_device(path: Path) -> bool:
-    return path.exists() and not path.is_file()
+def is_stream(path: Path) -> bool:
+    """Return whether this is a pipe or the like, which is written to and not replaced."""
+    is_redirected = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return is_redirected or (path.exists() and not path.is_file())
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
     """Open a file that takes the place of `path` once it is complete."""
-    if _is_device(path):
-        with path.open("wb") as stream:
+    if is_stream(path):
+        with path.open("ab") as stream:
             yield stream
         return
     target = Path(os.path.realpath(path))

@@ -10,18 +10,21 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from roundel._native import OthelloBoard, wthor_moves
+from roundel._native import GameRecord, OthelloBoard, wthor_games
 from roundel._values import Player, Symmetry
 from roundel.records._encodings import OR_WESTERN
-from roundel.records._entries import Entry, Failure, Losses, RecordWarning
-from roundel.records._record import GameRecord, Headers, ends_with_pass, final_margin, from_state
+from roundel.records._entries import Entry, Losses, RecordWarning
+from roundel.records._record import ends_with_pass, final_margin
 from roundel.records._sources import Neighbours, Source, files_in
 from roundel.records._streams import peek
+from roundel.records._tags import Tag
 
 # The date of writing, games, names, year of the games, board size, is puzzle, depth.
 _HEADER = struct.Struct("<4BIHHBBBx")
 # Event, Black, White, Black's discs, Black's discs with perfect play from the depth, moves.
 _GAME = struct.Struct("<HHHBB60s")
+# So few games at a time that their boards stay in the cache.
+_BATCH = 64 * _GAME.size
 _NAME_WIDTHS = {"jou": 20, "trn": 26}
 _MAX_NAMES = 0xFFFF
 _UNKNOWN = "???"
@@ -56,7 +59,7 @@ class _Names(dict[int, str | None]):
             state = "is too short for it" if self._table else "is not beside it"
             table = f"WTHOR.{self._suffix.upper()}"
             message = f"{self._games.name}: names are missing, as its table ({table}) {state}"
-            warnings.warn(message, RecordWarning, stacklevel=5)
+            warnings.warn(message, RecordWarning, stacklevel=4)
         name = _decode_name(entry)
         self[index] = known = None if name in ("", _UNKNOWN) else name
         return known
@@ -93,18 +96,8 @@ def read(chunks: Iterator[bytes], source: Source) -> Iterator[Entry]:
     for block in blocks:
         games = block[: max(0, count - found) * _GAME.size]
         found += len(block) // _GAME.size
-        for event, black, white, discs, theory, codes in _GAME.iter_unpack(games):
-            try:
-                moves = wthor_moves(codes)
-                if discs > 64:
-                    raise ValueError(f"its score of {discs} discs is above 64")
-            except ValueError as error:
-                yield Failure(None, error)
-                continue
-            black, white, event = players[black], players[white], events[event]
-            yield from_state(
-                (None, moves, black, white, event, date, 2 * discs - 64, theories[theory])
-            )
+        for start in range(0, len(games), _BATCH):
+            yield from wthor_games(games[start : start + _BATCH], players, events, date, theories)
         if found > count:
             raise ValueError(f"it has more games than the {count} that its header counts")
     if found < count:
@@ -125,7 +118,7 @@ def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
         raise ValueError(f"it is cut short in game {games + 1}")
 
 
-def _read_header(data: bytes) -> tuple[int, str | None, list[Headers]]:
+def _read_header(data: bytes) -> tuple[int, str | None, list[tuple[Tag, ...]]]:
     """Return the number of games, their date, and the headers for each theoretical score."""
     if len(data) < _HEADER.size:
         raise ValueError("it is cut short in its header")
@@ -136,7 +129,7 @@ def _read_header(data: bytes) -> tuple[int, str | None, list[Headers]]:
         raise ValueError("it is a WTHOR table of names; the games are in the .wtb files")
     if size not in (0, 8):
         raise ValueError(f"its board has size {size}; only 8x8 Othello can be read")
-    theories: list[Headers] = [()] * 256
+    theories: list[tuple[Tag, ...]] = [()] * 256
     if depth != _TRIVIAL_DEPTH:
         solved_at = (_DEPTH, str(depth or 22))
         theories[:65] = [((_SCORE, str(discs)), solved_at) for discs in range(65)]

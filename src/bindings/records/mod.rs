@@ -1,16 +1,16 @@
 //! Transcripts, and the parts of `roundel.records` that have to be fast.
 
+mod record;
+
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
-use super::board::OthelloBoard;
+use self::record::GameRecord;
 use super::errors::{IllegalMoveError, InvalidMoveError};
-use crate::formats::obf;
 use crate::formats::transcript::{self, TranscriptError};
 use crate::formats::wthor::{self, WthorError};
-use crate::othello::kernel::with_kernel;
-use crate::othello::{Board, InvalidMove, Move};
+use crate::othello::Board;
 
 impl From<TranscriptError> for PyErr {
     fn from(error: TranscriptError) -> Self {
@@ -28,6 +28,7 @@ impl From<TranscriptError> for PyErr {
 impl From<WthorError> for PyErr {
     fn from(error: WthorError) -> Self {
         match error {
+            WthorError::Score(_) => PyValueError::new_err(error.to_string()),
             WthorError::Invalid(..) => InvalidMoveError::new_err(error.to_string()),
             WthorError::Illegal(..) => IllegalMoveError::new_err(error.to_string()),
         }
@@ -55,40 +56,42 @@ fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
 }
 
-/// Return a game's set-up position, if it has one, and the indices of its moves.
+/// Return a `GameRecord`, or the `Failure` to read it, for each of some whole WTHOR games.
+///
+/// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
-fn pack_game(board: &OthelloBoard) -> (Option<String>, Vec<u8>) {
-    let root = board.0.root();
-    let moves = board.0.history().iter().map(|ply| ply.mv.index());
-    let start = (root != Board::new()).then(|| obf::write(&root));
-    (start, moves.collect())
-}
-
-/// Replay what `pack_game` returned.
-#[pyfunction]
-fn unpack_game(start: Option<&str>, moves: &[u8]) -> PyResult<OthelloBoard> {
-    let board = start.map_or(Ok(Board::new()), obf::parse);
-    let mut board = board.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    with_kernel!(|kernel| {
-        for &index in moves {
-            let Some(mv) = Move::from_index(index) else {
-                return Err(InvalidMove::Index(index.to_string()).into());
+fn wthor_games<'py>(
+    data: &[u8],
+    players: &Bound<'py, PyAny>,
+    events: &Bound<'py, PyAny>,
+    date: Option<&Bound<'py, PyString>>,
+    headers: &Bound<'py, PyList>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let py = players.py();
+    let entry = |bytes| match wthor::parse(bytes) {
+        Ok(game) => {
+            let headers = headers.get_item(game.theoretical_score.into())?;
+            let record = GameRecord {
+                board: game.board,
+                black: players.get_item(game.black)?.extract()?,
+                white: players.get_item(game.white)?.extract()?,
+                event: events.get_item(game.event)?.extract()?,
+                date: date.map(|date| date.clone().unbind()),
+                result: Some(game.margin.into()),
+                headers: headers.cast_into::<PyTuple>()?.unbind(),
             };
-            board.apply_with(kernel, mv)?;
+            Ok(Bound::new(py, record)?.into_any())
         }
-        Ok(OthelloBoard(board))
-    })
-}
-
-/// Check the 60 move bytes of a WTHOR game, and return its moves as `pack_game` would.
-#[pyfunction]
-fn wthor_moves<'py>(py: Python<'py>, codes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new(py, &wthor::parse(codes.try_into()?)?))
+        Err(error) => {
+            let entries = py.import("roundel.records._entries")?;
+            entries.call_method1("Failure", (py.None(), PyErr::from(error).into_value(py)))
+        }
+    };
+    data.as_chunks().0.iter().map(entry).collect()
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<GameRecord>()?;
     module.add_function(wrap_pyfunction!(holds_game, module)?)?;
-    module.add_function(wrap_pyfunction!(pack_game, module)?)?;
-    module.add_function(wrap_pyfunction!(unpack_game, module)?)?;
-    module.add_function(wrap_pyfunction!(wthor_moves, module)?)
+    module.add_function(wrap_pyfunction!(wthor_games, module)?)
 }

@@ -1,0 +1,246 @@
+//! `GameRecord`. Made in Python, a record would take longer than playing its game.
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyMapping, PyString, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, PyTypeInfo};
+
+use crate::bindings::arguments::describe;
+use crate::bindings::board::OthelloBoard;
+use crate::bindings::moves::check_pickle_version;
+use crate::formats::obf;
+use crate::othello::{Board, InvalidMove, Move};
+
+const PICKLE_VERSION: u32 = 1;
+
+/// Komi can take a result past 64.
+const MAX_RESULT: f64 = 100.0;
+
+const DETAILS: [&str; 5] = ["black", "white", "event", "date", "result"];
+
+type Text = Option<Py<PyString>>;
+type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+/// A game, and what its file says about it. Records are immutable, and equal if all that is.
+///
+/// `board` gives the start and the moves; changing it later does not change the record.
+#[pyclass(frozen, module = "roundel.records")]
+pub struct GameRecord {
+    pub board: Board,
+    /// Who played Black, if that is known.
+    #[pyo3(get)]
+    pub black: Text,
+    /// Who played White, if that is known.
+    #[pyo3(get)]
+    pub white: Text,
+    /// The tournament or match, if that is known.
+    #[pyo3(get)]
+    pub event: Text,
+    /// The date as the file spells it, which may be just a year.
+    #[pyo3(get)]
+    pub date: Text,
+    pub result: Option<f64>,
+    /// Pairs of a name and a value.
+    pub headers: Py<PyTuple>,
+}
+
+#[pymethods]
+impl GameRecord {
+    #[new]
+    #[pyo3(signature = (board, *, black=None, white=None, event=None, date=None, result=None, headers=None))]
+    fn new(
+        board: &Bound<PyAny>,
+        black: Argument,
+        white: Argument,
+        event: Argument,
+        date: Argument,
+        result: Argument,
+        headers: Argument,
+    ) -> PyResult<Self> {
+        let Ok(game) = board.cast::<OthelloBoard>() else {
+            return Err(wrong_type("board", "an OthelloBoard", board));
+        };
+        let pairs = headers.map_or(Ok(Vec::new()), header_pairs)?;
+        Ok(Self {
+            board: game.try_borrow()?.0.clone(),
+            black: text("black", black)?,
+            white: text("white", white)?,
+            event: text("event", event)?,
+            date: text("date", date.map(spell_date).transpose()?.as_ref())?,
+            result: result.map(margin).transpose()?,
+            headers: PyTuple::new(board.py(), pairs)?.unbind(),
+        })
+    }
+
+    /// Return a new board after the last move, with its history.
+    fn board(&self) -> OthelloBoard {
+        OthelloBoard(self.board.clone())
+    }
+
+    /// The stored margin from Black's side, or None. It is an int unless komi makes a fraction.
+    ///
+    /// An unfinished game can have one. For what the moves say, use `board().outcome()`.
+    #[getter]
+    fn result(&self, py: Python) -> PyResult<Py<PyAny>> {
+        match self.result {
+            Some(margin) if margin.fract() == 0.0 => (margin as i32).into_py_any(py),
+            other => other.into_py_any(py),
+        }
+    }
+
+    /// A new dict of everything else that the file says, under the file's own names.
+    #[getter]
+    fn headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        PyDict::from_sequence(self.headers.bind(py))
+    }
+
+    /// Return a record with other values for some of the constructor's arguments.
+    #[pyo3(signature = (**changes))]
+    fn replace<'py>(
+        this: &Bound<'py, Self>,
+        changes: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let arguments = PyDict::new(this.py());
+        arguments.set_item("board", this.get().board())?;
+        for name in DETAILS.into_iter().chain(["headers"]) {
+            arguments.set_item(name, this.getattr(name)?)?;
+        }
+        if let Some(changes) = changes {
+            arguments.update(changes.as_mapping())?;
+        }
+        this.get_type().call((), Some(&arguments))
+    }
+
+    fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+        let same_headers = self.headers(py)?.eq(other.headers(py)?)?;
+        Ok(same_headers && self.essentials(py)?.eq(other.essentials(py)?)?)
+    }
+
+    fn __hash__(&self, py: Python) -> PyResult<isize> {
+        self.essentials(py)?.hash()
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        let mut known = String::new();
+        for name in DETAILS {
+            let value = this.getattr(name)?;
+            if !value.is_none() {
+                known += &format!("{name}={}, ", describe(&value));
+            }
+        }
+        let history = this.get().board.history();
+        let discs = history.iter().filter(|ply| ply.mv != Move::PASS).count();
+        Ok(format!("<GameRecord {known}moves={discs}>"))
+    }
+
+    /// Show the game in a notebook.
+    fn _repr_html_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let notebook = this.py().import("roundel.notebook")?;
+        let replay = notebook.call_method1("replay", (this,))?;
+        replay.call_method0("to_html")
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let state = self.essentials(py)?.add((&self.headers,))?;
+        let restore = Self::type_object(py).getattr("_restore")?;
+        (restore, (PICKLE_VERSION, state)).into_pyobject(py)
+    }
+
+    /// Pickles call this by name, so it must stay.
+    #[classmethod]
+    fn _restore(
+        _class: &Bound<PyType>,
+        version: &Bound<PyAny>,
+        state: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        check_pickle_version("GameRecord", version, PICKLE_VERSION)?;
+        let (start, moves, black, white, event, date, result, headers) = state.extract()?;
+        Ok(Self {
+            board: replay(start, moves)?,
+            black,
+            white,
+            event,
+            date,
+            result,
+            headers,
+        })
+    }
+}
+
+impl GameRecord {
+    /// All but the headers. The start and the moves stand for the board, which compares by discs.
+    fn essentials<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let root = self.board.root();
+        let start = (root != Board::new()).then(|| obf::write(&root));
+        let history = self.board.history().iter();
+        let moves: Vec<u8> = history.map(|ply| ply.mv.index()).collect();
+        let (black, white, result) = (&self.black, &self.white, self.result(py)?);
+        (start, moves, black, white, &self.event, &self.date, result).into_pyobject(py)
+    }
+}
+
+fn replay(start: Option<String>, moves: Vec<u8>) -> PyResult<Board> {
+    let board = start.as_deref().map_or(Ok(Board::new()), obf::parse);
+    let mut board = board.map_err(|error| PyValueError::new_err(error.to_string()))?;
+    for index in moves {
+        let mv = Move::from_index(index).ok_or_else(|| InvalidMove::Index(index.to_string()))?;
+        board.apply(mv)?;
+    }
+    Ok(board)
+}
+
+fn wrong_type(name: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
+    match value.get_type().name() {
+        Ok(kind) => PyTypeError::new_err(format!("{name} must be {wanted}, not {kind}")),
+        Err(error) => error,
+    }
+}
+
+/// A plain `str`, unless it is empty.
+fn text(name: &str, value: Argument) -> PyResult<Text> {
+    match value {
+        Some(value) if !value.is_instance_of::<PyString>() => {
+            Err(wrong_type(name, "a str or None", value))
+        }
+        Some(value) if value.is_truthy()? => Ok(Some(value.str()?.unbind())),
+        _ => Ok(None),
+    }
+}
+
+fn spell_date<'py>(date: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    if !date.is_instance_of::<PyString>() && date.hasattr("isoformat")? {
+        return date.call_method0("isoformat");
+    }
+    Ok(date.clone())
+}
+
+fn margin(result: &Bound<PyAny>) -> PyResult<f64> {
+    let margin = match result.extract::<f64>() {
+        Ok(margin) if !result.is_instance_of::<PyBool>() => margin,
+        Err(error) if error.is_instance_of::<PyOverflowError>(result.py()) => f64::INFINITY,
+        _ => return Err(wrong_type("result", "a number or None", result)),
+    };
+    if margin.abs() <= MAX_RESULT {
+        return Ok(margin);
+    }
+    Err(PyValueError::new_err(format!(
+        "result must be a margin from -{MAX_RESULT} to {MAX_RESULT}, not {}",
+        describe(result)
+    )))
+}
+
+fn header_pairs(headers: &Bound<PyAny>) -> PyResult<Vec<(Py<PyString>, Py<PyString>)>> {
+    let Ok(mapping) = headers.cast::<PyMapping>() else {
+        return Err(wrong_type("headers", "a mapping", headers));
+    };
+    let pair = |item: Bound<PyAny>| {
+        let (name, value) = (item.get_item(0)?, item.get_item(1)?);
+        if !(name.is_instance_of::<PyString>() && value.is_instance_of::<PyString>()) {
+            let (name, value) = (describe(&name), describe(&value));
+            let message = format!("headers must map str to str, not {name} to {value}");
+            return Err(PyTypeError::new_err(message));
+        }
+        Ok((name.str()?.unbind(), value.str()?.unbind()))
+    };
+    mapping.items()?.iter().map(pair).collect()
+}
