@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from benches.harness import DisagreementError, Options, race, timed
 from benches.table import Row, at_least, at_most, missing, versus
+from roundel._native import OthelloBoard, OthelloMove
 from roundel._play import play_game
 from roundel._tournament import TournamentResult, tournament
 from roundel._types import Bot
-from roundel.bots import EngineBot, GreedyBot, GtpBot, MctsBot
+from roundel.bots import EngineBot, GtpBot, MctsBot
 
 ISOLATION_GAMES = 400
 SCALING_GAMES = 40
@@ -33,7 +34,11 @@ def transcripts(bots: dict[str, Bot], games: int, workers: int) -> list[str]:
 
 def isolation() -> Row:
     """The same games in this process and in a tournament, with all its starting and stopping."""
-    bot = GreedyBot()
+
+    # A local function travels to its process as one from a notebook does.
+    def bot(board: OthelloBoard) -> OthelloMove:
+        return board.get_possible_moves()[0]
+
     moves = ISOLATION_GAMES * len(play_game(bot, bot).to_transcript()) // 2
     best = race(
         {

@@ -84,7 +84,7 @@ def test_names_and_reasons_stay_text(result):
 
 def test_a_result_pickles_under_public_names(result):
     assert pickle.loads(pickle.dumps(result)) == copy.deepcopy(result) == result
-    assert b"_tournament" not in pickle.dumps(result)
+    assert b"roundel._" not in pickle.dumps(result)
 
 
 def test_a_stored_result_still_opens():

@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib.util
+import linecache
 import os
 import random
 import select
@@ -60,6 +61,14 @@ def loses_as_black(bot, **options):
 )
 def test_a_failure_forfeits_with_its_reason(bot, reason):
     assert all(forfeit.reason.startswith(reason) for forfeit in loses_as_black(bot).forfeits)
+
+
+def test_a_traceback_shows_the_source_of_a_notebook_cell(monkeypatch):
+    lines, cell = ["def bot(board):\n", "    return {}['mine']\n"], {"__name__": "__main__"}
+    monkeypatch.setitem(linecache.cache, "<cell 1>", (0, None, lines, "<cell 1>"))
+    exec(compile("".join(lines), "<cell 1>", "exec"), cell)
+    traceback = loses_as_black(cell["bot"]).forfeits[0].traceback
+    assert "\"<cell 1>\", line 2, in bot\n    return {}['mine']" in traceback
 
 
 @both_kinds_of_host

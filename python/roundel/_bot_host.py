@@ -5,12 +5,13 @@ starts from the same state however slow the loading was. Elsewhere it plays one 
 
     referee              host or fork
     (the pickled bot)    loaded FORKS
-    game SEED OBF        started PID
+    game SEED OBF SIDE   started PID
     enter                ready
-    moves [INDEX ...]    move INDEX          for each turn, with the moves that are new
+    moves INDEX ...      INDEX               for each turn, with the moves that are new
     end                  ended STATUS        also unasked, when a fork dies
 
-Messages are JSON arrays, one a line. `failed REASON TRACEBACK` can take the place of any answer.
+Requests are lines of words. Answers are JSON arrays, one a line, but a move is a bare number, which
+is quicker. `failed REASON TRACEBACK` can take the place of any answer.
 """
 
 import faulthandler
@@ -43,18 +44,18 @@ class _Referee:
         self.requests, self.replies = claim_standard_streams()
         self.speaker = os.getpid()
 
-    def listen(self) -> list[Any]:
-        if not (line := self.requests.readline()):
-            os._exit(0)
-        message: list[Any] = json.loads(line)
-        return message
+    def listen(self) -> list[str]:
+        return self.requests.readline().decode().split() or os._exit(0)
 
     def say(self, *message: object) -> None:
+        # The first line break ends whatever a fork was writing when it was killed.
+        self.write(f"\n{json.dumps(message)}\n".encode())
+
+    def write(self, data: bytes) -> None:
         if os.getpid() != self.speaker:
             # The bot forked, and its copy came back here too.
             os._exit(0)
-        # The first line break ends whatever a fork was writing when it was killed.
-        self.replies.write(f"\n{json.dumps(message)}\n".encode())
+        self.replies.write(data)
         self.replies.flush()
 
     def report(self, error: BaseException, when: str = "") -> None:
@@ -81,10 +82,11 @@ def main() -> NoReturn:
     forks = _can_fork()
     referee.say("loaded", forks)
     while True:
-        kind, *arguments = referee.listen()
+        kind, *words = referee.listen()
         # Anything else was meant for a fork that died before it could read it.
         if kind == "game":
-            status = (_play_in_a_fork if forks else _play)(referee, bot, *arguments)
+            board = OthelloBoard.from_obf(" ".join(words[1:]))
+            status = (_play_in_a_fork if forks else _play)(referee, bot, words[0], board)
             referee.say("ended", status)
 
 
@@ -135,12 +137,12 @@ def _can_fork() -> bool:
     return False
 
 
-def _play_in_a_fork(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
+def _play_in_a_fork(referee: _Referee, bot: Bot, seed: str, board: OthelloBoard) -> int:
     if (pid := os.fork()) == 0:
         try:
             os.setpgid(0, 0)
             referee.speaker = os.getpid()
-            _play(referee, bot, seed, start)
+            _play(referee, bot, seed, board)
         finally:
             os._exit(0)
     _, status = os.waitpid(pid, 0)
@@ -149,17 +151,18 @@ def _play_in_a_fork(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
     return os.waitstatus_to_exitcode(status)
 
 
-def _play(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
+def _play(referee: _Referee, bot: Bot, seed: str, board: OthelloBoard) -> int:
     referee.say("started", os.getpid())
     # No code of the bot's runs until the referee knows whom to kill.
-    referee.listen()
+    if referee.listen() != ["enter"]:
+        return 0
     try:
         _seed(seed)
         with ExitStack() as stack:
             if isinstance(bot, AbstractContextManager):
                 stack.enter_context(bot)
             referee.say("ready")
-            _answer_turns(referee, bot, OthelloBoard.from_obf(start))
+            _answer_turns(referee, bot, board)
     except BaseException as error:
         referee.report(error)
     return 0
@@ -167,8 +170,8 @@ def _play(referee: _Referee, bot: Bot, seed: str, start: str) -> int:
 
 def _answer_turns(referee: _Referee, bot: Bot, board: OthelloBoard) -> None:
     while (request := referee.listen())[0] == "moves":
-        for index in request[1]:
-            board.apply_move(index)
+        for index in request[1:]:
+            board.apply_move(int(index))
         answer = bot(board.copy())
         try:
             board.apply_move(answer)
@@ -176,4 +179,4 @@ def _answer_turns(referee: _Referee, bot: Bot, board: OthelloBoard) -> None:
             kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
             referee.say("failed", f"made {kind} move: {error}", "")
         else:
-            referee.say("move", OthelloMove(answer).index)
+            referee.write(b"%d\n" % OthelloMove(answer).index)

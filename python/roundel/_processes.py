@@ -41,9 +41,11 @@ class Child:
     def send(self, data: bytes) -> None:
         """Write to the child. If it is dead, the next read says so."""
         assert self.process.stdin
-        with suppress(OSError):
+        try:
             while data:
                 data = data[self.process.stdin.write(data) :]
+        except OSError:
+            return
 
     def read_line(self, deadline: float, check: Callable[[], None] = lambda: None) -> bytes:
         """Return the next line, or raise EOFError, or TimeoutError at a `time.monotonic` time.

@@ -3,12 +3,13 @@
 import functools
 import io
 import linecache
+import marshal
 import os
 import pkgutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -26,8 +27,8 @@ class Entrant:
 
     name: str
     pickled: bytes
-    # The source of notebook cells, for tracebacks.
-    sources: dict[str, Any]
+    # The lines of the script or the notebook cells that the bot came from, for tracebacks.
+    sources: dict[str, list[str]]
     import_path: list[str]
     folder: str
     recursion_limit: int
@@ -65,7 +66,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self.sources: dict[str, Any] = {}
+        self.sources: dict[str, list[str]] = {}
         self.copied_modules: list[ModuleType] = []
         self._importable = {"__main__": False}
 
@@ -79,10 +80,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self._copy_unless_importable(value.__module__)
         elif isinstance(value, _CACHED_FUNCTION) and self._copy_unless_importable(value.__module__):
             return _cache, (value.__wrapped__, value.cache_parameters())
-        if isinstance(value, FunctionType):
-            filename = value.__code__.co_filename
-            if filename in linecache.cache and not os.path.exists(filename):
-                self.sources[filename] = linecache.getlines(filename)
+        elif isinstance(value, CodeType):
+            # cloudpickle would drop the file's name, and tracebacks would show no source.
+            self.sources[value.co_filename] = linecache.getlines(value.co_filename)
+            return marshal.loads, (marshal.dumps(value),)
         return super().reducer_override(value)
 
     def _copy_unless_importable(self, name: str) -> bool:

@@ -72,7 +72,9 @@ class Referee:
         try:
             board = fixture.opening.copy()
             forfeit = self._begin(fixture, seats) or self._play_out(board, seats)
-            prints = {seat.entrant.name: seat.end_game() for seat in seats.values()}
+            for seat in seats.values():
+                seat.end_game()
+            prints = {seat.entrant.name: seat.wait_until_ended() for seat in seats.values()}
         finally:
             for seat in seats.values():
                 self._release(seat)
@@ -94,19 +96,20 @@ class Referee:
     def _begin(
         self, fixture: Fixture, seats: dict[Player, Seat]
     ) -> tuple[Player, BotFailure] | None:
-        rules = self._rules
-        for player in Player:
-            name = fixture.name(player)
-            if name in self._too_slow:
-                return player, self._too_slow[name]
-            seat = seats[player] = self._take_seat(name)
-            # Nothing here depends on the worker, the order of play, or who else has entered.
-            seed = repr((rules.seed, fixture.black, fixture.white, fixture.round, name))
-            try:
-                self._load(seat)
-                seat.begin_game(seed, fixture.opening.root(), rules.time_to_load)
-            except BotFailure as failure:
-                return player, failure
+        try:
+            for player in Player:
+                name = fixture.name(player)
+                if name in self._too_slow:
+                    return player, self._too_slow[name]
+                seats[player] = self._take_seat(name)
+                self._load(seats[player])
+                # Nothing here depends on the worker, the order of play, or who else has entered.
+                seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
+                seats[player].begin_game(repr(seed), fixture.opening.root())
+            for player in Player:
+                seats[player].wait_until_ready(self._rules.time_to_load)
+        except BotFailure as failure:
+            return player, failure
         return None
 
     def _load(self, seat: Seat) -> None:
@@ -121,7 +124,7 @@ class Referee:
     def _play_out(
         self, board: OthelloBoard, seats: dict[Player, Seat]
     ) -> tuple[Player, BotFailure] | None:
-        history = [move.index for move in board.get_move_history()]
+        history = [str(move.index) for move in board.get_move_history()]
         while moves := board.get_possible_moves():
             index, player = OthelloMove.PASS.index, board.current_player
             if not moves[0].is_pass:
@@ -130,7 +133,7 @@ class Referee:
                 except BotFailure as failure:
                     return player, failure
             board.apply_move(index)
-            history.append(index)
+            history.append(str(index))
         return None
 
     def _check(self) -> None:

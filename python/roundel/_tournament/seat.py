@@ -94,10 +94,13 @@ class Seat:
             (self._forks,) = self._expect("loaded", seconds, "to load")
             self._loaded, self._loading_output = True, self._host.take_output()
 
-    def begin_game(self, seed: str, root: OthelloBoard, seconds: float) -> None:
-        """Get a fresh copy of the bot ready to play from `root`."""
+    def begin_game(self, seed: str, root: OthelloBoard) -> None:
+        """Ask for a fresh copy of the bot, to play from `root`."""
         self._playing, self._moves_known, self._stack_dump = True, 0, []
-        self._send("game", seed, root.to_obf())
+        self._send(f"game {seed.encode().hex()} {root.to_obf()}")
+
+    def wait_until_ready(self, seconds: float) -> None:
+        """Let the fresh copy get ready for its first move."""
         (pid,) = self._expect("started", seconds, "to start")
         if self._forks:
             self._fork = pid
@@ -105,17 +108,21 @@ class Seat:
         self._send("enter")
         self._expect("ready", seconds, "to start")
 
-    def ask(self, history: list[int], seconds: float | None) -> int:
+    def ask(self, history: list[str], seconds: float | None) -> int:
         """Return the bot's move, given the indices of all the moves so far."""
-        self._send("moves", history[self._moves_known :])
+        self._send(f"moves {' '.join(history[self._moves_known :])}")
         self._moves_known = len(history) + 1
         index: int = self._expect("move", seconds or math.inf, "for a move")[0]
         return index
 
-    def end_game(self) -> str:
-        """Stop all that the game started, and return what the bot printed."""
+    def end_game(self) -> None:
+        """Ask the bot to tidy up."""
         if self._playing:
             self._send("end")
+
+    def wait_until_ended(self) -> str:
+        """Stop all that the game started, and return what the bot printed."""
+        if self._playing:
             self._await_end(_TIME_TO_TIDY_UP)
         if self._playing and self._fork:
             warden.kill_group(self._fork)
@@ -132,8 +139,8 @@ class Seat:
         self.kill()
         self._host.close()
 
-    def _send(self, *message: object) -> None:
-        self._host.send(f"{json.dumps(message)}\n".encode())
+    def _send(self, request: str) -> None:
+        self._host.send(f"{request}\n".encode())
 
     def _receive(self, deadline: float) -> list[Any]:
         """Return the next message. Other lines are the stack of a bot that crashed or hung."""
@@ -143,9 +150,11 @@ class Seat:
             except EOFError:
                 self._playing = False
                 return ["ended", self._host.process.wait()]
+            if line.isdigit():
+                return ["move", int(line)]
             if line.startswith(b"["):
                 with suppress(ValueError):
-                    message: list[Any] = json.loads(line)
+                    message: list[Any] = json.loads(line.decode())
                     if message[0] == "ended":
                         self._game_has_ended()
                     return message
