@@ -206,3 +206,10 @@ def test_a_move_from_another_history_is_played_afresh():
     board = OthelloBoard()
     board.apply_move(played)
     assert board == OthelloBoard.from_transcript("d3")
+
+
+def test_a_move_takes_keywords():
+    assert OthelloMove(row=2, col=3) == OthelloMove(position=(2, 3)) == OthelloMove("d3")
+    for wrong in ({}, {"col": 3}, {"row": 2, "position": (2, 3)}):
+        with pytest.raises(TypeError, match="a row and a column, or a position"):
+            OthelloMove(**wrong)

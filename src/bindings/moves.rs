@@ -1,7 +1,7 @@
 //! `OthelloMove`, and everything else that can stand for a move.
 
 use pyo3::basic::CompareOp;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
@@ -91,16 +91,23 @@ pub fn check_pickle_version(class: &str, found: &Bound<PyAny>, known: u32) -> Py
 #[pymethods]
 impl OthelloMove {
     #[new]
-    #[pyo3(signature = (row, col = None), text_signature = "(row, col=...)")]
+    #[pyo3(signature = (row = None, col = None, *, position = None), text_signature = "(row=..., col=..., *, position=...)")]
     fn new<'py>(
-        row: &Bound<'py, PyAny>,
+        py: Python<'py>,
+        #[pyo3(from_py_with = given)] row: Option<Bound<'py, PyAny>>,
         #[pyo3(from_py_with = given)] col: Option<Bound<'py, PyAny>>,
+        #[pyo3(from_py_with = given)] position: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Py<Self>> {
-        let mv = match col {
-            Some(col) => extract_move(PyTuple::new(row.py(), [row, &col])?.as_any()),
-            None => extract_move(row),
+        let value = match (row, col, position) {
+            (Some(row), Some(col), None) => PyTuple::new(py, [row, col])?.into_any(),
+            (Some(position), None, None) | (None, None, Some(position)) => position,
+            _ => {
+                return Err(PyTypeError::new_err(
+                    "OthelloMove takes a row and a column, or a position",
+                ));
+            }
         };
-        to_python(row.py(), mv?)
+        to_python(py, extract_move(&value)?)
     }
 
     #[classattr]

@@ -1,0 +1,53 @@
+"""Uses a plain install, with no extras. `.ci/check-install` runs this outside the checkout."""
+
+import subprocess
+import sys
+from importlib import import_module, resources
+from importlib.util import find_spec
+from pathlib import Path
+
+import roundel
+from roundel.bots import GreedyBot
+from roundel.notebook import replay
+from roundel.records import read_games, write_games
+
+assert Path(roundel.__file__).is_relative_to(sys.prefix)
+assert not any(map(find_spec, ["numpy", "IPython", "anywidget", "jupyterlab", "distributed"]))
+assert all(getattr(roundel, name) for name in roundel.__all__)
+
+assert roundel.circle_markers(10, 1618) == (8317, 10)
+assert roundel.perft(roundel.OthelloBoard(), 6) == 8200
+
+engine = roundel.Engine()
+game = roundel.play_game(GreedyBot(seed=1), lambda board: engine.search(board, depth=6).move)
+assert game.outcome().winner is roundel.Player.WHITE
+assert roundel.review(game, depth=2, exact_empties=8).moves[-1].exact
+assert "<svg" in game._repr_svg_()
+assert "<svg" in replay(game).to_html()
+write_games("game.ggf", [game])
+assert [record.board() for record in read_games("game.ggf")] == [game]
+
+bots = {"greedy": GreedyBot(seed=1), "first": lambda board: board.get_possible_moves()[0]}
+result = roundel.tournament(bots, seed=1)
+assert [standing.forfeits for standing in result.standings] == [0, 0]
+
+for name in ["py.typed", "_native.pyi", "notebook/widget.js", "notebook/widget.css"]:
+    assert resources.files("roundel").joinpath(name).is_file(), name
+
+for extra, load in [
+    ("notebook", lambda: roundel.notebook.BoardWidget),
+    ("rl", lambda: import_module("roundel.batch")),
+    ("rl", lambda: import_module("roundel.env")),
+]:
+    message = "it loaded"
+    try:
+        load()
+    except ImportError as error:
+        message = str(error)
+    assert f"roundel[{extra}]" in message, message
+
+command = Path(sys.executable).with_name("roundel")
+console = subprocess.check_output([command], input="move d3\nshowHistory\nquit\n", text=True)
+assert "Black: (2, 3)" in console
+
+print(f"The wheel works on Python {sys.version.split()[0]}.")
