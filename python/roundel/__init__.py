@@ -26,6 +26,7 @@ __all__ = [
     "CircleResult",
     "Engine",
     "FlipSet",
+    "Forfeit",
     "IllegalMoveError",
     "InvalidMoveError",
     "OthelloBoard",
@@ -35,13 +36,16 @@ __all__ = [
     "Player",
     "Review",
     "ReviewedMove",
+    "Standing",
     "Symmetry",
+    "TournamentResult",
     "__version__",
     "circle_markers",
     "circle_scores",
     "perft",
     "play_game",
     "review",
+    "tournament",
 ]
 
 # These load on first use, which keeps `import roundel` quick and free of optional packages.
@@ -67,6 +71,7 @@ if TYPE_CHECKING:
     from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
     from roundel._engine import Analysis, Engine
     from roundel._review import Review, ReviewedMove, review
+    from roundel._tournament import Forfeit, Standing, TournamentResult, tournament
 else:
 
     def __getattr__(name: str) -> object:

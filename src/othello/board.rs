@@ -41,9 +41,13 @@ impl Ply {
         })
     }
 
+    /// Puts the move's discs onto its player's position, or takes them off again.
     #[inline(always)]
-    fn placed(self) -> u64 {
-        self.mv.square().map_or(0, Square::bit)
+    fn toggle(self, position: Position) -> Position {
+        Position {
+            mover: position.mover ^ self.flips ^ self.mv.square().map_or(0, Square::bit),
+            opponent: position.opponent ^ self.flips,
+        }
     }
 
     /// How far the move shifts the disc difference towards its player.
@@ -105,11 +109,10 @@ impl Board {
         let ply = self
             .check(kernel, mv)
             .ok_or_else(|| IllegalMove::new(self, mv))?;
-        self.position.mover ^= ply.flips | ply.placed();
-        self.position.opponent ^= ply.flips;
+        self.position = ply.toggle(self.position).passed();
         self.value += self.turn.sign() * ply.gain();
+        self.turn = self.turn.opponent();
         self.history.push(ply);
-        self.switch_sides();
         Ok(())
     }
 
@@ -117,9 +120,8 @@ impl Board {
     #[inline]
     pub fn undo(&mut self) -> Option<Ply> {
         let ply = self.history.pop()?;
-        self.switch_sides();
-        self.position.mover ^= ply.flips | ply.placed();
-        self.position.opponent ^= ply.flips;
+        self.turn = self.turn.opponent();
+        self.position = ply.toggle(self.position.passed());
         self.value -= self.turn.sign() * ply.gain();
         Some(ply)
     }
@@ -133,12 +135,6 @@ impl Board {
         };
         let flips = kernel.flips(self.position, square);
         (flips != 0 && self.position.empty() & square.bit() != 0).then_some(Ply { mv, flips })
-    }
-
-    #[inline(always)]
-    fn switch_sides(&mut self) {
-        self.position = self.position.passed();
-        self.turn = self.turn.opponent();
     }
 
     /// The discs, as the side to move sees them.
