@@ -41,8 +41,8 @@ class GameRecord:
 def holds_game(text: str) -> bool: ...
 def wthor_games(
     data: bytes,
-    players: Mapping[int, str | None],
-    events: Mapping[int, str | None],
+    players: list[str | None],
+    events: list[str | None],
     date: str | None,
     headers: list[tuple[tuple[str, str], ...]],
 ) -> list[Entry]: ...

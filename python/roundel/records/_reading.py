@@ -155,7 +155,7 @@ class _Reading(Generic[T]):
             for source in sources:
                 try:
                     for number, entry in enumerate(self._read(source), 1):
-                        if isinstance(entry, Failure):
+                        if type(entry) is Failure:
                             line = f" (line {entry.line})" if entry.line else ""
                             self._report(f"{source.name}, {self._noun} {number}{line}", entry.cause)
                         else:

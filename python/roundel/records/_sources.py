@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from roundel.records._streams import CHUNK
@@ -38,7 +38,7 @@ class Source:
     @property
     def file_name(self) -> str:
         """The last part of the name, in lower case."""
-        return PurePosixPath(self.name.replace("\\", "/")).name.lower()
+        return os.path.basename(self.name).lower()
 
 
 class _Allowance:

@@ -1,12 +1,13 @@
 """WTHOR, the database of the French Othello federation: games, and two tables of names."""
 
 import datetime
+import os
 import re
 import struct
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -43,26 +44,33 @@ def is_wthor(head: bytes) -> bool:
     return len(head) >= 4 and 19 <= head[0] <= 21 and head[2] <= 12 and head[3] <= 31
 
 
-class _Names(dict[int, str | None]):
-    """The table of names that belongs to a file of games. Names are decoded as they are needed."""
+class _Names(list[str | None]):
+    """The table of names that belongs to a file of games."""
 
     def __init__(self, games: Source, suffix: str) -> None:
-        self._games, self._suffix, self._width = games, suffix, _NAME_WIDTHS[suffix]
-        self._table = _find_table(games.file_name, games.neighbours, suffix)
-        self._has_warned = False
+        table = _find_table(games.file_name, games.neighbours, suffix)
+        super().__init__(_decode_table(table, _NAME_WIDTHS[suffix]))
+        self._games, self._suffix, self._has_warned = games, suffix, False
 
-    def __missing__(self, index: int) -> str | None:
-        start = _HEADER.size + index * self._width
-        entry = self._table[start : start + self._width]
-        if not entry and index and not self._has_warned:
+    def report_missing(self, number: int) -> None:
+        """Warn, once, that a game's name is past the end. Number 0 stands for no name anyway."""
+        if number and not self._has_warned:
             self._has_warned = True
-            state = "is too short for it" if self._table else "is not beside it"
+            state = "is too short for it" if self else "is not beside it"
             table = f"WTHOR.{self._suffix.upper()}"
             message = f"{self._games.name}: names are missing, as its table ({table}) {state}"
             warnings.warn(message, RecordWarning, stacklevel=4)
-        name = _decode_name(entry)
-        self[index] = known = None if name in ("", _UNKNOWN) else name
-        return known
+
+
+# The files of all years share one pair of tables.
+@lru_cache(maxsize=2)
+def _decode_table(table: bytes, width: int) -> tuple[str | None, ...]:
+    names = map(_decode_name, _split_table(table, width))
+    return tuple(None if name in ("", _UNKNOWN) else name for name in names)
+
+
+def _split_table(table: bytes, width: int) -> list[bytes]:
+    return [table[start : start + width] for start in range(_HEADER.size, len(table), width)]
 
 
 def _decode_name(entry: bytes) -> str:
@@ -84,7 +92,7 @@ def _find_table(file_name: str, beside: Neighbours, suffix: str) -> bytes:
 
 
 def _stem(file_name: str) -> str:
-    return Path(re.sub(r"(?i)\.gz$", "", file_name)).stem
+    return os.path.splitext(re.sub(r"(?i)\.gz$", "", file_name))[0]
 
 
 def read(chunks: Iterator[bytes], source: Source) -> Iterator[Entry]:
@@ -148,10 +156,8 @@ class NameTable:
         own = (Path(file.name) for file in beside((suffix,)) if file.file_name == name.lower())
         self.path = next(own, games.with_name(name))
         self._width = _NAME_WIDTHS[suffix]
-        data = _find_table(games.name.lower(), beside, suffix)
-        starts = range(_HEADER.size, len(data), self._width)
-        self._entries = [data[start : start + self._width] for start in starts]
-        self._entries = self._entries or [_UNKNOWN.encode().ljust(self._width, b"\0")]
+        entries = _split_table(_find_table(games.name.lower(), beside, suffix), self._width)
+        self._entries = entries or [_UNKNOWN.encode().ljust(self._width, b"\0")]
         self._indices = {_decode_name(entry): at for at, entry in enumerate(self._entries)}
 
     def index(self, name: str | None, lost: set[str]) -> int:

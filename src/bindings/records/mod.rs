@@ -62,8 +62,8 @@ fn holds_game(text: &Bound<PyString>) -> bool {
 #[pyfunction]
 fn wthor_games<'py>(
     data: &[u8],
-    players: &Bound<'py, PyAny>,
-    events: &Bound<'py, PyAny>,
+    players: &Bound<'py, PyList>,
+    events: &Bound<'py, PyList>,
     date: Option<&Bound<'py, PyString>>,
     headers: &Bound<'py, PyList>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
@@ -73,9 +73,9 @@ fn wthor_games<'py>(
             let headers = headers.get_item(game.theoretical_score.into())?;
             let record = GameRecord {
                 board: game.board,
-                black: players.get_item(game.black)?.extract()?,
-                white: players.get_item(game.white)?.extract()?,
-                event: events.get_item(game.event)?.extract()?,
+                black: name(players, game.black)?,
+                white: name(players, game.white)?,
+                event: name(events, game.event)?,
                 date: date.map(|date| date.clone().unbind()),
                 result: Some(game.margin.into()),
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
@@ -88,6 +88,15 @@ fn wthor_games<'py>(
         }
     };
     data.as_chunks().0.iter().map(entry).collect()
+}
+
+/// A name from a table. One that is too short hears of it, so that it can warn.
+fn name(table: &Bound<PyList>, number: u16) -> PyResult<Option<Py<PyString>>> {
+    if usize::from(number) >= table.len() {
+        table.call_method1("report_missing", (number,))?;
+        return Ok(None);
+    }
+    Ok(table.get_item(number.into())?.extract()?)
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
