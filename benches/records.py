@@ -1,5 +1,6 @@
 """Reading game files: WTHOR against a peer that only plays the moves, and streaming."""
 
+import math
 import random
 import re
 import sys
@@ -17,7 +18,7 @@ from roundel import OthelloBoard
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 
 # The games in the smaller file of each pair: enough to fill every buffer several times.
-STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn.gz": 2_000, "ggf": 1_000, "sgf": 1_000}
+STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn.gz": 500, "ggf": 500, "sgf": 500}
 
 # Unlike `ru_maxrss`, this peak does not start at that of the parent process.
 STATUS = Path("/proc/self/status")
@@ -115,7 +116,7 @@ def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iter
 
 def run(options: Options) -> Iterator[Row]:
     yield wthor_row(options.corpus)
-    records = list(random_records(1_000))
+    records = list(random_records(math.gcd(*STREAMS.values())))
     with tempfile.TemporaryDirectory() as folder:
         for suffix in STREAMS:
             yield from streaming_rows(Path(folder), suffix, records)
