@@ -19,7 +19,7 @@ assert roundel.circle_markers(10, 1618) == (8317, 10)
 assert roundel.perft(roundel.OthelloBoard(), 6) == 8200
 
 engine = roundel.Engine()
-game = roundel.play_game(GreedyBot(seed=1), lambda board: engine.search(board, depth=6).move)
+game = roundel.play_game(GreedyBot(), lambda board: engine.search(board, depth=6).move)
 assert game.outcome().winner is roundel.Player.WHITE
 assert roundel.review(game, depth=2, exact_empties=8).moves[-1].exact
 assert "<svg" in game._repr_svg_()
@@ -27,7 +27,7 @@ assert "<svg" in replay(game).to_html()
 write_games("game.ggf", [game])
 assert [record.board() for record in read_games("game.ggf")] == [game]
 
-bots = {"greedy": GreedyBot(seed=1), "first": lambda board: board.get_possible_moves()[0]}
+bots = {"greedy": GreedyBot(), "first": lambda board: board.get_possible_moves()[0]}
 result = roundel.tournament(bots, seed=1)
 assert [standing.forfeits for standing in result.standings] == [0, 0]
 

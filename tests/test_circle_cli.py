@@ -2,7 +2,7 @@ import pytest
 
 from helpers import run_roundel
 from roundel import circle_markers
-from roundel.cli import main
+from roundel._cli import main
 
 
 def test_as_a_process():

@@ -10,7 +10,7 @@ import pytest
 
 import roundel
 from helpers import run_roundel
-from roundel.cli import main
+from roundel._cli import main
 
 COMMANDS = ["play", "circle", "convert", "solve", "review", "tournament", "serve"]
 ROUNDEL = [sys.executable, "-m", "roundel"]
@@ -29,7 +29,7 @@ def test_help_lists_the_commands(word, capsys):
     assert all(f"\n  {name} " in output for name in COMMANDS)
 
 
-@pytest.mark.parametrize("name", ["play", "solve", "review"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_its_own_help(name, capsys):
     status, output, _ = exit_of(capsys, name, "--help")
     assert (status, output.split()[:3]) == (0, ["usage:", "roundel", name])
@@ -59,10 +59,10 @@ def test_a_mistyped_word_is_bad_usage(word, message, capsys):
 
 
 def test_only_the_chosen_command_is_loaded():
-    script = "import sys, roundel.cli; roundel.cli.main([]); print(*sys.modules, file=sys.stderr)"
+    script = "import sys, roundel._cli; roundel._cli.main([]); print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", script], input="", capture_output=True, text=True)
     loaded = set(done.stderr.split())
-    assert {name for name in COMMANDS if f"roundel.cli.{name}" in loaded} == {"play"}
+    assert {name for name in COMMANDS if f"roundel._cli.{name}" in loaded} == {"play"}
     assert not loaded & {"tqdm", "numpy", "cloudpickle", "roundel.records", "roundel.bots"}
 
 
@@ -72,7 +72,7 @@ def command_raises(monkeypatch):
         def run(arguments):
             raise error
 
-        monkeypatch.setattr("roundel.cli.play.run", run)
+        monkeypatch.setattr("roundel._cli.play.run", run)
 
     return arrange
 
@@ -99,7 +99,7 @@ def test_a_command_can_report_bad_usage(command_raises, capsys):
 
 
 def test_a_warning_is_one_line(monkeypatch, capsys):
-    monkeypatch.setattr("roundel.cli.play.run", lambda _: warnings.warn("skipped", stacklevel=1))
+    monkeypatch.setattr("roundel._cli.play.run", lambda _: warnings.warn("skipped", stacklevel=1))
     assert (main([]), capsys.readouterr().err) == (0, "roundel: warning: skipped\n")
 
 

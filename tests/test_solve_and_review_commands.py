@@ -10,7 +10,7 @@ import pytest
 from helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 from reference import othello as naive
 from roundel import OthelloBoard, OthelloMove
-from roundel.cli import main
+from roundel._cli import main
 from roundel.records import GameRecord, read_problems, write_games
 
 ENDING = random_board(5, 55)

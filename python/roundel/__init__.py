@@ -14,9 +14,6 @@ from roundel._native import (
     __version__,
     perft,
 )
-from roundel._play import play_game
-from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Player, Symmetry
-from roundel._view import OthelloView
 
 __all__ = [
     "Analysis",
@@ -50,19 +47,13 @@ __all__ = [
 
 # These load on first use, which keeps `import roundel` quick and free of optional packages.
 _LAZY_NAMES = {
-    "Analysis": "_engine",
-    "CircleGame": "_circle",
-    "CircleResult": "_circle",
-    "Engine": "_engine",
-    "Forfeit": "_tournament",
-    "Review": "_review",
-    "ReviewedMove": "_review",
-    "Standing": "_tournament",
-    "TournamentResult": "_tournament",
-    "circle_markers": "_circle",
-    "circle_scores": "_circle",
-    "review": "_review",
-    "tournament": "_tournament",
+    "_circle": ("CircleGame", "CircleResult", "circle_markers", "circle_scores"),
+    "_engine": ("Analysis", "Engine"),
+    "_play": ("play_game",),
+    "_review": ("Review", "ReviewedMove", "review"),
+    "_tournament": ("Forfeit", "Standing", "TournamentResult", "tournament"),
+    "_values": ("BoardDirection", "BoardPosition", "FlipSet", "Outcome", "Player", "Symmetry"),
+    "_view": ("OthelloView",),
 }
 _LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "svg")
 
@@ -70,8 +61,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
     from roundel._engine import Analysis, Engine
+    from roundel._play import play_game
     from roundel._review import Review, ReviewedMove, review
     from roundel._tournament import Forfeit, Standing, TournamentResult, tournament
+    from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Player, Symmetry
+    from roundel._view import OthelloView
 else:
 
     def __getattr__(name: str) -> object:
@@ -79,10 +73,11 @@ else:
 
         if name in _LAZY_MODULES:
             return import_module(f"roundel.{name}")
-        if name not in _LAZY_NAMES:
-            raise AttributeError(f"module 'roundel' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module(f"roundel.{_LAZY_NAMES[name]}"), name)
-        return value
+        for module, names in _LAZY_NAMES.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(f"roundel.{module}"), name)
+                return value
+        raise AttributeError(f"module 'roundel' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, *_LAZY_MODULES]

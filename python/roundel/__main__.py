@@ -1,6 +1,6 @@
 """`python -m roundel`."""
 
-from roundel.cli import main
+from roundel._cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -28,5 +28,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     records::register(module)?;
     engine::register(module)?;
     mcts::register(module)?;
-    batch::register(module)
+    batch::register(module)?;
+    // PyO3 lists every name as exported, but only `roundel` says what is public.
+    module.delattr("__all__")
 }

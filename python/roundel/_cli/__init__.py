@@ -54,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> None:
     name, words = _choose_command(words)
-    command = import_module(f"roundel.cli.{name}")
+    command = import_module(f"roundel._cli.{name}")
     parser = _Parser(prog=f"roundel {name}", description=_COMMANDS[name])
     command.add_arguments(parser)
     # A position whose a1 is empty looks like an option, unless something comes before its dash.
