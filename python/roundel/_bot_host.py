@@ -81,13 +81,18 @@ def main() -> NoReturn:
     gc.freeze()
     forks = _can_fork()
     referee.say("loaded", forks)
+    spare = _Fork(referee, bot) if forks else None
     while True:
         kind, *words = referee.listen()
         # Anything else was meant for a fork that died before it could read it.
-        if kind == "game":
-            board = OthelloBoard.from_obf(" ".join(words[1:]))
-            status = (_play_in_a_fork if forks else _play)(referee, bot, words[0], board)
-            referee.say("ended", status)
+        if kind == "game" and spare:
+            playing = spare
+            playing.start(words)
+            spare = _Fork(referee, bot)
+            referee.say("ended", playing.wait())
+        elif kind == "game":
+            _play(referee, bot, words)
+            referee.say("ended", 0)
 
 
 def _prepare_for_the_worst(referee: _Referee) -> None:
@@ -137,35 +142,57 @@ def _can_fork() -> bool:
     return False
 
 
-def _play_in_a_fork(referee: _Referee, bot: Bot, seed: str, board: OthelloBoard) -> int:
-    if (pid := os.fork()) == 0:
-        try:
+class _Fork:
+    """A copy of the host for one game. Forking is slow, so it is made during the game before."""
+
+    def __init__(self, referee: _Referee, bot: Bot) -> None:
+        waiting_end, self._starting_end = os.pipe()
+        self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                os.close(self._starting_end)
+                self._play_when_told(waiting_end, referee, bot)
+            finally:
+                os._exit(0)
+        os.close(waiting_end)
+
+    def start(self, game: list[str]) -> None:
+        with suppress(OSError), open(self._starting_end, "wb") as pipe:
+            pipe.write(" ".join(game).encode())
+
+    def wait(self) -> int:
+        """Return the exit status, after killing whatever the game left running."""
+        _, status = os.waitpid(self._pid, 0)
+        with suppress(OSError):
+            os.killpg(self._pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(status)
+
+    @staticmethod
+    def _play_when_told(waiting_end: int, referee: _Referee, bot: Bot) -> None:
+        with open(waiting_end, "rb") as pipe:
+            game = pipe.read().decode().split()
+        # Until now it was in the host's group, and would have died with it.
+        if game:
             os.setpgid(0, 0)
             referee.speaker = os.getpid()
-            _play(referee, bot, seed, board)
-        finally:
-            os._exit(0)
-    _, status = os.waitpid(pid, 0)
-    with suppress(OSError):
-        os.killpg(pid, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(status)
+            _play(referee, bot, game)
 
 
-def _play(referee: _Referee, bot: Bot, seed: str, board: OthelloBoard) -> int:
+def _play(referee: _Referee, bot: Bot, game: list[str]) -> None:
+    seed, *position = game
     referee.say("started", os.getpid())
     # No code of the bot's runs until the referee knows whom to kill.
     if referee.listen() != ["enter"]:
-        return 0
+        return
     try:
         _seed(seed)
         with ExitStack() as stack:
             if isinstance(bot, AbstractContextManager):
                 stack.enter_context(bot)
             referee.say("ready")
-            _answer_turns(referee, bot, board)
+            _answer_turns(referee, bot, OthelloBoard.from_obf(" ".join(position)))
     except BaseException as error:
         referee.report(error)
-    return 0
 
 
 def _answer_turns(referee: _Referee, bot: Bot, board: OthelloBoard) -> None:
