@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from roundel._checks import check_board
 from roundel._console import commands, text
+from roundel._games import count_empty_squares
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._terminal import explain
 from roundel._values import Player
@@ -137,7 +138,7 @@ class OthelloController:
 
         if self._board.is_finished():
             raise ValueError("the game is over")
-        empty = 64 - sum(map(self._board.count, Player))
+        empty = count_empty_squares(self._board)
         depth = empty if empty <= _EXACT_HINT_EMPTIES else None
         return text.hint(Engine().search(self._board, depth=depth))
 

@@ -5,8 +5,8 @@ import sys
 import warnings
 
 from roundel._cli._arguments import add_threads, make_engine, names_a_file, whole_number
+from roundel._games import pick_game
 from roundel._native import OthelloBoard
-from roundel._picking import pick_game
 from roundel._review import judge
 from roundel.records import GameRecord, parse_games, read_games
 

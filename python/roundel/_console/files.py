@@ -6,8 +6,8 @@ import warnings
 from itertools import islice
 from pathlib import Path
 
+from roundel._games import pick_game
 from roundel._native import OthelloBoard
-from roundel._picking import pick_game
 from roundel._terminal import printable
 from roundel.records import GameRecord, read_games, write_games
 from roundel.records._formats import format_of_suffix

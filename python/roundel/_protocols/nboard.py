@@ -6,12 +6,12 @@ from functools import partial
 
 from roundel._checks import check_integer
 from roundel._engine import Analysis, Engine
+from roundel._games import count_empty_squares
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._protocols.inbox import Inbox
 from roundel._protocols.notation import nboard_move, read_move
 from roundel._terminal import printable
 from roundel._types import Bot
-from roundel._values import Player
 from roundel.records import parse_games
 
 _DEFAULT_DEPTH = 12
@@ -99,7 +99,10 @@ class NBoardServer:
         deadline = time.monotonic() + self._seconds
         self._say("status Thinking")
         analyses: list[Analysis] | None = self._engine.score_moves(board, depth=1)
-        deeper = [*range(6, min(self._depth, _empty_squares(board)), 4), self._full_depth(board)]
+        deeper = [
+            *range(6, min(self._depth, count_empty_squares(board)), 4),
+            self._full_depth(board),
+        ]
         shown_depth = -1
         # A search that ran out of time may be shallower than the one before it.
         while analyses and analyses[0].depth > shown_depth:
@@ -113,7 +116,7 @@ class NBoardServer:
         self._say("status")
 
     def _full_depth(self, board: OthelloBoard) -> int:
-        empty = _empty_squares(board)
+        empty = count_empty_squares(board)
         return max(empty, 1) if empty <= self._depth + _ENDGAME_BONUS else self._depth
 
 
@@ -145,7 +148,3 @@ def _after(board: OthelloBoard, move: OthelloMove) -> OthelloBoard:
     if not (move.is_pass and board.is_finished()):
         board.apply_move(move)
     return board
-
-
-def _empty_squares(board: OthelloBoard) -> int:
-    return 64 - board.count(Player.BLACK) - board.count(Player.WHITE)

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from roundel._checks import check_integer
 from roundel._engine import Analysis, Engine
-from roundel._games import as_board
+from roundel._games import as_board, count_empty_squares
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._review.result import Review, ReviewedMove
-from roundel._values import Player
 
 if TYPE_CHECKING:
     from roundel.records import GameRecord
@@ -63,11 +62,6 @@ def review(
 
 
 review.__module__ = "roundel"
-
-
-def count_empty_squares(board: OthelloBoard) -> int:
-    """Return how many squares have no disc."""
-    return 64 - sum(map(board.count, Player))
 
 
 def _turns(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:

@@ -4,9 +4,9 @@ import re
 import reprlib
 from collections.abc import Iterator
 
+from roundel._games import ends_with_pass
 from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel.records._entries import Entry, Losses, attempt
-from roundel.records._record import ends_with_pass
 from roundel.records._streams import lines
 from roundel.records._tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 

@@ -4,11 +4,11 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator
 
+from roundel._games import ends_with_pass
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._values import Player
 from roundel.records import _trees
 from roundel.records._entries import Losses
-from roundel.records._record import ends_with_pass
 from roundel.records._tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
 # Readers of SGF take a carriage return for a line feed.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TypeAlias
 
+from roundel._games import ends_with_pass, final_margin
 from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel.records._encodings import narrow
 from roundel.records._entries import Entry, Failure, Losses, NoGamesError, attempt
-from roundel.records._record import ends_with_pass, final_margin
 from roundel.records._streams import lines, peek
 
 _Line: TypeAlias = tuple[int, str]

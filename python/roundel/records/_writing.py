@@ -9,11 +9,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
+from roundel._games import GameLike, as_record
 from roundel._native import GameRecord
 from roundel.records import _wthor
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
 from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix
-from roundel.records._record import GameLike, as_record
 
 
 def write_games(

@@ -11,11 +11,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
+from roundel._games import ends_with_pass, final_margin
 from roundel._native import GameRecord, OthelloBoard, wthor_games
 from roundel._values import Player, Symmetry
 from roundel.records._encodings import OR_WESTERN
 from roundel.records._entries import Entry, Losses, RecordWarning
-from roundel.records._record import ends_with_pass, final_margin
 from roundel.records._sources import Neighbours, Source, files_in
 from roundel.records._streams import peek
 from roundel.records._tags import Tag
