@@ -23,6 +23,16 @@ def nboard(*commands, bot="engine"):
     return run_roundel("serve", bot, "--threads", 1, stdin="\n".join(["nboard 2", *commands]))
 
 
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_a_line_is_answered_as_soon_as_it_ends(end):
+    command = [sys.executable, "-m", "roundel", "serve", "greedy", "--protocol", "gtp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b"name" + end)
+        server.stdin.flush()
+        assert server.stdout.readline() == b"= Roundel\n"
+        assert server.communicate(b"genmove b" + end + b"quit")[0].split() == [b"=", b"D3", b"="]
+
+
 def test_gtp_answers_and_refuses_as_the_protocol_says():
     dialogue = [
         ("7 protocol_version # comment", "=7 2"),

@@ -1,6 +1,8 @@
 """`roundel serve`."""
 
 import argparse
+import os
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
@@ -69,8 +71,19 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _lines(file: BinaryIO) -> Iterator[str]:
-    while line := file.readline(_LINE_LIMIT):
-        yield line.decode("utf-8-sig", errors="replace")
+    """Yield each line as soon as it ends. A text stream would wait to see what follows a CR."""
+    unfinished = b""
+    while chunk := os.read(file.fileno(), _LINE_LIMIT):
+        *lines, unfinished = re.split(b"[\r\n]", unfinished + chunk)
+        if len(unfinished) > _LINE_LIMIT:
+            lines, unfinished = [*lines, unfinished], b""
+        yield from map(_decode, filter(None, lines))
+    if unfinished:
+        yield _decode(unfinished)
+
+
+def _decode(line: bytes) -> str:
+    return line.decode("utf-8-sig", errors="replace")
 
 
 def _start(chosen: Bot | BotFile, stack: ExitStack) -> Bot:

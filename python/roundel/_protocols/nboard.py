@@ -99,10 +99,8 @@ class NBoardServer:
         deadline = time.monotonic() + self._seconds
         self._say("status Thinking")
         analyses: list[Analysis] | None = self._engine.score_moves(board, depth=1)
-        deeper = [
-            *range(6, min(self._depth, count_empty_squares(board)), 4),
-            self._full_depth(board),
-        ]
+        empty = count_empty_squares(board)
+        deeper = [*range(6, min(self._depth, empty), 4), self._full_depth(board)]
         shown_depth = -1
         # A search that ran out of time may be shallower than the one before it.
         while analyses and analyses[0].depth > shown_depth:
