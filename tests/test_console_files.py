@@ -136,3 +136,18 @@ def test_names_stay_with_a_loaded_game_while_it_is_the_same():
     assert "against bot-b." in replies[1]
     assert "cannot hold players" in replies[3]
     assert [next(read_games(name)).white for name in ("same.sgf", "other.sgf")] == ["bot-b", None]
+
+
+@pytest.mark.parametrize(
+    "game",
+    ["(;GM[2];B[f5]C[The usual])", "(;GM[2];B[f5](;W[d6])(;W[f6]))", "(;GM[Othello]B[f5//2];)"],
+)
+def test_save_leaves_an_annotated_game_alone(game):
+    Path("a.sgf").write_text(game)
+    assert "holds more than save would keep" in play("load a.sgf", "save a.sgf")[1][2]
+    assert Path("a.sgf").read_text() == game
+
+
+def test_load_says_what_it_leaves_out():
+    Path("a.sgf").write_text("(;GM[2];B[f5](;W[d6])(;W[f6]))")
+    assert "Note: a.sgf, game 1: variations are not kept" in play("load a.sgf")[1][1]

@@ -26,7 +26,7 @@ from roundel.records import (
     write_games,
 )
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* are not kept")
 
 GAMES = Path(__file__).parent / "games"
 SAMPLES = [f"club.{suffix}" for suffix in ("ggf", "sgf", "pgn", "csv", "txt")]

@@ -10,7 +10,7 @@ from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES
 from roundel import IllegalMoveError, OthelloBoard, OthelloMove, Player
 from roundel.records import RecordError, RecordWarning, parse_games, read_games, read_problems
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* are not kept")
 
 GAMES = Path(__file__).parent / "games"
 WIPEOUT = "e6f4e3f6g5d6e7f5c5"

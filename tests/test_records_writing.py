@@ -265,9 +265,11 @@ def test_a_file_keeps_its_link_and_mode(tmp_path):
 def test_convert(tmp_path):
     inputs, output = [GAMES / "club.ggf", GAMES / "club.sgf"], tmp_path / "all.PGN.gz"
     done = run_roundel("convert", *inputs, output)
-    assert (done.returncode, done.stdout, done.stderr) == (0, f"Wrote 5 games to {output}\n", "")
+    assert (done.returncode, done.stdout) == (0, f"Wrote 5 games to {output}\n")
+    assert ["are not kept" in line for line in done.stderr.splitlines()] == [True, True]
     assert gzip.decompress(output.read_bytes()).startswith(b'[Date "2020')
-    assert list(read_games(output)) == [game for path in inputs for game in read_games(path)]
+    with pytest.warns(RecordWarning, match="variations are not kept"):
+        assert list(read_games(output)) == [game for path in inputs for game in read_games(path)]
     again = run_roundel("convert", *inputs, output)
     assert (again.returncode, "--force" in again.stderr) == (2, True)
 

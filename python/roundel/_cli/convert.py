@@ -9,8 +9,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from roundel.records import FORMATS, GameRecord, RecordWarning, read_games, write_games
+from roundel.records import FORMATS, GameRecord, RecordWarning, write_games
 from roundel.records._formats import SUFFIXES, format_of_suffix
+from roundel.records._reading import read_to_rewrite
 from roundel.records._writing import is_stream
 
 
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     if len(arguments.inputs) > 1 and output.is_file() and not arguments.force:
         raise argparse.ArgumentError(None, f"{output} exists: add --force to replace it")
     files = [
-        read_games(
+        read_to_rewrite(
             path, format=arguments.source, on_error="skip" if arguments.skip_errors else "raise"
         )
         for path in arguments.inputs

@@ -3,14 +3,17 @@
 import os
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
 from roundel._games import pick_game
 from roundel._native import OthelloBoard
 from roundel._terminal import printable
-from roundel.records import GameRecord, read_games, write_games
+from roundel.records import GameRecord, RecordWarning, read_games, write_games
 from roundel.records._formats import format_of_suffix
+from roundel.records._reading import read_to_rewrite
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
@@ -20,15 +23,14 @@ def save(typed: str, board: OthelloBoard, loaded: GameRecord | None) -> str:
     """Write the game to the file that `typed` names, and return what to say."""
     path = _path("save", typed)
     replaces = path.is_file()
-    if replaces and not _may_replace(path):
-        raise ValueError(f"{path} holds something other than one game: choose another name")
+    if replaces:
+        _check_replaceable(path)
     # The names and headers of a loaded game stay with it for as long as it is the same game.
     game = loaded if loaded and GameRecord(loaded.board()) == GameRecord(board) else board
-    with warnings.catch_warnings(record=True) as losses:
-        warnings.simplefilter("always")
+    with _taking_notes() as notes:
         write_games(path, [game], format=_format(path))
     done = f"Saved {path}{', in place of the game it held' if replaces else ''}."
-    return "\n".join(map(printable, [done, *(f"Note: {loss.message}." for loss in losses)]))
+    return "\n".join(map(printable, [done, *notes]))
 
 
 def load(typed: str) -> tuple[GameRecord, str]:
@@ -37,12 +39,23 @@ def load(typed: str) -> tuple[GameRecord, str]:
     if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
         typed, number = numbered[1], int(numbered[2])
         path = _path("load", typed)
-    record, has_more = pick_game(read_games(path), number, str(path))
+    with _taking_notes() as notes:
+        record, has_more = pick_game(read_games(path), number, str(path))
     players = f": {record.black or '?'} against {record.white or '?'}"
     which = f"game {number} of " if has_more or number > 1 else ""
     done = f"Loaded {which}{path}{players[:130] if record.black or record.white else ''}."
     advice = f" For the next, type: load {typed} {number + 1}" if has_more else ""
-    return record, printable(done + advice)
+    return record, "\n".join(map(printable, [done + advice, *notes]))
+
+
+@contextmanager
+def _taking_notes() -> Iterator[list[str]]:
+    """Collect warnings, as sentences to say after the work is done."""
+    notes: list[str] = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RecordWarning)
+        warnings.showwarning = lambda message, *_, **__: notes.append(f"Note: {message}.")
+        yield notes
 
 
 def _path(command: str, typed: str) -> Path:
@@ -58,13 +71,17 @@ def _path(command: str, typed: str) -> Path:
     return Path(os.path.abspath(name) if name.startswith("~") else name)
 
 
-def _may_replace(path: Path) -> bool:
-    """Return whether a file could be an earlier save, and not a collection or another document."""
+def _check_replaceable(path: Path) -> None:
+    """Refuse a file that is no earlier save: a collection, an annotated game or a document."""
     try:
-        games = list(islice(read_games(path), 2))
+        with _taking_notes() as notes:
+            games = list(islice(read_to_rewrite(path), 2))
     except ValueError:
-        return False
-    return len(games) == 1 or path.stat().st_size == 0
+        games = []
+    if len(games) != 1 and path.stat().st_size:
+        raise ValueError(f"{path} holds something other than one game: choose another name")
+    if notes:
+        raise ValueError(f"{path} holds more than save would keep: choose another name")
 
 
 def _format(path: Path) -> str:

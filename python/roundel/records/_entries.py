@@ -20,7 +20,7 @@ class RecordError(ValueError):
 
 
 class RecordWarning(UserWarning):
-    """A game was skipped, or something about a game was lost."""
+    """A game was skipped, or something about a game was lost or guessed."""
 
     __module__ = "roundel.records"
 
@@ -37,7 +37,22 @@ class Failure(NamedTuple):
     cause: Exception
 
 
+# What a file can say about a game that a record does not hold.
+VARIATIONS = "variations are not kept, only the main line"
+COMMENTS = "comments on single moves are not kept"
+MOVE_FIGURES = "the times and evaluations of single moves are not kept"
+
+
+@final
+class Remarked(NamedTuple):
+    """A game that was read, with what its reader should be told."""
+
+    record: GameRecord
+    remarks: set[str]
+
+
 Entry: TypeAlias = GameRecord | Failure
+TextEntry: TypeAlias = Entry | Remarked
 
 # For each thing that a format cannot hold, how many games had it.
 Losses: TypeAlias = Counter[str]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from roundel._native import GameRecord
 from roundel.records import _csv, _ggf, _pgn, _sgf, _transcripts
-from roundel.records._entries import Entry, Losses, NoGamesError
+from roundel.records._entries import Losses, NoGamesError, TextEntry
 
 
 class TextFormat(NamedTuple):
     """A format other than WTHOR."""
 
-    read: Callable[[Iterator[str]], Iterator[Entry]]
+    read: Callable[[Iterator[str]], Iterator[TextEntry]]
     write: Callable[[GameRecord, Losses], str]
     heading: str = ""
 

@@ -5,7 +5,7 @@ import reprlib
 
 from roundel._native import GameRecord, OthelloBoard
 from roundel.records import _trees
-from roundel.records._entries import Losses
+from roundel.records._entries import MOVE_FIGURES, Losses, Remarked
 from roundel.records._tags import PercentEscape, Result, Vocabulary, read_margin
 
 # GGF has no escapes of its own.
@@ -42,18 +42,22 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def _build(nodes: list[_trees.Node]) -> GameRecord:
-    moves, tags = [], []
+def _build(nodes: list[_trees.Node]) -> Remarked:
+    moves, tags, remarks = [], [], set()
     for name, value in (tag for node in nodes for tag in node):
         if name in _trees.COLOURS:
-            moves.append((name, value.partition("/")[0]))
+            square, _, figures = value.partition("/")
+            moves.append((name, square))
+            if figures.strip("/ "):
+                remarks.add(MOVE_FIGURES)
         elif _is_misnamed_move(name, value) and moves:
             raise ValueError(f"move {len(moves) + 1}: {name[:9]} is neither B nor W")
         else:
             tags.append((name, _TEXT.unescape(value)))
     board = _start(dict(tags))
     _trees.replay(board, moves, _MOVES)
-    return _VOCABULARY.record(board, [tag for tag in tags if tag[0] not in _STRUCTURE])
+    kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
+    return Remarked(_VOCABULARY.record(board, kept), remarks)
 
 
 def _is_misnamed_move(name: str, value: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from roundel._games import ends_with_pass
 from roundel._native import GameRecord, OthelloBoard, holds_game
-from roundel.records._entries import Entry, Losses, attempt
+from roundel.records._entries import COMMENTS, VARIATIONS, Losses, Remarked, TextEntry, attempt
 from roundel.records._streams import lines
 from roundel.records._tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
@@ -57,7 +57,7 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def read(chunks: Iterator[str]) -> Iterator[Entry]:
+def read(chunks: Iterator[str]) -> Iterator[TextEntry]:
     """Yield each game of a text."""
     for line, text in _split(chunks):
         if _TAG_LINE.match(text) or holds_game(text):
@@ -96,7 +96,7 @@ def _lines(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def _parse(text: str) -> GameRecord:
+def _parse(text: str) -> Remarked:
     tags, rest = _split_tags(text)
     for name, value in tags:
         if _is_variant(name, value):
@@ -112,7 +112,9 @@ def _parse(text: str) -> GameRecord:
     if (margin := read_margin(named.get("Margin", ""))) is not None:
         tags = [("Result", f"{margin:+}"), *(tag for tag in tags if tag[0] != "Result")]
     kept = [(name, value) for name, value in tags if name not in _STRUCTURE]
-    return _VOCABULARY.record(board, kept)
+    notes = set(_NOTE.findall(rest)) - {")"}
+    remarks = {VARIATIONS if note == "(" else COMMENTS for note in notes}
+    return Remarked(_VOCABULARY.record(board, kept), remarks)
 
 
 def _split_tags(text: str) -> tuple[list[Tag], str]:

@@ -16,11 +16,14 @@ from roundel.records._encodings import decode_chunks
 from roundel.records._entries import (
     MAX_CHARACTERS,
     MAX_LINES,
+    MOVE_FIGURES,
     Entry,
     Failure,
     NoGamesError,
     RecordError,
     RecordWarning,
+    Remarked,
+    TextEntry,
 )
 from roundel.records._formats import SUFFIXES, TEXT_FORMATS, check_format, format_of_text
 from roundel.records._problems import Problem
@@ -33,6 +36,8 @@ _Sources: TypeAlias = Generator[Source, None, None]
 
 # A game that is too long is skipped like any bad game. Past these, the file is given up.
 _STALL_CHARACTERS, _STALL_LINES = 4 * MAX_CHARACTERS, 4 * MAX_LINES
+# Nearly every GGF file has these, so a warning on each reading would only hide the others.
+_ROUTINE = (MOVE_FIGURES,)
 
 
 def read_games(
@@ -42,9 +47,18 @@ def read_games(
 
     The format is told from the content unless `format` names one of `FORMATS`. The file may be
     packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`; with `on_error="skip"` it
-    gives a `RecordWarning`, and the other games follow.
+    gives a `RecordWarning`, and the other games follow. Variations and comments on moves are not
+    kept, which gives a warning too.
     """
     read = partial(_games_of, format=check_format(format))
+    return _Reading(read, "game", on_error).all(_sources_in_file(_check_path(path)))
+
+
+def read_to_rewrite(
+    path: str | os.PathLike[str], *, format: str | None = None, on_error: OnError = "raise"
+) -> Iterator[GameRecord]:
+    """Do as `read_games` does, but warn of all that a copy of the file would lack."""
+    read = partial(_games_of, format=check_format(format), unsaid=())
     return _Reading(read, "game", on_error).all(_sources_in_file(_check_path(path)))
 
 
@@ -72,7 +86,7 @@ def read_problems(
 
 def _check_path(path: str | os.PathLike[str]) -> Path:
     """Raise the error for a missing file now, and not when the first game is asked for."""
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))
     file.stat()
     return file
 
@@ -95,17 +109,32 @@ def _fail(error: ValueError) -> Iterator[bytes]:
     raise error
 
 
-def _games_of(source: Source, format: str | None) -> Iterator[Entry]:
+def _games_of(
+    source: Source, format: str | None, unsaid: tuple[str, ...] = _ROUTINE
+) -> Iterator[Entry]:
     head, data = peek(source.chunks(), 16, len)
     if format == "wthor" or (format is None and _wthor.is_wthor(b"".join(head))):
         return _wthor.read(data, source)
     sample, text = peek(decode_chunks(data), CHUNK, len)
     beginning = "".join(sample)[:CHUNK]
     entries = _without_stalling(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
-    return _at_least_one(entries, format) if format and beginning.strip() else entries
+    if format and beginning.strip():
+        entries = _at_least_one(entries, format)
+    return _with_warnings(entries, source.name, set(unsaid))
 
 
-def _at_least_one(entries: Iterator[Entry], format: str) -> Iterator[Entry]:
+def _with_warnings(entries: Iterator[TextEntry], name: str, settled: set[str]) -> Iterator[Entry]:
+    """Warn of each remark once, at the first game that has it."""
+    for number, entry in enumerate(entries, 1):
+        if isinstance(entry, Remarked):
+            if remarks := "; ".join(sorted(entry.remarks - settled)):
+                warnings.warn(f"{name}, game {number}: {remarks}", RecordWarning, stacklevel=3)
+            settled |= entry.remarks
+            entry = entry.record
+        yield entry
+
+
+def _at_least_one(entries: Iterator[TextEntry], format: str) -> Iterator[TextEntry]:
     first, entries = peek(entries, 1)
     yield from entries
     if not first and format not in ("csv", "transcripts"):

@@ -8,7 +8,7 @@ from roundel._games import ends_with_pass
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._values import Player
 from roundel.records import _trees
-from roundel.records._entries import Losses
+from roundel.records._entries import COMMENTS, MOVE_FIGURES, Losses, Remarked
 from roundel.records._tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
 # Readers of SGF take a carriage return for a line feed.
@@ -17,6 +17,7 @@ _SET_UP = {"AB": "X", "AW": "O", "AE": "-"}
 _STRUCTURE = ("GM", "FF", "CA", "SZ", "PL", "B", "W", *_SET_UP)
 # The other properties of one letter: any more is a move whose colour was mistyped.
 _NOTES = ("C", "L", "M", "N", "V")
+_FIGURES = ("BL", "WL", "OB", "OW", "V")
 
 
 def _in_letters(move: OthelloMove) -> str:
@@ -52,9 +53,10 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def _build(nodes: list[_trees.Node]) -> GameRecord:
+def _build(nodes: list[_trees.Node]) -> Remarked:
     moves: list[Tag] = []
     tags: list[Tag] = []
+    remarks = set()
     for node in nodes:
         for name, value in node:
             if name in _trees.COLOURS:
@@ -65,10 +67,13 @@ def _build(nodes: list[_trees.Node]) -> GameRecord:
                 tags.append((name, _unescape(value)))
             elif name in _SET_UP:
                 raise ValueError(f"move {len(moves) + 1}: {name} changes the board during the game")
+            elif value.strip():
+                remarks.add(MOVE_FIGURES if name in _FIGURES else COMMENTS)
     _check_game(dict(tags))
     board = _start(tags, moves[0][0] if moves else "B")
     _trees.replay(board, moves, _MOVES)
-    return _VOCABULARY.record(board, [tag for tag in tags if tag[0] not in _STRUCTURE])
+    kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
+    return Remarked(_VOCABULARY.record(board, kept), remarks)
 
 
 def _check_game(tags: dict[str, str]) -> None:

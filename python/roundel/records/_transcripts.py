@@ -8,7 +8,7 @@ from typing import TypeAlias
 from roundel._games import ends_with_pass, final_margin
 from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel.records._encodings import narrow
-from roundel.records._entries import Entry, Failure, Losses, NoGamesError, attempt
+from roundel.records._entries import Failure, Losses, NoGamesError, Remarked, TextEntry, attempt
 from roundel.records._streams import lines, peek
 
 _Line: TypeAlias = tuple[int, str]
@@ -18,9 +18,11 @@ _MAX_LINES_OF_A_GAME = 300
 _FIRST_MOVES = ("d3", "c4", "f5", "e6")
 _COMMENT = re.compile(r"\s*(#|%|//)")
 _ONLY_SLIPS = re.compile(r"[\W\d]*[a-z]\d+(\W*[a-z]\d+)*\W*", re.IGNORECASE)
+_NUMBERED = re.compile(r"\W*\d")
+_JOINED = "its lines are read as one game; if each is a game, take out the spaces between moves"
 
 
-def read(chunks: Iterator[str]) -> Iterator[Entry]:
+def read(chunks: Iterator[str]) -> Iterator[TextEntry]:
     """Yield each game of a text."""
     has_text = has_games = False
 
@@ -38,7 +40,7 @@ def read(chunks: Iterator[str]) -> Iterator[Entry]:
         raise NoGamesError("it holds no games as WTHOR, GGF, SGF, PGN, CSV or transcripts")
 
 
-def _read_all(text: Iterator[_Line]) -> Iterator[Entry]:
+def _read_all(text: Iterator[_Line]) -> Iterator[TextEntry]:
     head, text = peek(text, _MAX_LINES_OF_A_GAME)
     if _is_one_game(head):
         yield _read_as_one(text)
@@ -55,9 +57,16 @@ def _parse(text: str) -> GameRecord:
     return GameRecord(OthelloBoard.from_transcript(text))
 
 
-def _read_as_one(text: Iterator[_Line]) -> Entry:
+def _read_as_one(text: Iterator[_Line]) -> TextEntry:
     numbers, texts = zip(*text, strict=True)
-    return attempt(_parse, numbers[0], "\n".join(texts))
+    entry = attempt(_parse, numbers[0], "\n".join(texts))
+    games = list(filter(_is_game, texts))
+    is_guess = len(games) > 1 and not all(map(_NUMBERED.match, games)) and _is_list(games)
+    return Remarked(entry, {_JOINED}) if is_guess and isinstance(entry, GameRecord) else entry
+
+
+def _is_list(games: list[str]) -> bool:
+    return not any(isinstance(attempt(_parse, 0, line), Failure) for line in games)
 
 
 def _is_game(line: str) -> bool:
@@ -71,7 +80,7 @@ def _is_one_game(head: list[_Line]) -> bool:
     games = [line for _, line in head if _is_game(line)]
     if len(games) <= 1:
         return bool(games)
-    is_list = not any(isinstance(attempt(_parse, 0, line), Failure) for line in games)
+    is_list = _is_list(games)
     if isinstance(_read_as_one(iter(head)), Failure):
         return not is_list and _lines_go_on(games)
     # A few very short lines can be read both ways. Programs write lists without spaces.

@@ -5,9 +5,9 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard, OthelloMove
 from roundel._values import Player
-from roundel.records._entries import Entry, Failure, check_size
+from roundel.records._entries import VARIATIONS, Failure, Remarked, TextEntry, check_size
 from roundel.records._tags import Tag
 
 Node: TypeAlias = list[Tag]
@@ -28,7 +28,7 @@ class Syntax:
     begins, so that damage to one game does not reach the next.
     """
 
-    def __init__(self, value: str, root: str, build: Callable[[list[Node]], GameRecord]) -> None:
+    def __init__(self, value: str, root: str, build: Callable[[list[Node]], Remarked]) -> None:
         self._value = re.compile(rf"\[({value})\]", re.DOTALL)
         self._token = re.compile(
             rf"\s*(?:([();])|([A-Z][A-Z0-9]*)\s*\[({value})\]((?:\s*\[{value}\])*))", re.DOTALL
@@ -36,7 +36,7 @@ class Syntax:
         self._root = re.compile(root)
         self._build = build
 
-    def read(self, chunks: Iterator[str]) -> Iterator[Entry]:
+    def read(self, chunks: Iterator[str]) -> Iterator[TextEntry]:
         """Yield each game of a text."""
         line, unfinished = 1, ""
         for chunk in chunks:
@@ -49,7 +49,7 @@ class Syntax:
             unfinished = unfinished[start:]
         yield from self._read_piece(line, unfinished)
 
-    def _read_piece(self, line: int, text: str) -> Iterator[Entry]:
+    def _read_piece(self, line: int, text: str) -> Iterator[TextEntry]:
         """Yield the games of a piece of text. It is nearly always one."""
         end = 0
         while True:
@@ -61,18 +61,21 @@ class Syntax:
             line += text.count("\n", end, start)
             try:
                 check_size(text)
-                nodes, end = self._main_line(text, start)
+                nodes, has_variations, end = self._main_line(text, start)
                 _check_nothing_is_left(text[end : _next_opening(text, end)])
-                entry: Entry = self._build(nodes)
+                entry = self._build(nodes)
             except ValueError as error:
                 yield Failure(line, error)
                 return
+            if has_variations:
+                entry.remarks.add(VARIATIONS)
             yield entry
             line += text.count("\n", start, end)
 
-    def _main_line(self, text: str, start: int) -> tuple[list[Node], int]:
-        """Return the nodes up to the end of the first variation, and where the game ends."""
+    def _main_line(self, text: str, start: int) -> tuple[list[Node], bool, int]:
+        """Return the nodes of the first variation, whether there are more, and where they end."""
         nodes: list[Node] = []
+        has_variations = False
         at, depth, on_main_line, previous = start, 0, True, None
         while token := self._token.match(text, at):
             mark, name, value, more = token.groups()
@@ -80,13 +83,13 @@ class Syntax:
                 break
             at, previous = token.end(), mark
             if mark == "(":
-                depth += 1
+                depth, has_variations = depth + 1, not on_main_line
                 if depth > _MAX_NESTING:
                     raise ValueError(f"variations nest deeper than the limit of {_MAX_NESTING}")
             elif mark == ")":
                 depth, on_main_line = depth - 1, False
                 if depth == 0:
-                    return nodes, at
+                    return nodes, has_variations, at
             elif on_main_line and mark:
                 nodes.append([])
             elif on_main_line:

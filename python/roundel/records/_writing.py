@@ -25,7 +25,7 @@ def write_games(
     the file. One `RecordWarning` lists the details that the format cannot hold. If it cannot hold
     a game at all, that is a `RecordError`. After any error the old file is still whole.
     """
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))
     format = check_format(format) or format_of_suffix(file)
     if isinstance(games, GameLike):
         games = [games]
