@@ -27,7 +27,7 @@ def choose_openings(openings: Openings, count: int, seed: int) -> list[OthelloBo
     elif isinstance(openings, str) and openings == "balanced":
         boards = _balanced(count, rng)
     elif isinstance(openings, str | os.PathLike):
-        boards = _playable(_read(Path(openings).expanduser()))
+        boards = _playable(_read(Path(os.path.expanduser(openings))))
         rng.shuffle(boards)
     elif isinstance(openings, Iterable) and not isinstance(openings, bytes):
         boards = _playable(map(as_board, islice(openings, count)))
