@@ -2,11 +2,11 @@
 
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
 use super::arguments::integer;
 use super::errors::InvalidMoveError;
-use super::interrupt::interruptibly;
+use super::interrupt::{call, call_in, interruptibly};
 use super::moves::{self, OthelloMove, check_pickle_version, extract_move};
 use super::values;
 use crate::formats::{obf, transcript};
@@ -66,14 +66,21 @@ impl OthelloBoard {
         class: &Bound<'py, PyType>,
         text: &Bound<PyAny>,
     ) -> PyResult<Bound<'py, Self>> {
-        Self::fill(class.call0()?, super::records::board_from_transcript(text)?)
+        Self::fill(
+            call(class, ())?,
+            super::records::board_from_transcript(text)?,
+        )
     }
 
     /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
     #[classmethod]
-    fn from_obf<'py>(class: &Bound<'py, PyType>, text: &str) -> PyResult<Bound<'py, Self>> {
-        let board = obf::parse(text).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        Self::fill(class.call0()?, board)
+    fn from_obf<'py>(
+        class: &Bound<'py, PyType>,
+        text: &Bound<PyString>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let board = obf::parse(&text.to_string_lossy())
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
+        Self::fill(call(class, ())?, board)
     }
 
     /// Return the moves run together, without passes.
@@ -171,11 +178,7 @@ impl OthelloBoard {
             return Bound::new(this.py(), Self(board));
         }
         // The `copy` module knows how to carry a subclass's attributes over.
-        Ok(this
-            .py()
-            .import("copy")?
-            .call_method1("copy", (this,))?
-            .cast_into()?)
+        Ok(call_in(this.py(), "copy", "copy", (this,))?.cast_into()?)
     }
 
     /// Return a new board with the position that this game started from.
@@ -232,12 +235,8 @@ impl OthelloBoard {
     }
 
     fn __str__(this: &Bound<Self>) -> PyResult<String> {
-        Ok(this
-            .py()
-            .import("roundel")?
-            .call_method1("OthelloView", (this,))?
-            .str()?
-            .to_string())
+        let view = call_in(this.py(), "roundel", "OthelloView", (this,))?;
+        call(&view.getattr("__str__")?, ())?.extract()
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -257,10 +256,7 @@ impl OthelloBoard {
 
     /// Draw the board in a notebook.
     fn _repr_svg_(this: &Bound<Self>) -> PyResult<String> {
-        this.py()
-            .import("roundel.svg")?
-            .call_method1("board", (this,))?
-            .extract()
+        call_in(this.py(), "roundel.svg", "board", (this,))?.extract()
     }
 
     /// Tells `object.__reduce_ex__` that it need not pickle the Rust state.

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use super::arguments::integer;
-use super::interrupt::interruptibly;
+use super::interrupt::{call, interruptibly};
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
 use crate::interrupt::Interrupted;
 
@@ -64,7 +64,8 @@ fn scoreboard(
             let percent = (100.0 * done) as u8;
             if let Some(report) = &report
                 && percent > reported.replace(percent)
-                && let Some(Err(error)) = Python::try_attach(|py| report.call1(py, (percent,)))
+                && let Some(Err(error)) =
+                    Python::try_attach(|py| call(report.bind(py), (percent,)).map(drop))
             {
                 raised.get_or_init(|| error);
                 return Err(Interrupted);

@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use super::board::OthelloBoard;
-use super::interrupt::interruptibly;
+use super::interrupt::{call, interruptibly};
 use crate::engine::weights::Weights;
 use crate::engine::{self, Analysis, Limits};
 use crate::interrupt::Interrupted;
@@ -67,7 +67,8 @@ impl EngineCore {
                 let Some(progress) = &progress else {
                     return Ok(());
                 };
-                let called = Python::try_attach(|py| progress.call1(py, (raw(found),)).map(drop));
+                let called =
+                    Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
                 called.ok_or(Interrupted)?.map_err(|error| {
                     raised.get_or_init(|| error);
                     Interrupted

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::arguments::{clamped_integer, describe, integer};
+use super::interrupt::call;
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
 
 /// A class of `roundel._values`, looked up once.
@@ -18,11 +19,7 @@ macro_rules! class {
 pub fn player(py: Python<'_>, player: Player) -> PyResult<Bound<'_, PyAny>> {
     // Calling an enum is slow, and bots ask for colours all the time.
     static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
-    let find = || {
-        class!(py, "Player")
-            .call1((player.sign(),))
-            .map(Bound::unbind)
-    };
+    let find = || call(class!(py, "Player"), (player.sign(),)).map(Bound::unbind);
     let member = MEMBERS[usize::from(player == Player::White)].get_or_try_init(py, find)?;
     Ok(member.bind(py).clone())
 }
@@ -33,11 +30,8 @@ pub fn optional_player(py: Python<'_>, side: Option<Player>) -> PyResult<Option<
 
 pub fn position(py: Python<'_>, square: Square) -> PyResult<Bound<'_, PyAny>> {
     static POSITIONS: [PyOnceLock<Py<PyAny>>; 64] = [const { PyOnceLock::new() }; 64];
-    let make = || {
-        class!(py, "BoardPosition")
-            .call1((square.row(), square.col()))
-            .map(Bound::unbind)
-    };
+    let make =
+        || call(class!(py, "BoardPosition"), (square.row(), square.col())).map(Bound::unbind);
     Ok(POSITIONS[square.index()]
         .get_or_try_init(py, make)?
         .bind(py)
@@ -46,16 +40,20 @@ pub fn position(py: Python<'_>, square: Square) -> PyResult<Bound<'_, PyAny>> {
 
 pub fn flip_set(py: Python<'_>, set: FlipSet) -> PyResult<Bound<'_, PyAny>> {
     let deltas = (set.direction.row_delta, set.direction.col_delta);
-    class!(py, "FlipSet").call1((class!(py, "BoardDirection").call1(deltas)?, set.count))
+    let direction = call(class!(py, "BoardDirection"), deltas)?;
+    call(class!(py, "FlipSet"), (direction, set.count))
 }
 
 pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     let winner = optional_player(py, outcome.winner())?;
-    class!(py, "Outcome").call1((winner, outcome.black, outcome.white, outcome.margin))
+    call(
+        class!(py, "Outcome"),
+        (winner, outcome.black, outcome.white, outcome.margin),
+    )
 }
 
 pub fn symmetry(py: Python<'_>, symmetry: Symmetry) -> PyResult<Bound<'_, PyAny>> {
-    class!(py, "Symmetry").call1((symmetry as u8,))
+    call(class!(py, "Symmetry"), (symmetry as u8,))
 }
 
 pub fn extract_player(value: &Bound<PyAny>) -> PyResult<Player> {

@@ -8,6 +8,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
 use self::record::GameRecord;
 use super::errors::{IllegalMoveError, InvalidMoveError};
+use super::interrupt::{call, call_in};
 use crate::formats::transcript::{self, TranscriptError};
 use crate::formats::wthor::{self, WthorError};
 use crate::othello::Board;
@@ -41,8 +42,8 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
         return Ok(transcript::parse(&text.to_string_lossy())?);
     }
     if text.is_instance_of::<PyBytes>() || text.is_instance_of::<PyByteArray>() {
-        let encodings = text.py().import("roundel.records._encodings")?;
-        return board_from_transcript(&encodings.call_method1("decode", (text,))?);
+        let decoded = call_in(text.py(), "roundel.records._encodings", "decode", (text,))?;
+        return board_from_transcript(&decoded);
     }
     let kind = text.get_type().name()?;
     Err(PyTypeError::new_err(format!(
@@ -83,8 +84,8 @@ fn wthor_games<'py>(
             Ok(Bound::new(py, record)?.into_any())
         }
         Err(error) => {
-            let entries = py.import("roundel.records._entries")?;
-            entries.call_method1("Failure", (py.None(), PyErr::from(error).into_value(py)))
+            let failure = (py.None(), PyErr::from(error).into_value(py));
+            call_in(py, "roundel.records._entries", "Failure", failure)
         }
     };
     data.as_chunks().0.iter().map(entry).collect()
@@ -93,7 +94,7 @@ fn wthor_games<'py>(
 /// A name from a table. One that is too short hears of it, so that it can warn.
 fn name(table: &Bound<PyList>, number: u16) -> PyResult<Option<Py<PyString>>> {
     if usize::from(number) >= table.len() {
-        table.call_method1("report_missing", (number,))?;
+        call(&table.getattr("report_missing")?, (number,))?;
         return Ok(None);
     }
     Ok(table.get_item(number.into())?.extract()?)

@@ -7,6 +7,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo};
 
 use crate::bindings::arguments::describe;
 use crate::bindings::board::OthelloBoard;
+use crate::bindings::interrupt::{call, call_in};
 use crate::bindings::moves::check_pickle_version;
 use crate::formats::obf;
 use crate::othello::{Board, InvalidMove, Move};
@@ -135,9 +136,8 @@ impl GameRecord {
 
     /// Show the game in a notebook.
     fn _repr_html_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let notebook = this.py().import("roundel.notebook")?;
-        let replay = notebook.call_method1("replay", (this,))?;
-        replay.call_method0("to_html")
+        let replay = call_in(this.py(), "roundel.notebook", "replay", (this,))?;
+        call(&replay.getattr("to_html")?, ())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
@@ -155,14 +155,15 @@ impl GameRecord {
     ) -> PyResult<Self> {
         check_pickle_version("GameRecord", version, PICKLE_VERSION)?;
         let (start, moves, black, white, event, date, result, headers) = state.extract()?;
+        let pairs = header_pairs(PyDict::from_sequence(&headers)?.as_any())?;
         Ok(Self {
             board: replay(start, moves)?,
             black,
             white,
             event,
             date,
-            result,
-            headers,
+            result: Option::as_ref(&result).map(margin).transpose()?,
+            headers: PyTuple::new(state.py(), pairs)?.unbind(),
         })
     }
 }
