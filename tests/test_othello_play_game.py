@@ -4,6 +4,7 @@ import pytest
 
 from helpers import BLACK_MUST_PASS, THIRTEEN_PASSES
 from roundel import IllegalMoveError, InvalidMoveError, OthelloBoard, Player, play_game
+from roundel.bots import GreedyBot
 
 
 def first_move(board):
@@ -83,3 +84,10 @@ def test_wrong_types_are_refused():
         play_game(first_move, "random")
     with pytest.raises(TypeError, match="board must be an OthelloBoard"):
         play_game(first_move, first_move, board="f5")
+
+
+def test_a_class_in_place_of_a_bot_gets_advice():
+    with pytest.raises(
+        TypeError, match=r"White's bot must be a bot, not a class: try GreedyBot\(\)"
+    ):
+        play_game(GreedyBot(), GreedyBot)

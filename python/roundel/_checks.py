@@ -4,7 +4,14 @@ import os
 
 from roundel._native import OthelloBoard, check_integer
 
-__all__ = ["check_board", "check_integer", "check_seconds", "usable_cores"]
+__all__ = [
+    "check_board",
+    "check_bot",
+    "check_integer",
+    "check_pickle_version",
+    "check_seconds",
+    "usable_cores",
+]
 
 _MAX_SECONDS = 1_000_000
 
@@ -16,11 +23,30 @@ def check_board(board: object) -> OthelloBoard:
     return board
 
 
+def check_bot(name: str, bot: object) -> None:
+    """Refuse what cannot be asked for a move."""
+    if isinstance(bot, type):
+        raise TypeError(f"{name} must be a bot, not a class: try {bot.__name__}()")
+    if not callable(bot):
+        raise TypeError(f"{name} must be callable, not {type(bot).__name__}")
+
+
+def check_pickle_version(instance: object, version: object, known: int) -> None:
+    """Refuse a pickle that this release cannot read."""
+    if version != known:
+        raise ValueError(
+            f"this {type(instance).__name__} pickle has version {version!r}: "
+            "it is damaged, or needs a newer roundel"
+        )
+
+
 def check_seconds(name: str, seconds: float) -> float:
     """Return `seconds` as a float, if it is a time that can be waited for."""
-    if isinstance(seconds, bool) or not hasattr(seconds, "__float__"):
+    is_number = hasattr(seconds, "__float__") and not getattr(seconds, "ndim", 0)
+    if isinstance(seconds, bool) or not is_number:
         raise TypeError(f"{name} must be a number of seconds, not {type(seconds).__name__}")
-    if not 0 < seconds <= _MAX_SECONDS:
+    # A Decimal that is NaN raises when it is put in order.
+    if seconds != seconds or not 0 < seconds <= _MAX_SECONDS:
         raise ValueError(f"{name} must be above 0 and at most {_MAX_SECONDS} seconds")
     return float(seconds)
 

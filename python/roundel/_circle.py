@@ -6,6 +6,7 @@ from collections import namedtuple
 from contextlib import contextmanager
 
 from roundel import _native
+from roundel._checks import check_pickle_version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,11 +150,7 @@ class CircleGame:
         return _PICKLE_VERSION, self.players, self.turn, attributes
 
     def __setstate__(self, state: tuple[int, int, int, dict[str, Any]]) -> None:
-        if state[0] != _PICKLE_VERSION:
-            raise ValueError(
-                f"this CircleGame pickle has version {state[0]!r}: "
-                "it is damaged, or needs a newer roundel"
-            )
+        check_pickle_version(self, state[0], _PICKLE_VERSION)
         _, players, turn, attributes = state
         CircleGame.__init__(self, players, turn=turn)
         vars(self).update(attributes)

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from roundel._checks import check_board, check_integer, check_seconds, usable_cores
+from roundel._checks import (
+    check_board,
+    check_integer,
+    check_pickle_version,
+    check_seconds,
+    usable_cores,
+)
 from roundel._native import EngineCore, OthelloBoard, OthelloMove
 
 if TYPE_CHECKING:
     from roundel._native import _RawAnalysis, _RawLimits
 
+_PICKLE_VERSION = 1
 _DEFAULT_DEPTH = 12
 _MAX_THREADS = 256
 _MAX_HASH_MB = 65_536
@@ -119,17 +126,24 @@ class Engine:
         return f"Engine(threads={self._threads}, hash_mb={self._hash_mb})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Engine) and self.__getstate__() == other.__getstate__()
+        if not isinstance(other, Engine):
+            return NotImplemented
+        return (self._threads, self._hash_mb) == (other._threads, other._hash_mb)
 
     def __hash__(self) -> int:
-        return hash(self.__getstate__())
+        return hash((self._threads, self._hash_mb))
 
-    def __getstate__(self) -> tuple[int | None, int]:
-        return self._threads, self._hash_mb
+    def __getstate__(self) -> tuple[Any, ...]:
+        of_a_subclass = dict(vars(self))
+        for name in ("_threads", "_hash_mb", "_core"):
+            del of_a_subclass[name]
+        return _PICKLE_VERSION, self._threads, self._hash_mb, of_a_subclass
 
-    def __setstate__(self, state: tuple[int | None, int]) -> None:
-        threads, hash_mb = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_pickle_version(self, state[0], _PICKLE_VERSION)
+        _, threads, hash_mb, of_a_subclass = state
         Engine.__init__(self, threads=threads, hash_mb=hash_mb)
+        vars(self).update(of_a_subclass)
 
 
 def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLimits:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from roundel._checks import check_board
+from roundel._checks import check_board, check_bot
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
 from roundel._values import Player
 
@@ -19,8 +19,7 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
     """
     bots = {Player.BLACK: black, Player.WHITE: white}
     for player, bot in bots.items():
-        if not callable(bot):
-            raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
+        check_bot(f"{player}'s bot", bot)
     game = OthelloBoard() if board is None else check_board(board).copy()
     while moves := game.get_possible_moves():
         player = game.current_player

@@ -47,6 +47,8 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, *, render_mode: str | None = None) -> None:
         super().__init__()
+        if not isinstance(render_mode, str | None):
+            raise TypeError(f"render_mode must be a str or None, not {type(render_mode).__name__}")
         modes = self.metadata["render_modes"]
         if render_mode is not None and render_mode not in modes:
             raise ValueError(f"render_mode must be None or one of {modes}, not {render_mode!r}")
@@ -69,11 +71,11 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """Return the space of what `observe` returns."""
-        return self.observation_spaces[agent]
+        return self.observation_spaces[_check_agent(agent)]
 
     def action_space(self, agent: str) -> spaces.Discrete:
         """Return the space of the 64 squares and the pass."""
-        return self.action_spaces[agent]
+        return self.action_spaces[_check_agent(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. Othello has no chance in it, so `seed` only seeds the action spaces."""
@@ -93,10 +95,8 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
         """Return the agent's discs and then its opponent's, and the actions that it has now."""
-        if agent not in self.possible_agents:
-            raise ValueError(f"agent must be one of {self.possible_agents}, not {agent!r}")
         planes, mask = to_observation(self._board), to_legal_mask(self._board).astype(np.int8)
-        if agent != _AGENTS[self._board.current_player]:
+        if _check_agent(agent) != _AGENTS[self._board.current_player]:
             planes, mask = planes[::-1].copy(), np.zeros_like(mask)
         return {"observation": planes, "action_mask": mask}
 
@@ -138,6 +138,17 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Do nothing: the environment holds no window or file."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(render_mode={self.render_mode!r})"
+
+
+def _check_agent(agent: str) -> str:
+    if not isinstance(agent, str):
+        raise TypeError(f"agent must be a str, not {type(agent).__name__}")
+    if agent not in _AGENTS.values():
+        raise ValueError(f"agent must be one of {list(_AGENTS.values())}, not {agent!r}")
+    return agent
 
 
 def _picture(board: OthelloBoard) -> NDArray[np.uint8]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._checks import check_board
+from roundel._checks import check_board, check_integer
 from roundel._native import OthelloBoard
 from roundel._values import Player
 
@@ -33,7 +33,8 @@ def to_board(observation: ArrayLike, player: Player = Player.BLACK) -> OthelloBo
         raise ValueError(f"observation must have shape {PLANES}, not {planes.shape}")
     if not np.isin(planes, (0, 1)).all() or planes.all(axis=0).any():
         raise ValueError("observation must hold only 0 and 1, with at most one disc on a square")
-    mover, opponent = "XO" if Player(player) is Player.BLACK else "OX"
+    player = Player(check_integer("player", player, Player.WHITE, Player.BLACK))
+    mover, opponent = "XO" if player is Player.BLACK else "OX"
     squares = np.where(planes[0], mover, np.where(planes[1], opponent, "-"))
     return OthelloBoard.from_obf(f"{''.join(squares.flat)} {mover}")
 

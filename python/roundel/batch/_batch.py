@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from roundel._checks import check_pickle_version
 from roundel._native import BatchCore, OthelloBoard, action_indices, narrow_actions
 from roundel._types import MoveLike
 from roundel.batch._arrays import PLANES, unpack_observations
-from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, check_pickle_version, choose_seed
+from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, choose_seed
 
 _ENDING = np.dtype([("game", "<u8"), ("discs", "u1", 16)])
 
@@ -109,7 +110,7 @@ class OthelloBatch:
         return PICKLE_VERSION, core.seed, core.draws, core.histories(), attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        check_pickle_version(self, state[0])
+        check_pickle_version(self, state[0], PICKLE_VERSION)
         _, seed, draws, histories, attributes = state
         core = BatchCore(len(histories), seed, draws)
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from roundel._checks import check_integer
+from roundel._checks import check_integer, check_pickle_version
 
 PICKLE_VERSION = 1
 
@@ -14,15 +14,6 @@ PICKLE_VERSION = 1
 def choose_seed(seed: int | None) -> int:
     """Return the seed, or a fresh one for None."""
     return secrets.randbits(64) if seed is None else check_integer("seed", seed, 0, 2**64 - 1)
-
-
-def check_pickle_version(instance: object, version: object) -> None:
-    """Refuse a pickle that this release cannot read."""
-    if version != PICKLE_VERSION:
-        raise ValueError(
-            f"this {type(instance).__name__} pickle has version {version!r}: "
-            "it is damaged, or needs a newer roundel"
-        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,5 +36,6 @@ class ArrayRecord:
         return PICKLE_VERSION, self._columns()
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
-        check_pickle_version(self, state[0])
-        vars(self).update(state[1])
+        check_pickle_version(self, state[0], PICKLE_VERSION)
+        # Through the constructor, which checks the arrays.
+        type(self).__init__(self, **state[1])

@@ -3,7 +3,7 @@
 import random
 from typing import Any, cast
 
-from roundel._checks import check_board, check_integer
+from roundel._checks import check_board, check_integer, check_pickle_version
 from roundel._native import OthelloBoard, OthelloMove
 
 MAX_SEED = 2**64 - 1
@@ -53,8 +53,7 @@ class BuiltInBot:
         return _PICKLE_VERSION, self._settings, stream, of_a_subclass
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_VERSION:
-            raise ValueError(f"this {type(self).__name__} pickle needs a newer roundel")
+        check_pickle_version(self, state[0], _PICKLE_VERSION)
         _, settings, stream, of_a_subclass = state
         self._settings = dict(settings)
         self._stream = None if stream is None else random.Random()

@@ -92,6 +92,8 @@ class _ExternalBot(BuiltInBot):
         self, command: _Path | Sequence[_Path], cwd: _Path | None, timeout: float, **more: Any
     ) -> None:
         timeout = check_seconds("timeout", timeout)
+        if not isinstance(cwd, str | os.PathLike | None):
+            raise TypeError(f"cwd must be a string or a path, not {type(cwd).__name__}")
         super().__init__(
             command=_words(command),
             cwd=None if cwd is None else os.fspath(cwd),

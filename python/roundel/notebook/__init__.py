@@ -6,9 +6,9 @@ Only `BoardWidget` needs the `notebook` extra.
 from typing import TYPE_CHECKING
 
 from roundel._extras import needs_extra
-from roundel.notebook._replay import Replay, replay
+from roundel.notebook._replay import replay
 
-__all__ = ["BoardWidget", "Replay", "replay"]
+__all__ = ["BoardWidget", "replay"]
 
 if TYPE_CHECKING:
     from roundel.notebook._widget import BoardWidget

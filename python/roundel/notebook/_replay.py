@@ -36,8 +36,6 @@ def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
 class Replay:
     """What `replay` returns. It shows itself in a notebook."""
 
-    __module__ = "roundel.notebook"
-
     def __init__(self, board: OthelloBoard, names: Names, size: int) -> None:
         self._board, self._names, self._size = board, names, size
 

@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from roundel import svg
-from roundel._checks import check_board
+from roundel._checks import check_board, check_bot
 from roundel._engine import Analysis, Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._types import Bot, MoveLike
@@ -51,7 +51,9 @@ class BoardWidget(anywidget.AnyWidget):
     ) -> None:
         board = OthelloBoard() if board is None else check_board(board)
         person = board.current_player if play_as is None else _read_side(play_as)
-        self._sitting = Sitting(board, _check_opponent(opponent), person)
+        if opponent is not None:
+            check_bot("opponent", opponent)
+        self._sitting = Sitting(board, opponent, person)
         self._size = check_size(size)
         super().__init__()
         self.on_msg(self._on_message)
@@ -178,14 +180,6 @@ def _score_moves(board: OthelloBoard) -> list[Analysis]:
     empty = 64 - sum(map(board.count, Player))
     depth = _EXACT_HINT_EMPTIES if empty <= _EXACT_HINT_EMPTIES else _HINT_DEPTH
     return Engine().score_moves(board, depth=depth, time=_HINT_SECONDS)
-
-
-def _check_opponent(opponent: Bot | None) -> Bot | None:
-    if isinstance(opponent, type):
-        raise TypeError(f"opponent must be a bot, not a class: try {opponent.__name__}()")
-    if opponent is not None and not callable(opponent):
-        raise TypeError(f"opponent must be callable, not {type(opponent).__name__}")
-    return opponent
 
 
 def _read_side(side: Player | str) -> Player:
