@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, assert_obeys_ctrl_c, random_board
-from reference.othello import random_position
+from reference.othello import Position, random_position
 from roundel import Engine, OthelloBoard, OthelloMove, Player, play_game
 
 ENGINE = Engine(threads=1, hash_mb=4)
@@ -73,6 +73,14 @@ def test_empty_squares_go_to_the_winner():
     board = OthelloBoard.from_obf("XO" + "-" * 62 + " X")
     found = ENGINE.solve(board)
     assert (found.move.notation, found.score, found.exact) == ("c1", 64, True)
+
+
+def test_empty_squares_count_in_a_close_game_too():
+    obf = "OOOOOOO-OOOOOO--OOOOOXX-OOOOXXXXOXOXXXXXOOOXXOXXOOOOOXOX-XXXX--X O"
+    # g2 ends at 38-24 with two squares empty.
+    best = ENGINE.score_moves(OthelloBoard.from_obf(obf), depth=60)[0]
+    assert best.move.notation == "g2"
+    assert best.score == 16 == Position.from_obf(obf).minimax()
 
 
 def test_a_forced_pass_is_the_move():

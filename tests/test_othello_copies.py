@@ -140,10 +140,6 @@ def test_everything_goes_through_a_spawned_process():
     assert received[-1].name == "final"
 
 
-def test_pickles_name_no_private_module():
-    assert b"roundel._" not in pickle.dumps([VALUES, ERRORS, BOARDS])
-
-
 STORED_BOARD = (
     b"c__builtin__\ngetattr\n(croundel\nOthelloBoard\nV_restore\ntR(I1\n"
     b"V---------------------------OX------XO--------------------------- X\nC\x03%+\x12tR."

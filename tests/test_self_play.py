@@ -1,5 +1,6 @@
 import copy
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
@@ -229,3 +230,20 @@ def test_samples_survive_pickle_and_copy():
     samples = play(2)
     assert pickle.loads(pickle.dumps(samples)) == copy.deepcopy(samples) == samples
     assert b"roundel.batch._" not in pickle.dumps(samples)
+
+
+FORK = """
+import os
+from roundel.batch import self_play
+def play():
+    return list(self_play(8, seed=1, depth=1, workers=2, progress=False))
+before = play()
+if os.fork() == 0:
+    os._exit(7 if play() == before else 1)
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_can_play():
+    assert subprocess.check_output([sys.executable, "-c", FORK], timeout=60).strip() == b"7"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from helpers import BLACK_MUST_PASS, DRAW_WITH_EMPTY_SQUARES, THIRTEEN_PASSES, random_board
 from roundel import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove, Player
+from roundel.records import parse_games
 
 read = OthelloBoard.from_transcript
 START = OthelloBoard().to_obf()
@@ -91,6 +92,15 @@ def test_a_last_pass_is_kept_but_not_invented():
     assert read(f"{BLACK_MUST_PASS};").current_player == Player.BLACK
     assert read(f"{BLACK_MUST_PASS};pa").current_player == Player.WHITE
     assert notations(read(f"Puzzle: {BLACK_MUST_PASS}; h2")) == ["pass", "h2"]
+
+
+def test_a_last_pass_in_a_record_is_kept():
+    moves = re.findall("..", THIRTEEN_PASSES[:36].upper() + "PA")
+    played = "".join(f"{'BW'[ply % 2]}[{move}//1.5]" for ply, move in enumerate(moves))
+    [record] = parse_games(f"(;GM[Othello]RE[?]TY[8]{played};)")
+    assert record.board().current_player == Player.WHITE
+    possible = " ".join(move.notation for move in record.board().get_possible_moves())
+    assert possible == "c2 c3 f3 g3 c4 f4 c5 d6 d7 e7 e8"
 
 
 @pytest.mark.parametrize("text", ["", " \n", b"", "\ufeff"])
