@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import tracemalloc
 import zipfile
 from contextlib import suppress
@@ -87,6 +88,20 @@ def test_damage_is_never_misread(path):
             # Some bytes, such as those of a date, do not matter.
             with suppress(ValueError):
                 assert load(path) == right
+
+
+@pytest.mark.parametrize(
+    ("blocks", "shape"), [(0, b"(2,)"), (-1, b"(2,)"), (1, b"(999999999999,)"), (1, b"((2,)")]
+)
+def test_impossible_sizes_are_refused(path, blocks, shape):
+    path.write_bytes(FIRST_FILE)
+    with zipfile.ZipFile(path) as archive:
+        block = archive.read("0.npy")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("roundel.json", json.dumps({"version": 1, "blocks": blocks}))
+        archive.writestr("0.npy", re.sub(rb"\(\d,\), } {16}", (shape + b"}").ljust(23), block))
+    with pytest.raises(ValueError, match="is damaged"):
+        load(path)
 
 
 def test_other_files_are_refused_at_once(path):

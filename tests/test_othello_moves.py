@@ -23,6 +23,7 @@ D3_AS_TEXT += ["\uff44\uff13", "\uff08\uff12\uff0c\uff13\uff09"]
 D3 = [OthelloMove(2, 3), BoardPosition(2, 3), (2, 3), [2, 3], 19, *D3_AS_TEXT]
 NOT_MOVES_AS_TEXT = ["", "d", "d9", "d0", "i3", "3d", "d33", "d3 c4", "(2, 3", "(2, 3, 4)", "23"]
 NOT_MOVES_AS_TEXT += ["(8, 0)", "(-1, 3)", "(2.0, 3)", "passe", "d\x003", "\ud800", "9" * 5000]
+NOT_MOVES_AS_TEXT += ["d3" + " " * 1000]
 NOT_MOVES = [-1, 65, 256 + 19, 2**64 + 19, 19.0, True, None, b"d3", object(), *NOT_MOVES_AS_TEXT]
 NOT_MOVES += [(), (2,), (2, 3, 4), (0, 8), (1, 11), (-1, 3), (2.0, 3), (2**64 + 2, 3), {2, 3}]
 
@@ -46,6 +47,8 @@ def test_positions_step_in_directions():
 def test_directions_scale_and_add_from_either_side():
     position, step = BoardPosition(1, 5), BoardDirection(1, -1)
     assert position + step * 3 == 3 * step + position == (4, 2)
+    with pytest.raises(TypeError, match="integer"):
+        step * "3"
     for left, right in [(position, 3), (step, step)]:
         with pytest.raises(TypeError):
             left + right

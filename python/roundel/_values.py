@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import namedtuple
 from enum import IntEnum
+from operator import index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
 
     # As tuples, directions would be repeated and joined instead.
     def __mul__(self, steps: int) -> BoardDirection:  # type: ignore[override]
+        steps = index(steps)
         return BoardDirection(self.row_delta * steps, self.col_delta * steps)
 
     __rmul__ = __mul__  # type: ignore[assignment]

@@ -70,6 +70,10 @@ impl FromStr for Move {
 
     /// Reads `d3`, `(2, 3)`, `2 3` or `pass`, in any letter case and spacing.
     fn from_str(text: &str) -> Result<Self, InvalidMove> {
+        const LONGEST: usize = 1000;
+        if text.len() > LONGEST {
+            return Err(InvalidMove::Unknown(quote(text)));
+        }
         let plain: String = text
             .chars()
             .map(|c| narrow(c).to_ascii_lowercase())

@@ -8,17 +8,18 @@ import io
 import json
 import os
 import secrets
+import sys
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roundel._checks import check_integer
 from roundel.batch._arrays import unpack_masks, unpack_observations
 from roundel.batch._samples import Samples, checked_chunks
 
@@ -77,8 +78,9 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
     with _reading(source) as archive:
         manifest = json.loads(_read_member(archive, _MANIFEST))
         version = manifest["version"]
-        blocks = range(manifest["blocks"]) if version == _VERSION else None
-    if blocks is None:
+        if version == _VERSION:
+            blocks = range(check_integer("blocks", manifest["blocks"], 1, sys.maxsize))
+    if version != _VERSION:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
     return _read_blocks(source.resolve(), blocks)
 
@@ -98,8 +100,15 @@ def _write_block(archive: ZipFile, number: int, block: Samples) -> None:
 def _read_blocks(path: Path, blocks: range) -> Iterator[Samples]:
     with _reading(path) as archive:
         for number in blocks:
-            content = io.BytesIO(_read_member(archive, f"{number}.npy"))
-            yield _unpack(np.lib.format.read_array(content, allow_pickle=False))
+            yield _unpack(_read_rows(_read_member(archive, f"{number}.npy")))
+
+
+def _read_rows(content: bytes) -> NDArray[Any]:
+    """Read an array. `np.load` would first allocate whatever size a damaged header asks for."""
+    file = io.BytesIO(content)
+    np.lib.format.read_magic(file)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    return np.frombuffer(content, dtype, offset=file.tell()).reshape(shape)
 
 
 def _read_member(archive: ZipFile, name: str) -> bytes:
@@ -117,16 +126,9 @@ def _reading(path: Path) -> Iterator[ZipFile]:
         try:
             with ZipFile(file) as archive:
                 yield archive
-        except (
-            BadZipFile,
-            EOFError,
-            KeyError,
-            OSError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-            zlib.error,
-        ) as error:
+        except MemoryError:
+            raise
+        except Exception as error:
             raise ValueError(f"{path} is damaged, or is not a file of samples: {error}") from None
 
 
