@@ -139,8 +139,6 @@ def names_the_cause(message, parameter, value):
 def bad_arguments():
     batch.write_samples("good.npz", samples())
     for name, fresh in callables():
-        if name in ("controller.OthelloController", "Review.loss"):
-            continue  # These do not check their arguments yet.
         found = [each for each in parameters(fresh()) if each.kind is not each.VAR_KEYWORD]
         known = GOOD | GOOD_FOR.get(name, {})
         good = {each.name: known[each.name] for each in found if each.name in known}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
-from roundel._checks import check_board
+from roundel._checks import check_board, check_bot
 from roundel._console import commands, text
 from roundel._games import count_empty_squares
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
@@ -41,13 +41,15 @@ class OthelloController:
         black: Bot | None = None,
         white: Bot | None = None,
     ) -> None:
+        for name, stream, method in [("stdin", stdin, "readline"), ("stdout", stdout, "write")]:
+            if stream is not None and not hasattr(stream, method):
+                raise TypeError(f"{name} must be a text stream, not {type(stream).__name__}")
         self._stdin, self._stdout = stdin, sys.stdout if stdout is None else stdout
         self._view = OthelloView(OthelloBoard() if board is None else check_board(board).copy())
         sides = {Player.BLACK: black, Player.WHITE: white}
         self._bots = {player: bot for player, bot in sides.items() if bot is not None}
         for player, bot in self._bots.items():
-            if not callable(bot):
-                raise TypeError(f"{player}'s bot must be callable, not {type(bot).__name__}")
+            check_bot(f"{player}'s bot", bot)
         self._loaded: GameRecord | None = None
         # A game that was finished when it was loaded stays open, to be looked at and undone.
         self._stays_open = False

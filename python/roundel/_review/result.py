@@ -81,7 +81,7 @@ class Review:
 
     def loss(self, player: Player) -> float:
         """Return the discs that a player gave away in the whole game."""
-        player = Player(player)
+        player = Player(check_integer("player", player, Player.WHITE, Player.BLACK))
         return round(sum(move.loss for move in self.moves if move.player is player), 1)
 
     def board_before(self, number: int) -> OthelloBoard:

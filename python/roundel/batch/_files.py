@@ -46,7 +46,7 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
     A file at `path` is replaced only when all is written. If the chunks stop early, as on Ctrl-C,
     those so far are kept in a file beside it, which a warning names.
     """
-    target = Path(path).expanduser().resolve()
+    target = Path(os.path.expanduser(path)).resolve()
     # Found out now, rather than after hours of play.
     if target.exists() and not target.is_file():
         raise OSError(f"cannot write samples to {path}: it is not a regular file")
@@ -74,7 +74,7 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
 
 def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
     """Load what `write_samples` saved, a chunk at a time. `Samples.concatenate` joins them."""
-    source = Path(path).expanduser()
+    source = Path(os.path.expanduser(path))
     with _reading(source) as archive:
         manifest = json.loads(_read_member(archive, _MANIFEST))
         version = manifest["version"]

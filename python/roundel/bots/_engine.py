@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from roundel._checks import check_integer, check_seconds
 from roundel._engine import Engine
+from roundel._games import count_empty_squares
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._values import Player
 from roundel.bots._base import BuiltInBot
 
 
@@ -81,7 +81,7 @@ class EngineBot(BuiltInBot):
             return moves[0]
         depth, time = self._settings.get("depth"), self._settings.get("time")
         if level := _LEVELS.get(self._settings.get("level", 0)):
-            empty = 64 - board.count(Player.BLACK) - board.count(Player.WHITE)
+            empty = count_empty_squares(board)
             depth = empty if empty <= level.endgame else level.depth
             if level.temperature:
                 return self._choose_by_chance(board, depth, time, level.temperature)

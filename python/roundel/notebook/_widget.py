@@ -12,6 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from roundel import svg
 from roundel._checks import check_board, check_bot
 from roundel._engine import Analysis, Engine
+from roundel._games import count_empty_squares
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._types import Bot, MoveLike
 from roundel._values import Player
@@ -177,7 +178,7 @@ class BoardWidget(anywidget.AnyWidget):
 
 
 def _score_moves(board: OthelloBoard) -> list[Analysis]:
-    empty = 64 - sum(map(board.count, Player))
+    empty = count_empty_squares(board)
     depth = _EXACT_HINT_EMPTIES if empty <= _EXACT_HINT_EMPTIES else _HINT_DEPTH
     return Engine().score_moves(board, depth=depth, time=_HINT_SECONDS)
 
