@@ -59,6 +59,33 @@ def test_the_interpreter_can_exit_while_daemon_threads_are_in_native_calls():
     assert_ends_quietly("-c", DAEMONS)
 
 
+SLOW_IMPORTS = """
+import sys, threading, time
+from roundel import OthelloBoard
+
+importing = threading.Semaphore(0)
+def stall(event, arguments):
+    if event == "import" and arguments[0].startswith("roundel."):
+        importing.release()
+        while True:
+            time.sleep(0.01)
+sys.addaudithook(stall)
+board = OthelloBoard()
+for call in [board._repr_svg_, lambda: board.current_player]:
+    threading.Thread(target=call, daemon=True).start()
+    importing.acquire()
+
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+time.slow_exit = SlowExit()
+"""
+
+
+def test_the_interpreter_can_exit_while_a_native_call_imports_a_module():
+    assert_ends_quietly("-c", SLOW_IMPORTS)
+
+
 SMALL_STACK = """
 import threading
 from roundel import Engine, OthelloBoard, circle_markers, perft

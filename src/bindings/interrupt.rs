@@ -74,7 +74,13 @@ pub fn call_in<'py, A>(
 where
     A: IntoPyObject<'py, Output = Bound<'py, PyTuple>>,
 {
-    call(&py.import(module)?.getattr(name)?, arguments)
+    call(&import(py, module, name)?, arguments)
+}
+
+/// A name from a module. The first import runs Python code, so it goes through `call` too.
+pub fn import<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    call(&py.import("builtins")?.getattr("__import__")?, (module,))?;
+    py.import(module)?.getattr(name)
 }
 
 struct ParkOnDrop;

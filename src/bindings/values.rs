@@ -5,14 +5,15 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::arguments::{clamped_integer, describe, integer};
-use super::interrupt::call;
+use super::interrupt::{call, import};
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
 
 /// A class of `roundel._values`, looked up once.
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        CLASS.import($py, "roundel._values", $name)?
+        let find = || import($py, "roundel._values", $name).map(Bound::unbind);
+        CLASS.get_or_try_init($py, find)?.bind($py)
     }};
 }
 
