@@ -166,7 +166,8 @@ def tree_walk() -> Iterator[Row]:
             ours,
             "rust-reversi",
             seconds,
-            target=1.9,
+            # The target is for a walk that makes each move from Python.
+            target=1.9 if way == "clone, do_move" else None,
             show=lambda total: f"{duration(total / WALK_LEAVES)} a leaf",
         )
 
