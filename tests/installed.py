@@ -23,7 +23,7 @@ game = roundel.play_game(GreedyBot(), lambda board: engine.search(board, depth=6
 assert game.outcome().winner is roundel.Player.WHITE
 assert roundel.review(game, depth=2, exact_empties=8).moves[-1].exact
 assert "<svg" in game._repr_svg_()
-assert "<svg" in replay(game).to_html()
+assert "image/svg+xml" in replay(game).to_html()
 write_games("game.ggf", [game])
 assert [record.board() for record in read_games("game.ggf")] == [game]
 
