@@ -28,10 +28,8 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
-from roundel._processes import claim_standard_streams
+from roundel._standard_streams import claim_standard_streams
 from roundel._types import Bot
-from roundel.bots._base import BuiltInBot
-from roundel.bots._files import BotFile
 
 _REASON_LIMIT = 300
 _TRACEBACK_LIMIT = 10_000
@@ -114,8 +112,10 @@ def _load(entrant: dict[str, Any], seed: str) -> Bot:
         linecache.cache[filename] = (0, None, lines, filename)
     random.seed(seed)
     loaded = pickle.loads(entrant["pickled"])
-    bot: Bot = loaded.load() if isinstance(loaded, BotFile) else loaded
-    if isinstance(bot, BuiltInBot):
+    # A `BotFile`, and a `BuiltInBot`. Importing those for every bot would slow every fork.
+    bot: Bot = loaded.load() if isinstance(loaded, os.PathLike) else loaded  # type: ignore[attr-defined]
+    built_in = sys.modules.get("roundel.bots._base")
+    if built_in and isinstance(bot, built_in.BuiltInBot):
         bot._preload()
     _seed(seed)
     return bot
@@ -169,8 +169,8 @@ class _Fork:
 
     @staticmethod
     def _play_when_told(waiting_end: int, referee: _Referee, bot: Bot) -> None:
-        with open(waiting_end, "rb") as pipe:
-            game = pipe.read().decode().split()
+        game = os.read(waiting_end, 1 << 16).decode().split()
+        os.close(waiting_end)
         # Until now it was in the host's group, and would have died with it.
         if game:
             os.setpgid(0, 0)

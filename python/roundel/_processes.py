@@ -1,11 +1,10 @@
-"""Both ends of a conversation, in lines of text, between a process and its child."""
+"""A conversation, in lines of text, with a child process."""
 
 import os
 import queue
 import select
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -182,17 +181,3 @@ def describe_exit(status: int) -> str:
         if status < 0:
             return f"was killed by {signal.Signals(-status).name}"
     return f"exited with status {status}"
-
-
-def claim_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Return standard input and output for a protocol's sole use.
-
-    From now on other code, in any language, reads an empty input and prints to standard error.
-    """
-    sys.stdout.flush()
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return requests, replies

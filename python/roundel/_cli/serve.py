@@ -11,9 +11,9 @@ from typing import BinaryIO
 from roundel._checks import check_seconds
 from roundel._engine import Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._processes import claim_standard_streams
 from roundel._protocols.gtp import GtpServer
 from roundel._protocols.nboard import NBoardServer
+from roundel._standard_streams import claim_standard_streams
 from roundel._types import Bot
 from roundel.bots import EngineBot
 from roundel.bots._files import BotFile

@@ -107,6 +107,8 @@ class Referee:
                 seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
                 seats[player].begin_game(repr(seed), fixture.opening.root())
             for player in Player:
+                seats[player].let_start(self._rules.time_to_load)
+            for player in Player:
                 seats[player].wait_until_ready(self._rules.time_to_load)
         except BotFailure as failure:
             return player, failure

@@ -99,13 +99,16 @@ class Seat:
         self._playing, self._moves_known, self._stack_dump = True, 0, []
         self._send(f"game {seed.encode().hex()} {root.to_obf()}")
 
-    def wait_until_ready(self, seconds: float) -> None:
+    def let_start(self, seconds: float) -> None:
         """Let the fresh copy get ready for its first move."""
         (pid,) = self._expect("started", seconds, "to start")
         if self._forks:
             self._fork = pid
             self._warden.watch(pid)
         self._send("enter")
+
+    def wait_until_ready(self, seconds: float) -> None:
+        """Wait for what `let_start` began."""
         self._expect("ready", seconds, "to start")
 
     def ask(self, history: list[str], seconds: float | None) -> int:
