@@ -83,6 +83,12 @@ def test_empty_squares_count_in_a_close_game_too():
     assert best.score == 16 == Position.from_obf(obf).minimax()
 
 
+def test_a_wipe_out_is_proven_without_searching_the_other_moves():
+    board = OthelloBoard.from_transcript("e6f4e3f6g5d6e7f5")
+    found = ENGINE.search(board, depth=60, nodes=50_000_000)
+    assert (found.move.notation, found.score, found.exact) == ("c5", 64, True)
+
+
 def test_a_forced_pass_is_the_move():
     board = OthelloBoard.from_obf(BLACK_MUST_PASS)
     [scored] = ENGINE.score_moves(board)

@@ -180,6 +180,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         alpha: i32,
         effort: Effort,
     ) -> Result<Option<i32>, Stopped> {
+        // Nothing beats taking every square, and proving that by search can take hours.
+        if !(-score::MAX..score::MAX).contains(&alpha) {
+            return Ok(Some(alpha.clamp(-score::MAX, score::MAX)));
+        }
         if let Some(score) = entry.and_then(|entry| entry.settles(alpha, effort)) {
             return Ok(Some(score));
         }

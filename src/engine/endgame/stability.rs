@@ -12,7 +12,13 @@ const BORDER: u64 = SIDE_COLUMNS | END_ROWS;
 pub fn stability_bound(position: Position, alpha: i32) -> Option<i32> {
     let cap = |discs: u64| 64 - 2 * discs.count_ones() as i32;
     // The count is only worth its time if it can succeed with some discs to spare.
-    if cap(position.opponent) + 3 * position.empties() as i32 > alpha {
+    // Against a near wipe-out, a single stable disc may do.
+    let spare = if alpha < 56 {
+        3 * position.empties() as i32
+    } else {
+        0
+    };
+    if cap(position.opponent) + spare > alpha {
         return None;
     }
     let bound = cap(stable_discs(position.opponent, position.empty()));
