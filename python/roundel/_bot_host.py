@@ -10,8 +10,12 @@ starts from the same state however slow the loading was. Elsewhere it plays one 
     moves INDEX ...      INDEX               for each turn, with the moves that are new
     end                  ended STATUS        also unasked, when a fork dies
 
-Requests are lines of words. Answers are JSON arrays, one a line, but a move is a bare number, which
-is quicker. `failed REASON TRACEBACK` can take the place of any answer.
+All of these are lines of words. `failed [REASON, TRACEBACK]`, with JSON after the first word, can
+take the place of any answer.
+
+A fork must copy every page of memory that it touches, and Python writes even to what it only reads.
+That is most of the cost of isolation. So the host works out what it can beforehand, and a game that
+goes well uses few builtins and no library code.
 """
 
 import faulthandler
@@ -24,7 +28,9 @@ import random
 import signal
 import sys
 import traceback
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from operator import attrgetter
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
@@ -33,6 +39,8 @@ from roundel._types import Bot
 
 _REASON_LIMIT = 300
 _TRACEBACK_LIMIT = 10_000
+# Where libraries keep the function that seeds their global generator.
+_SEEDERS = {"random": "seed", "numpy": "random.seed", "torch": "manual_seed"}
 
 
 class _Referee:
@@ -42,19 +50,19 @@ class _Referee:
         self.requests, self.replies = claim_standard_streams()
         self.speaker = os.getpid()
 
-    def listen(self) -> list[str]:
-        return self.requests.readline().decode().split() or os._exit(0)
+    def listen(self) -> list[bytes]:
+        return self.requests.readline().split() or os._exit(0)
 
-    def say(self, *message: object) -> None:
-        # The first line break ends whatever a fork was writing when it was killed.
-        self.write(f"\n{json.dumps(message)}\n".encode())
-
-    def write(self, data: bytes) -> None:
+    def say(self, message: bytes) -> None:
         if os.getpid() != self.speaker:
             # The bot forked, and its copy came back here too.
             os._exit(0)
-        self.replies.write(data)
+        self.replies.write(message)
         self.replies.flush()
+
+    def fail(self, reason: str, stack: str = "") -> None:
+        details = json.dumps([reason[:_REASON_LIMIT], stack[-_TRACEBACK_LIMIT:]])
+        self.say(f"\nfailed {details}\n".encode())
 
     def report(self, error: BaseException, when: str = "") -> None:
         details = traceback.TracebackException.from_exception(error)
@@ -62,7 +70,7 @@ class _Referee:
         reason = f"raised {type(error).__name__}{when}"
         with suppress(Exception):
             reason += f": {error}" if str(error) else ""
-        self.say("failed", reason[:_REASON_LIMIT], "".join(details.format())[-_TRACEBACK_LIMIT:])
+        self.fail(reason, "".join(details.format()))
 
 
 def main() -> NoReturn:
@@ -71,26 +79,27 @@ def main() -> NoReturn:
     _prepare_for_the_worst(referee)
     entrant, seed = pickle.load(referee.requests)
     try:
-        bot = _load(entrant, seed)
+        contestant = _Contestant(referee, _load(entrant, seed))
+        contestant.seed(seed)
     except BaseException as error:
         referee.report(error, " while loading")
         referee.listen()
         os._exit(1)
     gc.freeze()
     forks = _can_fork()
-    referee.say("loaded", forks)
-    spare = _Fork(referee, bot) if forks else None
+    referee.say(b"loaded %d\n" % forks)
     while True:
-        kind, *words = referee.listen()
+        request = referee.listen()
         # Anything else was meant for a fork that died before it could read it.
-        if kind == "game" and spare:
-            playing = spare
-            playing.start(words)
-            spare = _Fork(referee, bot)
-            referee.say("ended", playing.wait())
-        elif kind == "game":
-            _play(referee, bot, words)
-            referee.say("ended", 0)
+        if request[0] != b"game":
+            continue
+        status = 0
+        if forks:
+            status = _play_in_a_fork(contestant, request)
+        else:
+            contestant.play(request)
+        # The first line break ends whatever a fork was writing when it was killed.
+        referee.say(b"\nended %d\n" % status)
 
 
 def _prepare_for_the_worst(referee: _Referee) -> None:
@@ -102,7 +111,7 @@ def _prepare_for_the_worst(referee: _Referee) -> None:
         preference.write("1000")
 
 
-def _load(entrant: dict[str, Any], seed: str) -> Bot:
+def _load(entrant: dict[str, Any], seed: int) -> Bot:
     # On another machine, the folders of the tournament's own may not exist.
     sys.path += [entry for entry in entrant["import_path"] if entry not in sys.path]
     with suppress(OSError):
@@ -117,17 +126,7 @@ def _load(entrant: dict[str, Any], seed: str) -> Bot:
     built_in = sys.modules.get("roundel.bots._base")
     if built_in and isinstance(bot, built_in.BuiltInBot):
         bot._preload()
-    _seed(seed)
     return bot
-
-
-def _seed(seed: str) -> None:
-    random.seed(seed)
-    number = random.getrandbits(32)
-    with suppress(KeyError, AttributeError):
-        sys.modules["numpy"].random.seed(number)
-    with suppress(KeyError, AttributeError):
-        sys.modules["torch"].manual_seed(number)
 
 
 def _can_fork() -> bool:
@@ -142,68 +141,67 @@ def _can_fork() -> bool:
     return False
 
 
-class _Fork:
-    """A copy of the host for one game. Forking is slow, so it is made during the game before."""
+def _play_in_a_fork(contestant: "_Contestant", request: list[bytes]) -> int:
+    """Return the fork's exit status, after killing whatever the game left running."""
+    pid = os.fork()
+    if pid == 0:
+        try:
+            os.setpgid(0, 0)
+            contestant.play(request)
+        finally:
+            os._exit(0)
+    # Until it is reaped, its number cannot pass to another process.
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    with suppress(OSError):
+        os.killpg(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+class _Contestant:
+    """A loaded bot, ready to play."""
 
     def __init__(self, referee: _Referee, bot: Bot) -> None:
-        waiting_end, self._starting_end = os.pipe()
-        self._pid = os.fork()
-        if self._pid == 0:
-            try:
-                os.close(self._starting_end)
-                self._play_when_told(waiting_end, referee, bot)
-            finally:
-                os._exit(0)
-        os.close(waiting_end)
+        self._referee, self._bot = referee, bot
+        self._manager = bot if isinstance(bot, AbstractContextManager) else None
+        self._seeders: list[Callable[[int], object]] = []
+        for module, path in _SEEDERS.items():
+            with suppress(KeyError, AttributeError):
+                self._seeders.append(attrgetter(path)(sys.modules[module]))
 
-    def start(self, game: list[str]) -> None:
-        with suppress(OSError), open(self._starting_end, "wb") as pipe:
-            pipe.write(" ".join(game).encode())
+    def seed(self, seed: int) -> None:
+        for seeder in self._seeders:
+            seeder(seed)
 
-    def wait(self) -> int:
-        """Return the exit status, after killing whatever the game left running."""
-        _, status = os.waitpid(self._pid, 0)
-        with suppress(OSError):
-            os.killpg(self._pid, signal.SIGKILL)
-        return os.waitstatus_to_exitcode(status)
-
-    @staticmethod
-    def _play_when_told(waiting_end: int, referee: _Referee, bot: Bot) -> None:
-        game = os.read(waiting_end, 1 << 16).decode().split()
-        os.close(waiting_end)
-        # Until now it was in the host's group, and would have died with it.
-        if game:
-            os.setpgid(0, 0)
-            referee.speaker = os.getpid()
-            _play(referee, bot, game)
-
-
-def _play(referee: _Referee, bot: Bot, game: list[str]) -> None:
-    seed, *position = game
-    referee.say("started", os.getpid())
-    # No code of the bot's runs until the referee knows whom to kill.
-    if referee.listen() != ["enter"]:
-        return
-    try:
-        _seed(seed)
-        with ExitStack() as stack:
-            if isinstance(bot, AbstractContextManager):
-                stack.enter_context(bot)
-            referee.say("ready")
-            _answer_turns(referee, bot, OthelloBoard.from_obf(" ".join(position)))
-    except BaseException as error:
-        referee.report(error)
-
-
-def _answer_turns(referee: _Referee, bot: Bot, board: OthelloBoard) -> None:
-    while (request := referee.listen())[0] == "moves":
-        for index in request[1:]:
-            board.apply_move(int(index))
-        answer = bot(board.copy())
+    def play(self, request: list[bytes]) -> None:
+        referee = self._referee
+        referee.speaker = os.getpid()
+        referee.say(b"started %d\n" % referee.speaker)
+        # No code of the bot's runs until the referee knows whom to kill.
+        if referee.listen() != [b"enter"]:
+            return
         try:
-            board.apply_move(answer)
-        except (InvalidMoveError, IllegalMoveError) as error:
-            kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
-            referee.say("failed", f"made {kind} move: {error}", "")
-        else:
-            referee.write(b"%d\n" % OthelloMove(answer).index)
+            _, seed, squares, side = request
+            self.seed(int(seed))
+            board = OthelloBoard.from_obf(f"{squares.decode()} {side.decode()}")
+            if self._manager is None:
+                self._answer_turns(board)
+            else:
+                with self._manager:
+                    self._answer_turns(board)
+        except BaseException as error:
+            referee.report(error)
+
+    def _answer_turns(self, board: OthelloBoard) -> None:
+        referee = self._referee
+        referee.say(b"ready\n")
+        while (request := referee.listen())[0] == b"moves":
+            for index in request[1:]:
+                board.apply_move(int(index))
+            answer = self._bot(board.copy())
+            try:
+                board.apply_move(answer)
+            except (InvalidMoveError, IllegalMoveError) as error:
+                kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
+                referee.fail(f"made {kind} move: {error}")
+            else:
+                referee.say(b"%d\n" % OthelloMove(answer).index)

@@ -1,5 +1,6 @@
 """Plays games between bots that live in other processes."""
 
+import hashlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -105,7 +106,7 @@ class Referee:
                 self._load(seats[player])
                 # Nothing here depends on the worker, the order of play, or who else has entered.
                 seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
-                seats[player].begin_game(repr(seed), fixture.opening.root())
+                seats[player].begin_game(_digest(seed), fixture.opening.root())
             for player in Player:
                 seats[player].let_start(self._rules.time_to_load)
             for player in Player:
@@ -117,7 +118,7 @@ class Referee:
     def _load(self, seat: Seat) -> None:
         name = seat.entrant.name
         try:
-            seat.load(repr((self._rules.seed, name)), self._rules.time_to_load)
+            seat.load(_digest((self._rules.seed, name)), self._rules.time_to_load)
         except BotFailure as failure:
             if failure.timed_out:
                 self._too_slow[name] = failure
@@ -160,3 +161,8 @@ class Referee:
                 self._idle.append(seat)
                 return
         seat.close()
+
+
+def _digest(parts: tuple[object, ...]) -> int:
+    """Return a seed of 32 bits, which is all that NumPy's global generator takes."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")

@@ -87,17 +87,17 @@ class Seat:
     def is_reusable(self) -> bool:
         return self._forks and not self._playing and self._host.process.poll() is None
 
-    def load(self, seed: str, seconds: float) -> None:
+    def load(self, seed: int, seconds: float) -> None:
         """Have the host load its bot, unless it has."""
         if not self._loaded:
             self._host.send(pickle.dumps((vars(self.entrant), seed)))
-            (self._forks,) = self._expect("loaded", seconds, "to load")
+            self._forks = bool(self._expect("loaded", seconds, "to load")[0])
             self._loaded, self._loading_output = True, self._host.take_output()
 
-    def begin_game(self, seed: str, root: OthelloBoard) -> None:
+    def begin_game(self, seed: int, root: OthelloBoard) -> None:
         """Ask for a fresh copy of the bot, to play from `root`."""
         self._playing, self._moves_known, self._stack_dump = True, 0, []
-        self._send(f"game {seed.encode().hex()} {root.to_obf()}")
+        self._send(f"game {seed} {root.to_obf()}")
 
     def let_start(self, seconds: float) -> None:
         """Let the fresh copy get ready for its first move."""
@@ -153,15 +153,11 @@ class Seat:
             except EOFError:
                 self._playing = False
                 return ["ended", self._host.process.wait()]
-            if line.isdigit():
-                return ["move", int(line)]
-            if line.startswith(b"["):
-                with suppress(ValueError):
-                    message: list[Any] = json.loads(line.decode())
-                    if message[0] == "ended":
-                        self._game_has_ended()
-                    return message
-            elif line and len(self._stack_dump) < _STACK_LINES:
+            if message := _parse(line):
+                if message[0] == "ended":
+                    self._game_has_ended()
+                return message
+            if line and len(self._stack_dump) < _STACK_LINES:
                 self._stack_dump.append(line.decode(errors="replace"))
 
     def _expect(self, wanted: str, seconds: float, purpose: str) -> list[Any]:
@@ -204,3 +200,16 @@ class Seat:
         """Return the dumped stack, down to where the host called the bot."""
         lines = takewhile(lambda line: "_bot_host.py" not in line, self._stack_dump)
         return "".join(f"{line}\n" for line in lines)
+
+
+def _parse(line: bytes) -> list[Any] | None:
+    """Return the kind and the contents of a message, if the line is a whole one."""
+    if line.isdigit():
+        return ["move", int(line)]
+    kind, _, rest = line.partition(b" ")
+    with suppress(ValueError):
+        if kind == b"failed":
+            return ["failed", *json.loads(rest)]
+        if kind in (b"loaded", b"started", b"ready", b"ended"):
+            return [kind.decode(), *map(int, rest.split())]
+    return None
