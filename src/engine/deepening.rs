@@ -36,7 +36,11 @@ impl Engine {
             .unwrap_or(u32::MAX)
             .max(1)
             .min(position.empties());
-        let helpers = if is_worth_sharing(position, depth) {
+        let utmost = Effort {
+            depth,
+            care: Care::Total,
+        };
+        let helpers = if is_worth_sharing(position, utmost) {
             self.threads - 1
         } else {
             0
@@ -192,7 +196,7 @@ impl<K: Kernel> Searcher<'_, K> {
     fn aspire(&mut self, node: &Node, guess: i32, effort: Effort) -> Result<i32, Stopped> {
         let mut window = match effort.depth {
             0..=3 => Window::FULL,
-            depth if depth == node.position.empties() => {
+            _ if effort.reaches_end(node.position) => {
                 Window::around(score::floor_to_final(guess + DISC), DISC)
             }
             _ => Window::around(guess, 2 * DISC),
@@ -203,7 +207,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 return Ok(score);
             }
             // Selective searches can contradict each other, so the window has to grow.
-            let width = if effort.depth == node.position.empties() {
+            let width = if effort.reaches_end(node.position) {
                 1 + failures / 2 * 2
             } else {
                 2 + 2 * failures

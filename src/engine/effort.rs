@@ -1,5 +1,7 @@
 //! How hard a position is searched.
 
+use crate::othello::Position;
+
 /// How sure a shallow search must be before ProbCut trusts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Care {
@@ -37,6 +39,11 @@ impl Effort {
             depth: empties,
             care: Care::Total,
         }
+    }
+
+    /// Whether the search goes on to the end of the game.
+    pub fn reaches_end(self, position: Position) -> bool {
+        self.depth == position.empties()
     }
 
     /// What is left for the position after a move.

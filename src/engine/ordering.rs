@@ -32,7 +32,7 @@ pub type Candidates = ArrayVec<Candidate, 64>;
 impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn candidates(&self, position: Position, moves: u64, effort: Effort) -> Candidates {
-        let shallow = if effort.depth == position.empties() {
+        let shallow = if effort.reaches_end(position) {
             endgame::MAX_EMPTIES
         } else {
             midgame::MAX_DEPTH
@@ -65,7 +65,7 @@ impl<K: Kernel> Searcher<'_, K> {
         if candidates.len() < 2 {
             return Ok(());
         }
-        let solving = effort.depth == node.position.empties();
+        let solving = effort.reaches_end(node.position);
         let depth = scout_depth(effort.depth, solving, window);
         for candidate in candidates.iter_mut() {
             let child = node.after(candidate.square, candidate.flips);

@@ -123,7 +123,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if moves == 0 {
             return self.pass(node, window, effort);
         }
-        if effort.depth == position.empties() && effort.depth < PROBCUT_EMPTIES {
+        if effort.reaches_end(position) && effort.depth < PROBCUT_EMPTIES {
             // Then the result serves every later iteration too.
             effort.care = Care::Total;
         }
@@ -187,7 +187,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if let Some(score) = entry.and_then(|entry| entry.settles(alpha, effort)) {
             return Ok(Some(score));
         }
-        if effort.depth == node.position.empties()
+        if effort.reaches_end(node.position)
             && let Some(discs) = endgame::stability_bound(node.position, alpha.div_euclid(DISC))
         {
             return Ok(Some(DISC * discs));

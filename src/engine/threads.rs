@@ -24,14 +24,14 @@ const MIN_EMPTIES: u32 = 14;
 /// An idle thread yields this often before it starts to sleep between looks.
 const PATIENCE: u32 = 2000;
 
-/// Whether a search of this depth is large enough to share.
-pub fn is_worth_sharing(position: Position, depth: u32) -> bool {
-    depth
-        >= if depth == position.empties() {
-            MIN_EMPTIES
-        } else {
-            MIN_DEPTH
-        }
+/// Whether a search is large enough to share.
+pub fn is_worth_sharing(position: Position, effort: Effort) -> bool {
+    let least = if effort.reaches_end(position) {
+        MIN_EMPTIES
+    } else {
+        MIN_DEPTH
+    };
+    effort.depth >= least
 }
 
 /// A node whose remaining moves any thread may take.
@@ -102,7 +102,7 @@ impl Team {
     /// Whether these moves should be offered to other threads.
     #[inline(always)]
     pub fn wants(&self, position: Position, candidates: &Candidates, effort: Effort) -> bool {
-        self.has_helpers && candidates.len() > 1 && is_worth_sharing(position, effort.depth)
+        self.has_helpers && candidates.len() > 1 && is_worth_sharing(position, effort)
     }
 
     /// The most useful split with moves left, below `within` if that is given.
