@@ -2,7 +2,7 @@
 
 import os
 
-from roundel._native import OthelloBoard, check_integer
+from roundel._native import OthelloBoard, check_integer, check_pickle_version
 
 __all__ = [
     "check_board",
@@ -10,6 +10,7 @@ __all__ = [
     "check_integer",
     "check_pickle_version",
     "check_seconds",
+    "check_seed",
     "usable_cores",
 ]
 
@@ -31,15 +32,6 @@ def check_bot(name: str, bot: object) -> None:
         raise TypeError(f"{name} must be callable, not {type(bot).__name__}")
 
 
-def check_pickle_version(instance: object, version: object, known: int) -> None:
-    """Refuse a pickle that this release cannot read."""
-    if version != known:
-        raise ValueError(
-            f"this {type(instance).__name__} pickle has version {version!r}: "
-            "it is damaged, or needs a newer roundel"
-        )
-
-
 def check_seconds(name: str, seconds: float) -> float:
     """Return `seconds` as a float, if it is a time that can be waited for."""
     is_number = hasattr(seconds, "__float__") and not getattr(seconds, "ndim", 0)
@@ -49,6 +41,11 @@ def check_seconds(name: str, seconds: float) -> float:
     if seconds != seconds or not 0 < seconds <= _MAX_SECONDS:
         raise ValueError(f"{name} must be above 0 and at most {_MAX_SECONDS} seconds")
     return float(seconds)
+
+
+def check_seed(name: str, seed: object) -> int:
+    """Return `seed` as an int, if it fits in 64 bits."""
+    return check_integer(name, seed, 0, 2**64 - 1)
 
 
 def usable_cores() -> int:

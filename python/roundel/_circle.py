@@ -150,7 +150,7 @@ class CircleGame:
         return _PICKLE_VERSION, self.players, self.turn, attributes
 
     def __setstate__(self, state: tuple[int, int, int, dict[str, Any]]) -> None:
-        check_pickle_version(self, state[0], _PICKLE_VERSION)
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
         _, players, turn, attributes = state
         CircleGame.__init__(self, players, turn=turn)
         vars(self).update(attributes)

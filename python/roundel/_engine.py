@@ -140,7 +140,7 @@ class Engine:
         return _PICKLE_VERSION, self._threads, self._hash_mb, of_a_subclass
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        check_pickle_version(self, state[0], _PICKLE_VERSION)
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
         _, threads, hash_mb, of_a_subclass = state
         Engine.__init__(self, threads=threads, hash_mb=hash_mb)
         vars(self).update(of_a_subclass)

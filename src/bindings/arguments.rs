@@ -57,6 +57,19 @@ fn check_integer(name: &str, value: &Bound<PyAny>, low: i128, high: i128) -> PyR
     integer(name, value, low..=high)
 }
 
+/// Refuse a pickle that this release cannot read.
+#[pyfunction]
+pub fn check_pickle_version(kind: &str, found: &Bound<PyAny>, known: u32) -> PyResult<()> {
+    if clamped_integer(found) == Some(known.into()) {
+        return Ok(());
+    }
+    Err(PyValueError::new_err(format!(
+        "this {kind} pickle has version {}: it is damaged, or needs a newer roundel",
+        describe(found)
+    )))
+}
+
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(check_integer, module)?)
+    module.add_function(wrap_pyfunction!(check_integer, module)?)?;
+    module.add_function(wrap_pyfunction!(check_pickle_version, module)?)
 }

@@ -4,10 +4,10 @@ use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::integer;
+use super::arguments::{check_pickle_version, integer};
 use super::errors::InvalidMoveError;
 use super::interrupt::{call, call_in, interruptibly};
-use super::moves::{self, OthelloMove, check_pickle_version, extract_move};
+use super::moves::{self, OthelloMove, extract_move};
 use super::values;
 use crate::formats::{obf, transcript};
 use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Symmetry};

@@ -1,12 +1,12 @@
 //! `OthelloMove`, and everything else that can stand for a move.
 
 use pyo3::basic::CompareOp;
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
 
-use super::arguments::{clamped_integer, describe};
+use super::arguments::{check_pickle_version, clamped_integer, describe};
 use super::values;
 use crate::othello::{InvalidMove, Move, Ply, Square};
 
@@ -75,17 +75,6 @@ fn integer_pair(value: &Bound<PyAny>) -> Option<(i128, i128)> {
 /// Tells an argument of None from one that was left out.
 fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
     Ok(Some(value.clone()))
-}
-
-/// Refuses a pickle that this release cannot know.
-pub fn check_pickle_version(class: &str, found: &Bound<PyAny>, known: u32) -> PyResult<()> {
-    if clamped_integer(found) == Some(known.into()) {
-        return Ok(());
-    }
-    Err(PyValueError::new_err(format!(
-        "this {class} pickle has version {}: it is damaged, or needs a newer roundel",
-        describe(found)
-    )))
 }
 
 #[pymethods]

@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from roundel._checks import check_integer, check_seconds
+from roundel._checks import check_integer, check_seconds, check_seed
 from roundel._terminal import printable
 from roundel._tournament import TournamentResult, tournament
 from roundel._tournament.run import MAX_WORKERS, check_games
 from roundel._types import Bot
-from roundel.bots._base import MAX_SEED
 from roundel.bots._files import BotFile
 from roundel.bots._names import FORMS, parse_bot
 from roundel.records import write_games
@@ -101,7 +100,7 @@ def _check_usage(arguments: argparse.Namespace, bots: int) -> None:
     check_seconds("--time-per-move", arguments.time_per_move)
     check_seconds("--time-to-load", arguments.time_to_load)
     if arguments.seed is not None:
-        check_integer("--seed", arguments.seed, 0, MAX_SEED)
+        check_seed("--seed", arguments.seed)
     if arguments.workers is not None:
         check_integer("--workers", arguments.workers, 1, MAX_WORKERS)
     if arguments.save:

@@ -11,7 +11,7 @@ from functools import partial
 
 from tqdm.auto import tqdm
 
-from roundel._checks import check_integer, check_seconds, usable_cores
+from roundel._checks import check_integer, check_seconds, check_seed, usable_cores
 from roundel._tournament.dispatch import play_here, play_on
 from roundel._tournament.openings import Openings, choose_openings
 from roundel._tournament.packing import pack
@@ -19,7 +19,6 @@ from roundel._tournament.referee import Played, Rules
 from roundel._tournament.results import TournamentResult, add_up
 from roundel._tournament.schedule import round_robin
 from roundel._types import Bot
-from roundel.bots._base import MAX_SEED
 
 MAX_BOTS = 256
 MAX_GAMES_A_PAIR = 20_000
@@ -57,7 +56,7 @@ def tournament(
     names = _check_names(bots)
     games = check_games(games, len(names))
     rules = Rules(
-        secrets.randbits(32) if seed is None else check_integer("seed", seed, 0, MAX_SEED),
+        secrets.randbits(32) if seed is None else check_seed("seed", seed),
         None if time_per_move is None else check_seconds("time_per_move", time_per_move),
         check_seconds("time_to_load", time_to_load),
     )

@@ -110,7 +110,7 @@ class OthelloBatch:
         return PICKLE_VERSION, core.seed, core.draws, core.histories(), attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        check_pickle_version(self, state[0], PICKLE_VERSION)
+        check_pickle_version(type(self).__name__, state[0], PICKLE_VERSION)
         _, seed, draws, histories, attributes = state
         core = BatchCore(len(histories), seed, draws)
         try:

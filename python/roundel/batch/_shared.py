@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from roundel._checks import check_integer, check_pickle_version
+from roundel._checks import check_pickle_version, check_seed
 
 PICKLE_VERSION = 1
 
 
 def choose_seed(seed: int | None) -> int:
     """Return the seed, or a fresh one for None."""
-    return secrets.randbits(64) if seed is None else check_integer("seed", seed, 0, 2**64 - 1)
+    return secrets.randbits(64) if seed is None else check_seed("seed", seed)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +36,6 @@ class ArrayRecord:
         return PICKLE_VERSION, self._columns()
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
-        check_pickle_version(self, state[0], PICKLE_VERSION)
+        check_pickle_version(type(self).__name__, state[0], PICKLE_VERSION)
         # Through the constructor, which checks the arrays.
         type(self).__init__(self, **state[1])

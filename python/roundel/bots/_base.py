@@ -3,10 +3,9 @@
 import random
 from typing import Any, cast
 
-from roundel._checks import check_board, check_integer, check_pickle_version
+from roundel._checks import check_board, check_pickle_version, check_seed
 from roundel._native import OthelloBoard, OthelloMove
 
-MAX_SEED = 2**64 - 1
 _PICKLE_VERSION = 1
 # `_helper` is where a bot keeps what it can make again: an engine, or a process.
 _OURS = ("_settings", "_stream", "_helper")
@@ -18,7 +17,7 @@ class BuiltInBot:
     def __init__(self, **settings: Any) -> None:
         seed = settings.get("seed")
         if seed is not None:
-            seed = settings["seed"] = check_integer("seed", seed, 0, MAX_SEED)
+            seed = settings["seed"] = check_seed("seed", seed)
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._stream = None if seed is None else random.Random(seed)
 
@@ -53,7 +52,7 @@ class BuiltInBot:
         return _PICKLE_VERSION, self._settings, stream, of_a_subclass
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        check_pickle_version(self, state[0], _PICKLE_VERSION)
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
         _, settings, stream, of_a_subclass = state
         self._settings = dict(settings)
         self._stream = None if stream is None else random.Random()

@@ -5,10 +5,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTypeInfo};
 
-use crate::bindings::arguments::describe;
+use crate::bindings::arguments::{check_pickle_version, describe};
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::interrupt::{call, call_in};
-use crate::bindings::moves::check_pickle_version;
 use crate::formats::obf;
 use crate::othello::{Board, InvalidMove, Move};
 
