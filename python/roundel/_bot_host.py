@@ -3,12 +3,12 @@
 The host loads its bot once. Where forking is safe, it plays each game in a fork, so that every game
 starts from the same state however slow the loading was. Elsewhere it plays one game itself.
 
-    referee              host or fork
-    (the pickled bot)    loaded FORKS
-    game SEED OBF SIDE   started PID
-    enter                ready
-    moves INDEX ...      INDEX               for each turn, with the moves that are new
-    end                  ended STATUS        also unasked, when a fork dies
+    referee                    host or fork
+    (the pickled bot)          loaded FORKS
+    game SEED OBF SIDE [CORE]  started PID
+    enter                      ready
+    moves INDEX ...            INDEX           for each turn, with the moves that are new
+    end                        ended STATUS    also unasked, when a fork dies
 
 All of these are lines of words. `failed [REASON, TRACEBACK]`, with JSON after the first word, can
 take the place of any answer.
@@ -52,6 +52,25 @@ class _Referee:
 
     def listen(self) -> list[bytes]:
         return self.requests.readline().split() or os._exit(0)
+
+    def listen_on(self, core: int | None) -> list[bytes]:
+        """Wake up on the game's own core, and then be free to use any.
+
+        Left to itself, Linux often wakes a bot beside another game's while a core stands idle.
+        """
+        if sys.platform != "linux" or core is None:
+            return self.listen()
+        allowed = os.sched_getaffinity(0)
+        if core not in allowed:
+            return self.listen()
+        try:
+            os.sched_setaffinity(0, (core,))
+        except OSError:
+            # Some sandboxes forbid it.
+            return self.listen()
+        request = self.listen()
+        os.sched_setaffinity(0, allowed)
+        return request
 
     def say(self, message: bytes) -> None:
         if os.getpid() != self.speaker:
@@ -180,21 +199,22 @@ class _Contestant:
         if referee.listen() != [b"enter"]:
             return
         try:
-            _, seed, squares, side = request
+            _, seed, squares, side, *cores = request
+            core = int(cores[0]) if cores else None
             self.seed(int(seed))
             board = OthelloBoard.from_obf(f"{squares.decode()} {side.decode()}")
             if self._manager is None:
-                self._answer_turns(board)
+                self._answer_turns(board, core)
             else:
                 with self._manager:
-                    self._answer_turns(board)
+                    self._answer_turns(board, core)
         except BaseException as error:
             referee.report(error)
 
-    def _answer_turns(self, board: OthelloBoard) -> None:
+    def _answer_turns(self, board: OthelloBoard, core: int | None) -> None:
         referee = self._referee
         referee.say(b"ready\n")
-        while (request := referee.listen())[0] == b"moves":
+        while (request := referee.listen_on(core))[0] == b"moves":
             for index in request[1:]:
                 board.apply_move(int(index))
             answer = self._bot(board.copy())

@@ -3,11 +3,12 @@
 import atexit
 import os
 import queue
+import sys
 import tempfile
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -37,19 +38,26 @@ def play_here(
     waiting = fixtures[::-1]
     finished: queue.SimpleQueue[Future[None]] = queue.SimpleQueue()
 
-    def work() -> None:
+    def work(core: int | None) -> None:
         while fixture := _pop(waiting):
-            keep(referee.play(fixture))
+            keep(referee.play(fixture, core))
 
     referee = Referee(entrants, rules, stop.is_set)
     with closing(referee), ThreadPoolExecutor(workers, "referee") as threads:
         try:
-            for _ in range(workers):
-                threads.submit(work).add_done_callback(finished.put)
+            for core in _share_out_cores(workers):
+                threads.submit(work, core).add_done_callback(finished.put)
             for _ in range(workers):
                 _next(finished).result()
         finally:
             stop.set()
+
+
+def _share_out_cores(workers: int) -> Sequence[int | None]:
+    """Give each worker a core, if they match in number. Otherwise the system chooses better."""
+    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == workers:
+        return sorted(cores)
+    return [None] * workers
 
 
 def play_on(

@@ -67,12 +67,12 @@ class Referee:
         self._too_slow: dict[str, BotFailure] = {}
         self._warden = Warden()
 
-    def play(self, fixture: Fixture) -> Played:
-        """Play one game, or raise `Stopped`."""
+    def play(self, fixture: Fixture, core: int | None = None) -> Played:
+        """Play one game, or raise `Stopped`. Its bots begin each turn on `core`, if given."""
         seats: dict[Player, Seat] = {}
         try:
             board = fixture.opening.copy()
-            forfeit = self._begin(fixture, seats) or self._play_out(board, seats)
+            forfeit = self._begin(fixture, seats, core) or self._play_out(board, seats)
             for seat in seats.values():
                 seat.end_game()
             prints = {seat.entrant.name: seat.wait_until_ended() for seat in seats.values()}
@@ -95,7 +95,7 @@ class Referee:
             self._warden.close()
 
     def _begin(
-        self, fixture: Fixture, seats: dict[Player, Seat]
+        self, fixture: Fixture, seats: dict[Player, Seat], core: int | None
     ) -> tuple[Player, BotFailure] | None:
         try:
             for player in Player:
@@ -106,7 +106,7 @@ class Referee:
                 self._load(seats[player])
                 # Nothing here depends on the worker, the order of play, or who else has entered.
                 seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
-                seats[player].begin_game(_digest(seed), fixture.opening.root())
+                seats[player].begin_game(_digest(seed), fixture.opening.root(), core)
             for player in Player:
                 seats[player].let_start(self._rules.time_to_load)
             for player in Player:

@@ -94,10 +94,10 @@ class Seat:
             self._forks = bool(self._expect("loaded", seconds, "to load")[0])
             self._loaded, self._loading_output = True, self._host.take_output()
 
-    def begin_game(self, seed: int, root: OthelloBoard) -> None:
+    def begin_game(self, seed: int, root: OthelloBoard, core: int | None) -> None:
         """Ask for a fresh copy of the bot, to play from `root`."""
         self._playing, self._moves_known, self._stack_dump = True, 0, []
-        self._send(f"game {seed} {root.to_obf()}")
+        self._send(f"game {seed} {root.to_obf()} {'' if core is None else core}")
 
     def let_start(self, seconds: float) -> None:
         """Let the fresh copy get ready for its first move."""
