@@ -21,6 +21,7 @@ lint: .venv/test.done .venv/lint.done
 	cargo clippy --all-targets --all-features -- -D warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest roundel._native --mypy-config-file pyproject.toml
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from benches.harness import DisagreementError, Options, race, timed
 from benches.table import Row, at_least, at_most, missing, versus
-from roundel._native import OthelloBoard, OthelloMove
-from roundel._play import play_game
-from roundel._tournament import TournamentResult, tournament
-from roundel._types import Bot
+from roundel import OthelloBoard, OthelloMove, TournamentResult, play_game, tournament
+from roundel._othello.types import Bot
 from roundel.bots import EngineBot, GtpBot, MctsBot
 
 ISOLATION_GAMES = 400

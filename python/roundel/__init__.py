@@ -6,6 +6,9 @@
 ['f4', 'd6', 'f6']
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from roundel._native import (
     IllegalMoveError,
     InvalidMoveError,
@@ -47,30 +50,47 @@ __all__ = [
 
 # These load on first use, which keeps `import roundel` quick and free of optional packages.
 _LAZY_NAMES = {
-    "_circle": ("CircleGame", "CircleResult", "circle_markers", "circle_scores"),
-    "_engine": ("Analysis", "Engine"),
-    "_play": ("play_game",),
-    "_review": ("Review", "ReviewedMove", "review"),
-    "_tournament": ("Forfeit", "Standing", "TournamentResult", "tournament"),
-    "_values": ("BoardDirection", "BoardPosition", "FlipSet", "Outcome", "Player", "Symmetry"),
-    "_view": ("OthelloView",),
+    "_circle.game": ("CircleGame",),
+    "_circle.scores": ("CircleResult", "circle_markers", "circle_scores"),
+    "_engine.review.judge": ("review",),
+    "_engine.review.result": ("Review", "ReviewedMove"),
+    "_engine.search": ("Analysis", "Engine"),
+    "_othello.play": ("play_game",),
+    "_othello.values": (
+        "BoardDirection",
+        "BoardPosition",
+        "FlipSet",
+        "Outcome",
+        "Player",
+        "Symmetry",
+    ),
+    "_othello.view": ("OthelloView",),
+    "_tournament.results": ("Forfeit", "Standing", "TournamentResult"),
+    "_tournament.run": ("tournament",),
 }
 _LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "svg")
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
-    from roundel._engine import Analysis, Engine
-    from roundel._play import play_game
-    from roundel._review import Review, ReviewedMove, review
-    from roundel._tournament import Forfeit, Standing, TournamentResult, tournament
-    from roundel._values import BoardDirection, BoardPosition, FlipSet, Outcome, Player, Symmetry
-    from roundel._view import OthelloView
+    from roundel._circle.game import CircleGame
+    from roundel._circle.scores import CircleResult, circle_markers, circle_scores
+    from roundel._engine.review.judge import review
+    from roundel._engine.review.result import Review, ReviewedMove
+    from roundel._engine.search import Analysis, Engine
+    from roundel._othello.play import play_game
+    from roundel._othello.values import (
+        BoardDirection,
+        BoardPosition,
+        FlipSet,
+        Outcome,
+        Player,
+        Symmetry,
+    )
+    from roundel._othello.view import OthelloView
+    from roundel._tournament.results import Forfeit, Standing, TournamentResult
+    from roundel._tournament.run import tournament
 else:
 
     def __getattr__(name: str) -> object:
-        from importlib import import_module
-
         if name in _LAZY_MODULES:
             return import_module(f"roundel.{name}")
         for module, names in _LAZY_NAMES.items():

@@ -4,8 +4,8 @@ from typing import Any, ClassVar, SupportsIndex, TypeAlias, final, overload
 
 from typing_extensions import Self, disjoint_base
 
-from roundel._types import MoveLike
-from roundel._values import BoardPosition, FlipSet, Outcome, Player, Symmetry
+from roundel._othello.types import MoveLike
+from roundel._othello.values import BoardPosition, FlipSet, Outcome, Player, Symmetry
 from roundel.records._entries import Entry
 
 __version__: str
@@ -82,7 +82,7 @@ def check_pickle_version(kind: str, found: object, known: int) -> None: ...
 def circle_best(
     players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
 ) -> tuple[int, int]: ...
-def circle_scores(
+def circle_scoreboard(
     players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
 ) -> list[int]: ...
 

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
-from roundel._checks import check_board, check_bot
 from roundel._console import commands, text
-from roundel._games import count_empty_squares
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
-from roundel._terminal import explain
-from roundel._values import Player
-from roundel._view import OthelloView
+from roundel._othello.games import count_empty_squares
+from roundel._othello.values import Player
+from roundel._othello.view import OthelloView
+from roundel._support.checks import check_board, check_bot
+from roundel._support.terminal import explain
 
 if TYPE_CHECKING:
-    from roundel._types import Bot
+    from roundel._othello.types import Bot
     from roundel.records import GameRecord
 
 __all__ = ["OthelloController"]
@@ -136,7 +136,7 @@ class OthelloController:
         return player.opponent if moves_back % 2 else player
 
     def _hint(self, _: str) -> str:
-        from roundel._engine import Engine
+        from roundel._engine.search import Engine
 
         if self._board.is_finished():
             raise ValueError("the game is over")

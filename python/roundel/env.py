@@ -3,10 +3,10 @@
 import warnings
 from typing import Any, ClassVar
 
-from roundel._extras import needs_extra
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._types import MoveLike
-from roundel._values import Player
+from roundel._othello.types import MoveLike
+from roundel._othello.values import Player
+from roundel._support.extras import needs_extra
 
 with needs_extra("rl"):
     import numpy as np

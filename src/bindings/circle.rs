@@ -37,7 +37,7 @@ fn circle_best(
 
 /// Return every player's score.
 #[pyfunction]
-fn circle_scores<'py>(
+fn circle_scoreboard<'py>(
     players: &Bound<'py, PyAny>,
     last: &Bound<PyAny>,
     method: &Bound<PyAny>,
@@ -178,6 +178,6 @@ impl CircleState {
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(circle_best, module)?)?;
-    module.add_function(wrap_pyfunction!(circle_scores, module)?)?;
+    module.add_function(wrap_pyfunction!(circle_scoreboard, module)?)?;
     module.add_class::<CircleState>()
 }

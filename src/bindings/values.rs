@@ -1,4 +1,4 @@
-//! Conversions to and from the enums and named tuples of `roundel._values`.
+//! Conversions to and from the enums and named tuples of `roundel._othello.values`.
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -8,11 +8,11 @@ use super::arguments::{clamped_integer, describe, integer};
 use super::interrupt::{call, import};
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
 
-/// A class of `roundel._values`, looked up once.
+/// A class of `roundel._othello.values`, looked up once.
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let find = || import($py, "roundel._values", $name).map(Bound::unbind);
+        let find = || import($py, "roundel._othello.values", $name).map(Bound::unbind);
         CLASS.get_or_try_init($py, find)?.bind($py)
     }};
 }

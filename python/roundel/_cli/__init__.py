@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from roundel import __version__
-from roundel._terminal import closest, explain, printable, quote
+from roundel._support.terminal import closest, explain, printable, quote
 
 __all__ = ["main"]
 

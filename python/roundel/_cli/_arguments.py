@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Callable
 
-from roundel._checks import check_integer, check_seconds
-from roundel._engine import Engine
-from roundel._terminal import quote
+from roundel._engine.search import Engine
+from roundel._support.checks import check_integer, check_seconds
+from roundel._support.terminal import quote
 
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 _SQUARE = re.compile(r"[a-h][1-8]", re.IGNORECASE)

@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from decimal import Decimal
 
-from roundel._circle import circle_markers, circle_scores
+from roundel._circle.scores import circle_markers, circle_scores
 
 _GROUPED = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
 _DECIMAL = re.compile(r"[+-]?\d+(_\d+)*((\.\d+)?[eE]\+?\d{1,2})?")

@@ -6,7 +6,7 @@ import io
 import sys
 from typing import TextIO
 
-from roundel._types import Bot
+from roundel._othello.types import Bot
 from roundel.controller import OthelloController
 
 _DEFAULT_LEVEL = 4

@@ -5,9 +5,9 @@ import sys
 import warnings
 
 from roundel._cli._arguments import add_threads, make_engine, names_a_file, whole_number
-from roundel._games import pick_game
+from roundel._engine.review import judge
 from roundel._native import OthelloBoard
-from roundel._review import judge
+from roundel._othello.games import pick_game
 from roundel.records import GameRecord, parse_games, read_games
 
 

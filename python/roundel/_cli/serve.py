@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
 from typing import BinaryIO
 
-from roundel._checks import check_seconds
-from roundel._engine import Engine
+from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._protocols.gtp import GtpServer
-from roundel._protocols.nboard import NBoardServer
-from roundel._standard_streams import claim_standard_streams
-from roundel._types import Bot
+from roundel._othello.types import Bot
+from roundel._protocols.gtp.server import GtpServer
+from roundel._protocols.nboard.server import NBoardServer
+from roundel._protocols.standard_streams import claim_standard_streams
+from roundel._support.checks import check_seconds
 from roundel.bots import EngineBot
 from roundel.bots._files import BotFile
 from roundel.bots._names import FORMS, parse_bot

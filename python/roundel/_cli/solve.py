@@ -11,11 +11,11 @@ from collections.abc import Callable
 from tqdm import tqdm
 
 from roundel._cli._arguments import add_threads, make_engine, names_a_file, seconds, whole_number
-from roundel._engine import Analysis, Engine
-from roundel._games import count_empty_squares
+from roundel._engine.review.judge import MAX_EXACT_EMPTIES
+from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
-from roundel._review.judge import MAX_EXACT_EMPTIES
-from roundel._terminal import format_score
+from roundel._othello.games import count_empty_squares
+from roundel._support.terminal import format_score
 from roundel.records import Problem, read_games, read_problems
 from roundel.records._entries import NoGamesError
 

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from roundel._checks import check_integer, check_seconds, check_seed
-from roundel._terminal import printable
-from roundel._tournament import TournamentResult, tournament
-from roundel._tournament.run import MAX_WORKERS, check_games
-from roundel._types import Bot
+from roundel._othello.types import Bot
+from roundel._support.checks import check_integer, check_seconds, check_seed
+from roundel._support.terminal import printable
+from roundel._tournament.results import TournamentResult
+from roundel._tournament.run import MAX_WORKERS, check_games, tournament
 from roundel.bots._files import BotFile
 from roundel.bots._names import FORMS, parse_bot
 from roundel.records import write_games

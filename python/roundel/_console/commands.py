@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from roundel._native import InvalidMoveError, OthelloMove
-from roundel._terminal import closest, printable, quote
+from roundel._support.terminal import closest, printable, quote
 
 MAX_LINE = 10_000
 

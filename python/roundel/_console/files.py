@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from roundel._games import pick_game
 from roundel._native import OthelloBoard
-from roundel._terminal import printable
+from roundel._othello.games import pick_game
+from roundel._support.terminal import printable
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 from roundel.records._formats import format_of_suffix
 from roundel.records._reading import read_to_rewrite

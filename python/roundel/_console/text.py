@@ -6,12 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._terminal import format_score, printable
-from roundel._values import Player
-from roundel._view import OthelloView
+from roundel._othello.values import Player
+from roundel._othello.view import OthelloView
+from roundel._support.terminal import format_score, printable
 
 if TYPE_CHECKING:
-    from roundel._engine import Analysis
+    from roundel._engine.search import Analysis
 
 WELCOME = "Type a move such as (2, 3) or d3, or type help."
 

@@ -3,7 +3,7 @@
 import re
 
 from roundel._native import InvalidMoveError, OthelloBoard, OthelloMove
-from roundel._values import Player
+from roundel._othello.values import Player
 
 
 def read_move(text: str) -> OthelloMove:

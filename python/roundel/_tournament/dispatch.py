@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from roundel._tournament.packing import Entrant
+from roundel._tournament.isolation.packing import Entrant
 from roundel._tournament.referee import Fixture, Played, Referee, Rules, Stopped
 
 _T = TypeVar("_T")

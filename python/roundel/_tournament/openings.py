@@ -7,9 +7,9 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import TypeAlias
 
-from roundel._engine import Engine
-from roundel._games import as_board
+from roundel._engine.search import Engine
 from roundel._native import OthelloBoard
+from roundel._othello.games import as_board
 from roundel.records import GameRecord, read_games, read_problems
 
 Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._tournament.packing import Entrant
-from roundel._tournament.seat import BotFailure, Seat, Warden
-from roundel._values import Player
+from roundel._othello.values import Player
+from roundel._tournament.isolation.packing import Entrant
+from roundel._tournament.isolation.seat import BotFailure, Seat, Warden
 
 # Enough for a class. Each takes three file descriptors, and its bot's memory.
 _MAX_IDLE_HOSTS = 64

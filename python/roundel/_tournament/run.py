@@ -11,14 +11,14 @@ from functools import partial
 
 from tqdm.auto import tqdm
 
-from roundel._checks import check_integer, check_seconds, check_seed, usable_cores
+from roundel._othello.types import Bot
+from roundel._support.checks import check_integer, check_seconds, check_seed, usable_cores
 from roundel._tournament.dispatch import play_here, play_on
+from roundel._tournament.isolation.packing import pack
 from roundel._tournament.openings import Openings, choose_openings
-from roundel._tournament.packing import pack
 from roundel._tournament.referee import Played, Rules
 from roundel._tournament.results import TournamentResult, add_up
 from roundel._tournament.schedule import round_robin
-from roundel._types import Bot
 
 MAX_BOTS = 256
 MAX_GAMES_A_PAIR = 20_000

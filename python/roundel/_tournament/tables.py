@@ -7,7 +7,7 @@ from collections import defaultdict
 from html import escape
 from typing import TYPE_CHECKING
 
-from roundel._terminal import printable
+from roundel._support.terminal import printable
 
 if TYPE_CHECKING:
     from roundel._tournament.results import Forfeit, TournamentResult

@@ -1,6 +1,6 @@
 """Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra."""
 
-from roundel._extras import needs_extra
+from roundel._support.extras import needs_extra
 
 with needs_extra("rl"):
     from roundel.batch._arrays import to_board, to_legal_mask, to_observation

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._checks import check_board, check_integer
 from roundel._native import OthelloBoard
-from roundel._values import Player
+from roundel._othello.values import Player
+from roundel._support.checks import check_board, check_integer
 
 ACTIONS = 65
 PLANES = (2, 8, 8)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._checks import check_pickle_version
 from roundel._native import BatchCore, OthelloBoard, action_indices, narrow_actions
-from roundel._types import MoveLike
+from roundel._othello.types import MoveLike
+from roundel._support.checks import check_pickle_version
 from roundel.batch._arrays import PLANES, unpack_observations
 from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, choose_seed
 

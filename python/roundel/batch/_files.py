@@ -19,7 +19,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from roundel._checks import check_integer
+from roundel._support.checks import check_integer
 from roundel.batch._arrays import unpack_masks, unpack_observations
 from roundel.batch._samples import Samples, checked_chunks
 

@@ -17,9 +17,9 @@ from itertools import islice
 
 import numpy as np
 
-from roundel._checks import check_integer, usable_cores
-from roundel._engine import Engine
+from roundel._engine.search import Engine
 from roundel._native import StopFlag, engine_games, random_games, replay_games
+from roundel._support.checks import check_integer, usable_cores
 from roundel.batch._arrays import unpack_masks, unpack_observations
 from roundel.batch._samples import Samples
 from roundel.batch._shared import choose_seed

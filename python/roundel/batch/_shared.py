@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from roundel._checks import check_pickle_version, check_seed
+from roundel._support.checks import check_pickle_version, check_seed
 
 PICKLE_VERSION = 1
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import OthelloMove
-from roundel._values import Symmetry
+from roundel._othello.values import Symmetry
 from roundel.batch._arrays import ACTIONS
 
 # For each symmetry, where each action goes and where it comes from.

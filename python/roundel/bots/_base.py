@@ -3,8 +3,8 @@
 import random
 from typing import Any, cast
 
-from roundel._checks import check_board, check_pickle_version, check_seed
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._support.checks import check_board, check_pickle_version, check_seed
 
 _PICKLE_VERSION = 1
 # `_helper` is where a bot keeps what it can make again: an engine, or a process.

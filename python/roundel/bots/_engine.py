@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from roundel._checks import check_integer, check_seconds
-from roundel._engine import Engine
-from roundel._games import count_empty_squares
+from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import count_empty_squares
+from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
 

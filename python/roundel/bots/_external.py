@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from roundel._checks import check_integer, check_seconds
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._processes import Child, describe_exit
+from roundel._protocols.child import Child, describe_exit
 from roundel._protocols.notation import ggf, read_move
+from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:

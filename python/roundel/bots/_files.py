@@ -8,7 +8,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from roundel._types import Bot
+from roundel._othello.types import Bot
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from roundel import bots
-from roundel._types import Bot
+from roundel._othello.types import Bot
 from roundel.bots._files import BotFile
 
 FORMS = (

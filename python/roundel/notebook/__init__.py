@@ -5,7 +5,7 @@ Only `BoardWidget` needs the `notebook` extra.
 
 from typing import TYPE_CHECKING
 
-from roundel._extras import needs_extra
+from roundel._support.extras import needs_extra
 from roundel.notebook._replay import replay
 
 __all__ = ["BoardWidget", "replay"]

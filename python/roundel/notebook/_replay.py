@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from roundel import svg
-from roundel._games import GameLike, as_board
 from roundel._native import OthelloBoard
+from roundel._othello.games import GameLike, as_board
 from roundel.notebook._assets import read_asset
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size, document, escape, pixel_height

@@ -10,14 +10,14 @@ from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from roundel import svg
-from roundel._checks import check_board, check_bot
-from roundel._engine import Analysis, Engine
-from roundel._games import count_empty_squares
+from roundel._engine.search import Analysis, Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
-from roundel._types import Bot, MoveLike
-from roundel._values import Player
+from roundel._othello.games import count_empty_squares
+from roundel._othello.types import Bot, MoveLike
+from roundel._othello.values import Player
+from roundel._support.checks import check_board, check_bot
 from roundel.notebook._assets import read_asset
-from roundel.notebook._sitting import Sitting
+from roundel.notebook._game import Sitting
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
 

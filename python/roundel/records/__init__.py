@@ -8,7 +8,7 @@
 from roundel._native import GameRecord
 from roundel.records._entries import RecordError, RecordWarning
 from roundel.records._formats import FORMATS
-from roundel.records._problems import Problem
+from roundel.records._formats.obf import Problem
 from roundel.records._reading import parse_games, read_games, read_problems
 from roundel.records._writing import write_games
 

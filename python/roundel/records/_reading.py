@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Generic, Literal, TypeAlias, TypeVar
 
 from roundel._native import GameRecord
-from roundel.records import _problems, _wthor
-from roundel.records._encodings import decode_chunks
+from roundel._support.encodings import decode_chunks
+from roundel._support.streams import CHUNK, peek
 from roundel.records._entries import (
     MAX_CHARACTERS,
     MAX_LINES,
@@ -25,10 +25,16 @@ from roundel.records._entries import (
     Remarked,
     TextEntry,
 )
-from roundel.records._formats import SUFFIXES, TEXT_FORMATS, check_format, format_of_text
-from roundel.records._problems import Problem
+from roundel.records._formats import (
+    SUFFIXES,
+    TEXT_FORMATS,
+    check_format,
+    format_of_text,
+    obf,
+    wthor,
+)
+from roundel.records._formats.obf import Problem
 from roundel.records._sources import Source, open_sources
-from roundel.records._streams import CHUNK, peek
 
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
@@ -113,8 +119,8 @@ def _games_of(
     source: Source, format: str | None, unsaid: tuple[str, ...] = _ROUTINE
 ) -> Iterator[Entry]:
     head, data = peek(source.chunks(), 16, len)
-    if format == "wthor" or (format is None and _wthor.is_wthor(b"".join(head))):
-        return _wthor.read(data, source)
+    if format == "wthor" or (format is None and wthor.is_wthor(b"".join(head))):
+        return wthor.read(data, source)
     sample, text = peek(decode_chunks(data), CHUNK, len)
     beginning = "".join(sample)[:CHUNK]
     entries = _without_stalling(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
@@ -142,7 +148,7 @@ def _at_least_one(entries: Iterator[TextEntry], format: str) -> Iterator[TextEnt
 
 
 def _problems_of(source: Source) -> Iterator[Problem | Failure]:
-    return _without_stalling(_problems.read, decode_chunks(source.chunks()))
+    return _without_stalling(obf.read, decode_chunks(source.chunks()))
 
 
 def _without_stalling(

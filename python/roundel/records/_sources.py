@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from roundel.records._streams import CHUNK
+from roundel._support.streams import CHUNK
 
 # A packed file may grow to the larger of these.
 _UNPACKED_BYTES = 128 << 20

@@ -9,11 +9,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from roundel._games import GameLike, as_record
 from roundel._native import GameRecord
-from roundel.records import _wthor
+from roundel._othello.games import GameLike, as_record
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
-from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix
+from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix, wthor
 
 
 def write_games(
@@ -64,7 +63,7 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
     import tempfile
 
     with tempfile.TemporaryFile() as spool:
-        writer = _wthor.Writer(path, spool)
+        writer = wthor.Writer(path, spool)
         count = _for_each(path, games, lambda record: writer.add(record, losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from roundel._checks import check_board
 from roundel._native import OthelloBoard
-from roundel._types import MoveLike
+from roundel._othello.types import MoveLike
+from roundel._support.checks import check_board
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size, document
-from roundel.svg._ring import circle as _circle  # noqa: F401 (CircleGame draws itself with it)
 from roundel.svg._squares import read_highlight, read_labels
 
 __all__ = ["board"]

@@ -9,7 +9,7 @@ import re
 from html import escape as escape_html
 from unicodedata import east_asian_width
 
-from roundel._checks import check_integer
+from roundel._support.checks import check_integer
 
 DEFAULT_SIZE = 400
 

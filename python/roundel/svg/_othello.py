@@ -6,7 +6,7 @@ It has two layers, so that a replay need not repeat the backdrop with each posit
 from collections.abc import Collection, Iterable, Mapping
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._values import BoardPosition, Player
+from roundel._othello.values import BoardPosition, Player
 from roundel.svg._markup import FAINT_INK, GREEN, INK, baseline, fitting_font, paper, text
 
 SQUARE = 40

@@ -5,7 +5,7 @@ from numbers import Integral, Rational, Real
 from typing import Any
 
 from roundel._native import OthelloMove
-from roundel._values import BoardPosition
+from roundel._othello.values import BoardPosition
 
 
 def read_labels(labels: Mapping[Any, object] | None) -> dict[BoardPosition, str]:

@@ -42,7 +42,7 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
         return Ok(transcript::parse(&text.to_string_lossy())?);
     }
     if text.is_instance_of::<PyBytes>() || text.is_instance_of::<PyByteArray>() {
-        let decoded = call_in(text.py(), "roundel.records._encodings", "decode", (text,))?;
+        let decoded = call_in(text.py(), "roundel._support.encodings", "decode", (text,))?;
         return board_from_transcript(&decoded);
     }
     let kind = text.get_type().name()?;

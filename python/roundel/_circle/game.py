@@ -1,0 +1,92 @@
+"""A game to watch turn by turn."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from roundel._native import CircleState
+from roundel._support.checks import check_integer, check_pickle_version
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_PICKLE_VERSION = 1
+
+
+class CircleGame:
+    """A game of Circle Markers to play one turn at a time, starting after `turn` turns.
+
+    Games are equal when their players and turn are. They are mutable, and so not hashable.
+
+    >>> game = CircleGame(9)
+    >>> game.play(4)
+    >>> game.markers
+    [4, 2, 1, 3, 0]
+    """
+
+    __module__ = "roundel"
+
+    def __init__(self, players: SupportsIndex, *, turn: SupportsIndex = 0) -> None:
+        self._state = CircleState(players)
+        self._state.play(check_integer("turn", turn, 0, self._state.MAX_TURNS))
+
+    def play(self, turns: SupportsIndex = 1) -> None:
+        """Play the next `turns` markers. A game can go on to turn 10**7.
+
+        Ctrl-C stops it between two turns, and `turn` then tells how far it got.
+        """
+        self._state.play(turns)
+
+    @property
+    def players(self) -> int:
+        """The number of players."""
+        return self._state.players()
+
+    @property
+    def turn(self) -> int:
+        """The number of turns played, which is also the last marker played."""
+        return self._state.turn()
+
+    @property
+    def current(self) -> int:
+        """The current marker."""
+        return self._state.current()
+
+    @property
+    def markers(self) -> list[int]:
+        """A new list of the markers in the circle: clockwise, the current one first."""
+        return self._state.markers()
+
+    @property
+    def scores(self) -> list[int]:
+        """A new list of the scores so far, player 1 first."""
+        return self._state.scores()
+
+    def copy(self) -> Self:
+        """Return a game that goes on from here by itself."""
+        return copy(self)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CircleGame):
+            return NotImplemented
+        return (self.players, self.turn) == (other.players, other.turn)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.players}, turn={self.turn})"
+
+    def _repr_svg_(self) -> str:
+        from roundel._circle.picture import draw
+
+        return draw(self)
+
+    # The players and the turn decide everything else. The attributes are a subclass's.
+    def __getstate__(self) -> tuple[int, int, int, dict[str, Any]]:
+        attributes = {name: value for name, value in vars(self).items() if name != "_state"}
+        return _PICKLE_VERSION, self.players, self.turn, attributes
+
+    def __setstate__(self, state: tuple[int, int, int, dict[str, Any]]) -> None:
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
+        _, players, turn, attributes = state
+        CircleGame.__init__(self, players, turn=turn)
+        vars(self).update(attributes)

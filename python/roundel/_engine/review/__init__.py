@@ -1,0 +1,1 @@
+"""The engine's verdict on each move of a game."""

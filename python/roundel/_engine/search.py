@@ -1,0 +1,164 @@
+"""The engine: exact endgames, and a search for everything before them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from roundel._native import EngineCore, OthelloBoard, OthelloMove
+from roundel._support.checks import (
+    check_board,
+    check_integer,
+    check_pickle_version,
+    check_seconds,
+    usable_cores,
+)
+
+if TYPE_CHECKING:
+    from roundel._native import _RawAnalysis, _RawLimits
+
+_PICKLE_VERSION = 1
+_DEFAULT_DEPTH = 12
+_MAX_THREADS = 256
+_MAX_HASH_MB = 65_536
+_MAX_DEPTH = 1000
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What a search found.
+
+    Attributes:
+        move: The move that was scored, or None on a finished board.
+        score: The final margin to expect for the side to move, in discs. An int when exact.
+        exact: Whether the score is proven.
+        line: The best play for both sides, from `move` on.
+        depth: How many discs ahead the search looked.
+        nodes: How many positions the call visited.
+        seconds: How long the call searched.
+    """
+
+    __module__ = "roundel"
+
+    move: OthelloMove | None
+    score: float
+    exact: bool
+    line: tuple[OthelloMove, ...]
+    depth: int
+    nodes: int
+    seconds: float
+
+    def __repr__(self) -> str:
+        line = " ".join(move.notation for move in self.line)
+        kind = "exact" if self.exact else f"at depth {self.depth}"
+        return f"<Analysis {self.score:+g} {kind}: {line or 'the game is finished'}>"
+
+
+class Engine:
+    """Solves, searches and scores Othello positions.
+
+    `threads` is all cores by default, and `hash_mb` is the memory for the search's tables. No call
+    depends on an earlier one, and several threads may use an engine at once.
+    """
+
+    __module__ = "roundel"
+
+    def __init__(self, *, threads: int | None = None, hash_mb: int = 64) -> None:
+        if threads is not None:
+            threads = check_integer("threads", threads, 1, _MAX_THREADS)
+        self._threads = threads
+        self._hash_mb = check_integer("hash_mb", hash_mb, 1, _MAX_HASH_MB)
+        self._core = EngineCore(threads or min(usable_cores(), _MAX_THREADS), self._hash_mb << 20)
+
+    def solve(
+        self, board: OthelloBoard, *, progress: Callable[[Analysis], object] | None = None
+    ) -> Analysis:
+        """Return the exact score and a perfect line.
+
+        The time nearly triples with each empty square: expect a second at 22, and hours past 34.
+        `progress` is called with the result of each iteration.
+        """
+        return self._search(board, (None, None, None), progress)
+
+    def search(
+        self,
+        board: OthelloBoard,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        progress: Callable[[Analysis], object] | None = None,
+    ) -> Analysis:
+        """Return the best move found within all the given limits, or at depth 12 if there is none.
+
+        `time` is in seconds. A depth that reaches the end of the game gives an exact score.
+        `progress` is called with the result of each iteration.
+        """
+        return self._search(board, _limits(depth, time, nodes), progress)
+
+    def score_moves(
+        self, board: OthelloBoard, *, depth: int | None = None, time: float | None = None
+    ) -> list[Analysis]:
+        """Return a score for every possible move, best first. The limits are as for `search`."""
+        board, limits = check_board(board).copy(), _limits(depth, time, None)
+        found = [] if board.is_finished() else self._core.score_moves(board, limits)
+        return [_analysis(board, raw) for raw in found]
+
+    def evaluate(self, board: OthelloBoard) -> float:
+        """Return the final margin to expect for the side to move, without any search."""
+        return self._core.evaluate(check_board(board))
+
+    def _search(
+        self,
+        board: OthelloBoard,
+        limits: _RawLimits,
+        progress: Callable[[Analysis], object] | None,
+    ) -> Analysis:
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress must be callable, not {type(progress).__name__}")
+        # Another thread may play on the caller's board in the meantime.
+        board = check_board(board).copy()
+        report = None if progress is None else lambda raw: progress(_analysis(board, raw))
+        return _analysis(board, self._core.search(board, limits, report))
+
+    def __repr__(self) -> str:
+        return f"Engine(threads={self._threads}, hash_mb={self._hash_mb})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Engine):
+            return NotImplemented
+        return (self._threads, self._hash_mb) == (other._threads, other._hash_mb)
+
+    def __hash__(self) -> int:
+        return hash((self._threads, self._hash_mb))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        of_a_subclass = dict(vars(self))
+        for name in ("_threads", "_hash_mb", "_core"):
+            del of_a_subclass[name]
+        return _PICKLE_VERSION, self._threads, self._hash_mb, of_a_subclass
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
+        _, threads, hash_mb, of_a_subclass = state
+        Engine.__init__(self, threads=threads, hash_mb=hash_mb)
+        vars(self).update(of_a_subclass)
+
+
+def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLimits:
+    if depth is None and time is None and nodes is None:
+        return _DEFAULT_DEPTH, None, None
+    return (
+        None if depth is None else check_integer("depth", depth, 1, _MAX_DEPTH),
+        None if time is None else check_seconds("time", time),
+        None if nodes is None else check_integer("nodes", nodes, 1, 10**18),
+    )
+
+
+def _analysis(board: OthelloBoard, raw: _RawAnalysis) -> Analysis:
+    score, exact, indices, depth, nodes, seconds = raw
+    # The search stops where no disc can be placed, but the board still wants its closing pass.
+    line = tuple(map(OthelloMove, indices)) or tuple(board.get_possible_moves())
+    move = line[0] if line else None
+    return Analysis(move, int(score) if exact else score, exact, line, depth, nodes, seconds)

@@ -1,0 +1,63 @@
+"""Helpers for games, as boards or as records."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.values import Player
+
+GameLike: TypeAlias = GameRecord | OthelloBoard | str | bytes
+
+
+def as_record(game: GameLike) -> GameRecord:
+    """Return a record as it is, or make one whose result is that of the finished game."""
+    if isinstance(game, GameRecord):
+        return game
+    if isinstance(game, str | bytes):
+        game = OthelloBoard.from_transcript(game)
+    if not isinstance(game, OthelloBoard):
+        kind = type(game).__name__
+        raise TypeError(f"a game must be an OthelloBoard, a GameRecord or a transcript, not {kind}")
+    return GameRecord(game, result=final_margin(game))
+
+
+def as_board(game: GameLike) -> OthelloBoard:
+    """Return a new board with the history of a board, a record or a transcript."""
+    return as_record(game).board()
+
+
+def count_empty_squares(board: OthelloBoard) -> int:
+    """Return how many squares have no disc."""
+    return 64 - sum(map(board.count, Player))
+
+
+def final_margin(board: OthelloBoard) -> int | None:
+    """Return the margin of a game that is over."""
+    outcome = board.outcome()
+    return None if outcome is None else outcome.margin
+
+
+def ends_with_pass(board: OthelloBoard) -> bool:
+    """Return whether an unfinished game ends with a pass, which no later move implies."""
+    history = board.get_move_history()
+    return bool(history) and history[-1].is_pass and board.outcome() is None
+
+
+def pick_game(games: Iterator[GameRecord], number: int, name: str) -> tuple[GameRecord, bool]:
+    """Return the game with this number, counted from 1, and whether anything follows it."""
+    if number < 1:
+        raise ValueError(f"games count from 1, so there is no game {number}")
+    count = 0
+    for count, game in enumerate(games, 1):
+        if count == number:
+            return game, _has_more(games)
+    if count == 0:
+        raise ValueError(f"{name} holds no games")
+    raise ValueError(f"{name} has no game {number}: it holds {count}")
+
+
+def _has_more(games: Iterator[GameRecord]) -> bool:
+    try:
+        return next(games, None) is not None
+    except ValueError:  # A damaged game is no reason to refuse the one before it.
+        return True

@@ -1,0 +1,142 @@
+"""The small values of Othello.
+
+Each says that it lives in `roundel`, so that pickles do not depend on this file's name.
+"""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from enum import IntEnum
+from operator import index
+from typing import ClassVar
+
+
+def _is_numeric(format_spec: str) -> bool:
+    return "+" in format_spec or format_spec.endswith(("d", "f", "g"))
+
+
+class Player(IntEnum):
+    """A side. Its number is what one of its discs adds to the value of a board."""
+
+    __module__ = "roundel"
+
+    BLACK = 1
+    WHITE = -1
+
+    @property
+    def opponent(self) -> Player:
+        """The other side."""
+        return Player.WHITE if self is Player.BLACK else Player.BLACK
+
+    def __str__(self) -> str:
+        return self.name.title()
+
+    def __format__(self, format_spec: str) -> str:
+        return format(int(self) if _is_numeric(format_spec) else str(self), format_spec)
+
+    def __repr__(self) -> str:
+        return f"Player.{self.name}"
+
+
+class Symmetry(IntEnum):
+    """One of the eight ways to turn or mirror the board.
+
+    Rotations are clockwise. The diagonal runs from a1 to h8, and the antidiagonal from h1 to a8.
+    """
+
+    __module__ = "roundel"
+
+    IDENTITY = 0
+    ROTATE_90 = 1
+    ROTATE_180 = 2
+    ROTATE_270 = 3
+    FLIP_LEFT_RIGHT = 4
+    FLIP_TOP_BOTTOM = 5
+    FLIP_DIAGONAL = 6
+    FLIP_ANTIDIAGONAL = 7
+
+    @property
+    def inverse(self) -> Symmetry:
+        """The symmetry that undoes this one."""
+        return Symmetry(4 - self) if self in (Symmetry.ROTATE_90, Symmetry.ROTATE_270) else self
+
+    def __repr__(self) -> str:
+        return f"Symmetry.{self.name}"
+
+    __str__ = __repr__
+
+
+class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
+    """A step across the board. `CARDINAL_DIRECTIONS` holds the eight steps to a neighbour."""
+
+    __module__ = "roundel"
+    __slots__ = ()
+
+    CARDINAL_DIRECTIONS: ClassVar[tuple[BoardDirection, ...]]
+    row_delta: int
+    col_delta: int
+
+    # As tuples, directions would be repeated and joined instead.
+    def __mul__(self, steps: int) -> BoardDirection:  # type: ignore[override]
+        steps = index(steps)
+        return BoardDirection(self.row_delta * steps, self.col_delta * steps)
+
+    __rmul__ = __mul__  # type: ignore[assignment]
+
+    def __add__(self, position: BoardPosition) -> BoardPosition:  # type: ignore[override]
+        if not isinstance(position, BoardPosition):
+            raise TypeError("a BoardDirection can only be added to a BoardPosition")
+        return position + self
+
+
+BoardDirection.CARDINAL_DIRECTIONS = tuple(
+    BoardDirection(row, col) for row in (-1, 0, 1) for col in (-1, 0, 1) if row or col
+)
+
+
+class BoardPosition(namedtuple("BoardPosition", "row col")):
+    """A row and a column, counted from 0 at the top left. It may be off the board."""
+
+    __module__ = "roundel"
+    __slots__ = ()
+
+    row: int
+    col: int
+
+    def in_bounds(self) -> bool:
+        """Return whether this is one of the 64 squares."""
+        return 0 <= self.row < 8 and 0 <= self.col < 8
+
+    def __add__(self, direction: tuple[int, int]) -> BoardPosition:  # type: ignore[override]
+        if not isinstance(direction, tuple) or len(direction) != 2:
+            raise TypeError("only a BoardDirection can be added to a BoardPosition")
+        return BoardPosition(self.row + direction[0], self.col + direction[1])
+
+    def __str__(self) -> str:
+        return f"({self.row}, {self.col})"
+
+
+class FlipSet(namedtuple("FlipSet", "direction count")):
+    """The discs that a move flipped in one direction, counted from the placed disc."""
+
+    __module__ = "roundel"
+    __slots__ = ()
+
+    direction: BoardDirection
+    count: int
+
+
+class Outcome(namedtuple("Outcome", "winner black white margin")):
+    """How a game ended.
+
+    `winner` is None for a draw. `black` and `white` count the discs on the board. `margin` is the
+    tournament score from Black's side, in which the winner gets the empty squares.
+    """
+
+    __module__ = "roundel"
+    __slots__ = ()
+
+    winner: Player | None
+    black: int
+    white: int
+    margin: int

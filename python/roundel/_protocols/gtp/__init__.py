@@ -1,0 +1,1 @@
+"""The Go Text Protocol, version 2, as Othello programs use it."""

@@ -1,0 +1,123 @@
+"""Serves a bot over the Go Text Protocol, version 2, as Othello programs use it."""
+
+from collections.abc import Callable, Iterable
+from inspect import signature
+
+from roundel._native import OthelloBoard, OthelloMove, __version__
+from roundel._othello.types import Bot
+from roundel._othello.values import Player
+from roundel._protocols.notation import read_move
+from roundel._support.terminal import printable
+
+_COLOURS = {"b": Player.BLACK, "black": Player.BLACK, "w": Player.WHITE, "white": Player.WHITE}
+
+
+class GtpServer:
+    """Answers commands. A forced pass may be announced or left out, as programs do both."""
+
+    def __init__(self, bot: Bot, name: str, say: Callable[[str], None]) -> None:
+        self._bot, self._say = bot, say
+        self._board = OthelloBoard()
+        # The board before each command that changed it, for `undo`.
+        self._earlier: list[OthelloBoard] = []
+        self._commands: dict[str, Callable[..., str | None]] = {
+            "protocol_version": lambda: "2",
+            "name": lambda: printable(name),
+            "version": lambda: __version__,
+            "known_command": lambda command: str(command in self._commands).lower(),
+            "list_commands": lambda: "\n".join(self._commands),
+            "list_games": lambda: "Othello",
+            "set_game": self._set_game,
+            "boardsize": self._boardsize,
+            "clear_board": self._clear_board,
+            "komi": lambda komi: None,
+            "play": self._play,
+            "genmove": self._genmove,
+            "reg_genmove": lambda colour: self._choose(colour).notation.upper(),
+            "undo": self._undo,
+            "final_score": self._final_score,
+            "showboard": lambda: f"\n{self._board}",
+            "quit": lambda: None,
+        }
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Answer each line, until `quit`."""
+        for line in lines:
+            words = line.partition("#")[0].lower().split()
+            number = words.pop(0) if words and words[0].isdecimal() else ""
+            if not words and not number:
+                continue
+            try:
+                self._say(f"={number} {self._obey(*words) or ''}\n")
+            except ValueError as error:
+                self._say(f"?{number} {printable(str(error))}\n")
+            if words == ["quit"]:
+                return
+
+    def _obey(self, name: str = "", *arguments: str) -> str | None:
+        if name not in self._commands:
+            raise ValueError("unknown command")
+        command = self._commands[name]
+        if len(arguments) != len(signature(command).parameters):
+            raise ValueError("syntax error")
+        return command(*arguments)
+
+    def _set_game(self, game: str) -> None:
+        if game not in ("othello", "reversi"):
+            raise ValueError("unsupported game")
+
+    def _boardsize(self, size: str) -> None:
+        if size != "8":
+            raise ValueError("unacceptable size")
+        self._clear_board()
+
+    def _clear_board(self) -> None:
+        self._board, self._earlier = OthelloBoard(), []
+
+    def _play(self, colour: str, vertex: str) -> None:
+        try:
+            move = read_move(vertex)
+        except ValueError:
+            raise ValueError("syntax error") from None
+        self._apply(colour, move)
+
+    def _genmove(self, colour: str) -> str:
+        move = self._choose(colour)
+        self._apply(colour, move)
+        return move.notation.upper()
+
+    def _choose(self, colour: str) -> OthelloMove:
+        board = self._board_for(colour)
+        if board.outcome() or board.is_legal("pass"):
+            return OthelloMove.PASS
+        return OthelloMove(self._bot(board))
+
+    def _apply(self, colour: str, move: OthelloMove) -> None:
+        board = self._board_for(colour)
+        if board.is_legal(move):
+            board.apply_move(move)
+        elif not (move.is_pass and board.outcome()):
+            raise ValueError("illegal move")
+        self._earlier.append(self._board)
+        self._board = board
+
+    def _board_for(self, colour: str) -> OthelloBoard:
+        """Return a copy of the board on which it is this colour's turn, if the game goes on."""
+        if colour not in _COLOURS:
+            raise ValueError("syntax error")
+        board = self._board.copy()
+        if board.current_player is not _COLOURS[colour] and not board.outcome():
+            if not board.is_legal("pass"):
+                raise ValueError(f"illegal move: it is {board.current_player}'s turn")
+            board.apply_move("pass")
+        return board
+
+    def _undo(self) -> None:
+        if not self._earlier:
+            raise ValueError("cannot undo")
+        self._board = self._earlier.pop()
+
+    def _final_score(self) -> str:
+        if not (outcome := self._board.outcome()):
+            raise ValueError("cannot score")
+        return f"{outcome.winner.name[0]}+{abs(outcome.margin)}" if outcome.winner else "0"

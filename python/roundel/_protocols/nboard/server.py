@@ -1,0 +1,148 @@
+"""Serves a bot, or the engine with its analysis, over the NBoard protocol, version 2."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from roundel._engine.search import Analysis, Engine
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import count_empty_squares
+from roundel._othello.types import Bot
+from roundel._protocols.nboard.inbox import Inbox
+from roundel._protocols.notation import nboard_move, read_move
+from roundel._support.checks import check_integer
+from roundel._support.terminal import printable
+from roundel.records import parse_games
+
+_DEFAULT_DEPTH = 12
+# Solving this many more squares than the depth takes about as long as a search in the midgame.
+_ENDGAME_BONUS = 6
+
+
+class NBoardServer:
+    """Answers commands. `engine` gives the hints, and the moves too unless there is a `bot`."""
+
+    def __init__(
+        self, bot: Bot | None, name: str, say: Callable[[str], None], engine: Engine, seconds: float
+    ) -> None:
+        self._bot, self._say, self._engine, self._seconds = bot, say, engine, seconds
+        # The interface keeps only the first word of a name.
+        self._name = printable(name).replace(" ", "-")
+        self._depth = _DEFAULT_DEPTH
+        # None after a game or a move that made no sense, as we no longer know the position.
+        self._board: OthelloBoard | None = OthelloBoard()
+        self._inbox = Inbox(urgent="ping")
+
+    def serve(self, lines: Iterator[str]) -> None:
+        """Answer each line, until `quit`. Raises ValueError if a move is due and there is none."""
+        for line in self._inbox.read(lines):
+            command, argument = _split(line)
+            if command == "set":
+                command, argument = _split(argument)
+            if command == "quit":
+                return
+            try:
+                self._obey(command, argument)
+            except ValueError as error:
+                self._say(f"status {printable(str(error))}")
+                if command == "go":
+                    # The protocol has no refusal, and silence would leave the other side waiting.
+                    raise
+
+    def _obey(self, command: str, argument: str) -> None:
+        match command:
+            case "nboard":
+                self._say(f"set myname {self._name}")
+            case "depth":
+                self._depth = min(_number("depth", argument), 60)
+            case "game":
+                self._board = None
+                self._board = _read_game(argument)
+            case "move":
+                board, self._board = self._known_board(), None
+                self._board = _after(board, read_move(argument))
+            case "go":
+                self._go(self._known_board())
+            case "hint":
+                self._hint(self._known_board(), _number("the number of hints", argument or "1"))
+            case "ping":
+                self._say(f"pong {printable(argument)}")
+            case "learn":
+                self._say("learned")
+
+    def _known_board(self) -> OthelloBoard:
+        if self._board is None:
+            raise ValueError("the position is unknown, as the last game or move was not valid")
+        return self._board
+
+    def _go(self, board: OthelloBoard) -> None:
+        if board.outcome() or board.is_legal("pass"):
+            self._say("=== PA")
+        elif self._bot:
+            self._say(f"=== {nboard_move(OthelloMove(self._bot(board.copy())))}")
+        else:
+            best = self._search(board)
+            assert best.move
+            self._say(f"nodestats {best.nodes} {best.seconds:.3f}")
+            self._say(f"=== {nboard_move(best.move)}/{best.score:.2f}/{best.seconds:.3f}")
+
+    def _search(self, board: OthelloBoard) -> Analysis:
+        """Return the deepest result that there is when the search ends, or a ping ends it."""
+        so_far = [self._engine.search(board, depth=1)]
+        depth, seconds = self._full_depth(board), self._seconds
+        search = partial(
+            self._engine.search, board, depth=depth, time=seconds, progress=so_far.append
+        )
+        return self._inbox.unless_urgent(search) or so_far[-1]
+
+    def _hint(self, board: OthelloBoard, count: int) -> None:
+        deadline = time.monotonic() + self._seconds
+        self._say("status Thinking")
+        analyses: list[Analysis] | None = self._engine.score_moves(board, depth=1)
+        empty = count_empty_squares(board)
+        deeper = [*range(6, min(self._depth, empty), 4), self._full_depth(board)]
+        shown_depth = -1
+        # A search that ran out of time may be shallower than the one before it.
+        while analyses and analyses[0].depth > shown_depth:
+            shown_depth = analyses[0].depth
+            for analysis in analyses[:count]:
+                self._say(_describe(analysis))
+            if not deeper or (left := deadline - time.monotonic()) <= 0:
+                break
+            search = partial(self._engine.score_moves, board, depth=deeper.pop(0), time=left)
+            analyses = self._inbox.unless_urgent(search)
+        self._say("status")
+
+    def _full_depth(self, board: OthelloBoard) -> int:
+        empty = count_empty_squares(board)
+        return max(empty, 1) if empty <= self._depth + _ENDGAME_BONUS else self._depth
+
+
+def _describe(analysis: Analysis) -> str:
+    line = "".join(map(nboard_move, analysis.line))
+    return f"search {line} {analysis.score:.2f} 0 {'100%' if analysis.exact else analysis.depth}"
+
+
+def _split(text: str) -> tuple[str, str]:
+    first, rest, *_ = [*text.split(maxsplit=1), "", ""]
+    return first.lower(), rest.strip()
+
+
+def _number(name: str, text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise ValueError(f"{name} must be a whole number, not {text[:20]!r}")
+    return check_integer(name, int(text), 1, 10**9)
+
+
+def _read_game(text: str) -> OthelloBoard:
+    for record in parse_games(text, format="ggf"):
+        return record.board()
+    raise ValueError("set game needs a game in GGF")
+
+
+def _after(board: OthelloBoard, move: OthelloMove) -> OthelloBoard:
+    if not move.is_pass and board.is_legal("pass"):
+        board.apply_move("pass")
+    if not (move.is_pass and board.is_finished()):
+        board.apply_move(move)
+    return board

@@ -1,0 +1,216 @@
+"""The referee's end of the conversation with a bot's process, which `host.py` describes."""
+
+import json
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
+
+from roundel._native import OthelloBoard
+from roundel._protocols.child import Child, describe_exit
+from roundel._tournament.isolation import warden
+from roundel._tournament.isolation.packing import Entrant
+
+_HOST = (
+    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
+    "from roundel._tournament.isolation.host import main; main()"
+)
+_HOST_FILE = os.path.join("_tournament", "isolation", "host.py")
+# One core each is fair, and a host without threads can fork.
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+# Sets of strings then have the same order on every worker.
+_REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+# Ctrl-C at the terminal is for the tournament, which must not take it for the bots' crashing.
+_OWN_GROUP: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+
+_TIME_TO_TIDY_UP = 2.0
+_TIME_TO_TELL_WHERE = 0.5
+_STACK_LINES = 120
+
+
+class BotFailure(Exception):
+    """The bot has lost this game by its own fault."""
+
+    def __init__(self, reason: str, traceback: str = "", *, timed_out: bool = False) -> None:
+        super().__init__(reason)
+        self.reason, self.traceback, self.timed_out = reason, traceback, timed_out
+
+
+class Warden:
+    """A process that outlives this one just long enough to kill the bots."""
+
+    def __init__(self) -> None:
+        command = [sys.executable, "-I", "-S", warden.__file__]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **_OWN_GROUP)
+
+    def watch(self, pid: int) -> None:
+        self._tell(pid)
+
+    def forget(self, pid: int) -> None:
+        self._tell(-pid)
+
+    def close(self) -> None:
+        self._process.communicate()
+
+    def _tell(self, number: int) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(b"%d\n" % number)
+
+
+class Seat:
+    """One bot's host. Its methods raise `BotFailure`, or whatever `check` does while they wait."""
+
+    def __init__(self, entrant: Entrant, guard: Warden, check: Callable[[], None]) -> None:
+        self.entrant = entrant
+        self._warden, self._check = guard, check
+        command = [sys.executable, "-u", "-c", _HOST, *map(os.path.abspath, sys.path)]
+        environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE}
+        self._host = Child(command, env=environment, **_OWN_GROUP)
+        self._warden.watch(self._host.process.pid)
+        self._loaded = self._forks = self._playing = False
+        self._fork: int | None = None
+        self._moves_known = 0
+        self._stack_dump: list[str] = []
+        # What loading printed counts as part of every game, whichever host plays it.
+        self._loading_output = ""
+
+    @property
+    def is_reusable(self) -> bool:
+        return self._forks and not self._playing and self._host.process.poll() is None
+
+    def load(self, seed: int, seconds: float) -> None:
+        """Have the host load its bot, unless it has."""
+        if not self._loaded:
+            self._host.send(pickle.dumps((vars(self.entrant), seed)))
+            self._forks = bool(self._expect("loaded", seconds, "to load")[0])
+            self._loaded, self._loading_output = True, self._host.take_output()
+
+    def begin_game(self, seed: int, root: OthelloBoard, core: int | None) -> None:
+        """Ask for a fresh copy of the bot, to play from `root`."""
+        self._playing, self._moves_known, self._stack_dump = True, 0, []
+        self._send(f"game {seed} {root.to_obf()} {'' if core is None else core}")
+
+    def let_start(self, seconds: float) -> None:
+        """Let the fresh copy get ready for its first move."""
+        (pid,) = self._expect("started", seconds, "to start")
+        if self._forks:
+            self._fork = pid
+            self._warden.watch(pid)
+        self._send("enter")
+
+    def wait_until_ready(self, seconds: float) -> None:
+        """Wait for what `let_start` began."""
+        self._expect("ready", seconds, "to start")
+
+    def ask(self, history: list[str], seconds: float | None) -> int:
+        """Return the bot's move, given the indices of all the moves so far."""
+        self._send(f"moves {' '.join(history[self._moves_known :])}")
+        self._moves_known = len(history) + 1
+        index: int = self._expect("move", seconds or math.inf, "for a move")[0]
+        return index
+
+    def end_game(self) -> None:
+        """Ask the bot to tidy up."""
+        if self._playing:
+            self._send("end")
+
+    def wait_until_ended(self) -> str:
+        """Stop all that the game started, and return what the bot printed."""
+        if self._playing:
+            self._await_end(_TIME_TO_TIDY_UP)
+        if self._playing and self._fork:
+            warden.kill_group(self._fork)
+            self._await_end(_TIME_TO_TIDY_UP)
+        return self._loading_output + self._host.take_output()
+
+    def kill(self) -> None:
+        """Kill the host and all that it started."""
+        for leader in filter(None, (self._fork, self._host.process.pid)):
+            warden.kill_group(leader)
+            self._warden.forget(leader)
+
+    def close(self) -> None:
+        self.kill()
+        self._host.close()
+
+    def _send(self, request: str) -> None:
+        self._host.send(f"{request}\n".encode())
+
+    def _receive(self, deadline: float) -> list[Any]:
+        """Return the next message. Other lines are the stack of a bot that crashed or hung."""
+        while True:
+            try:
+                line = self._host.read_line(deadline, self._check)
+            except EOFError:
+                self._playing = False
+                return ["ended", self._host.process.wait()]
+            if message := _parse(line):
+                if message[0] == "ended":
+                    self._game_has_ended()
+                return message
+            if line and len(self._stack_dump) < _STACK_LINES:
+                self._stack_dump.append(line.decode(errors="replace"))
+
+    def _expect(self, wanted: str, seconds: float, purpose: str) -> list[Any]:
+        try:
+            kind, *contents = self._receive(time.monotonic() + seconds)
+        except TimeoutError:
+            self._stop_the_bot()
+            reason = f"took more than {seconds:g} s {purpose}"
+            raise BotFailure(reason, self._stack(), timed_out=True) from None
+        if kind == wanted:
+            return contents
+        if kind == "failed":
+            raise BotFailure(*contents)
+        raise BotFailure(describe_exit(contents[0]), self._stack())
+
+    def _stop_the_bot(self) -> None:
+        """Kill a bot that is out of time, after asking it where it is stuck."""
+        leader = self._fork or self._host.process.pid
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError):
+                os.kill(leader, signal.SIGUSR1)
+            if self._await_end(_TIME_TO_TELL_WHERE):
+                return
+        warden.kill_group(leader)
+
+    def _await_end(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        with suppress(TimeoutError):
+            while self._receive(deadline)[0] != "ended":
+                pass
+            return True
+        return False
+
+    def _game_has_ended(self) -> None:
+        if self._fork:
+            self._warden.forget(self._fork)
+        self._playing, self._fork = False, None
+
+    def _stack(self) -> str:
+        """Return the dumped stack, down to where the host called the bot."""
+        lines = takewhile(lambda line: _HOST_FILE not in line, self._stack_dump)
+        return "".join(f"{line}\n" for line in lines)
+
+
+def _parse(line: bytes) -> list[Any] | None:
+    """Return the kind and the contents of a message, if the line is a whole one."""
+    if line.isdigit():
+        return ["move", int(line)]
+    kind, _, rest = line.partition(b" ")
+    with suppress(ValueError):
+        if kind == b"failed":
+            return ["failed", *json.loads(rest)]
+        if kind in (b"loaded", b"started", b"ready", b"ended"):
+            return [kind.decode(), *map(int, rest.split())]
+    return None

@@ -1,0 +1,66 @@
+"""A game that a person sits at: whose turn it is, and what undo means."""
+
+from dataclasses import dataclass
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.types import Bot
+from roundel._othello.values import Player
+
+
+@dataclass
+class Sitting:
+    """A person on the side `person` against a bot, or with no bot, people on both sides."""
+
+    board: OthelloBoard
+    bot: Bot | None
+    person: Player
+
+    def is_bots_turn(self) -> bool:
+        """Return whether the game is waiting for the bot."""
+        return self._is_bot(self.board.current_player) and not self.board.outcome()
+
+    def is_persons_turn(self) -> bool:
+        """Return whether the game is waiting for a person."""
+        return not self._is_bot(self.board.current_player) and not self.board.outcome()
+
+    def play_bots_turn(self) -> None:
+        """Ask the bot for its move, unless it must pass. If it fails, the board stays as it was."""
+        if self.bot is not None and self.is_bots_turn():
+            must_pass = self.board.is_legal(OthelloMove.PASS)
+            self.board.apply_move(OthelloMove.PASS if must_pass else self.bot(self.board.copy()))
+
+    def close_if_over(self) -> None:
+        """Play the two passes that finish a game in which nobody can place a disc."""
+        while self.board.outcome() and not self.board.is_finished():
+            self.board.apply_move(OthelloMove.PASS)
+
+    def plies_to_undo(self) -> int:
+        """Count the plies back to a person's last disc, that one too. With none, return 0."""
+        player = self.board.current_player
+        for plies, move in enumerate(reversed(self.board.get_move_history()), start=1):
+            player = player.opponent
+            if not move.is_pass and not self._is_bot(player):
+                return plies
+        return 0
+
+    def take_back(self, plies: int) -> None:
+        """Undo the last `plies` plies."""
+        for _ in range(plies):
+            self.board.undo_last_move()
+
+    def names(self) -> tuple[str | None, str | None]:
+        """Return what to call Black and White."""
+        if self.bot is None:
+            return None, None
+        bot = _bot_name(self.bot)
+        return ("You", bot) if self.person is Player.BLACK else (bot, "You")
+
+    def _is_bot(self, player: Player) -> bool:
+        return self.bot is not None and player is not self.person
+
+
+def _bot_name(bot: Bot) -> str:
+    if type(bot).__module__ == "roundel.bots":
+        return repr(bot).removesuffix("()")
+    name = str(getattr(bot, "__name__", type(bot).__name__))
+    return "Bot" if name in ("<lambda>", "partial") else name

@@ -1,0 +1,88 @@
+"""The formats of game files, and how to tell them apart."""
+
+import re
+import reprlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from roundel._native import GameRecord
+from roundel.records._entries import Losses, NoGamesError, TextEntry
+from roundel.records._formats import csv, ggf, pgn, sgf, transcripts
+
+
+class TextFormat(NamedTuple):
+    """A format other than WTHOR."""
+
+    read: Callable[[Iterator[str]], Iterator[TextEntry]]
+    write: Callable[[GameRecord, Losses], str]
+    heading: str = ""
+
+
+TEXT_FORMATS = {
+    "ggf": TextFormat(ggf.read, ggf.write),
+    "sgf": TextFormat(sgf.read, sgf.write),
+    "sgf-quarry": TextFormat(sgf.read, sgf.write_for_quarry),
+    "pgn": TextFormat(pgn.read, pgn.write),
+    "csv": TextFormat(csv.read, csv.write, csv.HEADING),
+    "transcripts": TextFormat(transcripts.read, transcripts.write),
+}
+FORMATS: tuple[str, ...] = ("wthor", *TEXT_FORMATS)
+
+SUFFIXES = {
+    ".wtb": "wthor",
+    ".ggf": "ggf",
+    ".sgf": "sgf",
+    ".pgn": "pgn",
+    ".csv": "csv",
+    ".txt": "transcripts",
+}
+_ALIASES = {suffix[1:]: name for suffix, name in SUFFIXES.items()} | {"transcript": "transcripts"}
+
+_SIGN = re.compile(
+    r'(?P<pgn>^[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*")'
+    r"|(?P<sgf>\bGM\[\s*\d|\(\s*;\s*FF\[|\][ \n]*;[ \n]*[BW]\[)"
+    r"|(?P<ggf>\bGM\[|\bBO\[|\][BW]\[)",
+    re.MULTILINE,
+)
+_SCORED_POSITION = re.compile(r"[-XO]{64} [XO]; *[A-Ha-h][1-8]:")
+
+
+def check_format(name: object) -> str | None:
+    """Return the proper name of a format."""
+    if name is None:
+        return None
+    if not isinstance(name, str):
+        raise TypeError(f"format must be a str or None, not {type(name).__name__}")
+    key = name.lower().lstrip(".")
+    if (key := _ALIASES.get(key, key)) not in FORMATS:
+        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {reprlib.repr(name)}")
+    return key
+
+
+def format_of_suffix(path: Path) -> str:
+    """Return the format that the name of a file asks for."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in SUFFIXES:
+        raise ValueError(
+            f"cannot tell a format from the name {path.name!r}: "
+            f"end it with one of {', '.join(SUFFIXES)}, or name the format"
+        )
+    return SUFFIXES[suffix]
+
+
+def format_of_text(sample: str) -> str:
+    """Return the format of a text, from its beginning."""
+    sign, table = _SIGN.search(sample), csv.find_table(sample)
+    # A cell may quote anything, and so may a header: what comes first decides.
+    if table and (not sign or (table.is_named and csv.find_table(sample[: sign.start()]))):
+        return "csv"
+    if sign:
+        return str(sign.lastgroup)
+    if _SCORED_POSITION.search(sample):
+        raise NoGamesError(
+            "it holds problems, not games: read_problems and `roundel solve` take it"
+        )
+    if sample.count("\0") > 1:
+        raise NoGamesError("it is neither text nor a WTHOR file")
+    return "transcripts"

@@ -1,0 +1,66 @@
+"""OBF problem files: a position a line, with the exact scores of its moves."""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._support.encodings import narrow
+from roundel._support.streams import lines
+from roundel.records._entries import Failure, NoGamesError, attempt
+
+_COMMENT = re.compile(r"[%#].*|//.*")
+_SCORE = re.compile(r"([a-h][1-8]|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
+# What some files have after their last move.
+_DUMMY = ("--", "-127")
+
+
+class Problem(NamedTuple):
+    """A position, and for each move that the file scores, the final margin of the side to move."""
+
+    board: OthelloBoard
+    scores: dict[OthelloMove, int]
+
+
+Problem.__module__ = "roundel.records"
+
+
+def read(chunks: Iterator[str]) -> Iterator[Problem | Failure]:
+    """Yield each problem of a text. Titles may come before the first."""
+    has_title = has_problems = False
+    for number, line in enumerate(lines(chunks), 1):
+        text = _COMMENT.sub("", narrow(line)).strip().strip("\ufeff\x1a")
+        if not text:
+            continue
+        if has_problems or _looks_like_a_position(text):
+            has_problems = True
+            yield attempt(_parse, number, text)
+        else:
+            has_title = True
+    if has_title and not has_problems:
+        raise NoGamesError("it holds no problems: each is 64 of X, O and -, and the side to move")
+
+
+def _looks_like_a_position(text: str) -> bool:
+    signs = re.findall(r"[-.*xo0bw]", text[:80].lower())
+    return len(set(signs)) > 1 and len(signs) > max(7, len(text[:80]) / 2)
+
+
+def _parse(text: str) -> Problem:
+    position, *items = text.split(";")
+    if ":" in position:
+        raise ValueError('a ";" must come between the position and the scores')
+    problem = Problem(OthelloBoard.from_obf(position), {})
+    for item in filter(None, map(str.strip, items)):
+        scored = _SCORE.fullmatch(item.lower())
+        if scored and scored.groups() == _DUMMY:
+            continue
+        if not scored or abs(int(scored[2])) > 64:
+            raise ValueError(f"{reprlib.repr(item)} is not a move and its score, such as A2:+38")
+        move = OthelloMove(scored[1]) if scored[1][1].isdigit() else OthelloMove.PASS
+        if move in problem.scores:
+            raise ValueError(f"{move.notation} has two scores")
+        problem.board.copy().apply_move(move)
+        problem.scores[move] = int(scored[2])
+    return problem

@@ -1,0 +1,192 @@
+"""The widget and replays in a real browser."""
+
+import re
+
+import pytest
+
+from roundel import OthelloBoard
+from roundel.notebook import replay
+from tests.support.browser import (
+    PATIENCE_SECONDS,
+    Lab,
+    chromium,
+    expect,
+    nbformat,
+    output,
+    run_cell,
+)
+from tests.support.helpers import THIRTEEN_PASSES
+from tests.support.pictures import assert_shows, parse
+
+code = nbformat.v4.new_code_cell
+
+SHORTEST_GAME = "e6f4e3f6g5d6e7f5c5"
+UP_TO_A_PASS = "d3c3b3b2f5a3a1c1"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    pytest.importorskip("jupyterlab", reason="the notebook extra is not installed")
+    with Lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1000, "height": 900}) as context:
+        context.set_default_timeout(1000 * PATIENCE_SECONDS)
+        yield context.new_page()
+
+
+def wait_for(area, transcript):
+    """Wait until the picture is of this game, and check its discs."""
+    board = OthelloBoard.from_transcript(transcript)
+    picture = area.locator(".roundel svg")
+    caption = f"{len(transcript) // 2}. {transcript[-2:]}"
+    expect(picture).to_have_text(re.compile(f"{caption}$" if transcript else "to move$"))
+    expect(area.locator("[aria-busy=true]")).to_have_count(0)
+    assert_shows(parse(picture.evaluate("svg => svg.outerHTML")), board)
+
+
+def click(area, square):
+    """Click where the picture's own coordinates say that the square is."""
+    area.locator(".roundel svg").scroll_into_view_if_needed()
+    x, y = area.locator(".roundel svg").evaluate(
+        """(svg, square) => {
+            const texts = [...svg.querySelectorAll(":scope > text")];
+            const [col, row] = [...square].map((part) =>
+                texts.find((text) => text.textContent === part).getBoundingClientRect());
+            return [col.x + col.width / 2, row.y + row.height / 2];
+        }""",
+        square,
+    )
+    area.page.mouse.click(x, y)
+
+
+def button(area, name):
+    return area.get_by_role("button", name=name, exact=True)
+
+
+def test_a_game_is_clicked_and_read_back_from_the_kernel(lab, page):
+    cells = [
+        "from roundel.notebook import BoardWidget\nwidget = BoardWidget()\nwidget",
+        "print(widget.board.to_transcript(), widget.board.is_finished())",
+        f"for move in type(widget.board).from_transcript('{UP_TO_A_PASS}').get_move_history():\n"
+        "    widget.board.apply_move(move)",
+        "print(widget.board.get_move_history()[-1])",
+    ]
+    lab.open(page, "people", [*map(code, cells)])
+    widget = run_cell(page, 0)
+    wait_for(widget, "")
+    click(widget, "a1")
+    for end in range(2, len(SHORTEST_GAME) + 1, 2):
+        click(widget, SHORTEST_GAME[end - 2 : end])
+        wait_for(widget, SHORTEST_GAME[:end])
+    expect(widget.get_by_role("status")).to_contain_text("Black 13, White 0. Black wins")
+    expect(run_cell(page, 1)).to_have_text(f"{SHORTEST_GAME} True")
+
+    button(widget, "Undo").click()
+    wait_for(widget, SHORTEST_GAME[:-2])
+    button(widget, "Hint").click()
+    expect(widget.locator(".highlight")).to_have_count(1)
+    expect(widget.locator(".roundel svg")).to_contain_text("+64")
+    button(widget, "New game").click()
+    wait_for(widget, "")
+
+    run_cell(page, 2)
+    wait_for(widget, UP_TO_A_PASS)
+    button(widget, "Pass").click()
+    expect(widget.get_by_role("status")).to_contain_text("passed")
+    expect(run_cell(page, 3)).to_have_text("pass")
+
+
+def test_the_keyboard_plays_against_a_bot_that_fails_once(lab, page):
+    source = """
+from roundel.notebook import BoardWidget
+answers = iter(["f5", "c3", None, "c4"])
+
+def flaky(board):
+    if move := next(answers):
+        return move
+    raise RuntimeError("<b>no idea</b>")
+
+widget = BoardWidget(opponent=flaky, play_as="white")
+widget"""
+    lab.open(page, "bot", [code(source), code("widget.board.to_transcript()")])
+    widget = run_cell(page, 0)
+    wait_for(widget, "f5")
+    button(widget, "d3, empty").focus()
+    for key in ("b", "5", "ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    wait_for(widget, "f5d6c3")
+    for key in ("3", "Space"):
+        page.keyboard.press(key)
+    expect(widget.get_by_role("alert")).to_contain_text("RuntimeError: <b>no idea</b>")
+    wait_for(widget, "f5d6c3d3")
+    for key in ["Tab"] * 5 + ["Enter"]:
+        page.keyboard.press(key)
+    wait_for(widget, "f5d6c3d3c4")
+    # To the notebook, "b" means a new cell and "3" a heading.
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    expect(run_cell(page, 1)).to_contain_text("'f5d6c3d3c4'")
+
+
+def frame_in_window(area):
+    """Which frame of a replay's film lies on its empty board."""
+    board, film = (image.bounding_box() for image in area.locator("img").all())
+    assert (film["y"], film["height"]) == (board["y"], board["height"])
+    return (board["x"] - film["x"]) / board["width"]
+
+
+def test_a_saved_replay_steps_without_trust_and_slides_with_it(lab, page):
+    html = replay(SHORTEST_GAME).to_html()
+    saved = nbformat.v4.new_output("display_data", {"text/html": html})
+    source = f"from roundel.notebook import replay\nreplay('{SHORTEST_GAME}')"
+    lab.open(page, "saved", [code(source, outputs=[saved]), code(source)])
+    untrusted = output(page, 0)
+    expect(untrusted.locator("img")).to_have_count(2)
+    page.wait_for_function("[...document.querySelectorAll('.roundel img')].every(i => i.complete)")
+    seen = [frame_in_window(untrusted)]
+    for label in ["Forward"] * 11 + ["Back"] * 3:
+        # The click lands on the invisible <summary> above the label.
+        untrusted.get_by_text(label).click(force=True)
+        seen.append(frame_in_window(untrusted))
+    assert seen == [*range(11), 10, 9, 8, 7]
+
+    trusted = run_cell(page, 1)
+    wait_for(trusted, SHORTEST_GAME)
+    button(trusted, "Start").click()
+    page.keyboard.press("ArrowRight")
+    wait_for(trusted, "e6")
+    expect(untrusted.locator(".roundel svg")).to_have_count(0)
+
+
+def test_replays_in_an_exported_notebook_work_apart(page, tmp_path):
+    nbconvert = pytest.importorskip("nbconvert")
+    outputs = [
+        nbformat.v4.new_output("display_data", {"text/html": replay(game).to_html()})
+        for game in (THIRTEEN_PASSES, SHORTEST_GAME)
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[code(outputs=outputs)])
+    exported, _ = nbconvert.HTMLExporter().from_notebook_node(notebook)
+    page.route("**", lambda request: request.abort())
+    page.set_content(exported)
+    first, second = page.locator(".jp-RenderedHTML").all()
+
+    first.get_by_role("slider").fill("20")
+    wait_for(first, THIRTEEN_PASSES[:40])
+    button(first, "Forward").click()
+    wait_for(first, THIRTEEN_PASSES[:42])
+    wait_for(second, SHORTEST_GAME)
+    for name in ("Start", "Back", "Forward"):
+        button(second, name).click()
+    wait_for(second, "e6")
+    page.keyboard.press("End")
+    wait_for(second, SHORTEST_GAME)
+    wait_for(first, THIRTEEN_PASSES[:42])

@@ -1,0 +1,104 @@
+"""One value of each public class. They equal the pinned pickles, so they must not change."""
+
+import io
+
+import numpy as np
+
+import roundel
+from roundel import OthelloBoard, OthelloMove, Player, batch, bots, records
+from roundel.controller import OthelloController
+from roundel.env import OthelloEnv
+from roundel.notebook import BoardWidget
+from tests.support.helpers import BLACK_MUST_PASS
+
+F5, D6 = OthelloMove("f5"), OthelloMove("d6")
+SHORTEST_GAME = "e6f4e3f6g5d6e7f5c5"
+
+
+def board():
+    return OthelloBoard.from_transcript("f5d6")
+
+
+def record():
+    game = OthelloBoard.from_transcript(f"{BLACK_MUST_PASS};h2")
+    details = {"event": "Club", "date": "2024", "result": 2, "headers": {"Round": "1"}}
+    return records.GameRecord(game, black="bot-a", white="bot-b", **details)
+
+
+def reviewed_move():
+    return roundel.ReviewedMove(1, Player.BLACK, F5, -1.5, 0.5, False, (F5, D6))
+
+
+def standing():
+    return roundel.Standing("bot-a", 1.0, 1, 0, 0, 0, 1600.0, 1400.0, 1800.0)
+
+
+def forfeit():
+    return roundel.Forfeit(0, "bot-b", "ran out of time", "")
+
+
+def batch_and_step():
+    """One game that has just ended, and started again."""
+    games = batch.OthelloBatch(1, seed=1)
+    steps = [games.step([SHORTEST_GAME[at : at + 2]]) for at in range(0, len(SHORTEST_GAME), 2)]
+    games.step(["f5"])
+    games.random_actions()
+    return games, steps[-1]
+
+
+def samples():
+    seen = batch.to_observation(board()), batch.to_legal_mask(board())
+    move, game = np.int64(18), np.int64(7)
+    result, margin, score = np.float32([1, 4, 0.5])
+    row = (*seen, move, result, margin, np.int8(1), game, score)
+    return batch.Samples(*(np.array([column]) for column in row))
+
+
+def environment():
+    env = OthelloEnv(render_mode="ansi")
+    env.reset()
+    env.step("f5")
+    return env
+
+
+EXAMPLES = {
+    "Analysis": lambda: roundel.Analysis(F5, 0.5, False, (F5, D6), 2, 17, 0.25),
+    "BoardDirection": lambda: roundel.BoardDirection(-1, 0),
+    "BoardPosition": lambda: roundel.BoardPosition(2, 3),
+    "CircleGame": lambda: roundel.CircleGame(9, turn=25),
+    "CircleResult": lambda: roundel.CircleResult(32, 5),
+    "Engine": lambda: roundel.Engine(threads=1, hash_mb=2),
+    "FlipSet": lambda: roundel.FlipSet(roundel.BoardDirection(1, 0), 2),
+    "Forfeit": forfeit,
+    "IllegalMoveError": lambda: roundel.IllegalMoveError("d4 is taken"),
+    "InvalidMoveError": lambda: roundel.InvalidMoveError("z9 is not a move"),
+    "OthelloBoard": lambda: record().board(),
+    "OthelloMove": lambda: board().get_move_history()[-1],
+    "OthelloView": lambda: roundel.OthelloView(board()),
+    "Outcome": lambda: roundel.Outcome(Player.BLACK, 13, 0, 64),
+    "Player": lambda: Player.WHITE,
+    "Review": lambda: roundel.Review((reviewed_move(),), "f5", "bot-a", "bot-b"),
+    "ReviewedMove": reviewed_move,
+    "Standing": standing,
+    "Symmetry": lambda: roundel.Symmetry.ROTATE_90,
+    "TournamentResult": lambda: roundel.TournamentResult(
+        [standing()], [record()], [forfeit()], {"bot-a": {0: "hello"}}, 5, 1, True
+    ),
+    "batch.OthelloBatch": lambda: batch_and_step()[0],
+    "batch.Samples": samples,
+    "batch.Step": lambda: batch_and_step()[1],
+    "bots.EngineBot": lambda: bots.EngineBot(3, time=1, threads=2),
+    "bots.ExternalEngineError": lambda: bots.ExternalEngineError("it died"),
+    "bots.GreedyBot": bots.GreedyBot,
+    "bots.GtpBot": lambda: bots.GtpBot(["an-engine", "-l", "3"], timeout=5),
+    "bots.MctsBot": lambda: bots.MctsBot(50, time=1),
+    "bots.NBoardBot": lambda: bots.NBoardBot("an-engine", depth=4, cwd="folder"),
+    "bots.RandomBot": lambda: bots.RandomBot(seed=1),
+    "controller.OthelloController": lambda: OthelloController(io.StringIO(), io.StringIO()),
+    "env.OthelloEnv": environment,
+    "notebook.BoardWidget": BoardWidget,
+    "records.GameRecord": record,
+    "records.Problem": lambda: records.Problem(OthelloBoard(), {F5: 0}),
+    "records.RecordError": lambda: records.RecordError("game 1 is damaged"),
+    "records.RecordWarning": lambda: records.RecordWarning("game 1 was skipped"),
+}
