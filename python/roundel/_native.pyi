@@ -6,7 +6,6 @@ from typing_extensions import Self, disjoint_base
 
 from roundel._othello.types import MoveLike
 from roundel._othello.values import BoardPosition, FlipSet, Outcome, Player, Symmetry
-from roundel.records._entries import Entry
 
 __version__: str
 
@@ -133,11 +132,11 @@ class GameRecord:
 def holds_game(text: str) -> bool: ...
 def wthor_games(
     data: bytes,
-    players: list[str | None],
-    events: list[str | None],
+    players: tuple[str | None, ...],
+    events: tuple[str | None, ...],
     date: str | None,
     headers: list[tuple[tuple[str, str], ...]],
-) -> list[Entry]: ...
+) -> tuple[list[GameRecord | ValueError], int, int]: ...
 
 # The engine and tree search
 

@@ -202,8 +202,9 @@ impl Batch {
     /// The last game that a slot finished, with its history and the two closing passes.
     pub fn finished_board(&self, index: usize) -> Option<Board> {
         let (actions, _) = self.history(index);
-        let closing = [Move::PASS.index(); 2];
-        (!actions.is_empty()).then(|| board_after(&[&actions[..], &closing].concat()))
+        let mut board = (!actions.is_empty()).then(|| board_after(&actions))?;
+        board.pass_while_forced();
+        Some(board)
     }
 
     fn cell(&self, index: usize, steps_ago: u8) -> usize {

@@ -7,6 +7,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
+use crate::othello::{Player, Symmetry};
 use crate::text::shorten;
 
 /// An int or NumPy integer within `range`.
@@ -41,6 +42,27 @@ pub fn clamped_integer(value: &Bound<PyAny>) -> Option<i128> {
         }
         Err(_) => None,
     }
+}
+
+/// A `Player`, or its number.
+pub fn extract_player(value: &Bound<PyAny>) -> PyResult<Player> {
+    let complaint = || {
+        format!(
+            "player must be Player.BLACK or Player.WHITE, not {}",
+            describe(value)
+        )
+    };
+    match clamped_integer(value) {
+        Some(1) => Ok(Player::Black),
+        Some(-1) => Ok(Player::White),
+        Some(_) => Err(PyValueError::new_err(complaint())),
+        None => Err(PyTypeError::new_err(complaint())),
+    }
+}
+
+/// A `Symmetry`, or its number.
+pub fn extract_symmetry(value: &Bound<PyAny>) -> PyResult<Symmetry> {
+    Ok(Symmetry::ALL[integer("symmetry", value, 0..=7)?])
 }
 
 /// A short repr for an error message.

@@ -4,11 +4,12 @@ use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, integer};
+use super::arguments::{check_pickle_version, extract_player, extract_symmetry, integer};
+use super::call::call;
 use super::errors::InvalidMoveError;
-use super::interrupt::{call, call_in, interruptibly};
+use super::imports;
+use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move};
-use super::values;
 use crate::formats::{obf, transcript};
 use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Symmetry};
 
@@ -154,12 +155,12 @@ impl OthelloBoard {
     #[getter]
     fn current_player<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let turn = this.try_borrow()?.0.turn();
-        values::player(this.py(), turn)
+        imports::player(this.py(), turn)
     }
 
     /// Return how many discs a player has.
     fn count(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<u32> {
-        let player = values::extract_player(player)?;
+        let player = extract_player(player)?;
         Ok(this.try_borrow()?.0.discs(player).count_ones())
     }
 
@@ -167,7 +168,7 @@ impl OthelloBoard {
     fn outcome<'py>(this: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let outcome = this.try_borrow()?.0.outcome();
         outcome
-            .map(|outcome| values::outcome(this.py(), outcome))
+            .map(|outcome| imports::outcome(this.py(), outcome))
             .transpose()
     }
 
@@ -177,8 +178,7 @@ impl OthelloBoard {
             let board = this.try_borrow()?.0.clone();
             return Bound::new(this.py(), Self(board));
         }
-        // The `copy` module knows how to carry a subclass's attributes over.
-        Ok(call_in(this.py(), "copy", "copy", (this,))?.cast_into()?)
+        Ok(imports::copy(this)?.cast_into()?)
     }
 
     /// Return a new board with the position that this game started from.
@@ -192,7 +192,7 @@ impl OthelloBoard {
         this: &Bound<'py, Self>,
         symmetry: &Bound<PyAny>,
     ) -> PyResult<Bound<'py, Self>> {
-        let symmetry = values::extract_symmetry(symmetry)?;
+        let symmetry = extract_symmetry(symmetry)?;
         let image = this.try_borrow()?.0.transformed(symmetry);
         Self::fill(Self::copy(this)?.into_any(), image)
     }
@@ -211,7 +211,7 @@ impl OthelloBoard {
     /// Return the symmetry that gives the form whose `key()` is the `canonical_key()`.
     fn canonical_symmetry<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let position = this.try_borrow()?.0.position();
-        values::symmetry(this.py(), Symmetry::canonical(position))
+        imports::symmetry(this.py(), Symmetry::canonical(position))
     }
 
     fn __getitem__<'py>(
@@ -231,12 +231,11 @@ impl OthelloBoard {
             Err(error) => return Err(error.into()),
         };
         let disc = this.try_borrow()?.0.disc_at(square);
-        values::optional_player(this.py(), disc)
+        imports::optional_player(this.py(), disc)
     }
 
     fn __str__(this: &Bound<Self>) -> PyResult<String> {
-        let view = call_in(this.py(), "roundel", "OthelloView", (this,))?;
-        call(&view.getattr("__str__")?, ())?.extract()
+        imports::board_text(this)
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -256,7 +255,7 @@ impl OthelloBoard {
 
     /// Draw the board in a notebook.
     fn _repr_svg_(this: &Bound<Self>) -> PyResult<String> {
-        call_in(this.py(), "roundel.svg", "board", (this,))?.extract()
+        imports::board_svg(this)
     }
 
     /// Tells `object.__reduce_ex__` that it need not pickle the Rust state.

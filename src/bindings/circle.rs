@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use super::arguments::integer;
-use super::interrupt::{call, interruptibly};
+use super::call::call;
+use super::interrupt::interruptibly;
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
 use crate::interrupt::Interrupted;
 

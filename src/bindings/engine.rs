@@ -7,7 +7,8 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use super::board::OthelloBoard;
-use super::interrupt::{call, interruptibly};
+use super::call::call;
+use super::interrupt::interruptibly;
 use crate::engine::weights::Weights;
 use crate::engine::{self, Analysis, Limits};
 use crate::interrupt::Interrupted;

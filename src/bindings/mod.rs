@@ -3,15 +3,16 @@
 mod arguments;
 mod batch;
 mod board;
+mod call;
 mod circle;
 mod engine;
 mod errors;
+mod imports;
 mod interrupt;
 mod mcts;
 mod moves;
 mod records;
 mod shortcuts;
-mod values;
 
 use pyo3::prelude::*;
 

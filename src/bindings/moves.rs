@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, clamped_integer, describe};
-use super::values;
+use super::arguments::{check_pickle_version, clamped_integer, describe, extract_symmetry};
+use super::imports;
 use crate::othello::{InvalidMove, Move, Ply, Square};
 
 const PICKLE_VERSION: u32 = 1;
@@ -111,7 +111,7 @@ impl OthelloMove {
         self.0
             .mv
             .square()
-            .map(|square| values::position(py, square))
+            .map(|square| imports::position(py, square))
             .transpose()
     }
 
@@ -136,7 +136,7 @@ impl OthelloMove {
     /// What the move flipped, if it comes from a board's history; otherwise empty.
     #[getter]
     fn flip_sets<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let sets = self.0.flip_sets().map(|set| values::flip_set(py, set));
+        let sets = self.0.flip_sets().map(|set| imports::flip_set(py, set));
         PyTuple::new(py, sets.collect::<PyResult<Vec<_>>>()?)
     }
 
@@ -144,7 +144,7 @@ impl OthelloMove {
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Py<Self>> {
         to_python(
             symmetry.py(),
-            values::extract_symmetry(symmetry)?.of_move(self.0.mv),
+            extract_symmetry(symmetry)?.of_move(self.0.mv),
         )
     }
 

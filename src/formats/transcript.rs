@@ -209,7 +209,7 @@ impl Replay {
             begins_line = word.kind == Kind::Break;
         }
         if self.board.position().is_over() {
-            self.pass_while_forced();
+            self.board.pass_while_forced();
         }
         Ok(self.board)
     }
@@ -234,17 +234,9 @@ impl Replay {
             return Ok(());
         }
         if mv != Move::PASS {
-            self.pass_while_forced();
+            self.board.pass_while_forced();
         }
         self.board.apply(mv)
-    }
-
-    /// Passes once, or twice if the game is over.
-    fn pass_while_forced(&mut self) {
-        while self.board.position().moves() == 0 && !self.board.is_finished() {
-            let passed = self.board.apply(Move::PASS);
-            debug_assert!(passed.is_ok());
-        }
     }
 
     /// Refuses what follows the moves, if the game may go on in it.

@@ -85,7 +85,7 @@ fn replay(kernel: impl Kernel, codes: &[u8]) -> Result<Board, WthorError> {
     }
     let position = board.position();
     if kernel.moves(position) | kernel.moves(position.passed()) == 0 {
-        while !board.is_finished() && board.apply_with(kernel, Move::PASS).is_ok() {}
+        board.pass_while_forced();
     }
     Ok(board)
 }

@@ -74,20 +74,6 @@ impl Board {
         }
     }
 
-    /// A set-up board, unless a square has both colours.
-    pub fn from_discs(black: u64, white: u64, turn: Player) -> Option<Self> {
-        let position = Position {
-            mover: black,
-            opponent: white,
-        };
-        let position = if turn == Player::Black {
-            position
-        } else {
-            position.passed()
-        };
-        (black & white == 0).then(|| Self::from_position(position, turn))
-    }
-
     /// The squares that flip a disc; else a pass; and nothing once the game is finished.
     #[inline(always)]
     pub fn possible_moves(&self) -> Moves {
@@ -114,6 +100,12 @@ impl Board {
         self.turn = self.turn.opponent();
         self.history.push(ply);
         Ok(())
+    }
+
+    /// Plays the passes that are forced: one if only the opponent can place a disc, and enough to
+    /// finish the game if neither side can.
+    pub fn pass_while_forced(&mut self) {
+        while self.position.moves() == 0 && self.apply(Move::PASS).is_ok() {}
     }
 
     /// Takes back the last move, if there is one.

@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import re
 import tracemalloc
 import zipfile
@@ -130,6 +131,13 @@ def test_an_interrupted_write_loses_nothing(path, samples):
     (partial,) = path.parent.glob("*.partial")
     assert load(path) == samples
     assert load(partial) == samples[:100]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions")
+def test_a_replaced_file_keeps_its_mode(path, samples):
+    path.touch(0o600)
+    write_samples(path, samples)
+    assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_refused_write_keeps_the_old_file(path, samples):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from roundel._support.files import is_stream
 from roundel.records import FORMATS, GameRecord, RecordWarning, write_games
 from roundel.records._formats import SUFFIXES, format_of_suffix
-from roundel.records._reading import read_to_rewrite
-from roundel.records._writing import is_stream
+from roundel.records._reading import read_games_with_all_warnings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,14 +47,16 @@ def run(arguments: argparse.Namespace) -> None:
     if len(arguments.inputs) > 1 and output.is_file() and not arguments.force:
         raise argparse.ArgumentError(None, f"{output} exists: add --force to replace it")
     files = [
-        read_to_rewrite(
+        read_games_with_all_warnings(
             path, format=arguments.source, on_error="skip" if arguments.skip_errors else "raise"
         )
         for path in arguments.inputs
     ]
     with (
         warnings.catch_warnings(),
-        tqdm(_some(chain(*files)), unit=" games", delay=1, leave=False, disable=None) as games,
+        tqdm(
+            _require_games(chain(*files)), unit=" games", delay=1, leave=False, disable=None
+        ) as games,
     ):
         warnings.simplefilter("always", RecordWarning)
         warnings.showwarning = _show_warning
@@ -64,8 +66,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {count:,} game{'s' * (count != 1)} to {output}", file=report)
 
 
-def _some(games: Iterator[GameRecord]) -> Iterator[GameRecord]:
-    """Yield the games. Having none is an error, which saves an old file from being emptied."""
+def _require_games(games: Iterator[GameRecord]) -> Iterator[GameRecord]:
+    """Yield the games, or raise if there are none, so that an old output file is not emptied."""
     first = next(games, None)
     if first is None:
         raise ValueError("there are no games to convert")

@@ -13,7 +13,7 @@ from roundel._othello.games import pick_game
 from roundel._support.terminal import printable
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 from roundel.records._formats import format_of_suffix
-from roundel.records._reading import read_to_rewrite
+from roundel.records._reading import read_games_with_all_warnings
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
@@ -27,7 +27,7 @@ def save(typed: str, board: OthelloBoard, loaded: GameRecord | None) -> str:
         _check_replaceable(path)
     # The names and headers of a loaded game stay with it for as long as it is the same game.
     game = loaded if loaded and GameRecord(loaded.board()) == GameRecord(board) else board
-    with _taking_notes() as notes:
+    with _collecting_warnings() as notes:
         write_games(path, [game], format=_format(path))
     done = f"Saved {path}{', in place of the game it held' if replaces else ''}."
     return "\n".join(map(printable, [done, *notes]))
@@ -39,7 +39,7 @@ def load(typed: str) -> tuple[GameRecord, str]:
     if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
         typed, number = numbered[1], int(numbered[2])
         path = _path("load", typed)
-    with _taking_notes() as notes:
+    with _collecting_warnings() as notes:
         record, has_more = pick_game(read_games(path), number, str(path))
     players = f": {record.black or '?'} against {record.white or '?'}"
     which = f"game {number} of " if has_more or number > 1 else ""
@@ -49,7 +49,7 @@ def load(typed: str) -> tuple[GameRecord, str]:
 
 
 @contextmanager
-def _taking_notes() -> Iterator[list[str]]:
+def _collecting_warnings() -> Iterator[list[str]]:
     """Collect warnings, as sentences to say after the work is done."""
     notes: list[str] = []
     with warnings.catch_warnings():
@@ -74,8 +74,8 @@ def _path(command: str, typed: str) -> Path:
 def _check_replaceable(path: Path) -> None:
     """Refuse a file that is no earlier save: a collection, an annotated game or a document."""
     try:
-        with _taking_notes() as notes:
-            games = list(islice(read_to_rewrite(path), 2))
+        with _collecting_warnings() as notes:
+            games = list(islice(read_games_with_all_warnings(path), 2))
     except ValueError:
         games = []
     if len(games) != 1 and path.stat().st_size:

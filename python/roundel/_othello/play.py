@@ -1,7 +1,7 @@
-"""One game between two bots."""
+"""Playing a bot's turn, and a whole game."""
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
-from roundel._othello.types import Bot
+from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 
@@ -16,11 +16,28 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
     for player, bot in bots.items():
         check_bot(f"{player}'s bot", bot)
     game = OthelloBoard() if board is None else check_board(board).copy()
-    while moves := game.get_possible_moves():
+    while not game.is_finished():
         player = game.current_player
-        move = OthelloMove.PASS if moves[0].is_pass else bots[player](game.copy())
+        move = choose_move(bots[player], game)
         try:
             game.apply_move(move)
         except (InvalidMoveError, IllegalMoveError) as error:
             raise type(error)(f"{player}'s bot: {error}") from None
     return game
+
+
+def choose_move(bot: Bot, board: OthelloBoard) -> MoveLike:
+    """Return the bot's answer for a copy of the board. If it has no disc to place, pass unasked."""
+    return bot(board.copy()) if can_place_disc(board) else OthelloMove.PASS
+
+
+def can_place_disc(board: OthelloBoard) -> bool:
+    """Return whether the side to move has a move other than a pass."""
+    moves = board.get_possible_moves()
+    return bool(moves) and not moves[0].is_pass
+
+
+def add_closing_passes(board: OthelloBoard) -> None:
+    """Finish a game in which neither side can place a disc. Leave any other as it is."""
+    while board.outcome() and not board.is_finished():
+        board.apply_move(OthelloMove.PASS)

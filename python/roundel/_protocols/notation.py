@@ -3,7 +3,9 @@
 import re
 
 from roundel._native import InvalidMoveError, OthelloBoard, OthelloMove
-from roundel._othello.values import Player
+from roundel.records._formats.ggf import write_game
+
+_NBOARD_TAGS = {"PC": "Roundel", "PB": "Black", "PW": "White", "RE": "?", "TI": "15:00", "TY": "8"}
 
 
 def read_move(text: str) -> OthelloMove:
@@ -22,10 +24,5 @@ def nboard_move(move: OthelloMove) -> str:
 
 
 def ggf(board: OthelloBoard) -> str:
-    """Write a game for NBoard's `set game`, with every pass."""
-    root = board.root()
-    colours = "BW" if root.current_player is Player.BLACK else "WB"
-    history = enumerate(board.get_move_history())
-    moves = "".join(f"{colours[ply % 2]}[{nboard_move(move)}]" for ply, move in history)
-    start = root.to_obf().replace("X", "*")
-    return f"(;GM[Othello]PC[Roundel]PB[Black]PW[White]RE[?]TI[15:00]TY[8]BO[8 {start}]{moves};)"
+    """Write a game for NBoard's `set game`."""
+    return write_game(board, _NBOARD_TAGS.items(), as_nboard=True)

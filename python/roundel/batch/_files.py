@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roundel._support.checks import check_integer
+from roundel._support.files import replacing
 from roundel.batch._arrays import unpack_masks, unpack_observations
 from roundel.batch._samples import Samples, checked_chunks
 
@@ -55,14 +56,16 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     sizes: list[int] = []
     try:
-        with ZipFile(partial, "x", ZIP_DEFLATED, compresslevel=1) as archive:
+        with (
+            replacing(target, partial=partial) as stream,
+            ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
             try:
                 for block in _blocks(chunks):
                     _write_block(archive, len(sizes), block)
                     sizes.append(len(block))
             finally:
                 archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
-        partial.replace(target)
     except BaseException:
         if sizes:
             warnings.warn(f"the first {sum(sizes):,} positions are in {partial}", stacklevel=2)

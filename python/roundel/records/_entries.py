@@ -26,7 +26,7 @@ class RecordWarning(UserWarning):
 
 
 class NoGamesError(ValueError):
-    """A file is about something else, as some files in an archive are."""
+    """A file holds no games at all. In an archive, such a file is passed over."""
 
 
 @final
@@ -44,15 +44,15 @@ MOVE_FIGURES = "the times and evaluations of single moves are not kept"
 
 
 @final
-class Remarked(NamedTuple):
-    """A game that was read, with what its reader should be told."""
+class GameWithWarnings(NamedTuple):
+    """A game that was read, and a warning for each thing that was dropped or guessed."""
 
     record: GameRecord
-    remarks: set[str]
+    warnings: set[str]
 
 
 Entry: TypeAlias = GameRecord | Failure
-TextEntry: TypeAlias = Entry | Remarked
+TextEntry: TypeAlias = Entry | GameWithWarnings
 
 # For each thing that a format cannot hold, how many games had it.
 Losses: TypeAlias = Counter[str]

@@ -19,10 +19,10 @@ from roundel.records._entries import (
     MOVE_FIGURES,
     Entry,
     Failure,
+    GameWithWarnings,
     NoGamesError,
     RecordError,
     RecordWarning,
-    Remarked,
     TextEntry,
 )
 from roundel.records._formats import (
@@ -40,10 +40,11 @@ T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
 _Sources: TypeAlias = Generator[Source, None, None]
 
-# A game that is too long is skipped like any bad game. Past these, the file is given up.
+# A game that is too long is skipped like any bad game. If no game ends within these larger limits,
+# the rest of the file is not read.
 _STALL_CHARACTERS, _STALL_LINES = 4 * MAX_CHARACTERS, 4 * MAX_LINES
 # Nearly every GGF file has these, so a warning on each reading would only hide the others.
-_ROUTINE = (MOVE_FIGURES,)
+_ROUTINE_WARNINGS = (MOVE_FIGURES,)
 
 
 def read_games(
@@ -57,15 +58,15 @@ def read_games(
     kept, which gives a warning too.
     """
     read = partial(_games_of, format=check_format(format))
-    return _Reading(read, "game", on_error).all(_sources_in_file(_check_path(path)))
+    return _Reader(read, "game", on_error).all(_sources_in_file(_check_path(path)))
 
 
-def read_to_rewrite(
+def read_games_with_all_warnings(
     path: str | os.PathLike[str], *, format: str | None = None, on_error: OnError = "raise"
 ) -> Iterator[GameRecord]:
     """Do as `read_games` does, but warn of all that a copy of the file would lack."""
-    read = partial(_games_of, format=check_format(format), unsaid=())
-    return _Reading(read, "game", on_error).all(_sources_in_file(_check_path(path)))
+    read = partial(_games_of, format=check_format(format), silenced=())
+    return _Reader(read, "game", on_error).all(_sources_in_file(_check_path(path)))
 
 
 def parse_games(
@@ -79,15 +80,15 @@ def parse_games(
     else:
         raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
     sources = open_sources("the text", io.BufferedReader(io.BytesIO(data)), len(data), None)
-    reading = _Reading(partial(_games_of, format=check_format(format)), "game", on_error)
-    return reading.all(_named("the text", sources))
+    reading = _Reader(partial(_games_of, format=check_format(format)), "game", on_error)
+    return reading.all(_with_archive_errors("the text", sources))
 
 
 def read_problems(
     path: str | os.PathLike[str], *, on_error: OnError = "raise"
 ) -> Iterator[Problem]:
     """Yield the positions of an OBF file or a Zebra script, with the scores that it gives."""
-    return _Reading(_problems_of, "problem", on_error).all(_sources_in_file(_check_path(path)))
+    return _Reader(_problems_of, "problem", on_error).all(_sources_in_file(_check_path(path)))
 
 
 def _check_path(path: str | os.PathLike[str]) -> Path:
@@ -100,10 +101,12 @@ def _check_path(path: str | os.PathLike[str]) -> Path:
 def _sources_in_file(path: Path) -> _Sources:
     with path.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
-        yield from _named(str(path), open_sources(str(path), stream, size, path.parent))
+        yield from _with_archive_errors(
+            str(path), open_sources(str(path), stream, size, path.parent)
+        )
 
 
-def _named(name: str, sources: Iterator[Source]) -> _Sources:
+def _with_archive_errors(name: str, sources: Iterator[Source]) -> _Sources:
     """Report an archive that cannot be opened in the same way as a file that cannot be read."""
     try:
         yield from sources
@@ -116,31 +119,31 @@ def _fail(error: ValueError) -> Iterator[bytes]:
 
 
 def _games_of(
-    source: Source, format: str | None, unsaid: tuple[str, ...] = _ROUTINE
+    source: Source, format: str | None, silenced: tuple[str, ...] = _ROUTINE_WARNINGS
 ) -> Iterator[Entry]:
     head, data = peek(source.chunks(), 16, len)
     if format == "wthor" or (format is None and wthor.is_wthor(b"".join(head))):
         return wthor.read(data, source)
     sample, text = peek(decode_chunks(data), CHUNK, len)
     beginning = "".join(sample)[:CHUNK]
-    entries = _without_stalling(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
+    entries = _with_stall_limit(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
     if format and beginning.strip():
-        entries = _at_least_one(entries, format)
-    return _with_warnings(entries, source.name, set(unsaid))
+        entries = _require_games(entries, format)
+    return _with_warnings(entries, source.name, set(silenced))
 
 
-def _with_warnings(entries: Iterator[TextEntry], name: str, settled: set[str]) -> Iterator[Entry]:
-    """Warn of each remark once, at the first game that has it."""
+def _with_warnings(entries: Iterator[TextEntry], name: str, reported: set[str]) -> Iterator[Entry]:
+    """Give each warning once, at the first game that has it."""
     for number, entry in enumerate(entries, 1):
-        if isinstance(entry, Remarked):
-            if remarks := "; ".join(sorted(entry.remarks - settled)):
-                warnings.warn(f"{name}, game {number}: {remarks}", RecordWarning, stacklevel=3)
-            settled |= entry.remarks
+        if isinstance(entry, GameWithWarnings):
+            if message := "; ".join(sorted(entry.warnings - reported)):
+                warnings.warn(f"{name}, game {number}: {message}", RecordWarning, stacklevel=3)
+            reported |= entry.warnings
             entry = entry.record
         yield entry
 
 
-def _at_least_one(entries: Iterator[TextEntry], format: str) -> Iterator[TextEntry]:
+def _require_games(entries: Iterator[TextEntry], format: str) -> Iterator[TextEntry]:
     first, entries = peek(entries, 1)
     yield from entries
     if not first and format not in ("csv", "transcripts"):
@@ -148,10 +151,10 @@ def _at_least_one(entries: Iterator[TextEntry], format: str) -> Iterator[TextEnt
 
 
 def _problems_of(source: Source) -> Iterator[Problem | Failure]:
-    return _without_stalling(obf.read, decode_chunks(source.chunks()))
+    return _with_stall_limit(obf.read, decode_chunks(source.chunks()))
 
 
-def _without_stalling(
+def _with_stall_limit(
     read: Callable[[Iterator[str]], Iterator[T]], text: Iterator[str]
 ) -> Iterator[T]:
     """Run a reader, but stop it if it takes in much text and finds nothing."""
@@ -171,7 +174,7 @@ def _without_stalling(
         yield entry
 
 
-class _Reading(Generic[T]):
+class _Reader(Generic[T]):
     """Counts the games or problems of each file, and raises or warns for the bad ones."""
 
     def __init__(
@@ -198,7 +201,7 @@ class _Reading(Generic[T]):
                 except RecordError:
                     raise
                 except ValueError as error:
-                    if isinstance(error, NoGamesError) and _may_be_other_file(source):
+                    if isinstance(error, NoGamesError) and _may_hold_no_games(source):
                         other_file = source.name, error
                     else:
                         self._report(source.name, error)
@@ -211,7 +214,7 @@ class _Reading(Generic[T]):
         warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
 
 
-def _may_be_other_file(source: Source) -> bool:
+def _may_hold_no_games(source: Source) -> bool:
     """Return whether this may be one of the notes or pictures that archives come with."""
     suffix = Path(source.file_name).suffix
     return source.is_member and (suffix == ".txt" or suffix not in SUFFIXES)

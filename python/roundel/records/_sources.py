@@ -19,7 +19,9 @@ _UNPACKED_RATIO = 200
 
 _PACKERS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_NOT_GAMES = re.compile(r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|(/|\.jou|\.trn)(\.gz)?$")
+_SKIPPED_MEMBERS = re.compile(
+    r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|(/|\.jou|\.trn)(\.gz)?$"
+)
 
 
 # Finds the files with these endings beside a file: first in its archive, then in its folder.
@@ -41,7 +43,7 @@ class Source:
         return os.path.basename(self.name).lower()
 
 
-class _Allowance:
+class _UnpackLimit:
     """How many more bytes a file may unpack to."""
 
     def __init__(self, packed_size: int) -> None:
@@ -62,20 +64,20 @@ def open_sources(
     """Yield the files that a stream of `size` bytes holds."""
     beside = partial(files_in, folder)
     if not stream.peek(4).startswith(_ZIP):
-        yield Source(name, partial(_unpacked, stream, _Allowance(size)), beside)
+        yield Source(name, partial(_unpacked, stream, _UnpackLimit(size)), beside)
         return
     import zipfile
 
-    with _guarded(zipfile.ZipFile, stream) as archive:
-        allowance = _Allowance(size)
-        allowance.spend(sum(member.file_size for member in archive.infolist()))
+    with _unpack_or_raise(zipfile.ZipFile, stream) as archive:
+        limit = _UnpackLimit(size)
+        limit.spend(sum(member.file_size for member in archive.infolist()))
 
         def chunks(member: zipfile.ZipInfo) -> Iterator[bytes]:
             # With the other methods, zipfile unpacks any amount in one step.
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("it is zipped with a method other than deflate: unpack it first")
-            with _guarded(archive.open, member) as inner:
-                yield from _unpacked(inner, allowance)
+            with _unpack_or_raise(archive.open, member) as inner:
+                yield from _unpacked(inner, limit)
 
         def source(member: zipfile.ZipInfo) -> Source:
             shown = "".join(c if c.isprintable() else "?" for c in member.filename)
@@ -85,7 +87,7 @@ def open_sources(
             members = (m for m in archive.infolist() if m.filename.lower().endswith(endings))
             return [*map(source, members), *beside(endings)]
 
-        members = [m for m in archive.infolist() if not _NOT_GAMES.search(m.filename.lower())]
+        members = [m for m in archive.infolist() if not _SKIPPED_MEMBERS.search(m.filename.lower())]
         if not members:
             raise ValueError("the archive holds no games")
         yield from map(source, members)
@@ -101,21 +103,21 @@ def files_in(folder: Path | None, endings: tuple[str, ...]) -> list[Source]:
 
 def _read(path: Path) -> Iterator[bytes]:
     with path.open("rb") as stream:
-        yield from _unpacked(stream, _Allowance(0))
+        yield from _unpacked(stream, _UnpackLimit(0))
 
 
-def _unpacked(stream: Any, allowance: _Allowance) -> Iterator[bytes]:
+def _unpacked(stream: Any, limit: _UnpackLimit) -> Iterator[bytes]:
     """Yield the bytes of a buffered stream, unpacked if they are packed."""
-    magic = _guarded(stream.peek, 8)
+    magic = _unpack_or_raise(stream.peek, 8)
     packer = next((name for name, mark in _PACKERS.items() if re.match(mark, magic)), None)
     with ExitStack() as stack:
         if packer:
             stream = stack.enter_context(import_module(packer).open(stream))
-        _refuse_archive(_guarded(stream.peek, 512))
+        _refuse_archive(_unpack_or_raise(stream.peek, 512))
         # Unlike `read`, `read1` hands over what it has before it meets damage.
-        while chunk := _guarded(stream.read1, CHUNK):
+        while chunk := _unpack_or_raise(stream.read1, CHUNK):
             if packer:
-                allowance.spend(len(chunk))
+                limit.spend(len(chunk))
             yield chunk
 
 
@@ -126,8 +128,8 @@ def _refuse_archive(head: bytes) -> None:
         raise ValueError("it is a tar archive: unpack it first")
 
 
-def _guarded(unpack: Callable[[Any], Any], argument: object) -> Any:
-    """Call an unpacker. Between them, they report damage with a dozen kinds of exception."""
+def _unpack_or_raise(unpack: Callable[[Any], Any], argument: object) -> Any:
+    """Call an unpacker, and turn its many kinds of exception for damage into ValueError."""
     try:
         return unpack(argument)
     except Exception as error:

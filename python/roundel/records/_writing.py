@@ -1,16 +1,16 @@
 """Writing files of games."""
 
 import os
-import shutil
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
 from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
+from roundel._support.files import is_stream, replacing
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
 from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix, wthor
 
@@ -31,7 +31,7 @@ def write_games(
     if format == "wthor" and is_stream(file):
         raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
     losses: Losses = Counter()
-    with _replacing(file) as stream, _packing(file, stream) as packed:
+    with replacing(file) as stream, _packing(file, stream) as packed:
         if format == "wthor":
             count = _write_wthor(file, games, packed, losses)
         else:
@@ -67,7 +67,7 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
         count = _for_each(path, games, lambda record: writer.add(record, losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):
-        with _replacing(table.path) as table_stream:
+        with replacing(table.path) as table_stream:
             table_stream.write(table.to_bytes())
     return count
 
@@ -91,36 +91,3 @@ def _packing(path: Path, stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
     with gzip.GzipFile(path.name, "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
         yield cast(IO[bytes], packed)
-
-
-def is_stream(path: Path) -> bool:
-    """Return whether this is a pipe or the like, which is written to and not replaced."""
-    is_redirected = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
-    return is_redirected or (path.exists() and not path.is_file())
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file that takes the place of `path` once it is complete."""
-    if is_stream(path):
-        with path.open("ab") as stream:
-            yield stream
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".roundel-{os.urandom(8).hex()}.tmp")
-    with ExitStack() as cleanup:
-        try:
-            if target.exists():
-                # A rename would get round the protection of a read-only file.
-                target.open("ab").close()
-            stream = draft.open("xb")
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        cleanup.callback(draft.unlink, missing_ok=True)
-        with stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)

@@ -2,13 +2,14 @@
 
 mod record;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
 use self::record::GameRecord;
 use super::errors::{IllegalMoveError, InvalidMoveError};
-use super::interrupt::{call, call_in};
+use super::imports;
 use crate::formats::transcript::{self, TranscriptError};
 use crate::formats::wthor::{self, WthorError};
 use crate::othello::Board;
@@ -42,8 +43,7 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
         return Ok(transcript::parse(&text.to_string_lossy())?);
     }
     if text.is_instance_of::<PyBytes>() || text.is_instance_of::<PyByteArray>() {
-        let decoded = call_in(text.py(), "roundel._support.encodings", "decode", (text,))?;
-        return board_from_transcript(&decoded);
+        return board_from_transcript(&imports::decode(text)?);
     }
     let kind = text.get_type().name()?;
     Err(PyTypeError::new_err(format!(
@@ -57,20 +57,24 @@ fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
 }
 
-/// Return a `GameRecord`, or the `Failure` to read it, for each of some whole WTHOR games.
+/// Return a `GameRecord` or an exception for each of some whole WTHOR games, and then the highest
+/// numbers of a player and of an event that they use.
 ///
 /// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
 fn wthor_games<'py>(
     data: &[u8],
-    players: &Bound<'py, PyList>,
-    events: &Bound<'py, PyList>,
+    players: &Bound<'py, PyTuple>,
+    events: &Bound<'py, PyTuple>,
     date: Option<&Bound<'py, PyString>>,
     headers: &Bound<'py, PyList>,
-) -> PyResult<Vec<Bound<'py, PyAny>>> {
+) -> PyResult<(Vec<Py<PyAny>>, u16, u16)> {
     let py = players.py();
+    let (mut highest_player, mut highest_event) = (0, 0);
     let entry = |bytes| match wthor::parse(bytes) {
         Ok(game) => {
+            highest_player = highest_player.max(game.black).max(game.white);
+            highest_event = highest_event.max(game.event);
             let headers = headers.get_item(game.theoretical_score.into())?;
             let record = GameRecord {
                 board: game.board,
@@ -81,20 +85,21 @@ fn wthor_games<'py>(
                 result: Some(game.margin.into()),
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
             };
-            Ok(Bound::new(py, record)?.into_any())
+            record.into_py_any(py)
         }
-        Err(error) => {
-            let failure = (py.None(), PyErr::from(error).into_value(py));
-            call_in(py, "roundel.records._entries", "Failure", failure)
-        }
+        Err(error) => PyErr::from(error).into_py_any(py),
     };
-    data.as_chunks().0.iter().map(entry).collect()
+    let entries = data.as_chunks().0.iter().map(entry);
+    Ok((
+        entries.collect::<PyResult<_>>()?,
+        highest_player,
+        highest_event,
+    ))
 }
 
-/// A name from a table. One that is too short hears of it, so that it can warn.
-fn name(table: &Bound<PyList>, number: u16) -> PyResult<Option<Py<PyString>>> {
+/// A name from a table, or `None` if the table is too short.
+fn name(table: &Bound<PyTuple>, number: u16) -> PyResult<Option<Py<PyString>>> {
     if usize::from(number) >= table.len() {
-        call(&table.getattr("report_missing")?, (number,))?;
         return Ok(None);
     }
     Ok(table.get_item(number.into())?.extract()?)

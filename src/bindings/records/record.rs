@@ -7,7 +7,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo};
 
 use crate::bindings::arguments::{check_pickle_version, describe};
 use crate::bindings::board::OthelloBoard;
-use crate::bindings::interrupt::{call, call_in};
+use crate::bindings::imports;
 use crate::formats::obf;
 use crate::othello::{Board, InvalidMove, Move};
 
@@ -113,11 +113,14 @@ impl GameRecord {
 
     fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
         let same_headers = self.headers(py)?.eq(other.headers(py)?)?;
-        Ok(same_headers && self.essentials(py)?.eq(other.essentials(py)?)?)
+        Ok(same_headers
+            && self
+                .fields_without_headers(py)?
+                .eq(other.fields_without_headers(py)?)?)
     }
 
     fn __hash__(&self, py: Python) -> PyResult<isize> {
-        self.essentials(py)?.hash()
+        self.fields_without_headers(py)?.hash()
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -134,13 +137,12 @@ impl GameRecord {
     }
 
     /// Show the game in a notebook.
-    fn _repr_html_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let replay = call_in(this.py(), "roundel.notebook", "replay", (this,))?;
-        call(&replay.getattr("to_html")?, ())
+    fn _repr_html_(this: &Bound<Self>) -> PyResult<String> {
+        imports::replay_html(this)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let state = self.essentials(py)?.add((&self.headers,))?;
+        let state = self.fields_without_headers(py)?.add((&self.headers,))?;
         let restore = Self::type_object(py).getattr("_restore")?;
         (restore, (PICKLE_VERSION, state)).into_pyobject(py)
     }
@@ -168,8 +170,8 @@ impl GameRecord {
 }
 
 impl GameRecord {
-    /// All but the headers. The start and the moves stand for the board, which compares by discs.
-    fn essentials<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+    /// The board is given as its start and its moves, since boards compare by their discs alone.
+    fn fields_without_headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let root = self.board.root();
         let start = (root != Board::new()).then(|| obf::write(&root));
         let history = self.board.history().iter();

@@ -1,4 +1,7 @@
-"""The formats of game files, and how to tell them apart."""
+"""The formats of game files, and how to tell them apart.
+
+Each format has a file here. `tags` and `trees` hold what several of them share.
+"""
 
 import re
 import reprlib
@@ -39,7 +42,7 @@ SUFFIXES = {
 }
 _ALIASES = {suffix[1:]: name for suffix, name in SUFFIXES.items()} | {"transcript": "transcripts"}
 
-_SIGN = re.compile(
+_FORMAT_MARKER = re.compile(
     r'(?P<pgn>^[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*")'
     r"|(?P<sgf>\bGM\[\s*\d|\(\s*;\s*FF\[|\][ \n]*;[ \n]*[BW]\[)"
     r"|(?P<ggf>\bGM\[|\bBO\[|\][BW]\[)",
@@ -73,12 +76,12 @@ def format_of_suffix(path: Path) -> str:
 
 def format_of_text(sample: str) -> str:
     """Return the format of a text, from its beginning."""
-    sign, table = _SIGN.search(sample), csv.find_table(sample)
-    # A cell may quote anything, and so may a header: what comes first decides.
-    if table and (not sign or (table.is_named and csv.find_table(sample[: sign.start()]))):
+    marker, table = _FORMAT_MARKER.search(sample), csv.find_table(sample)
+    # A cell can quote another format and a tag can quote a table, so the first one found decides.
+    if table and (not marker or (table.is_named and csv.find_table(sample[: marker.start()]))):
         return "csv"
-    if sign:
-        return str(sign.lastgroup)
+    if marker:
+        return str(marker.lastgroup)
     if _SCORED_POSITION.search(sample):
         raise NoGamesError(
             "it holds problems, not games: read_problems and `roundel solve` take it"

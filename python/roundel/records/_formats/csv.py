@@ -22,7 +22,7 @@ _TEXT = PercentEscape("\r\0", outer_spaces=True)
 # Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
 _MOVES_COLUMN = re.compile(r"(\w+ )?(moves|transcript|kifu)|move (list|sequence|string)")
-_RUN = re.compile(r"([a-h][1-8]\W*){4}", re.IGNORECASE)
+_FOUR_SQUARES = re.compile(r"([a-h][1-8]\W*){4}", re.IGNORECASE)
 _DETAILS = re.compile(
     r"(?:player )?(black|white|event|tournament|date|result|margin)( player| name)?"
 )
@@ -46,7 +46,7 @@ def find_table(sample: str) -> Table | None:
     for find_column in (_column_by_name, _column_by_content):
         for delimiter, rows in samples.items():
             for at, names in enumerate(rows):
-                if any(map(_RUN.search, names)):
+                if any(map(_FOUR_SQUARES.search, names)):
                     break
                 below = [row for row in rows[at + 1 :] if any(row)][:5]
                 column = find_column(names, below) if sum(map(bool, names)) > 1 else None
@@ -73,7 +73,7 @@ def _column_by_name(names: list[str], rows: list[list[str]]) -> int | None:
 
     named = [column for column, name in enumerate(names) if _MOVES_COLUMN.fullmatch(_key(name))]
     best = max(named, key=squares, default=None)
-    has_moves_elsewhere = any(_RUN.search(cell) for row in rows for cell in row)
+    has_moves_elsewhere = any(_FOUR_SQUARES.search(cell) for row in rows for cell in row)
     return best if best is None or squares(best) or not has_moves_elsewhere else None
 
 
@@ -81,7 +81,7 @@ def _column_by_content(names: list[str], rows: list[list[str]]) -> int | None:
     if not rows or any(len(row) != len(names) for row in rows):
         return None
     columns = [column for column, cell in enumerate(rows[0]) if holds_game(cell)]
-    return columns[0] if len(columns) == 1 and _RUN.search(rows[0][columns[0]]) else None
+    return columns[0] if len(columns) == 1 and _FOUR_SQUARES.search(rows[0][columns[0]]) else None
 
 
 def _read_margin(text: str) -> Result:

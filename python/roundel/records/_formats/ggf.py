@@ -2,11 +2,12 @@
 
 import re
 import reprlib
+from collections.abc import Iterable
 
 from roundel._native import GameRecord, OthelloBoard
-from roundel.records._entries import MOVE_FIGURES, Losses, Remarked
+from roundel.records._entries import MOVE_FIGURES, GameWithWarnings, Losses
 from roundel.records._formats import trees
-from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, read_margin
+from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
 # GGF has no escapes of its own.
 _TEXT = PercentEscape("[]\r\n")
@@ -42,14 +43,14 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def _build(nodes: list[trees.Node]) -> Remarked:
-    moves, tags, remarks = [], [], set()
+def _build(nodes: list[trees.Node]) -> GameWithWarnings:
+    moves, tags, warnings = [], [], set()
     for name, value in (tag for node in nodes for tag in node):
         if name in trees.COLOURS:
             square, _, figures = value.partition("/")
             moves.append((name, square))
             if figures.strip("/ "):
-                remarks.add(MOVE_FIGURES)
+                warnings.add(MOVE_FIGURES)
         elif _is_misnamed_move(name, value) and moves:
             raise ValueError(f"move {len(moves) + 1}: {name[:9]} is neither B nor W")
         else:
@@ -57,7 +58,7 @@ def _build(nodes: list[trees.Node]) -> Remarked:
     board = _start(dict(tags))
     trees.replay(board, moves, _MOVES)
     kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
-    return Remarked(_VOCABULARY.record(board, kept), remarks)
+    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
 
 
 def _is_misnamed_move(name: str, value: str) -> bool:
@@ -85,13 +86,19 @@ read = trees.Syntax(value=r"[^\[\]]*", root=r"\(\s*;\s*[A-Z]+\[", build=_build).
 
 def write(record: GameRecord, _losses: Losses) -> str:
     """Return a game as one line."""
-    board = record.board()
-    squares = board.root().to_obf().replace("X", "*")
-    rows = " ".join(squares[at : at + 8] for at in range(0, 64, 8))
-    tags = [
-        ("GM", "Othello"),
-        *_VOCABULARY.tags(record, "?" if record.result is None else f"{record.result:+}"),
-        ("BO", f"8 {rows} {squares[-1]}"),
-        *((colour, trees.notation(move)) for colour, move in trees.coloured_moves(board)),
-    ]
-    return f"(;{''.join(f'{name}[{_TEXT.escape(value)}]' for name, value in tags)};)\n"
+    details = _VOCABULARY.tags(record, "?" if record.result is None else f"{record.result:+}")
+    return write_game(record.board(), details) + "\n"
+
+
+def write_game(board: OthelloBoard, details: Iterable[Tag], *, as_nboard: bool = False) -> str:
+    """Return a board's game with these tags.
+
+    `as_nboard` spells it as engines get it from NBoard: moves in capitals, and rows run together.
+    """
+    squares, side = board.root().to_obf().replace("X", "*").split()
+    rows = squares if as_nboard else " ".join(squares[at : at + 8] for at in range(0, 64, 8))
+    tags = [("GM", "Othello"), *details, ("BO", f"8 {rows} {side}")]
+    for colour, move in trees.coloured_moves(board):
+        square = trees.notation(move)
+        tags.append((colour, square.upper() if as_nboard else square))
+    return f"(;{''.join(f'{name}[{_TEXT.escape(value)}]' for name, value in tags)};)"

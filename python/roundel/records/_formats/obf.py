@@ -13,7 +13,7 @@ from roundel.records._entries import Failure, NoGamesError, attempt
 _COMMENT = re.compile(r"[%#].*|//.*")
 _SCORE = re.compile(r"([a-h][1-8]|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
 # What some files have after their last move.
-_DUMMY = ("--", "-127")
+_END_MARKER = ("--", "-127")
 
 
 class Problem(NamedTuple):
@@ -54,7 +54,7 @@ def _parse(text: str) -> Problem:
     problem = Problem(OthelloBoard.from_obf(position), {})
     for item in filter(None, map(str.strip, items)):
         scored = _SCORE.fullmatch(item.lower())
-        if scored and scored.groups() == _DUMMY:
+        if scored and scored.groups() == _END_MARKER:
             continue
         if not scored or abs(int(scored[2])) > 64:
             raise ValueError(f"{reprlib.repr(item)} is not a move and its score, such as A2:+38")

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel._othello.games import ends_with_pass
 from roundel._support.streams import lines
-from roundel.records._entries import COMMENTS, VARIATIONS, Losses, Remarked, TextEntry, attempt
+from roundel.records._entries import (
+    COMMENTS,
+    VARIATIONS,
+    GameWithWarnings,
+    Losses,
+    TextEntry,
+    attempt,
+)
 from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
 _TEXT = PercentEscape("\r\n")
@@ -70,7 +77,7 @@ def _split(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
     game: list[str] = []
     names: set[str] = set()
     for number, line in _lines(chunks):
-        # A whole tag ends even a comment, which would otherwise swallow every later game.
+        # A complete tag also ends an unclosed comment, which would otherwise hide every later game.
         if tag := (_TAG if in_comment else _TAG_LINE).match(line):
             in_comment = False
             if has_moves or (tag[1] in names and tag[1] in _ONCE_A_GAME):
@@ -96,7 +103,7 @@ def _lines(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def _parse(text: str) -> Remarked:
+def _parse(text: str) -> GameWithWarnings:
     tags, rest = _split_tags(text)
     for name, value in tags:
         if _is_variant(name, value):
@@ -113,8 +120,8 @@ def _parse(text: str) -> Remarked:
         tags = [("Result", f"{margin:+}"), *(tag for tag in tags if tag[0] != "Result")]
     kept = [(name, value) for name, value in tags if name not in _STRUCTURE]
     notes = set(_NOTE.findall(rest)) - {")"}
-    remarks = {VARIATIONS if note == "(" else COMMENTS for note in notes}
-    return Remarked(_VOCABULARY.record(board, kept), remarks)
+    warnings = {VARIATIONS if note == "(" else COMMENTS for note in notes}
+    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
 
 
 def _split_tags(text: str) -> tuple[list[Tag], str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import ends_with_pass
 from roundel._othello.values import Player
-from roundel.records._entries import COMMENTS, MOVE_FIGURES, Losses, Remarked
+from roundel.records._entries import COMMENTS, MOVE_FIGURES, GameWithWarnings, Losses
 from roundel.records._formats import trees
 from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
@@ -15,7 +15,7 @@ from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary
 _TEXT = PercentEscape("\r")
 _SET_UP = {"AB": "X", "AW": "O", "AE": "-"}
 _STRUCTURE = ("GM", "FF", "CA", "SZ", "PL", "B", "W", *_SET_UP)
-# The other properties of one letter: any more is a move whose colour was mistyped.
+# The one-letter properties that are not moves. Any other is a move with a mistyped colour.
 _NOTES = ("C", "L", "M", "N", "V")
 _FIGURES = ("BL", "WL", "OB", "OW", "V")
 
@@ -53,10 +53,10 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def _build(nodes: list[trees.Node]) -> Remarked:
+def _build(nodes: list[trees.Node]) -> GameWithWarnings:
     moves: list[Tag] = []
     tags: list[Tag] = []
-    remarks = set()
+    warnings = set()
     for node in nodes:
         for name, value in node:
             if name in trees.COLOURS:
@@ -68,12 +68,12 @@ def _build(nodes: list[trees.Node]) -> Remarked:
             elif name in _SET_UP:
                 raise ValueError(f"move {len(moves) + 1}: {name} changes the board during the game")
             elif value.strip():
-                remarks.add(MOVE_FIGURES if name in _FIGURES else COMMENTS)
+                warnings.add(MOVE_FIGURES if name in _FIGURES else COMMENTS)
     _check_game(dict(tags))
     board = _start(tags, moves[0][0] if moves else "B")
     trees.replay(board, moves, _MOVES)
     kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
-    return Remarked(_VOCABULARY.record(board, kept), remarks)
+    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
 
 
 def _check_game(tags: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ Tag: TypeAlias = tuple[str, str]
 # The most that `GameRecord` takes. A larger number is kept as a header.
 _MAX_RESULT = 100
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
-_EXTRA = "XH"
+_EXTRA_HEADER = "XH"
 _UNKNOWN = re.compile(r"|\?|\?\?\?|\?{4}\.\?\?\.\?\?")
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)([eE]-\d+)?", re.ASCII)
 
@@ -74,7 +74,7 @@ class Vocabulary:
         values: dict[str, dict[str, None]] = {}
         extras = {}
         for name, value in tags:
-            if name == _EXTRA and "=" in value:
+            if name == _EXTRA_HEADER and "=" in value:
                 name, _, value = value.partition("=")
                 extras[_EXTRA_NAME.unescape(name)] = value
             else:
@@ -97,9 +97,9 @@ class Vocabulary:
         if self.read_result(headers.get(self.result, "")) == (record.result, True):
             result_text = headers.pop(self.result)
         yield self.result, result_text
-        taken = (*self.attributes, self.result, _EXTRA)
+        taken = (*self.attributes, self.result, _EXTRA_HEADER)
         for name, value in headers.items():
             if name not in taken and self.fits(name, value):
                 yield name, value
             else:
-                yield _EXTRA, f"{_EXTRA_NAME.escape(name)}={value}"
+                yield _EXTRA_HEADER, f"{_EXTRA_NAME.escape(name)}={value}"

@@ -9,7 +9,14 @@ from roundel._native import GameRecord, OthelloBoard, holds_game
 from roundel._othello.games import ends_with_pass, final_margin
 from roundel._support.encodings import narrow
 from roundel._support.streams import lines, peek
-from roundel.records._entries import Failure, Losses, NoGamesError, Remarked, TextEntry, attempt
+from roundel.records._entries import (
+    Failure,
+    GameWithWarnings,
+    Losses,
+    NoGamesError,
+    TextEntry,
+    attempt,
+)
 
 _Line: TypeAlias = tuple[int, str]
 
@@ -17,9 +24,11 @@ _Line: TypeAlias = tuple[int, str]
 _MAX_LINES_OF_A_GAME = 300
 _FIRST_MOVES = ("d3", "c4", "f5", "e6")
 _COMMENT = re.compile(r"\s*(#|%|//)")
-_ONLY_SLIPS = re.compile(r"[\W\d]*[a-z]\d+(\W*[a-z]\d+)*\W*", re.IGNORECASE)
+_MISTYPED_MOVES = re.compile(r"[\W\d]*[a-z]\d+(\W*[a-z]\d+)*\W*", re.IGNORECASE)
 _NUMBERED = re.compile(r"\W*\d")
-_JOINED = "its lines are read as one game; if each is a game, take out the spaces between moves"
+_JOINED_LINES_WARNING = (
+    "its lines are read as one game; if each is a game, take out the spaces between moves"
+)
 
 
 def read(chunks: Iterator[str]) -> Iterator[TextEntry]:
@@ -62,7 +71,11 @@ def _read_as_one(text: Iterator[_Line]) -> TextEntry:
     entry = attempt(_parse, numbers[0], "\n".join(texts))
     games = list(filter(_is_game, texts))
     is_guess = len(games) > 1 and not all(map(_NUMBERED.match, games)) and _is_list(games)
-    return Remarked(entry, {_JOINED}) if is_guess and isinstance(entry, GameRecord) else entry
+    return (
+        GameWithWarnings(entry, {_JOINED_LINES_WARNING})
+        if is_guess and isinstance(entry, GameRecord)
+        else entry
+    )
 
 
 def _is_list(games: list[str]) -> bool:
@@ -70,7 +83,7 @@ def _is_list(games: list[str]) -> bool:
 
 
 def _is_game(line: str) -> bool:
-    return holds_game(line) or bool(_ONLY_SLIPS.fullmatch(line))
+    return holds_game(line) or bool(_MISTYPED_MOVES.fullmatch(line))
 
 
 def _is_one_game(head: list[_Line]) -> bool:
@@ -82,12 +95,12 @@ def _is_one_game(head: list[_Line]) -> bool:
         return bool(games)
     is_list = _is_list(games)
     if isinstance(_read_as_one(iter(head)), Failure):
-        return not is_list and _lines_go_on(games)
+        return not is_list and _lines_continue_one_game(games)
     # A few very short lines can be read both ways. Programs write lists without spaces.
     return not is_list or any(" " in line.strip() for line in games if ";" not in line)
 
 
-def _lines_go_on(games: list[str]) -> bool:
+def _lines_continue_one_game(games: list[str]) -> bool:
     """Return whether the lines after the first look like more moves, and not like new games."""
     squares = [re.findall("[a-h][1-8]", narrow(line).lower()) for line in games]
     firsts = [line[0] for line in squares[1:] if line and line[0] in _FIRST_MOVES]

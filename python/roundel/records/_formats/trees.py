@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.play import add_closing_passes
 from roundel._othello.values import Player
-from roundel.records._entries import VARIATIONS, Failure, Remarked, TextEntry, check_size
+from roundel.records._entries import VARIATIONS, Failure, GameWithWarnings, TextEntry, check_size
 from roundel.records._formats.tags import Tag
 
 Node: TypeAlias = list[Tag]
@@ -28,7 +29,9 @@ class Syntax:
     begins, so that damage to one game does not reach the next.
     """
 
-    def __init__(self, value: str, root: str, build: Callable[[list[Node]], Remarked]) -> None:
+    def __init__(
+        self, value: str, root: str, build: Callable[[list[Node]], GameWithWarnings]
+    ) -> None:
         self._value = re.compile(rf"\[({value})\]", re.DOTALL)
         self._token = re.compile(
             rf"\s*(?:([();])|([A-Z][A-Z0-9]*)\s*\[({value})\]((?:\s*\[{value}\])*))", re.DOTALL
@@ -68,7 +71,7 @@ class Syntax:
                 yield Failure(line, error)
                 return
             if has_variations:
-                entry.remarks.add(VARIATIONS)
+                entry.warnings.add(VARIATIONS)
             yield entry
             line += text.count("\n", start, end)
 
@@ -118,8 +121,7 @@ def replay(board: OthelloBoard, moves: Iterable[Tag], spellings: Mapping[str, Ot
             _play(board, COLOURS[colour], spellings.get(text.strip().lower()), text)
         except ValueError as error:
             raise type(error)(f"move {number}: {error}") from None
-    while board.outcome() and not board.is_finished():
-        board.apply_move(OthelloMove.PASS)
+    add_closing_passes(board)
 
 
 def _play(board: OthelloBoard, player: Player, move: OthelloMove | None, text: str) -> None:

@@ -16,7 +16,7 @@ from roundel._othello.games import ends_with_pass, final_margin
 from roundel._othello.values import Player, Symmetry
 from roundel._support.encodings import OR_WESTERN
 from roundel._support.streams import peek
-from roundel.records._entries import Entry, Losses, RecordWarning
+from roundel.records._entries import Entry, Failure, Losses, RecordWarning
 from roundel.records._formats.tags import Tag
 from roundel.records._sources import Neighbours, Source, files_in
 
@@ -24,7 +24,7 @@ from roundel.records._sources import Neighbours, Source, files_in
 _HEADER = struct.Struct("<4BIHHBBBx")
 # Event, Black, White, Black's discs, Black's discs with perfect play from the depth, moves.
 _GAME = struct.Struct("<HHHBB60s")
-# So few games at a time that their boards stay in the cache.
+# Games are parsed in small batches, so that their boards stay in the processor's cache.
 _BATCH = 64 * _GAME.size
 _NAME_WIDTHS = {"jou": 20, "trn": 26}
 _MAX_NAMES = 0xFFFF
@@ -44,19 +44,19 @@ def is_wthor(head: bytes) -> bool:
     return len(head) >= 4 and 19 <= head[0] <= 21 and head[2] <= 12 and head[3] <= 31
 
 
-class _Names(list[str | None]):
+class _Names:
     """The table of names that belongs to a file of games."""
 
     def __init__(self, games: Source, suffix: str) -> None:
         table = _find_table(games.file_name, games.neighbours, suffix)
-        super().__init__(_decode_table(table, _NAME_WIDTHS[suffix]))
+        self.names = _decode_table(table, _NAME_WIDTHS[suffix])
         self._games, self._suffix, self._has_warned = games, suffix, False
 
-    def report_missing(self, number: int) -> None:
-        """Warn, once, that a game's name is past the end. Number 0 stands for no name anyway."""
-        if number and not self._has_warned:
+    def warn_if_missing(self, number: int) -> None:
+        """Warn, once, if the table ends before this name. Number 0 stands for no name."""
+        if number and number >= len(self.names) and not self._has_warned:
             self._has_warned = True
-            state = "is too short for it" if self else "is not beside it"
+            state = "is too short for it" if self.names else "is not beside it"
             table = f"WTHOR.{self._suffix.upper()}"
             message = f"{self._games.name}: names are missing, as its table ({table}) {state}"
             warnings.warn(message, RecordWarning, stacklevel=4)
@@ -105,7 +105,13 @@ def read(chunks: Iterator[bytes], source: Source) -> Iterator[Entry]:
         games = block[: max(0, count - found) * _GAME.size]
         found += len(block) // _GAME.size
         for start in range(0, len(games), _BATCH):
-            yield from wthor_games(games[start : start + _BATCH], players, events, date, theories)
+            entries, highest_player, highest_event = wthor_games(
+                games[start : start + _BATCH], players.names, events.names, date, theories
+            )
+            players.warn_if_missing(highest_player)
+            events.warn_if_missing(highest_event)
+            for entry in entries:
+                yield entry if isinstance(entry, GameRecord) else Failure(None, entry)
         if found > count:
             raise ValueError(f"it has more games than the {count} that its header counts")
     if found < count:
@@ -215,8 +221,10 @@ class Writer:
 
     def finish(self, stream: IO[bytes], losses: Losses) -> None:
         """Write the file. It has one year and one depth, so games that differ get none."""
-        year = _common(self._years, 0, losses, "different years")
-        depth = _common(self._depths, _TRIVIAL_DEPTH, losses, "theoretical scores of mixed depths")
+        year = _only_value(self._years, 0, losses, "different years")
+        depth = _only_value(
+            self._depths, _TRIVIAL_DEPTH, losses, "theoretical scores of mixed depths"
+        )
         stream.write(_header(games=self._years.total(), year=year, size=8, depth=depth))
         self._spool.seek(0)
         while block := bytearray(self._spool.read(1024 * _GAME.size)):
@@ -225,7 +233,7 @@ class Writer:
             stream.write(block)
 
 
-def _common(counts: Counter[int], unknown: int, losses: Losses, loss: str) -> int:
+def _only_value(counts: Counter[int], unknown: int, losses: Losses, loss: str) -> int:
     if len(counts) > 1:
         losses[loss] = counts.total() - counts[unknown]
         return unknown

@@ -1,12 +1,17 @@
-//! Conversions to and from the enums and named tuples of `roundel._othello.values`.
+//! All that the bindings fetch from Python by name: the value classes, the display hooks, and two
+//! helpers. Everything else goes back to Python as data.
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use super::arguments::{clamped_integer, describe, integer};
-use super::interrupt::{call, import};
+use super::call::call;
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
+
+/// A name from a module. The first import runs Python code, so it goes through `call`.
+fn import<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    call(&py.import("builtins")?.getattr("__import__")?, (module,))?;
+    py.import(module)?.getattr(name)
+}
 
 /// A class of `roundel._othello.values`, looked up once.
 macro_rules! class {
@@ -57,21 +62,35 @@ pub fn symmetry(py: Python<'_>, symmetry: Symmetry) -> PyResult<Bound<'_, PyAny>
     call(class!(py, "Symmetry"), (symmetry as u8,))
 }
 
-pub fn extract_player(value: &Bound<PyAny>) -> PyResult<Player> {
-    let complaint = || {
-        format!(
-            "player must be Player.BLACK or Player.WHITE, not {}",
-            describe(value)
-        )
-    };
-    match clamped_integer(value) {
-        Some(1) => Ok(Player::Black),
-        Some(-1) => Ok(Player::White),
-        Some(_) => Err(PyValueError::new_err(complaint())),
-        None => Err(PyTypeError::new_err(complaint())),
-    }
+/// A board as the console shows it.
+pub fn board_text(board: &Bound<PyAny>) -> PyResult<String> {
+    let view = call(&import(board.py(), "roundel", "OthelloView")?, (board,))?;
+    call(&view.getattr("__str__")?, ())?.extract()
 }
 
-pub fn extract_symmetry(value: &Bound<PyAny>) -> PyResult<Symmetry> {
-    Ok(Symmetry::ALL[integer("symmetry", value, 0..=7)?])
+/// A board as SVG.
+pub fn board_svg(board: &Bound<PyAny>) -> PyResult<String> {
+    call(&import(board.py(), "roundel.svg", "board")?, (board,))?.extract()
+}
+
+/// A record's game as HTML to step through.
+pub fn replay_html(record: &Bound<PyAny>) -> PyResult<String> {
+    let replay = call(
+        &import(record.py(), "roundel.notebook", "replay")?,
+        (record,),
+    )?;
+    call(&replay.getattr("to_html")?, ())?.extract()
+}
+
+/// The text of some bytes. Python does this, so that a transcript is decoded just as a file is.
+pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    call(
+        &import(bytes.py(), "roundel._support.encodings", "decode")?,
+        (bytes,),
+    )
+}
+
+/// `copy.copy`, which carries the attributes of a subclass over.
+pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    call(&import(value.py(), "copy", "copy")?, (value,))
 }
