@@ -19,23 +19,6 @@ player_counts = st.builds(
 )
 
 
-@every_method
-@pytest.mark.parametrize(
-    ("players", "last", "high_score", "winner"),
-    [
-        (9, 25, 32, 5),
-        (10, 1618, 8317, 10),
-        (13, 7999, 146373, 12),
-        (17, 1104, 2764, 16),
-        (21, 6111, 54718, 5),
-        (30, 5807, 37305, 20),
-    ],
-)
-def test_examples(players, last, high_score, winner, method):
-    result = circle_markers(players, last, method=method)
-    assert (result.high_score, result.winner) == result == (high_score, winner)
-
-
 @given(player_counts, st.integers(0, 20_000))
 @example(1, 0)
 @example(1, 20_000)

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from roundel import OthelloBoard, batch, records
 from roundel.bots import GreedyBot
-from tests.support.examples import EXAMPLES, board, record, samples
-from tests.support.public import CLASSES, NAMES, members, parameters
+from tests.package.instances import EXAMPLES, board, record, samples
+from tests.package.public import CLASSES, NAMES, members, parameters
 
 GAMES = Path(__file__).parents[1] / "records" / "games"
 MEMORY_CAP = 4 << 30

@@ -1,11 +1,16 @@
-"""Runs the Python examples of each page, top to bottom, as a script in an empty folder."""
+"""Runs the Python examples of the pages and of the docstrings."""
 
+import ast
+import doctest
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+import roundel
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^```(?:python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -14,6 +19,7 @@ PAGES = {
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     if (examples := EXAMPLE.findall(path.read_text(encoding="utf-8")))
 }
+NEEDS = {"learning.md": "pettingzoo", "notebooks.md": "anywidget"}
 DOCTEST = """
 import doctest as _doctest
 _test = _doctest.DocTestParser().get_doctest({example!r}, globals(), {page!r}, None, 0)
@@ -24,7 +30,9 @@ globals().update(_test.globs)
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_examples_run(page, tmp_path):
+def test_a_page_runs_as_a_script_in_an_empty_folder(page, tmp_path):
+    if page in NEEDS:
+        pytest.importorskip(NEEDS[page])
     script = tmp_path / "examples.py"
     blocks = (
         DOCTEST.format(example=example, page=page) if example.startswith(">>>") else example
@@ -33,3 +41,23 @@ def test_examples_run(page, tmp_path):
     script.write_text("\n".join(blocks), encoding="utf-8")
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def docstrings_with_examples():
+    """Read the source, as doctest's finder passes over names that give a public `__module__`."""
+    package = Path(roundel.__file__).parent
+    for path in sorted(package.rglob("*.py")):
+        parts = path.relative_to(package.parent).with_suffix("").parts
+        module = ".".join(parts).removesuffix(".__init__")
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            can_have_one = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+            if can_have_one and ">>>" in (docstring := ast.get_docstring(node) or ""):
+                yield pytest.param(module, docstring, id=getattr(node, "name", module))
+
+
+@pytest.mark.parametrize(("module", "docstring"), list(docstrings_with_examples()))
+def test_a_docstring_tells_the_truth(module, docstring):
+    names = dict(vars(import_module(module)))
+    examples = doctest.DocTestParser().get_doctest(docstring, names, module, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert (failed, attempted > 0) == (0, True)

@@ -10,7 +10,7 @@ import pytest
 
 import roundel
 from roundel._cli import _COMMANDS
-from tests.support.public import CLASSES, MODULES, NAMES, members, parameters
+from tests.package.public import CLASSES, MODULES, NAMES, members, parameters
 
 PINNED = Path(__file__).parents[1] / "pinned"
 

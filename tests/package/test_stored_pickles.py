@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.package.public import CLASSES  # It comes first, as it skips these without the extras.
+
+# isort: split
 from roundel import Engine, OthelloBoard, OthelloMove, OthelloView
 from roundel.batch import OthelloBatch
 from roundel.bots._base import BuiltInBot
 from roundel.env import OthelloEnv
-from tests.support.examples import EXAMPLES
-from tests.support.public import CLASSES
+from tests.package.instances import EXAMPLES
 
 STORED = Path(__file__).parents[1] / "pinned" / "pickles-1"
 # These are tied to streams or to a page. Their boards can be pickled.

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ def assert_ends_quietly(*arguments, cwd=None):
     "job", ["bad_arguments", "damaged_pickles", "damaged_files", "flat_memory"]
 )
 def test_stress(job, tmp_path, monkeypatch):
+    import_module("tests.package.public")  # It skips this test without the extras.
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     assert_ends_quietly("-m", "tests.package.stress", job, cwd=tmp_path)
 

@@ -5,7 +5,12 @@ from enum import Enum
 from importlib import import_module
 from pkgutil import iter_modules
 
+import pytest
+
 import roundel
+
+for package in ("pettingzoo", "anywidget"):
+    pytest.importorskip(package, reason="the public names include those of the extras")
 
 MODULES = [roundel] + [
     import_module(f"roundel.{module.name}")
