@@ -47,7 +47,7 @@ impl EnginePlay {
                 _ if self.depth.is_none() || game.plies < self.random_plies => {
                     random[actions.len()]
                 }
-                // The only placement, or with none the pass.
+                // There is one move: the only placement, or else the pass.
                 _ if game.placements.count_ones() <= 1 => game.placements.trailing_zeros() as u8,
                 Some(found) if self.depth == self.score_depth => best(found),
                 _ => best(search(game.position, self.depth)?),

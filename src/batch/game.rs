@@ -83,7 +83,7 @@ impl Game {
         };
         match Board::from_position(self.position, self.turn()).apply(mv) {
             Err(error) => ActionError::Illegal(index, action, error),
-            // Only a board takes closing passes.
+            // A board would accept a closing pass here, but a batch's game is already over.
             Ok(()) => ActionError::Length(index),
         }
     }

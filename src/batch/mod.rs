@@ -16,6 +16,21 @@ use crate::othello::kernel::{Kernel, with_kernel};
 use crate::othello::{Board, IllegalMove, InvalidMove, Move, Position};
 
 /// Games that move together, each starting again when it ends.
+///
+/// ```
+/// use roundel::batch::{Batch, Frame};
+///
+/// let mut batch = Batch::new(2);
+/// let mut players = [0; 2];
+/// let frame = Frame {
+///     observations: &mut [[0; 128]; 2],
+///     legal_mask: &mut [[0; 65]; 2],
+///     players: &mut players,
+/// };
+/// let endings = batch.step(&[19, 37], frame)?; // d3 in one game, and f5 in the other
+/// assert_eq!((endings.len(), players), (0, [-1, -1]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
     games: Vec<Game>,

@@ -7,6 +7,15 @@ use super::{Error, ROUND, Scoreboard, Watch};
 use crate::interrupt::Interrupted;
 
 /// A game that can be watched between turns.
+///
+/// ```
+/// use roundel::circle::Game;
+///
+/// let mut game = Game::new(9)?;
+/// game.play(4)?;
+/// assert_eq!(game.markers(), [4, 2, 1, 3, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     circle: Deque,

@@ -6,6 +6,18 @@ use super::{Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Squa
 /// A position with whose turn it is, the moves that led to it, and its running value.
 ///
 /// Boards are equal when their discs and the side to move are.
+///
+/// ```
+/// use roundel::othello::{Board, Player};
+///
+/// let mut board = Board::new();
+/// board.apply("f5".parse()?)?;
+/// assert_eq!((board.turn(), board.value()), (Player::White, 3));
+/// assert!(board.apply("a1".parse()?).is_err());
+/// board.undo();
+/// assert_eq!(board, Board::new());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Board {
     position: Position,

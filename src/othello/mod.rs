@@ -2,15 +2,6 @@
 //!
 //! A [`Position`] is two bitboards and nothing else, for code that searches. A [`Board`] adds whose
 //! turn it is, the history and the running value, and checks every move.
-//!
-//! ```
-//! use roundel::othello::Board;
-//!
-//! let mut board = Board::new();
-//! board.apply("f5".parse()?)?;
-//! assert_eq!(board.value(), 3);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod board;
 mod illegal;

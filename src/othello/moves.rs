@@ -7,6 +7,14 @@ use super::Square;
 use crate::text::{narrow, quote};
 
 /// A disc placed on a square, or a pass. It does not know who plays it.
+///
+/// ```
+/// use roundel::othello::Move;
+///
+/// assert_eq!("d3".parse::<Move>()?, Move::at(2, 3)?);
+/// assert_eq!("pass".parse::<Move>()?.square(), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u8);
 

@@ -3,6 +3,14 @@
 use super::Player;
 
 /// The result of a game in which neither side can place a disc.
+///
+/// ```
+/// use roundel::formats::transcript;
+///
+/// let outcome = transcript::parse("e6f4e3f6g5d6e7f5c5")?.outcome().unwrap();
+/// assert_eq!((outcome.black, outcome.white, outcome.margin), (13, 0, 64));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     /// Black's discs on the board.

@@ -4,6 +4,16 @@ use super::Square;
 use super::kernel::{Kernel, with_kernel};
 
 /// The discs of the side to move and of its opponent. No square is in both.
+///
+/// ```
+/// use roundel::othello::{Position, Square};
+///
+/// let start = Position::START;
+/// let d3 = Square::lowest(start.moves());
+/// let next = start.after(d3, start.flips(d3));
+/// // White is the mover now, with one disc against four.
+/// assert_eq!(next.disc_difference(), -3);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// The discs of the side to move, one bit a square.

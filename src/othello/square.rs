@@ -3,6 +3,14 @@
 use std::fmt;
 
 /// A square of the board. Its index is `8 * row + col`: a1 is 0, h1 is 7 and h8 is 63.
+///
+/// ```
+/// use roundel::othello::Square;
+///
+/// let square = Square::at(2, 3).unwrap();
+/// assert_eq!((square.to_string(), square.index()), ("d3".into(), 19));
+/// assert_eq!(Square::at(8, 0), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -79,6 +87,13 @@ impl fmt::Display for Square {
 }
 
 /// The squares of a bitboard, by row and then by column.
+///
+/// ```
+/// use roundel::othello::{Position, Squares};
+///
+/// let moves = Squares(Position::START.moves()).map(|square| square.to_string());
+/// assert!(moves.eq(["d3", "c4", "f5", "e6"]));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Squares(pub u64);
 

@@ -3,6 +3,13 @@
 use super::{Move, Position, Square};
 
 /// A rotation or reflection of the board. Rotations are clockwise.
+///
+/// ```
+/// use roundel::othello::Symmetry;
+///
+/// assert_eq!(Symmetry::Rotate180.of_move("f5".parse()?).to_string(), "c4");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symmetry {
     /// Changes nothing.
