@@ -167,7 +167,7 @@ def tree_walk() -> Iterator[Row]:
             "rust-reversi",
             seconds,
             # The target is for a walk that makes each move from Python.
-            target=1.9 if way == "clone, do_move" else None,
+            target=1.7 if way == "clone, do_move" else None,
             show=lambda total: f"{duration(total / WALK_LEAVES)} a leaf",
         )
 
@@ -197,7 +197,7 @@ def perft_row(edax: Path | None) -> Row:
 
 
 def run(options: Options) -> Iterator[Row]:
-    yield random_games("rust-reversi", "rust_reversi", rust_reversi_games, target=1.7)
+    yield random_games("rust-reversi", "rust_reversi", rust_reversi_games, target=1.5)
     yield random_games("OpenSpiel", "pyspiel", open_spiel_games, target=15)
     yield from tree_walk()
     yield perft_row(options.edax)

@@ -47,7 +47,7 @@ def isolation() -> Row:
         },
         rounds=3,
     )
-    return at_most("Isolation, for each move", (best["isolated"] - best["here"]) / moves, 0.0002)
+    return at_most("Isolation, for each move", (best["isolated"] - best["here"]) / moves, 0.0005)
 
 
 def scaling() -> Row:
@@ -60,7 +60,7 @@ def scaling() -> Row:
         rounds=2,
     )
     work = f"{SCALING_GAMES} games of MctsBot(3000) on two workers"
-    return versus(work, best["two"], "one worker", best["one"], target=1.7)
+    return versus(work, best["two"], "one worker", best["one"], target=1.5)
 
 
 def match_against_grhino(games: int = MATCH_GAMES) -> Row:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
 from roundel._console import commands, text
-from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
-from roundel._othello.games import count_empty_squares
+from roundel._native import IllegalMoveError, OthelloBoard
+from roundel._othello.play import choose_move
 from roundel._othello.values import Player
 from roundel._othello.view import OthelloView
 from roundel._support.checks import check_board, check_bot
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from roundel.records import GameRecord
 
 __all__ = ["OthelloController"]
-
-_EXACT_HINT_EMPTIES = 20
 
 
 class OthelloController:
@@ -93,8 +91,7 @@ class OthelloController:
 
     def _let_bot_move(self) -> None:
         board, player = self._board, self._board.current_player
-        must_pass = board.is_legal(OthelloMove.PASS)
-        board.apply_move(OthelloMove.PASS if must_pass else self._bots[player](board.copy()))
+        board.apply_move(choose_move(self._bots[player], board))
         self._say(text.played(player, board.get_move_history()[-1]))
 
     def _ask_until_the_board_changes(self) -> None:
@@ -136,13 +133,12 @@ class OthelloController:
         return player.opponent if moves_back % 2 else player
 
     def _hint(self, _: str) -> str:
+        from roundel._engine.hints import hint_depth
         from roundel._engine.search import Engine
 
         if self._board.is_finished():
             raise ValueError("the game is over")
-        empty = count_empty_squares(self._board)
-        depth = empty if empty <= _EXACT_HINT_EMPTIES else None
-        return text.hint(Engine().search(self._board, depth=depth))
+        return text.hint(Engine().search(self._board, depth=hint_depth(self._board)))
 
     def _save(self, typed: str) -> str:
         from roundel._console import files

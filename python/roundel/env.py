@@ -3,7 +3,8 @@
 import warnings
 from typing import Any, ClassVar
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard
+from roundel._othello.play import add_closing_passes
 from roundel._othello.types import MoveLike
 from roundel._othello.values import Player
 from roundel._support.extras import needs_extra
@@ -118,8 +119,7 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def _finish(self, winner: Player | None) -> None:
-        self._board.apply_move(OthelloMove.PASS)
-        self._board.apply_move(OthelloMove.PASS)
+        add_closing_passes(self._board)
         self.rewards = {agent: player * (winner or 0) for player, agent in _AGENTS.items()}
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()

@@ -271,7 +271,7 @@ impl OthelloBoard {
         let default = py
             .get_type::<PyAny>()
             .call_method1("__reduce_ex__", (this, 2))?;
-        let attributes_of_a_subclass = default.get_item(2)?;
+        let subclass_attributes = default.get_item(2)?;
         let board = this.try_borrow()?.0.clone();
         let moves: Vec<u8> = board.history().iter().map(|ply| ply.mv.index()).collect();
         let game = (
@@ -282,7 +282,7 @@ impl OthelloBoard {
         (
             this.get_type().getattr("_restore")?,
             game,
-            attributes_of_a_subclass,
+            subclass_attributes,
         )
             .into_pyobject(py)
     }

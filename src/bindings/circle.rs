@@ -1,7 +1,7 @@
 //! Circle Markers. `roundel._circle` gives these their public form.
 
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -9,12 +9,13 @@ use pyo3::types::{PyList, PyString};
 
 use super::arguments::integer;
 use super::call::call;
+use super::fork::ForkSafeMutex;
 use super::interrupt::interruptibly;
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
 use crate::interrupt::Interrupted;
 
-/// The turns, or the items of a list, that take about a millisecond.
-const SLICE: u64 = 30_000;
+/// The turns, or the items of a list, that take about ten milliseconds.
+const SLICE: u64 = 300_000;
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
@@ -108,7 +109,7 @@ fn long_list(
             Ok(small) => list.set_item(index, small)?,
             Err(_) => list.set_item(index, number)?,
         }
-        if count.is_multiple_of(10 * SLICE) {
+        if count.is_multiple_of(SLICE) {
             py.detach(|| ());
             py.check_signals()?;
         }
@@ -118,21 +119,14 @@ fn long_list(
 
 /// The state of a `CircleGame`.
 #[pyclass(frozen, module = "roundel._native")]
-struct CircleState(Mutex<Game>);
-
-impl CircleState {
-    /// No Python code may run while this is held: a signal handler could ask for the game too.
-    fn game(&self) -> MutexGuard<'_, Game> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+struct CircleState(ForkSafeMutex<Game>);
 
 #[pymethods]
 impl CircleState {
     #[new]
     fn new(players: &Bound<PyAny>) -> PyResult<Self> {
         let game = Game::new(integer("players", players, 1..=MAX_PLAYERS)?)?;
-        Ok(Self(Mutex::new(game)))
+        Ok(Self(ForkSafeMutex::new(game)))
     }
 
     #[classattr]
@@ -141,29 +135,29 @@ impl CircleState {
     /// Play in slices, so that the game is whole wherever Ctrl-C or another thread finds it.
     fn play(&self, py: Python, turns: &Bound<PyAny>) -> PyResult<()> {
         let turns = integer("turns", turns, 0..=Game::MAX_TURNS)?;
-        self.game().check_turns(turns)?;
-        Ok(interruptibly(py, |poll| {
-            Ok((0..turns).step_by(SLICE as usize).try_for_each(|played| {
-                poll()?;
-                self.game().play(SLICE.min(turns - played))
-            }))
-        })??)
+        self.0.lock().check_turns(turns)?;
+        for played in (0..turns).step_by(SLICE as usize) {
+            py.check_signals()?;
+            self.0
+                .detached(py, |game| game.play(SLICE.min(turns - played)))?;
+        }
+        Ok(())
     }
 
     fn players(&self) -> u64 {
-        self.game().scoreboard().players()
+        self.0.lock().scoreboard().players()
     }
 
     fn turn(&self) -> u64 {
-        self.game().turn()
+        self.0.lock().turn()
     }
 
     fn current(&self) -> u32 {
-        self.game().current()
+        self.0.lock().current()
     }
 
     fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let markers = self.game().markers();
+        let markers = self.0.lock().markers();
         long_list(
             py,
             markers.len(),
@@ -172,7 +166,7 @@ impl CircleState {
     }
 
     fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let scoreboard = self.game().scoreboard().clone();
+        let scoreboard = self.0.lock().scoreboard().clone();
         score_list(py, &scoreboard)
     }
 }

@@ -1,6 +1,7 @@
 //! The engine, as `roundel._engine` uses it.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use pyo3::exceptions::{PyMemoryError, PyValueError};
@@ -8,7 +9,7 @@ use pyo3::prelude::*;
 
 use super::board::OthelloBoard;
 use super::call::call;
-use super::interrupt::interruptibly;
+use super::cancel::CancelFlag;
 use crate::engine::weights::Weights;
 use crate::engine::{self, Analysis, Limits};
 use crate::interrupt::Interrupted;
@@ -37,22 +38,38 @@ fn raw(found: &Analysis) -> RawAnalysis {
     )
 }
 
-/// The search itself. `roundel.Engine` checks the arguments and dresses the results.
+/// The search itself. `roundel.Engine` checks the arguments and builds each `Analysis`.
 #[pyclass(frozen, module = "roundel._native")]
-pub struct EngineCore(pub engine::Engine);
+pub struct EngineCore {
+    pub engine: Arc<engine::Engine>,
+    /// Every long call watches this.
+    pub cancel: CancelFlag,
+}
 
 #[pymethods]
 impl EngineCore {
     #[new]
     fn new(py: Python, threads: usize, hash_bytes: usize) -> PyResult<Self> {
-        let engine = py.detach(|| engine::Engine::new(Weights::shipped(), threads, hash_bytes));
-        engine
-            .map(Self)
-            .map_err(|error| PyMemoryError::new_err(error.to_string()))
+        // The first call unpacks the weights under a lock. Holding the GIL keeps a fork out of it.
+        let weights = Weights::shipped();
+        let engine = py.detach(|| engine::Engine::new(weights, threads, hash_bytes));
+        let engine = engine.map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+        Ok(Self {
+            engine: Arc::new(engine),
+            cancel: CancelFlag::default(),
+        })
+    }
+
+    /// Return a core that shares this one's tables, and whose calls `flag` cancels.
+    fn cancelled_by(&self, flag: &CancelFlag) -> Self {
+        Self {
+            engine: Arc::clone(&self.engine),
+            cancel: flag.clone(),
+        }
     }
 
     fn evaluate(&self, board: PyRef<OthelloBoard>) -> f32 {
-        self.0.evaluate(board.0.position())
+        self.engine.evaluate(board.0.position())
     }
 
     fn search(
@@ -62,7 +79,7 @@ impl EngineCore {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<RawAnalysis> {
         let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
-        interruptibly(board.py(), |poll| {
+        self.cancel.watch(board.py(), |poll| {
             let raised = OnceCell::new();
             let report = |found: &Analysis| {
                 let Some(progress) = &progress else {
@@ -75,7 +92,7 @@ impl EngineCore {
                     Interrupted
                 })
             };
-            let found = self.0.search(position, limits, poll, &report);
+            let found = self.engine.search(position, limits, poll, &report);
             match raised.into_inner() {
                 Some(error) => Ok(Err(error)),
                 None => Ok(Ok(raw(&found?))),
@@ -89,8 +106,8 @@ impl EngineCore {
         raw_limits: RawLimits,
     ) -> PyResult<Vec<RawAnalysis>> {
         let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
-        let found = interruptibly(board.py(), |poll| {
-            self.0.score_moves(position, limits, poll)
+        let found = self.cancel.watch(board.py(), |poll| {
+            self.engine.score_moves(position, limits, poll)
         })?;
         Ok(found.iter().map(raw).collect())
     }

@@ -1,8 +1,9 @@
-//! All that the bindings fetch from Python by name: the value classes, the display hooks, and two
-//! helpers. Everything else goes back to Python as data.
+//! All that the bindings fetch from Python by name: the value classes, the display hooks, and
+//! three helpers. Everything else goes back to Python as data.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyDict;
 
 use super::call::call;
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
@@ -13,21 +14,37 @@ fn import<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py,
     py.import(module)?.getattr(name)
 }
 
+/// The object in `cell`, made on first use. `get_or_try_init` would hold a lock while Python code
+/// runs, and a child that was forked just then would wait for it for ever.
+fn cached<'py>(
+    py: Python<'py>,
+    cell: &PyOnceLock<Py<PyAny>>,
+    make: impl FnOnce() -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    if let Some(object) = cell.get(py) {
+        return Ok(object.bind(py).clone());
+    }
+    let object = make()?;
+    // If another thread was quicker, its object is an equal one.
+    let _ = cell.set(py, object.clone().unbind());
+    Ok(object)
+}
+
 /// A class of `roundel._othello.values`, looked up once.
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let find = || import($py, "roundel._othello.values", $name).map(Bound::unbind);
-        CLASS.get_or_try_init($py, find)?.bind($py)
+        cached($py, &CLASS, || {
+            import($py, "roundel._othello.values", $name)
+        })?
     }};
 }
 
 pub fn player(py: Python<'_>, player: Player) -> PyResult<Bound<'_, PyAny>> {
     // Calling an enum is slow, and bots ask for colours all the time.
     static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
-    let find = || call(class!(py, "Player"), (player.sign(),)).map(Bound::unbind);
-    let member = MEMBERS[usize::from(player == Player::White)].get_or_try_init(py, find)?;
-    Ok(member.bind(py).clone())
+    let member = &MEMBERS[usize::from(player == Player::White)];
+    cached(py, member, || call(&class!(py, "Player"), (player.sign(),)))
 }
 
 pub fn optional_player(py: Python<'_>, side: Option<Player>) -> PyResult<Option<Bound<'_, PyAny>>> {
@@ -36,30 +53,26 @@ pub fn optional_player(py: Python<'_>, side: Option<Player>) -> PyResult<Option<
 
 pub fn position(py: Python<'_>, square: Square) -> PyResult<Bound<'_, PyAny>> {
     static POSITIONS: [PyOnceLock<Py<PyAny>>; 64] = [const { PyOnceLock::new() }; 64];
-    let make =
-        || call(class!(py, "BoardPosition"), (square.row(), square.col())).map(Bound::unbind);
-    Ok(POSITIONS[square.index()]
-        .get_or_try_init(py, make)?
-        .bind(py)
-        .clone())
+    let make = || call(&class!(py, "BoardPosition"), (square.row(), square.col()));
+    cached(py, &POSITIONS[square.index()], make)
 }
 
 pub fn flip_set(py: Python<'_>, set: FlipSet) -> PyResult<Bound<'_, PyAny>> {
     let deltas = (set.direction.row_delta, set.direction.col_delta);
-    let direction = call(class!(py, "BoardDirection"), deltas)?;
-    call(class!(py, "FlipSet"), (direction, set.count))
+    let direction = call(&class!(py, "BoardDirection"), deltas)?;
+    call(&class!(py, "FlipSet"), (direction, set.count))
 }
 
 pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     let winner = optional_player(py, outcome.winner())?;
     call(
-        class!(py, "Outcome"),
+        &class!(py, "Outcome"),
         (winner, outcome.black, outcome.white, outcome.margin),
     )
 }
 
 pub fn symmetry(py: Python<'_>, symmetry: Symmetry) -> PyResult<Bound<'_, PyAny>> {
-    call(class!(py, "Symmetry"), (symmetry as u8,))
+    call(&class!(py, "Symmetry"), (symmetry as u8,))
 }
 
 /// A board as the console shows it.
@@ -93,4 +106,11 @@ pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
 /// `copy.copy`, which carries the attributes of a subclass over.
 pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(&import(value.py(), "copy", "copy")?, (value,))
+}
+
+/// `os.register_at_fork`.
+pub fn register_at_fork(hooks: &Bound<PyDict>) -> PyResult<()> {
+    import(hooks.py(), "os", "register_at_fork")?
+        .call((), Some(hooks))
+        .map(drop)
 }

@@ -4,15 +4,17 @@ mod arguments;
 mod batch;
 mod board;
 mod call;
+mod cancel;
 mod circle;
+mod cores;
 mod engine;
 mod errors;
+mod fork;
 mod imports;
 mod interrupt;
 mod mcts;
 mod moves;
 mod records;
-mod shortcuts;
 
 use pyo3::prelude::*;
 
@@ -21,10 +23,12 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     arguments::register(module)?;
+    cancel::register(module)?;
+    cores::register(module)?;
     errors::register(module)?;
+    fork::register(module)?;
     moves::register(module)?;
     board::register(module)?;
-    shortcuts::register(module)?;
     circle::register(module)?;
     records::register(module)?;
     engine::register(module)?;

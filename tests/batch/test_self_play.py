@@ -92,15 +92,15 @@ def executor(request):
         yield pool
 
 
-@pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
-def test_the_executor_does_not_change_the_data(recipe, executor):
-    assert play(**recipe, executor=executor) == play(**recipe)
+@pytest.mark.parametrize("settings", RECIPES.values(), ids=RECIPES)
+def test_the_executor_does_not_change_the_data(settings, executor):
+    assert play(**settings, executor=executor) == play(**settings)
 
 
-@pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
+@pytest.mark.parametrize("settings", RECIPES.values(), ids=RECIPES)
 @pytest.mark.parametrize(("workers", "chunk_size"), [(1, 1), (3, 7), (8, 1_000_000)])
-def test_workers_and_chunks_do_not_change_the_data(recipe, workers, chunk_size):
-    assert play(**recipe, workers=workers, chunk_size=chunk_size) == play(**recipe)
+def test_workers_and_chunks_do_not_change_the_data(settings, workers, chunk_size):
+    assert play(**settings, workers=workers, chunk_size=chunk_size) == play(**settings)
 
 
 @pytest.mark.parametrize(("depth", "score_depth"), [(2, 2), (1, 3), (2, None)])
@@ -166,9 +166,9 @@ from concurrent.futures import ThreadPoolExecutor
 from roundel.batch import self_play
 
 class EndlessAfterOne(ThreadPoolExecutor):
-    def submit(self, play, numbers, stop):
-        recipe = replace(play.__self__, depth=60 if numbers[0] else 1)
-        return super().submit(recipe.play, numbers, stop)
+    def submit(self, play, numbers, flag):
+        settings = replace(play.__self__, depth=60 if numbers[0] else 1)
+        return super().submit(settings.play, numbers, flag)
 
 chunks = self_play(9, depth=1, chunk_size=1, executor=EndlessAfterOne(1))
 next(chunks)

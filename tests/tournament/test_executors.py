@@ -89,10 +89,8 @@ def test_dask_gives_the_same_games_though_a_worker_is_lost(tmp_path):
         ) as cluster,
         distributed.Client(cluster) as client,
     ):
-        with pytest.raises(TypeError, match="get_executor"):
-            play(bots, executor=client)
         workers = list(client.run(os.getpid).values())
-        running = background.submit(play, bots, games=4, executor=client.get_executor())
+        running = background.submit(play, bots, games=4, executor=client)
         try:
             # Both workers are in the middle of a game.
             wait_until(lambda: len(list(pids.iterdir())) == 2)

@@ -31,6 +31,9 @@ FIRST = "def bot(board):\n    return board.get_possible_moves()[0]\n"
 # Without this, the bot's host has one thread, and on Linux plays each game in a fork.
 THREAD = "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n"
 both_kinds_of_host = pytest.mark.parametrize("host", ["", THREAD], ids=["forking", "single-use"])
+every_way_to_run = pytest.mark.parametrize(
+    "options", ["workers=1", "executor=ThreadPoolExecutor(1)", "executor=ProcessPoolExecutor(1)"]
+)
 
 
 def bot_file(folder, text):
@@ -81,7 +84,7 @@ def test_a_failure_costs_only_that_game(tmp_path, host, failure):
     assert [game.board().is_finished() for game in result.games] == [True, False, True, False]
     if "KeyError" in failure:
         assert failure in result.forfeits[0].traceback
-        assert "_bot_host" not in result.forfeits[0].traceback
+        assert "host.py" not in result.forfeits[0].traceback
 
 
 @both_kinds_of_host
@@ -300,9 +303,7 @@ def start_hanging_tournament(tmp_path, options="workers=1"):
 
 
 @posix_only
-@pytest.mark.parametrize(
-    "options", ["workers=1", "executor=ThreadPoolExecutor(1)", "executor=ProcessPoolExecutor(1)"]
-)
+@every_way_to_run
 @pytest.mark.parametrize("send", ["kill", "killpg"], ids=["from a notebook", "from a terminal"])
 def test_ctrl_c_keeps_the_finished_games_and_leaves_nothing(tmp_path, options, send):
     script, pids = start_hanging_tournament(tmp_path, options)
@@ -318,6 +319,34 @@ def test_killing_the_tournament_leaves_nothing(tmp_path):
     script, pids = start_hanging_tournament(tmp_path)
     script.kill()
     script.communicate(timeout=60)
+    assert_all_end(pids)
+
+
+DAEMON_SCRIPT = """
+import os, pathlib, threading, time, roundel
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+pids = pathlib.Path({folder!r})
+def bot(board):
+    (pids / str(os.getpid())).touch()
+    time.sleep(600)
+def play():
+    roundel.tournament(dict(a=bot, b=bot), games=20, openings=None, progress=False, {options})
+if __name__ == "__main__":
+    threading.Thread(target=play, daemon=True).start()
+    while not any(pids.iterdir()):
+        time.sleep(0.01)
+"""
+
+
+@posix_only
+@every_way_to_run
+def test_a_tournament_in_a_daemon_thread_does_not_hold_up_the_exit(tmp_path, options):
+    (pids := tmp_path / "pids").mkdir()
+    script = start_script(tmp_path, DAEMON_SCRIPT.format(folder=str(pids), options=options))
+    try:
+        assert (script.communicate(timeout=60), script.returncode) == (("", ""), 0)
+    finally:
+        script.kill()
     assert_all_end(pids)
 
 

@@ -55,7 +55,7 @@ def names_a_file(text: str) -> bool:
     if os.path.exists(text):
         return True
     # Transcripts may have words around them, so "game-f5.txt" would otherwise be read as a move.
-    # A shared game may end in an address, but then it has many squares.
+    # A pasted game may end in a web address, but its many squares tell it from a file name.
     if _FILE_NAME.fullmatch(text) and len(_SQUARE.findall(text)) < 10:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
     return False

@@ -65,7 +65,7 @@ class _Script(io.TextIOWrapper):
     _started = False
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        # Not sooner: a program that drives the console waits for the prompt before it writes.
+        # Peeking any sooner would block: a program that drives the console waits for the prompt.
         if not self._started and isinstance(self.buffer, io.BufferedReader):
             self._started = True
             if self.buffer.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

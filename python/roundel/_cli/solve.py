@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Print a row for each position as soon as it is solved."""
     engine, problems = make_engine(arguments), _read_problems(" ".join(arguments.source))
     if not arguments.depth and not arguments.time:
-        _refuse_the_hopeless(problems)
+        _check_solvable(problems)
     print(_ROW.format(*_HEADINGS), flush=True)
     hidden = not sys.stderr.isatty()
     with tqdm(problems, "Solving", unit="position", leave=False, disable=hidden) as bar:
@@ -106,7 +106,7 @@ def _read_file(path: str) -> list[Problem]:
     return problems
 
 
-def _refuse_the_hopeless(problems: list[Problem]) -> None:
+def _check_solvable(problems: list[Problem]) -> None:
     for number, (board, _) in enumerate(problems, 1):
         if (empty := count_empty_squares(board)) > MAX_EXACT_EMPTIES and not board.outcome():
             raise ValueError(

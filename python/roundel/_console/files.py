@@ -67,7 +67,7 @@ def _path(command: str, typed: str) -> Path:
     if not typed:
         raise ValueError(f"{command} needs a file name, as in {command} game.txt")
     name = os.path.expanduser(typed)
-    # A tilde that is left names no one's home: it is just the start of a name.
+    # A tilde that was not expanded is part of the name, and must not be expanded later.
     return Path(os.path.abspath(name) if name.startswith("~") else name)
 
 

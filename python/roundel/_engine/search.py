@@ -6,20 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from roundel._native import EngineCore, OthelloBoard, OthelloMove
+from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove
 from roundel._support.checks import (
     check_board,
     check_integer,
     check_pickle_version,
     check_seconds,
-    usable_cores,
 )
+from roundel._support.cores import usable_cores
 
 if TYPE_CHECKING:
     from roundel._native import _RawAnalysis, _RawLimits
 
 _PICKLE_VERSION = 1
-_DEFAULT_DEPTH = 12
+DEFAULT_DEPTH = 12
 _MAX_THREADS = 256
 _MAX_HASH_MB = 65_536
 _MAX_DEPTH = 1000
@@ -134,21 +134,31 @@ class Engine:
         return hash((self._threads, self._hash_mb))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        of_a_subclass = dict(vars(self))
+        subclass_attributes = dict(vars(self))
         for name in ("_threads", "_hash_mb", "_core"):
-            del of_a_subclass[name]
-        return _PICKLE_VERSION, self._threads, self._hash_mb, of_a_subclass
+            del subclass_attributes[name]
+        return _PICKLE_VERSION, self._threads, self._hash_mb, subclass_attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
-        _, threads, hash_mb, of_a_subclass = state
+        _, threads, hash_mb, subclass_attributes = state
         Engine.__init__(self, threads=threads, hash_mb=hash_mb)
-        vars(self).update(of_a_subclass)
+        vars(self).update(subclass_attributes)
+
+
+class CancellableEngine(Engine):
+    """An engine whose searches raise `Cancelled` once any thread has set `flag`.
+
+    It shares the tables of `engine`, whose own calls go on, so one is cheap to make for each job.
+    """
+
+    def __init__(self, engine: Engine, flag: CancelFlag) -> None:
+        vars(self).update(vars(engine), _core=engine._core.cancelled_by(flag))
 
 
 def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLimits:
     if depth is None and time is None and nodes is None:
-        return _DEFAULT_DEPTH, None, None
+        return DEFAULT_DEPTH, None, None
     return (
         None if depth is None else check_integer("depth", depth, 1, _MAX_DEPTH),
         None if time is None else check_seconds("time", time),

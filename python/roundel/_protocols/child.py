@@ -12,11 +12,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-OUTPUT_LIMIT = 10_000
+_OUTPUT_LIMIT = 10_000
 _LINE_LIMIT = 1 << 20
 _CHUNK = 1 << 16
-# How often a wait looks up to see whether it should go on.
-_GLANCE = 0.05
+# How long a wait goes on before it checks for a deadline, an exit or a request to stop.
+_POLL_SECONDS = 0.05
 _REPLIES, _OUTPUT = 0, 1
 
 
@@ -55,7 +55,7 @@ class Child:
             check()
             # The clock is read before the pipe, so that our own delays never count against it.
             left = deadline - time.monotonic()
-            self._read(min(max(left, 0), _GLANCE))
+            self._read(min(max(left, 0), _POLL_SECONDS))
             if not self._lines and self._has_ended():
                 raise EOFError
             if left <= 0 and not self._lines:
@@ -77,7 +77,7 @@ class Child:
         self._pipes.close()
 
     def _has_ended(self) -> bool:
-        # The end of the pipe would not do, as the child's own children may hold it open.
+        # Waiting for the pipe to close could hang, as the child's own children may hold it open.
         if self.process.poll() is None:
             return False
         self._drain()
@@ -85,7 +85,7 @@ class Child:
 
     def _drain(self) -> None:
         """Read what is waiting, but do not follow a writer that never stops."""
-        deadline = time.monotonic() + _GLANCE
+        deadline = time.monotonic() + _POLL_SECONDS
         while self._read(self._pipes.lag) and time.monotonic() < deadline:
             pass
 
@@ -165,13 +165,13 @@ class _Excerpt:
 
     def add(self, data: bytes) -> None:
         self._kept += data
-        if (excess := len(self._kept) - OUTPUT_LIMIT) > 0:
+        if (excess := len(self._kept) - _OUTPUT_LIMIT) > 0:
             self._left_out += excess
-            self._kept = self._kept[: OUTPUT_LIMIT // 2] + self._kept[-OUTPUT_LIMIT // 2 :]
+            self._kept = self._kept[: _OUTPUT_LIMIT // 2] + self._kept[-_OUTPUT_LIMIT // 2 :]
 
     def __str__(self) -> str:
         gap = f"\n[{self._left_out:,} bytes left out]\n".encode() if self._left_out else b""
-        data = self._kept[: OUTPUT_LIMIT // 2] + gap + self._kept[OUTPUT_LIMIT // 2 :]
+        data = self._kept[: _OUTPUT_LIMIT // 2] + gap + self._kept[_OUTPUT_LIMIT // 2 :]
         return data.decode(errors="replace").replace("\r\n", "\n")
 
 

@@ -1,7 +1,5 @@
 """Checks on arguments, with errors that name them."""
 
-import os
-
 from roundel._native import OthelloBoard, check_integer, check_pickle_version
 
 __all__ = [
@@ -11,7 +9,6 @@ __all__ = [
     "check_pickle_version",
     "check_seconds",
     "check_seed",
-    "usable_cores",
 ]
 
 _MAX_SECONDS = 1_000_000
@@ -46,10 +43,3 @@ def check_seconds(name: str, seconds: float) -> float:
 def check_seed(name: str, seed: object) -> int:
     """Return `seed` as an int, if it fits in 64 bits."""
     return check_integer(name, seed, 0, 2**64 - 1)
-
-
-def usable_cores() -> int:
-    """Return how many cores this process may run on: the default for threads and workers."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

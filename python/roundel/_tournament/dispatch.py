@@ -3,20 +3,20 @@
 import atexit
 import os
 import queue
-import sys
 import tempfile
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, wait
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from roundel._support.executors import stopping_at_exit
 from roundel._tournament.isolation.packing import Entrant
-from roundel._tournament.referee import Fixture, Played, Referee, Rules, Stopped
+from roundel._tournament.referee import Fixture, PlayedGame, Referee, Rules, Stopped
 
 _T = TypeVar("_T")
 _ATTEMPTS = 3
@@ -31,33 +31,37 @@ def play_here(
     fixtures: list[Fixture],
     rules: Rules,
     workers: int,
-    keep: Callable[[Played], None],
+    keep: Callable[[PlayedGame], None],
 ) -> None:
     """Play `workers` games at a time. Threads will do, as the bots think in other processes."""
     stop = threading.Event()
-    waiting = fixtures[::-1]
-    finished: queue.SimpleQueue[Future[None]] = queue.SimpleQueue()
-
-    def work(core: int | None) -> None:
-        while fixture := _pop(waiting):
-            keep(referee.play(fixture, core))
-
     referee = Referee(entrants, rules, stop.is_set)
-    with closing(referee), ThreadPoolExecutor(workers, "referee") as threads:
+    waiting = fixtures[::-1]
+    # What ended each worker: an exception, or None when no game was left.
+    endings: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+
+    def work() -> None:
         try:
-            for core in _share_out_cores(workers):
-                threads.submit(work, core).add_done_callback(finished.put)
-            for _ in range(workers):
-                _next(finished).result()
+            while fixture := _pop(waiting):
+                keep(referee.play(fixture))
+        except BaseException as error:
+            endings.put(error)
+        else:
+            endings.put(None)
+
+    # Python would wait for a pool's threads at its exit, even if a daemon thread had started them.
+    threads = [threading.Thread(target=work, name="referee", daemon=True) for _ in range(workers)]
+    with closing(referee):
+        try:
+            for thread in threads:
+                thread.start()
+            for _ in threads:
+                if error := _next(endings):
+                    raise error
         finally:
             stop.set()
-
-
-def _share_out_cores(workers: int) -> Sequence[int | None]:
-    """Give each worker a core, if they match in number. Otherwise the system chooses better."""
-    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == workers:
-        return sorted(cores)
-    return [None] * workers
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()
 
 
 def play_on(
@@ -65,33 +69,42 @@ def play_on(
     entrants: dict[str, Entrant],
     fixtures: list[Fixture],
     rules: Rules,
-    keep: Callable[[Played], None],
+    keep: Callable[[PlayedGame], None],
 ) -> None:
     """Play the games as tasks of an executor. A task that fails is sent again."""
     stop_file = Path(tempfile.gettempdir(), f"roundel-stop-{uuid.uuid4().hex}")
-    running: dict[Future[list[Played]], _Task] = {}
-    finished: queue.SimpleQueue[Future[list[Played]]] = queue.SimpleQueue()
+    running: dict[Future[list[PlayedGame]], _Task] = {}
+    # None means that Python is exiting, and that this thread should end without a word.
+    finished: queue.SimpleQueue[Future[list[PlayedGame]] | None] = queue.SimpleQueue()
 
     def submit(task: _Task) -> None:
         future = executor.submit(task)
         running[future] = task
         future.add_done_callback(finished.put)
 
+    caller = threading.current_thread()
+
+    def end_if_daemon() -> None:
+        if caller.daemon:
+            finished.put(None)
+
     try:
-        for games in _split(fixtures):
-            pair = {name: entrants[name] for name in (games[0].black, games[0].white)}
-            submit(_Task(pair, games, rules, str(stop_file)))
-        while running:
-            future = _next(finished)
-            task = running.pop(future)
-            failed = future.cancelled() or isinstance(future.exception(), Exception)
-            if failed and task.attempt < _ATTEMPTS:
-                submit(replace(task, attempt=task.attempt + 1))
-                continue
-            for game in future.result():
-                keep(game)
+        with stopping_at_exit(executor, end_if_daemon):
+            for games in _split(fixtures):
+                pair = {name: entrants[name] for name in (games[0].black, games[0].white)}
+                submit(_Task(pair, games, rules, str(stop_file)))
+            while running:
+                if (future := _next(finished)) is None:
+                    raise SystemExit
+                task = running.pop(future)
+                failed = future.cancelled() or isinstance(future.exception(), Exception)
+                if failed and task.attempt < _ATTEMPTS:
+                    submit(replace(task, attempt=task.attempt + 1))
+                    continue
+                for game in future.result():
+                    keep(game)
     finally:
-        for game in _call_off(list(running), stop_file):
+        for game in _cancel_tasks(list(running), stop_file):
             keep(game)
 
 
@@ -107,7 +120,7 @@ class _Task:
     # Dask would answer an identical task with the error that it remembers.
     attempt: int = 1
 
-    def __call__(self) -> list[Played]:
+    def __call__(self) -> list[PlayedGame]:
         games = []
         referee = Referee(self.entrants, self.rules, lambda: os.path.exists(self.stop_file))
         with closing(referee), suppress(Stopped):
@@ -126,14 +139,14 @@ def _split(fixtures: list[Fixture]) -> Iterator[list[Fixture]]:
             yield games[start : start + size]
 
 
-def _call_off(futures: list[Future[list[Played]]], stop_file: Path) -> Iterator[Played]:
+def _cancel_tasks(futures: list[Future[list[PlayedGame]]], stop_file: Path) -> Iterator[PlayedGame]:
     """Stop the tasks, and yield the games that they have finished."""
     if not futures:
         return
     started = [future for future in futures if not future.cancel()]
     with suppress(OSError):
-        stop_file.touch()
         atexit.register(stop_file.unlink, missing_ok=True)
+        stop_file.touch()
     for future in wait(started, _TIME_TO_STOP).done:
         if not future.exception():
             yield from future.result()

@@ -4,18 +4,21 @@ import hashlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard
+from roundel._othello.play import choose_move
 from roundel._othello.values import Player
 from roundel._tournament.isolation.packing import Entrant
-from roundel._tournament.isolation.seat import BotFailure, Seat, Warden
+from roundel._tournament.isolation.process import BotFailure, BotProcess
+from roundel._tournament.isolation.watchdog import Watchdog
 
 # Enough for a class. Each takes three file descriptors, and its bot's memory.
 _MAX_IDLE_HOSTS = 64
 
 
 class Stopped(Exception):
-    """The tournament was called off."""
+    """The tournament was stopped."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Fixture:
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedGame:
     """A game that was played, or forfeited by `loser`."""
 
     fixture: Fixture
@@ -62,107 +65,106 @@ class Referee:
     ) -> None:
         self._entrants, self._rules, self._should_stop = entrants, rules, should_stop
         self._lock = threading.Lock()
-        self._idle: list[Seat] = []
+        self._idle: list[BotProcess] = []
         # These would hold up each of their games for the whole time to load.
         self._too_slow: dict[str, BotFailure] = {}
-        self._warden = Warden()
+        self._watchdog = Watchdog()
 
-    def play(self, fixture: Fixture, core: int | None = None) -> Played:
-        """Play one game, or raise `Stopped`. Its bots begin each turn on `core`, if given."""
-        seats: dict[Player, Seat] = {}
+    def play(self, fixture: Fixture) -> PlayedGame:
+        """Play one game, or raise `Stopped`."""
+        processes: dict[Player, BotProcess] = {}
         try:
             board = fixture.opening.copy()
-            forfeit = self._begin(fixture, seats, core) or self._play_out(board, seats)
-            for seat in seats.values():
-                seat.end_game()
-            prints = {seat.entrant.name: seat.wait_until_ended() for seat in seats.values()}
+            forfeit = self._begin(fixture, processes) or self._play_out(board, processes)
+            for process in processes.values():
+                process.end_game()
+            prints = {
+                process.entrant.name: process.wait_until_ended() for process in processes.values()
+            }
         finally:
-            for seat in seats.values():
-                self._release(seat)
+            for process in processes.values():
+                self._release(process)
         if forfeit is None:
-            return Played(fixture, board, prints)
+            return PlayedGame(fixture, board, prints)
         loser, failure = forfeit
-        return Played(fixture, board, prints, loser, failure.reason, failure.traceback)
+        return PlayedGame(fixture, board, prints, loser, failure.reason, failure.traceback)
 
     def close(self) -> None:
         """End every process."""
         try:
-            for seat in self._idle:
-                seat.kill()
-            for seat in self._idle:
-                seat.close()
+            for process in self._idle:
+                process.kill()
+            for process in self._idle:
+                process.close()
         finally:
-            self._warden.close()
+            self._watchdog.close()
 
     def _begin(
-        self, fixture: Fixture, seats: dict[Player, Seat], core: int | None
+        self, fixture: Fixture, processes: dict[Player, BotProcess]
     ) -> tuple[Player, BotFailure] | None:
         try:
             for player in Player:
                 name = fixture.name(player)
                 if name in self._too_slow:
                     return player, self._too_slow[name]
-                seats[player] = self._take_seat(name)
-                self._load(seats[player])
+                processes[player] = self._take_process(name)
+                self._load(processes[player])
                 # Nothing here depends on the worker, the order of play, or who else has entered.
                 seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
-                seats[player].begin_game(_digest(seed), fixture.opening.root(), core)
+                processes[player].begin_game(_derive_seed(seed), fixture.opening.root())
             for player in Player:
-                seats[player].let_start(self._rules.time_to_load)
+                processes[player].let_start(self._rules.time_to_load)
             for player in Player:
-                seats[player].wait_until_ready(self._rules.time_to_load)
+                processes[player].wait_until_ready(self._rules.time_to_load)
         except BotFailure as failure:
             return player, failure
         return None
 
-    def _load(self, seat: Seat) -> None:
-        name = seat.entrant.name
+    def _load(self, process: BotProcess) -> None:
+        name = process.entrant.name
         try:
-            seat.load(_digest((self._rules.seed, name)), self._rules.time_to_load)
+            process.load(_derive_seed((self._rules.seed, name)), self._rules.time_to_load)
         except BotFailure as failure:
             if failure.timed_out:
                 self._too_slow[name] = failure
             raise
 
     def _play_out(
-        self, board: OthelloBoard, seats: dict[Player, Seat]
+        self, board: OthelloBoard, processes: dict[Player, BotProcess]
     ) -> tuple[Player, BotFailure] | None:
-        history = [str(move.index) for move in board.get_move_history()]
-        while moves := board.get_possible_moves():
-            index, player = OthelloMove.PASS.index, board.current_player
-            if not moves[0].is_pass:
-                try:
-                    index = seats[player].ask(history, self._rules.time_per_move)
-                except BotFailure as failure:
-                    return player, failure
-            board.apply_move(index)
-            history.append(str(index))
+        while not board.is_finished():
+            player = board.current_player
+            bot = partial(processes[player].ask, seconds=self._rules.time_per_move)
+            try:
+                board.apply_move(choose_move(bot, board))
+            except BotFailure as failure:
+                return player, failure
         return None
 
     def _check(self) -> None:
         if self._should_stop():
             raise Stopped
 
-    def _take_seat(self, name: str) -> Seat:
+    def _take_process(self, name: str) -> BotProcess:
         self._check()
         with self._lock:
-            seat = next((seat for seat in self._idle if seat.entrant.name == name), None)
-            if seat:
-                self._idle.remove(seat)
-        if seat and seat.is_reusable:
-            return seat
-        if seat:
-            seat.close()
-        return Seat(self._entrants[name], self._warden, self._check)
+            process = next((idle for idle in self._idle if idle.entrant.name == name), None)
+            if process:
+                self._idle.remove(process)
+        if process and process.is_reusable:
+            return process
+        if process:
+            process.close()
+        return BotProcess(self._entrants[name], self._watchdog, self._check)
 
-    def _release(self, seat: Seat) -> None:
+    def _release(self, process: BotProcess) -> None:
         with self._lock:
-            if seat.is_reusable and len(self._idle) < _MAX_IDLE_HOSTS:
-                self._idle.append(seat)
+            if process.is_reusable and len(self._idle) < _MAX_IDLE_HOSTS:
+                self._idle.append(process)
                 return
-        seat.close()
+        process.close()
 
 
-def _digest(parts: tuple[object, ...]) -> int:
+def _derive_seed(parts: tuple[object, ...]) -> int:
     """Return a seed of 32 bits, which is all that NumPy's global generator takes."""
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")

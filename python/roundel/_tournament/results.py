@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from roundel._tournament import tables
 from roundel._tournament.ratings import rate
-from roundel._tournament.referee import Played
+from roundel._tournament.referee import PlayedGame
 from roundel.records import GameRecord
 
 _FORFEIT_MARGIN = 64
@@ -78,7 +78,7 @@ class TournamentResult:
         return tables.as_html(self)
 
 
-def add_up(names: list[str], played: list[Played], seed: int) -> TournamentResult:
+def make_result(names: list[str], played: list[PlayedGame], seed: int) -> TournamentResult:
     """Make the result, which is the same in whatever order the games were finished."""
     played = sorted(played, key=lambda game: game.fixture.number)
     forfeits = []
@@ -96,7 +96,7 @@ def add_up(names: list[str], played: list[Played], seed: int) -> TournamentResul
     return TournamentResult(standings, games, forfeits, prints, seed)
 
 
-def _record(game: Played) -> GameRecord:
+def _record(game: PlayedGame) -> GameRecord:
     headers = {"Round": str(game.fixture.round + 1)}
     if game.loser:
         margin = -_FORFEIT_MARGIN * game.loser

@@ -12,12 +12,14 @@ from functools import partial
 from tqdm.auto import tqdm
 
 from roundel._othello.types import Bot
-from roundel._support.checks import check_integer, check_seconds, check_seed, usable_cores
+from roundel._support.checks import check_integer, check_seconds, check_seed
+from roundel._support.cores import usable_cores
+from roundel._support.executors import check_executor
 from roundel._tournament.dispatch import play_here, play_on
 from roundel._tournament.isolation.packing import pack
 from roundel._tournament.openings import Openings, choose_openings
-from roundel._tournament.referee import Played, Rules
-from roundel._tournament.results import TournamentResult, add_up
+from roundel._tournament.referee import PlayedGame, Rules
+from roundel._tournament.results import TournamentResult, make_result
 from roundel._tournament.schedule import round_robin
 
 MAX_BOTS = 256
@@ -49,7 +51,7 @@ def tournament(
 
     `openings` is "balanced", None for the standard start, a file to draw from, or a list of games.
     `seed` fixes the openings and each game's `random` module. `workers` games run at a time, by
-    default one for each core, unless an `executor` takes them.
+    default one for each core, unless an `executor` or a Dask client takes them.
 
     Ctrl-C returns the games that were finished, with a warning.
     """
@@ -60,6 +62,7 @@ def tournament(
         None if time_per_move is None else check_seconds("time_per_move", time_per_move),
         check_seconds("time_to_load", time_to_load),
     )
+    executor = check_executor(executor)
     workers = _check_workers(workers, executor)
     entrants = {name: pack(name, bots[name]) for name in names}
     fixtures = round_robin(names, choose_openings(openings, games // 2, rules.seed))
@@ -69,7 +72,7 @@ def tournament(
     else:
         play = partial(play_on, executor, entrants, fixtures, rules)
     played, error = _collect(play, len(fixtures), progress)
-    result = add_up(names, played, rules.seed)
+    result = make_result(names, played, rules.seed)
     if not (unplayed := len(fixtures) - len(played)):
         return result
     interrupted = isinstance(error, KeyboardInterrupt)
@@ -83,13 +86,13 @@ tournament.__module__ = "roundel"
 
 
 def _collect(
-    play: Callable[[Callable[[Played], None]], None], total: int, progress: bool
-) -> tuple[list[Played], BaseException | None]:
+    play: Callable[[Callable[[PlayedGame], None]], None], total: int, progress: bool
+) -> tuple[list[PlayedGame], BaseException | None]:
     """Return the games that were finished, and whatever stopped the rest."""
-    played: list[Played] = []
+    played: list[PlayedGame] = []
     lock = threading.Lock()
 
-    def keep(game: Played) -> None:
+    def keep(game: PlayedGame) -> None:
         with lock:
             played.append(game)
             bar.update()
@@ -128,10 +131,6 @@ def check_games(games: int, bots: int) -> int:
 
 
 def _check_workers(workers: int | None, executor: Executor | None) -> int:
-    if executor is not None and not isinstance(executor, Executor):
-        hint = ": pass client.get_executor()" if hasattr(executor, "get_executor") else ""
-        kind = type(executor).__name__
-        raise TypeError(f"executor must be a concurrent.futures.Executor, not {kind}{hint}")
     if workers is None:
         return min(usable_cores(), _MAX_DEFAULT_WORKERS)
     if executor is not None:

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._native import BatchCore, OthelloBoard, action_indices, narrow_actions
+from roundel._native import BatchCore, OthelloBoard, action_indices, load_numpy, narrow_actions
 from roundel._othello.types import MoveLike
 from roundel._support.checks import check_pickle_version
 from roundel.batch._arrays import PLANES, unpack_observations
 from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, choose_seed
 
 _ENDING = np.dtype([("game", "<u8"), ("discs", "u1", 16)])
+
+load_numpy()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,5 +140,5 @@ def _as_bytes(actions: object, games: int) -> bytes:
             return narrow
     elif array.dtype.kind not in "OU":
         raise TypeError(f"actions must be integers, not {array.dtype}")
-    # One at a time, which also finds the game at fault.
+    # Reading the actions one at a time also finds the game at fault.
     return action_indices(array.tolist())

@@ -6,8 +6,6 @@ the games are split into tasks, and who runs those, cannot change the data.
 
 from __future__ import annotations
 
-import atexit
-import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -17,9 +15,11 @@ from itertools import islice
 
 import numpy as np
 
-from roundel._engine.search import Engine
-from roundel._native import StopFlag, engine_games, random_games, replay_games
-from roundel._support.checks import check_integer, usable_cores
+from roundel._engine.search import CancellableEngine, Engine
+from roundel._native import CancelFlag, engine_games, random_games, replay_games
+from roundel._support.checks import check_integer
+from roundel._support.cores import usable_cores
+from roundel._support.executors import check_executor, stopping_at_exit
 from roundel.batch._arrays import unpack_masks, unpack_observations
 from roundel.batch._samples import Samples
 from roundel.batch._shared import choose_seed
@@ -35,18 +35,6 @@ _HASH_MB = 16
 _ROW = np.dtype(
     [("discs", "u1", 16), ("legal", "u1", 9), ("move", "u1"), ("player", "i1"), ("margin", "i1")]
 )
-
-_under_way: set[StopFlag] = set()
-
-
-def _stop_all() -> None:
-    for stop in _under_way.copy():
-        stop.set()
-
-
-# Python waits for a pool's tasks before it runs `atexit`, so an iterator that was left half used
-# would hold up the exit. This hook, which the pools use themselves, comes earlier.
-getattr(threading, "_register_atexit", atexit.register)(_stop_all)
 
 
 def self_play(
@@ -79,18 +67,18 @@ def self_play(
     workers = (
         usable_cores() if workers is None else check_integer("workers", workers, 1, _MAX_WORKERS)
     )
-    recipe = _Recipe(
+    settings = _Settings(
         choose_seed(seed),
         _check_depth("depth", depth),
         check_integer("random_plies", random_plies, 0, _MAX_PLIES),
         _check_depth("score_depth", score_depth),
     )
-    parts = _play(recipe, _tasks(games, chunk_size, recipe), workers, _check_executor(executor))
+    parts = _play(settings, _tasks(games, chunk_size, settings), workers, check_executor(executor))
     return _chunks(parts, games, chunk_size, progress)
 
 
 @dataclass(frozen=True)
-class _Recipe:
+class _Settings:
     """All that decides the data."""
 
     seed: int
@@ -102,14 +90,14 @@ class _Recipe:
     def deepest(self) -> int:
         return max(self.depth or 0, self.score_depth or 0)
 
-    def play(self, numbers: range, stop: StopFlag | None) -> Samples:
+    def play(self, numbers: range, flag: CancelFlag | None) -> Samples:
         """Play the games with these numbers."""
         if not self.deepest:
             return _as_samples(random_games(self.seed, numbers), numbers, None)
         # Whole games in one call: a call for each move would spend most of its time under the GIL.
-        core = Engine(threads=1, hash_mb=_HASH_MB)._core
-        settings = (self.depth, self.random_plies, self.score_depth)
-        games, scores = engine_games(core, self.seed, numbers, settings, stop)
+        engine = CancellableEngine(Engine(threads=1, hash_mb=_HASH_MB), flag or CancelFlag())
+        search = (self.depth, self.random_plies, self.score_depth)
+        games, scores = engine_games(engine._core, self.seed, numbers, search)
         return _as_samples(games, numbers, scores if self.score_depth else None)
 
 
@@ -128,35 +116,35 @@ def _as_samples(games: list[bytes], numbers: range, scores: list[float] | None) 
     )
 
 
-def _tasks(games: int, chunk_size: int, recipe: _Recipe) -> Iterator[range]:
+def _tasks(games: int, chunk_size: int, settings: _Settings) -> Iterator[range]:
     """Split the games into tasks of some milliseconds' work, none of which spans two chunks."""
-    size = 256 >> min(recipe.deepest, 8)
+    size = 256 >> min(settings.deepest, 8)
     for first in range(0, games, chunk_size):
         chunk = range(games)[first : first + chunk_size]
         yield from (chunk[start : start + size] for start in range(0, len(chunk), size))
 
 
 def _play(
-    recipe: _Recipe, tasks: Iterator[range], workers: int, executor: Executor | None
+    settings: _Settings, tasks: Iterator[range], workers: int, executor: Executor | None
 ) -> Generator[Samples]:
     """Yield the result of each task in order, with only a few a worker under way."""
     pool = ThreadPoolExecutor(workers, "roundel-self-play") if executor is None else executor
-    stop = StopFlag()
+    flag = CancelFlag()
     # The flag cannot be sent to another process.
-    shared_stop = stop if isinstance(pool, ThreadPoolExecutor) else None
-    futures = (pool.submit(recipe.play, numbers, shared_stop) for numbers in tasks)
+    shared_flag = flag if isinstance(pool, ThreadPoolExecutor) else None
+    futures = (pool.submit(settings.play, numbers, shared_flag) for numbers in tasks)
     pending: deque[Future[Samples]] = deque()
     try:
-        _under_way.add(stop)
-        pending.extend(islice(futures, 3 * workers))
-        while pending:
-            # Windows does not interrupt a wait without a time limit.
-            if wait([pending[0]], timeout=0.05).done:
-                pending.extend(islice(futures, 1))
-                yield pending.popleft().result()
+        # An iterator that was left half used must not hold up the exit.
+        with stopping_at_exit(pool, flag.set):
+            pending.extend(islice(futures, 3 * workers))
+            while pending:
+                # Windows does not interrupt a wait without a time limit.
+                if wait([pending[0]], timeout=0.05).done:
+                    pending.extend(islice(futures, 1))
+                    yield pending.popleft().result()
     finally:
-        stop.set()
-        _under_way.discard(stop)
+        flag.set()
         for future in pending:
             future.cancel()
         if executor is None:
@@ -183,15 +171,3 @@ def _chunks(
 
 def _check_depth(name: str, depth: int | None) -> int | None:
     return None if depth is None else check_integer(name, depth, 1, _MAX_DEPTH)
-
-
-def _check_executor(executor: object) -> Executor | None:
-    # A Dask client is not an executor, but it has one.
-    if hasattr(executor, "get_executor"):
-        executor = executor.get_executor(pure=False)
-    if executor is not None and not isinstance(executor, Executor):
-        kind = type(executor).__name__
-        raise TypeError(
-            f"executor must be a concurrent.futures.Executor or a Dask client, not {kind}"
-        )
-    return executor

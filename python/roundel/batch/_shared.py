@@ -37,5 +37,5 @@ class ArrayRecord:
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         check_pickle_version(type(self).__name__, state[0], PICKLE_VERSION)
-        # Through the constructor, which checks the arrays.
+        # The constructor checks the arrays.
         type(self).__init__(self, **state[1])

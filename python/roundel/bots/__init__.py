@@ -1,7 +1,8 @@
 """Ready-made opponents. A bot is any callable that takes a board and returns a move."""
 
+from roundel._protocols.client import ExternalEngineError
 from roundel.bots._engine import EngineBot
-from roundel.bots._external import ExternalEngineError, GtpBot, NBoardBot
+from roundel.bots._external import GtpBot, NBoardBot
 from roundel.bots._mcts import MctsBot
 from roundel.bots._simple import GreedyBot, RandomBot
 

@@ -7,8 +7,8 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._support.checks import check_board, check_pickle_version, check_seed
 
 _PICKLE_VERSION = 1
-# `_helper` is where a bot keeps what it can make again: an engine, or a process.
-_OURS = ("_settings", "_stream", "_helper")
+# `_helper` holds an engine or a process. It is not pickled, as the bot can make it again.
+_OWN_ATTRIBUTES = ("_settings", "_stream", "_helper")
 
 
 class BuiltInBot:
@@ -47,15 +47,17 @@ class BuiltInBot:
         return f"{type(self).__name__}({settings})"
 
     def __getstate__(self) -> tuple[int, dict[str, Any], object, dict[str, Any]]:
-        of_a_subclass = {name: value for name, value in vars(self).items() if name not in _OURS}
+        subclass_attributes = {
+            name: value for name, value in vars(self).items() if name not in _OWN_ATTRIBUTES
+        }
         stream = self._stream and self._stream.getstate()
-        return _PICKLE_VERSION, self._settings, stream, of_a_subclass
+        return _PICKLE_VERSION, self._settings, stream, subclass_attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
-        _, settings, stream, of_a_subclass = state
+        _, settings, stream, subclass_attributes = state
         self._settings = dict(settings)
         self._stream = None if stream is None else random.Random()
         if self._stream:
             self._stream.setstate(stream)
-        vars(self).update(of_a_subclass)
+        vars(self).update(subclass_attributes)

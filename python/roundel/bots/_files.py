@@ -40,12 +40,12 @@ class BotFile:
         return bot
 
     def _run(self) -> ModuleType:
-        # A name of its own, as the file may well be called random.py.
+        # The module gets a private name, as the file may well be called random.py.
         loader = SourceFileLoader("_roundel_bot", str(self.path))
         spec = importlib.util.spec_from_file_location(loader.name, self.path, loader=loader)
         assert spec
         module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
-        # Last, so that a neighbouring file cannot hide a library.
+        # The folder goes last, so that a neighbouring file cannot hide a library.
         sys.path.append(str(self.path.parent))
         exec(loader.source_to_code(self.path.read_bytes(), str(self.path)), vars(module))
         return module

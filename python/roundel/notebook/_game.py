@@ -1,14 +1,15 @@
-"""A game that a person sits at: whose turn it is, and what undo means."""
+"""A game that a person plays: whose turn it is, and what undo means."""
 
 from dataclasses import dataclass
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard
+from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
 
 
 @dataclass
-class Sitting:
+class InteractiveGame:
     """A person on the side `person` against a bot, or with no bot, people on both sides."""
 
     board: OthelloBoard
@@ -26,13 +27,7 @@ class Sitting:
     def play_bots_turn(self) -> None:
         """Ask the bot for its move, unless it must pass. If it fails, the board stays as it was."""
         if self.bot is not None and self.is_bots_turn():
-            must_pass = self.board.is_legal(OthelloMove.PASS)
-            self.board.apply_move(OthelloMove.PASS if must_pass else self.bot(self.board.copy()))
-
-    def close_if_over(self) -> None:
-        """Play the two passes that finish a game in which nobody can place a disc."""
-        while self.board.outcome() and not self.board.is_finished():
-            self.board.apply_move(OthelloMove.PASS)
+            self.board.apply_move(choose_move(self.bot, self.board))
 
     def plies_to_undo(self) -> int:
         """Count the plies back to a person's last disc, that one too. With none, return 0."""

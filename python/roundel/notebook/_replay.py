@@ -4,7 +4,7 @@ Every position is drawn side by side on one transparent film, which lies on the 
 seen through a window one position wide. replay.js adds a slider and buttons that move the film.
 
 JupyterLab strips scripts, style sheets and inline SVG from a notebook that it does not trust. It
-keeps images, inline styles and <details>, so these alone can move the film too: see `_shutters`.
+keeps images, inline styles and <details>, which are enough for `_nested_details` to move the film.
 """
 
 from __future__ import annotations
@@ -69,7 +69,7 @@ class Replay:
             '<div style="position:absolute;top:0px;right:0px">'
             f'<img alt="" src="{_data_url(film)}" '
             f'style="position:absolute;left:-{width}px;max-width:none;margin:0">'
-            f"{_shutters(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
+            f"{_nested_details(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
         )
 
     def _repr_html_(self) -> str:
@@ -94,7 +94,7 @@ def _positions(game: OthelloBoard) -> Iterator[OthelloBoard]:
     yield board
 
 
-def _shutters(count: int, width: int, height: int) -> str:
+def _nested_details(count: int, width: int, height: int) -> str:
     """Nest `count` <details>, which step through the film without a script.
 
     They and the film hang in a box that grows leftwards from the window's right edge. Each one
@@ -102,12 +102,12 @@ def _shutters(count: int, width: int, height: int) -> str:
     the join of two frames: a click on the right half of the first opens it, and a click on the
     left half of the second closes it.
     """
-    shutter = (
+    opening = (
         f'<details><summary style="position:absolute;opacity:0;cursor:pointer;width:{width}px;'
         f'height:{height}px;margin-left:-{width // 2}px"></summary>'
         f'<div style="padding-left:{width}px">'
     )
-    return shutter * count + "</div></details>" * count
+    return opening * count + "</div></details>" * count
 
 
 def _data_url(picture: str) -> str:

@@ -1,5 +1,6 @@
 """The board that can be clicked. Python keeps the game and draws it; widget.js reports clicks."""
 
+import inspect
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -10,20 +11,19 @@ from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from roundel import svg
-from roundel._engine.search import Analysis, Engine
+from roundel._engine.hints import hint_depth
+from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
-from roundel._othello.games import count_empty_squares
+from roundel._othello.play import add_closing_passes, choose_move
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 from roundel.notebook._assets import read_asset
-from roundel.notebook._game import Sitting
+from roundel.notebook._game import InteractiveGame
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
 
-_HINT_DEPTH = 12
 _HINT_SECONDS = 2
-_EXACT_HINT_EMPTIES = 18
 
 
 class BoardWidget(anywidget.AnyWidget):
@@ -54,7 +54,7 @@ class BoardWidget(anywidget.AnyWidget):
         person = board.current_player if play_as is None else _read_side(play_as)
         if opponent is not None:
             check_bot("opponent", opponent)
-        self._sitting = Sitting(board, opponent, person)
+        self._game = InteractiveGame(board, opponent, person)
         self._size = check_size(size)
         super().__init__()
         self.on_msg(self._on_message)
@@ -66,11 +66,11 @@ class BoardWidget(anywidget.AnyWidget):
     @property
     def board(self) -> OthelloBoard:
         """The live board. Changes that a cell makes to it show when the cell ends."""
-        return self._sitting.board
+        return self._game.board
 
     def play(self, move: MoveLike) -> None:
         """Play a move as a click would, and let the bot answer. An illegal move raises."""
-        if self._sitting.is_bots_turn():
+        if self._game.is_bots_turn():
             raise IllegalMoveError(f"it is the bot's turn, as {self.board.current_player}")
         self.board.apply_move(move)
         self._let_bot_move()
@@ -80,7 +80,9 @@ class BoardWidget(anywidget.AnyWidget):
         scored = []
         try:
             self._show(busy=True)
-            scored = _score_moves(self.board)
+            scored = Engine().score_moves(
+                self.board, depth=hint_depth(self.board), time=_HINT_SECONDS
+            )
         finally:
             self._show(
                 labels={a.move: format(a.score, "+d" if a.exact else "+.1f") for a in scored},
@@ -89,17 +91,17 @@ class BoardWidget(anywidget.AnyWidget):
 
     def undo(self) -> None:
         """Take back the last disc that a person placed, if there is one, and all that followed."""
-        self._sitting.take_back(self._sitting.plies_to_undo())
+        self._game.take_back(self._game.plies_to_undo())
         self._show()
 
     def new_game(self) -> None:
         """Take back every move, and let the bot begin if it is first."""
-        self._sitting.take_back(len(self.board.get_move_history()))
+        self._game.take_back(len(self.board.get_move_history()))
         self._let_bot_move()
 
     def refresh(self) -> None:
         """Show changes to `board` now, without waiting for the cell to end."""
-        if self._scene["game"] != self._game():
+        if self._scene["game"] != self._fingerprint():
             self._show()
 
     def close(self) -> None:
@@ -117,24 +119,24 @@ class BoardWidget(anywidget.AnyWidget):
 
     def _on_message(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         # A click made while the bot was thinking was meant for a position that is gone.
-        if self._sitting.bot is not None and message["game"] != self._game():
+        if self._game.bot is not None and message["game"] != self._fingerprint():
             self.refresh()
         elif message["action"] == "play":
-            if self._sitting.is_persons_turn() and self.board.is_legal(message["index"]):
+            if self._game.is_persons_turn() and self.board.is_legal(message["index"]):
                 self.play(message["index"])
         elif action := self._actions().get(message["action"]):
             action()
 
     def _actions(self) -> dict[str, Callable[[], None]]:
         """Return what each button does, for those that can be pressed now."""
-        sitting, actions = self._sitting, {}
-        if sitting.is_bots_turn():
+        game, actions = self._game, {}
+        if game.is_bots_turn():
             actions["resume"] = self._let_bot_move
-        if sitting.is_persons_turn() and self.board.is_legal(OthelloMove.PASS):
+        if game.is_persons_turn() and self.board.is_legal(OthelloMove.PASS):
             actions["pass"] = lambda: self.play(OthelloMove.PASS)
-        elif sitting.is_persons_turn():
+        elif game.is_persons_turn():
             actions["hint"] = self.hint
-        if sitting.plies_to_undo():
+        if game.plies_to_undo():
             actions["undo"] = self.undo
         if self.board.get_move_history():
             actions["new"] = self.new_game
@@ -143,28 +145,28 @@ class BoardWidget(anywidget.AnyWidget):
     def _let_bot_move(self) -> None:
         error = ""
         try:
-            if self._sitting.is_bots_turn():
+            if self._game.is_bots_turn():
                 self._show(busy=True)
-                self._sitting.play_bots_turn()
-            self._sitting.close_if_over()
+                self._game.play_bots_turn()
+            add_closing_passes(self.board)
         except (Exception, SystemExit) as failure:
             error = _explain(failure)
         finally:
             # Also after Ctrl-C, or the page would wait for ever.
             self._show(error=error)
 
-    def _game(self) -> str:
+    def _fingerprint(self) -> str:
         """Return a text that changes whenever the game does."""
         return f"{self.board.to_transcript()} {len(self.board.get_move_history())}"
 
     def _show(self, *, busy: bool = False, error: str = "", **marks: Any) -> None:
         board = self.board
-        playable = self._sitting.is_persons_turn() and not busy
+        playable = self._game.is_persons_turn() and not busy
         picture = svg.board(
-            board, size=self._size, hints=playable, names=self._sitting.names(), **marks
+            board, size=self._size, hints=playable, names=self._game.names(), **marks
         )
         self._scene = {
-            "game": self._game(),
+            "game": self._fingerprint(),
             "picture": str(picture),
             "size": self._size,
             "grid": {"left": _othello.LEFT, "top": _othello.TOP, "side": _othello.SIDE},
@@ -175,12 +177,6 @@ class BoardWidget(anywidget.AnyWidget):
             "busy": busy,
             "error": error,
         }
-
-
-def _score_moves(board: OthelloBoard) -> list[Analysis]:
-    empty = count_empty_squares(board)
-    depth = _EXACT_HINT_EMPTIES if empty <= _EXACT_HINT_EMPTIES else _HINT_DEPTH
-    return Engine().score_moves(board, depth=depth, time=_HINT_SECONDS)
 
 
 def _read_side(side: Player | str) -> Player:
@@ -195,7 +191,7 @@ def _read_side(side: Player | str) -> Player:
 
 def _explain(failure: BaseException) -> str:
     """Describe a bot's failure, with the part of the traceback that is the bot's."""
-    ours = (__file__, Sitting.play_bots_turn.__code__.co_filename)
+    ours = (__file__, inspect.getfile(InteractiveGame), inspect.getfile(choose_move))
     frames = [f for f in traceback.extract_tb(failure.__traceback__) if f.filename not in ours]
     lines = traceback.format_exception_only(failure) + traceback.format_list(frames[-5:])
     return f"The bot failed to move.\n{''.join(lines)}".encode(errors="replace").decode()

@@ -83,7 +83,7 @@ class _Plot:
         """A line from what the best move would have kept to what the played one left."""
         x = self._x(move.number)
         best, played = (self._y(move.player * score) for score in (move.best_score, move.score))
-        # The side that made the move lost the lead, so its half of the graph is free from here on.
+        # The label goes in the half of the side that lost the lead, which has no bars from here on.
         y = _MIDDLE - move.player * (_MIDDLE - _TOP) * 0.72
         to_the_left = x > _RIGHT - 130
         label = f"{move.number}. {move.move.notation} decided it"

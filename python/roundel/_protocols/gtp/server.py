@@ -1,9 +1,10 @@
-"""Serves a bot over the Go Text Protocol, version 2, as Othello programs use it."""
+"""Serves a bot over GTP."""
 
 from collections.abc import Callable, Iterable
 from inspect import signature
 
 from roundel._native import OthelloBoard, OthelloMove, __version__
+from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
 from roundel._protocols.notation import read_move
@@ -87,10 +88,7 @@ class GtpServer:
         return move.notation.upper()
 
     def _choose(self, colour: str) -> OthelloMove:
-        board = self._board_for(colour)
-        if board.outcome() or board.is_legal("pass"):
-            return OthelloMove.PASS
-        return OthelloMove(self._bot(board))
+        return OthelloMove(choose_move(self._bot, self._board_for(colour)))
 
     def _apply(self, colour: str, move: OthelloMove) -> None:
         board = self._board_for(colour)

@@ -1,22 +1,21 @@
-"""Serves a bot, or the engine with its analysis, over the NBoard protocol, version 2."""
+"""Serves a bot, or the engine with its analysis, over the NBoard protocol."""
 
+import queue
+import threading
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
 
-from roundel._engine.search import Analysis, Engine
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._engine.hints import hint_depth
+from roundel._engine.search import DEFAULT_DEPTH, Analysis, CancellableEngine, Engine
+from roundel._native import CancelFlag, Cancelled, OthelloBoard, OthelloMove
 from roundel._othello.games import count_empty_squares
+from roundel._othello.play import can_place_disc, choose_move
 from roundel._othello.types import Bot
-from roundel._protocols.nboard.inbox import Inbox
 from roundel._protocols.notation import nboard_move, read_move
 from roundel._support.checks import check_integer
 from roundel._support.terminal import printable
 from roundel.records import parse_games
-
-_DEFAULT_DEPTH = 12
-# Solving this many more squares than the depth takes about as long as a search in the midgame.
-_ENDGAME_BONUS = 6
 
 
 class NBoardServer:
@@ -28,28 +27,28 @@ class NBoardServer:
         self._bot, self._say, self._engine, self._seconds = bot, say, engine, seconds
         # The interface keeps only the first word of a name.
         self._name = printable(name).replace(" ", "-")
-        self._depth = _DEFAULT_DEPTH
+        self._depth = DEFAULT_DEPTH
         # None after a game or a move that made no sense, as we no longer know the position.
         self._board: OthelloBoard | None = OthelloBoard()
-        self._inbox = Inbox(urgent="ping")
 
     def serve(self, lines: Iterator[str]) -> None:
         """Answer each line, until `quit`. Raises ValueError if a move is due and there is none."""
-        for line in self._inbox.read(lines):
+        for line, flag in _read_ahead(lines):
             command, argument = _split(line)
             if command == "set":
                 command, argument = _split(argument)
             if command == "quit":
                 return
             try:
-                self._obey(command, argument)
+                self._obey(command, argument, CancellableEngine(self._engine, flag))
             except ValueError as error:
                 self._say(f"status {printable(str(error))}")
                 if command == "go":
                     # The protocol has no refusal, and silence would leave the other side waiting.
                     raise
 
-    def _obey(self, command: str, argument: str) -> None:
+    def _obey(self, command: str, argument: str, engine: Engine) -> None:
+        """Carry out a command. `engine` is the one that a later ping cancels."""
         match command:
             case "nboard":
                 self._say(f"set myname {self._name}")
@@ -62,9 +61,10 @@ class NBoardServer:
                 board, self._board = self._known_board(), None
                 self._board = _after(board, read_move(argument))
             case "go":
-                self._go(self._known_board())
+                self._go(engine, self._known_board())
             case "hint":
-                self._hint(self._known_board(), _number("the number of hints", argument or "1"))
+                count = _number("the number of hints", argument or "1")
+                self._hint(engine, self._known_board(), count)
             case "ping":
                 self._say(f"pong {printable(argument)}")
             case "learn":
@@ -75,47 +75,61 @@ class NBoardServer:
             raise ValueError("the position is unknown, as the last game or move was not valid")
         return self._board
 
-    def _go(self, board: OthelloBoard) -> None:
-        if board.outcome() or board.is_legal("pass"):
+    def _go(self, engine: Engine, board: OthelloBoard) -> None:
+        if self._bot:
+            self._say(f"=== {nboard_move(OthelloMove(choose_move(self._bot, board)))}")
+        elif not can_place_disc(board):
             self._say("=== PA")
-        elif self._bot:
-            self._say(f"=== {nboard_move(OthelloMove(self._bot(board.copy())))}")
         else:
-            best = self._search(board)
+            best = self._search(engine, board)
             assert best.move
             self._say(f"nodestats {best.nodes} {best.seconds:.3f}")
             self._say(f"=== {nboard_move(best.move)}/{best.score:.2f}/{best.seconds:.3f}")
 
-    def _search(self, board: OthelloBoard) -> Analysis:
-        """Return the deepest result that there is when the search ends, or a ping ends it."""
+    def _search(self, engine: Engine, board: OthelloBoard) -> Analysis:
+        """Return the deepest result that there is when the search ends, or a ping cancels it."""
         so_far = [self._engine.search(board, depth=1)]
-        depth, seconds = self._full_depth(board), self._seconds
-        search = partial(
-            self._engine.search, board, depth=depth, time=seconds, progress=so_far.append
-        )
-        return self._inbox.unless_urgent(search) or so_far[-1]
+        depth = hint_depth(board, self._depth)
+        with suppress(Cancelled):
+            return engine.search(board, depth=depth, time=self._seconds, progress=so_far.append)
+        return so_far[-1]
 
-    def _hint(self, board: OthelloBoard, count: int) -> None:
+    def _hint(self, engine: Engine, board: OthelloBoard, count: int) -> None:
         deadline = time.monotonic() + self._seconds
         self._say("status Thinking")
-        analyses: list[Analysis] | None = self._engine.score_moves(board, depth=1)
+        analyses = self._engine.score_moves(board, depth=1)
         empty = count_empty_squares(board)
-        deeper = [*range(6, min(self._depth, empty), 4), self._full_depth(board)]
+        deeper = [*range(6, min(self._depth, empty), 4), hint_depth(board, self._depth)]
         shown_depth = -1
-        # A search that ran out of time may be shallower than the one before it.
-        while analyses and analyses[0].depth > shown_depth:
-            shown_depth = analyses[0].depth
-            for analysis in analyses[:count]:
-                self._say(_describe(analysis))
-            if not deeper or (left := deadline - time.monotonic()) <= 0:
-                break
-            search = partial(self._engine.score_moves, board, depth=deeper.pop(0), time=left)
-            analyses = self._inbox.unless_urgent(search)
+        with suppress(Cancelled):
+            # A search that ran out of time may be shallower than the one before it.
+            while analyses and analyses[0].depth > shown_depth:
+                shown_depth = analyses[0].depth
+                for analysis in analyses[:count]:
+                    self._say(_describe(analysis))
+                if not deeper or (left := deadline - time.monotonic()) <= 0:
+                    break
+                analyses = engine.score_moves(board, depth=deeper.pop(0), time=left)
         self._say("status")
 
-    def _full_depth(self, board: OthelloBoard) -> int:
-        empty = count_empty_squares(board)
-        return max(empty, 1) if empty <= self._depth + _ENDGAME_BONUS else self._depth
+
+def _read_ahead(lines: Iterator[str]) -> Iterator[tuple[str, CancelFlag]]:
+    """Yield each line, with a flag that is set as soon as a ping arrives behind it."""
+    inbox: queue.SimpleQueue[tuple[str, CancelFlag] | None] = queue.SimpleQueue()
+
+    def receive() -> None:
+        flag = CancelFlag()
+        try:
+            for line in lines:
+                if _split(line)[0] == "ping":
+                    flag.set()
+                    flag = CancelFlag()
+                inbox.put((line, flag))
+        finally:
+            inbox.put(None)
+
+    threading.Thread(target=receive, daemon=True).start()
+    yield from iter(inbox.get, None)
 
 
 def _describe(analysis: Analysis) -> str:

@@ -5,7 +5,6 @@ import math
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -15,25 +14,21 @@ from typing import Any
 
 from roundel._native import OthelloBoard
 from roundel._protocols.child import Child, describe_exit
-from roundel._tournament.isolation import warden
 from roundel._tournament.isolation.packing import Entrant
+from roundel._tournament.isolation.watchdog import OWN_PROCESS_GROUP, Watchdog, kill_group
 
 _HOST = (
     "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
     "from roundel._tournament.isolation.host import main; main()"
 )
 _HOST_FILE = os.path.join("_tournament", "isolation", "host.py")
-# One core each is fair, and a host without threads can fork.
+# Libraries get one thread: that is fair to all bots, and only a host with one thread can fork.
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-# Sets of strings then have the same order on every worker.
+# A fixed hash seed gives sets of strings the same order on every worker.
 _REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-# Ctrl-C at the terminal is for the tournament, which must not take it for the bots' crashing.
-_OWN_GROUP: dict[str, Any] = {"start_new_session": True}
-if sys.platform == "win32":
-    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
 _TIME_TO_TIDY_UP = 2.0
-_TIME_TO_TELL_WHERE = 0.5
+_TIME_TO_DUMP_STACK = 0.5
 _STACK_LINES = 120
 
 
@@ -45,38 +40,16 @@ class BotFailure(Exception):
         self.reason, self.traceback, self.timed_out = reason, traceback, timed_out
 
 
-class Warden:
-    """A process that outlives this one just long enough to kill the bots."""
-
-    def __init__(self) -> None:
-        command = [sys.executable, "-I", "-S", warden.__file__]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **_OWN_GROUP)
-
-    def watch(self, pid: int) -> None:
-        self._tell(pid)
-
-    def forget(self, pid: int) -> None:
-        self._tell(-pid)
-
-    def close(self) -> None:
-        self._process.communicate()
-
-    def _tell(self, number: int) -> None:
-        assert self._process.stdin
-        with suppress(OSError, ValueError):
-            self._process.stdin.write(b"%d\n" % number)
-
-
-class Seat:
+class BotProcess:
     """One bot's host. Its methods raise `BotFailure`, or whatever `check` does while they wait."""
 
-    def __init__(self, entrant: Entrant, guard: Warden, check: Callable[[], None]) -> None:
+    def __init__(self, entrant: Entrant, watchdog: Watchdog, check: Callable[[], None]) -> None:
         self.entrant = entrant
-        self._warden, self._check = guard, check
+        self._watchdog, self._check = watchdog, check
         command = [sys.executable, "-u", "-c", _HOST, *map(os.path.abspath, sys.path)]
         environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE}
-        self._host = Child(command, env=environment, **_OWN_GROUP)
-        self._warden.watch(self._host.process.pid)
+        self._host = Child(command, env=environment, **OWN_PROCESS_GROUP)
+        self._watchdog.watch(self._host.process.pid)
         self._loaded = self._forks = self._playing = False
         self._fork: int | None = None
         self._moves_known = 0
@@ -91,30 +64,31 @@ class Seat:
     def load(self, seed: int, seconds: float) -> None:
         """Have the host load its bot, unless it has."""
         if not self._loaded:
-            self._host.send(pickle.dumps((vars(self.entrant), seed)))
-            self._forks = bool(self._expect("loaded", seconds, "to load")[0])
+            self._host.send(pickle.dumps((self.entrant, seed)))
+            self._forks = self._expect("loaded", seconds, "to load")[0]
             self._loaded, self._loading_output = True, self._host.take_output()
 
-    def begin_game(self, seed: int, root: OthelloBoard, core: int | None) -> None:
+    def begin_game(self, seed: int, root: OthelloBoard) -> None:
         """Ask for a fresh copy of the bot, to play from `root`."""
         self._playing, self._moves_known, self._stack_dump = True, 0, []
-        self._send(f"game {seed} {root.to_obf()} {'' if core is None else core}")
+        self._send("game", seed, root.to_obf())
 
     def let_start(self, seconds: float) -> None:
         """Let the fresh copy get ready for its first move."""
         (pid,) = self._expect("started", seconds, "to start")
         if self._forks:
             self._fork = pid
-            self._warden.watch(pid)
+            self._watchdog.watch(pid)
         self._send("enter")
 
     def wait_until_ready(self, seconds: float) -> None:
         """Wait for what `let_start` began."""
         self._expect("ready", seconds, "to start")
 
-    def ask(self, history: list[str], seconds: float | None) -> int:
-        """Return the bot's move, given the indices of all the moves so far."""
-        self._send(f"moves {' '.join(history[self._moves_known :])}")
+    def ask(self, board: OthelloBoard, seconds: float | None) -> int:
+        """Return the index of the bot's move."""
+        history = board.get_move_history()
+        self._send("moves", *(move.index for move in history[self._moves_known :]))
         self._moves_known = len(history) + 1
         index: int = self._expect("move", seconds or math.inf, "for a move")[0]
         return index
@@ -129,22 +103,22 @@ class Seat:
         if self._playing:
             self._await_end(_TIME_TO_TIDY_UP)
         if self._playing and self._fork:
-            warden.kill_group(self._fork)
+            kill_group(self._fork)
             self._await_end(_TIME_TO_TIDY_UP)
         return self._loading_output + self._host.take_output()
 
     def kill(self) -> None:
         """Kill the host and all that it started."""
         for leader in filter(None, (self._fork, self._host.process.pid)):
-            warden.kill_group(leader)
-            self._warden.forget(leader)
+            kill_group(leader)
+            self._watchdog.forget(leader)
 
     def close(self) -> None:
         self.kill()
         self._host.close()
 
-    def _send(self, request: str) -> None:
-        self._host.send(f"{request}\n".encode())
+    def _send(self, *request: object) -> None:
+        self._host.send(f"{json.dumps(request)}\n".encode())
 
     def _receive(self, deadline: float) -> list[Any]:
         """Return the next message. Other lines are the stack of a bot that crashed or hung."""
@@ -180,9 +154,9 @@ class Seat:
         if sys.platform != "win32":
             with suppress(ProcessLookupError):
                 os.kill(leader, signal.SIGUSR1)
-            if self._await_end(_TIME_TO_TELL_WHERE):
+            if self._await_end(_TIME_TO_DUMP_STACK):
                 return
-        warden.kill_group(leader)
+        kill_group(leader)
 
     def _await_end(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
@@ -194,7 +168,7 @@ class Seat:
 
     def _game_has_ended(self) -> None:
         if self._fork:
-            self._warden.forget(self._fork)
+            self._watchdog.forget(self._fork)
         self._playing, self._fork = False, None
 
     def _stack(self) -> str:
@@ -205,12 +179,7 @@ class Seat:
 
 def _parse(line: bytes) -> list[Any] | None:
     """Return the kind and the contents of a message, if the line is a whole one."""
-    if line.isdigit():
-        return ["move", int(line)]
-    kind, _, rest = line.partition(b" ")
     with suppress(ValueError):
-        if kind == b"failed":
-            return ["failed", *json.loads(rest)]
-        if kind in (b"loaded", b"started", b"ready", b"ended"):
-            return [kind.decode(), *map(int, rest.split())]
+        if isinstance(message := json.loads(line), list):
+            return message
     return None

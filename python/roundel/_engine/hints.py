@@ -1,0 +1,14 @@
+"""How far a hint looks, wherever one is given."""
+
+from roundel._engine.search import DEFAULT_DEPTH
+from roundel._native import OthelloBoard
+from roundel._othello.games import count_empty_squares
+
+# Solving is so much faster than searching that it can see this many moves further.
+_EXTRA_DEPTH_TO_SOLVE = 8
+
+
+def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:
+    """Return `depth`, or a depth that solves the board exactly if its end is near enough."""
+    empty = count_empty_squares(board)
+    return max(empty, 1) if empty <= depth + _EXTRA_DEPTH_TO_SOLVE else depth

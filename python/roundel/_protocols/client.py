@@ -1,0 +1,78 @@
+"""What the clients of both protocols share: another program's process, and its failures."""
+
+import os
+import shutil
+import subprocess
+import time
+import weakref
+from contextlib import suppress
+
+from roundel._native import OthelloBoard
+from roundel._protocols.child import Child, describe_exit
+
+# Debian installs engines here, and leaves it off the PATH of many accounts.
+_GAMES_FOLDER = "/usr/games"
+_TIME_TO_QUIT = 0.5
+
+
+class ExternalEngineError(RuntimeError):
+    """An outside engine did not start, died, fell silent, or gave an answer that makes no sense."""
+
+    __module__ = "roundel.bots"
+
+
+class Client:
+    """A running engine. A subclass for each protocol says how to talk to it."""
+
+    def __init__(self, command: list[str], cwd: str | None, timeout: float) -> None:
+        self._name = os.path.basename(command[0])
+        self._timeout = timeout
+        self._request = ""
+        self._deadline = 0.0
+        program = command[0]
+        if program == self._name:
+            program = shutil.which(program) or shutil.which(program, path=_GAMES_FOLDER) or program
+        try:
+            self._child = Child([program, *command[1:]], cwd=cwd)
+        except OSError as error:
+            raise ExternalEngineError(f"{self._name} could not be started: {error}") from None
+        self.kill = weakref.finalize(self, self._child.close)
+
+    def greet(self) -> None:
+        """Make the engine ready to play."""
+        raise NotImplementedError
+
+    def ask(self, board: OthelloBoard) -> str:
+        """Return the engine's move for a board, as it wrote it."""
+        raise NotImplementedError
+
+    def is_running(self) -> bool:
+        return self._child.process.poll() is None
+
+    def send(self, request: str) -> None:
+        self._request, self._deadline = request, time.monotonic() + self._timeout
+        self._child.send(f"{request}\n".encode())
+
+    def read(self) -> str:
+        try:
+            if time.monotonic() > self._deadline:
+                raise TimeoutError
+            return self._child.read_line(self._deadline).decode(errors="replace").strip()
+        except TimeoutError:
+            raise self.error(f"did not answer within {self._timeout:g} s") from None
+        except EOFError:
+            raise self.error(describe_exit(self._child.process.wait())) from None
+
+    def error(self, what_it_did: str) -> ExternalEngineError:
+        message = f"{self._name} {what_it_did} after {self._request!r}"
+        if printed := self._child.take_output().strip()[-300:]:
+            message += f"; it printed {printed!r}"
+        return ExternalEngineError(message)
+
+    def quit(self) -> None:
+        try:
+            self.send("quit")
+            with suppress(subprocess.TimeoutExpired):
+                self._child.process.wait(_TIME_TO_QUIT)
+        finally:
+            self.kill()

@@ -1,0 +1,44 @@
+"""Asks another engine for its moves over GTP."""
+
+from contextlib import suppress
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._protocols.client import Client
+from roundel._protocols.notation import read_move
+
+
+class GtpClient(Client):
+    """Sends only the moves that are new to the engine."""
+
+    # The moves that the engine has on its board, if we know them.
+    _moves: list[OthelloMove] | None = None
+
+    def greet(self) -> None:
+        self._command("boardsize 8")
+
+    def ask(self, board: OthelloBoard) -> str:
+        if board.root() != OthelloBoard():
+            raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
+        history, known = board.get_move_history(), self._moves
+        if known is None or known != history[: len(known)]:
+            self._command("clear_board")
+            known = []
+        for ply, move in enumerate(history[len(known) :], start=len(known)):
+            # Some engines must be told of a pass. Others have made it already, and refuse it.
+            self._command(f"play {_colour(ply)} {move.notation}", may_be_refused=move.is_pass)
+        answer = self._command(f"genmove {_colour(len(history))}")
+        with suppress(ValueError):
+            self._moves = [*history, read_move(answer)]
+        return answer
+
+    def _command(self, request: str, *, may_be_refused: bool = False) -> str:
+        self.send(request)
+        while not (reply := self.read()).startswith(("=", "?")):
+            pass
+        if reply.startswith("?") and not may_be_refused:
+            raise self.error(f"answered {reply[:80]!r}")
+        return reply[1:].strip()
+
+
+def _colour(ply: int) -> str:
+    return "white" if ply % 2 else "black"

@@ -1,0 +1,27 @@
+"""Asks another engine for its moves over the NBoard protocol."""
+
+from roundel._native import OthelloBoard
+from roundel._protocols.client import Client
+from roundel._protocols.notation import ggf
+
+
+class NBoardClient(Client):
+    """Sends the whole game for each move."""
+
+    def __init__(self, command: list[str], cwd: str | None, timeout: float, depth: int) -> None:
+        super().__init__(command, cwd, timeout)
+        self._depth = depth
+
+    def greet(self) -> None:
+        self.send("nboard 2")
+        self.send(f"set depth {self._depth}")
+        self.send("ping 1")
+        while self.read().split() != ["pong", "1"]:
+            pass
+
+    def ask(self, board: OthelloBoard) -> str:
+        self.send(f"set game {ggf(board)}")
+        self.send("go")
+        while not (reply := self.read()).startswith("==="):
+            pass
+        return reply[3:].strip()

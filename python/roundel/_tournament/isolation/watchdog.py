@@ -1,0 +1,68 @@
+"""Kills the bots' processes if the tournament dies without doing so itself.
+
+Run as a script, it reads "+PID" and "-PID" lines. Its input ends when the tournament does, for
+whatever reason, and then it kills the processes that are still on the list.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Any
+
+# Ctrl-C at the terminal is for the tournament, which must not take it for the bots' crashing.
+OWN_PROCESS_GROUP: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+
+
+class Watchdog:
+    """A process that outlives this one just long enough to kill the bots."""
+
+    def __init__(self) -> None:
+        command = [sys.executable, "-I", "-S", __file__]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, bufsize=0, **OWN_PROCESS_GROUP
+        )
+
+    def watch(self, pid: int) -> None:
+        self._tell(pid)
+
+    def forget(self, pid: int) -> None:
+        self._tell(-pid)
+
+    def close(self) -> None:
+        self._process.communicate()
+
+    def _tell(self, number: int) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(b"%d\n" % number)
+
+
+def kill_group(leader: int) -> None:
+    """Kill a process, and those that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
+        return
+    try:
+        os.killpg(leader, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        # It is gone already. macOS refuses to signal a group of zombies.
+        return
+
+
+def _watch() -> None:
+    leaders = set()
+    for line in sys.stdin:
+        if (pid := int(line)) > 0:
+            leaders.add(pid)
+        else:
+            leaders.discard(-pid)
+    for leader in leaders:
+        kill_group(leader)
+
+
+if __name__ == "__main__":
+    _watch()
