@@ -79,12 +79,13 @@ def check_pickle_version(kind: str, found: object, known: int) -> None: ...
 
 # Circle Markers
 
-def circle_best(
-    players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
-) -> tuple[int, int]: ...
-def circle_scoreboard(
-    players: SupportsIndex, last: SupportsIndex, method: str, report: Callable[[int], object] | None
-) -> list[int]: ...
+@final
+class CircleScores:
+    def __new__(
+        cls, players: object, last: object, method: str, report: Callable[[int], object] | None
+    ) -> Self: ...
+    def best(self) -> tuple[int, int]: ...
+    def all(self) -> list[int]: ...
 
 @final
 class CircleState:

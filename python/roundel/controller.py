@@ -1,23 +1,20 @@
 """The console game's controller: it reads commands, changes the board, and prints the view."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from roundel._console import commands, text
-from roundel._native import IllegalMoveError, OthelloBoard
+from roundel._engine.hints import hint_depth
+from roundel._engine.search import Engine
+from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
 from roundel._othello.play import choose_move
+from roundel._othello.types import Bot
 from roundel._othello.values import Player
 from roundel._othello.view import OthelloView
 from roundel._support.checks import check_board, check_bot
 from roundel._support.terminal import explain
-
-if TYPE_CHECKING:
-    from roundel._othello.types import Bot
-    from roundel.records import GameRecord
 
 __all__ = ["OthelloController"]
 
@@ -133,9 +130,6 @@ class OthelloController:
         return player.opponent if moves_back % 2 else player
 
     def _hint(self, _: str) -> str:
-        from roundel._engine.hints import hint_depth
-        from roundel._engine.search import Engine
-
         if self._board.is_finished():
             raise ValueError("the game is over")
         return text.hint(Engine().search(self._board, depth=hint_depth(self._board)))

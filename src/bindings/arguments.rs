@@ -15,12 +15,7 @@ pub fn integer<T>(name: &str, value: &Bound<PyAny>, range: RangeInclusive<T>) ->
 where
     T: TryFrom<i128> + PartialOrd + Display,
 {
-    let Some(number) = clamped_integer(value) else {
-        let kind = value.get_type().name()?;
-        return Err(PyTypeError::new_err(format!(
-            "{name} must be an integer, not {kind}"
-        )));
-    };
+    let number = clamped_integer(value).ok_or_else(|| wrong_type(name, "an integer", value))?;
     T::try_from(number)
         .ok()
         .filter(|number| range.contains(number))
@@ -46,12 +41,8 @@ pub fn clamped_integer(value: &Bound<PyAny>) -> Option<i128> {
 
 /// A `Player`, or its number.
 pub fn extract_player(value: &Bound<PyAny>) -> PyResult<Player> {
-    let complaint = || {
-        format!(
-            "player must be Player.BLACK or Player.WHITE, not {}",
-            describe(value)
-        )
-    };
+    let wanted = "player must be Player.BLACK or Player.WHITE";
+    let complaint = || format!("{wanted}, not {}", describe(value));
     match clamped_integer(value) {
         Some(1) => Ok(Player::Black),
         Some(-1) => Ok(Player::White),
@@ -65,6 +56,14 @@ pub fn extract_symmetry(value: &Bound<PyAny>) -> PyResult<Symmetry> {
     Ok(Symmetry::ALL[integer("symmetry", value, 0..=7)?])
 }
 
+/// The error for an argument of the wrong type.
+pub fn wrong_type(name: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
+    match value.get_type().name() {
+        Ok(kind) => PyTypeError::new_err(format!("{name} must be {wanted}, not {kind}")),
+        Err(error) => error,
+    }
+}
+
 /// A short repr for an error message.
 pub fn describe(value: &Bound<PyAny>) -> String {
     // Python refuses to print an int of thousands of digits.
@@ -75,7 +74,7 @@ pub fn describe(value: &Bound<PyAny>) -> String {
 
 /// Return `value` as an int from `low` to `high`, or raise an error that names it.
 #[pyfunction]
-fn check_integer(name: &str, value: &Bound<PyAny>, low: i128, high: i128) -> PyResult<i128> {
+pub fn check_integer(name: &str, value: &Bound<PyAny>, low: i128, high: i128) -> PyResult<i128> {
     integer(name, value, low..=high)
 }
 
@@ -89,9 +88,4 @@ pub fn check_pickle_version(kind: &str, found: &Bound<PyAny>, known: u32) -> PyR
         "this {kind} pickle has version {}: it is damaged, or needs a newer roundel",
         describe(found)
     )))
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(check_integer, module)?)?;
-    module.add_function(wrap_pyfunction!(check_pickle_version, module)?)
 }

@@ -1,8 +1,10 @@
 //! `OthelloBoard` and `perft`.
 
+use std::error::Error;
+
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use super::arguments::{check_pickle_version, extract_player, extract_symmetry, integer};
 use super::call::call;
@@ -100,10 +102,8 @@ impl OthelloBoard {
     ///
     /// With no disc to place it is `[OthelloMove.PASS]`, and on a finished board it is empty.
     fn get_possible_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let (moves, shared) = (
-            this.try_borrow()?.0.possible_moves(),
-            moves::shared_moves(this.py())?,
-        );
+        let moves = this.try_borrow()?.0.possible_moves();
+        let shared = moves::shared_moves(this.py())?;
         PyList::new(this.py(), moves.map(|mv| &shared[usize::from(mv.index())]))
     }
 
@@ -267,24 +267,14 @@ impl OthelloBoard {
         this: &Bound<'py, Self>,
         _protocol: i32,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let py = this.py();
-        let default = py
-            .get_type::<PyAny>()
-            .call_method1("__reduce_ex__", (this, 2))?;
+        let object = this.py().get_type::<PyAny>();
+        let default = object.call_method1("__reduce_ex__", (this, 2))?;
         let subclass_attributes = default.get_item(2)?;
         let board = this.try_borrow()?.0.clone();
         let moves: Vec<u8> = board.history().iter().map(|ply| ply.mv.index()).collect();
-        let game = (
-            PICKLE_VERSION,
-            obf::write(&board.root()),
-            PyBytes::new(py, &moves),
-        );
-        (
-            this.get_type().getattr("_restore")?,
-            game,
-            subclass_attributes,
-        )
-            .into_pyobject(py)
+        let game = (PICKLE_VERSION, obf::write(&board.root()), moves);
+        let restore = this.get_type().getattr("_restore")?;
+        (restore, game, subclass_attributes).into_pyobject(this.py())
     }
 
     /// Pickles call this by name, so it must stay.
@@ -296,36 +286,32 @@ impl OthelloBoard {
         moves: &[u8],
     ) -> PyResult<Bound<'py, Self>> {
         check_pickle_version("OthelloBoard", version, PICKLE_VERSION)?;
-        let damaged = |cause: &dyn std::fmt::Display| {
-            PyValueError::new_err(format!("this OthelloBoard pickle is damaged: {cause}"))
-        };
-        let mut board = obf::parse(start).map_err(|error| damaged(&error))?;
-        for &index in moves {
-            let mv = Move::from_index(index)
-                .ok_or_else(|| damaged(&InvalidMove::Index(index.to_string())))?;
-            board.apply(mv).map_err(|error| damaged(&error))?;
-        }
-        Self::fill(
-            class
-                .py()
-                .get_type::<Self>()
-                .call_method1("__new__", (class,))?,
-            board,
-        )
+        let board = unpickle_game("OthelloBoard", Some(start), moves)?;
+        let base = class.py().get_type::<Self>();
+        Self::fill(base.call_method1("__new__", (class,))?, board)
     }
+}
+
+/// The game in a pickle of this kind: its start, unless that is the usual one, and its moves.
+pub fn unpickle_game(kind: &str, start: Option<&str>, moves: &[u8]) -> PyResult<Board> {
+    let replay = || -> Result<Board, Box<dyn Error>> {
+        let mut board = start.map_or(Ok(Board::new()), obf::parse)?;
+        for &index in moves {
+            let invalid = || InvalidMove::Index(index.to_string());
+            board.apply(Move::from_index(index).ok_or_else(invalid)?)?;
+        }
+        Ok(board)
+    };
+    let damaged = |cause| PyValueError::new_err(format!("this {kind} pickle is damaged: {cause}"));
+    replay().map_err(damaged)
 }
 
 /// Count the leaves of the game tree `depth` plies below the board.
 ///
 /// A pass is a ply, and a position where neither side can move is one leaf.
 #[pyfunction]
-fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
+pub fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
     let depth = integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
     let position = board.try_borrow()?.0.position();
     interruptibly(board.py(), |poll| othello::perft(position, depth, poll))
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<OthelloBoard>()?;
-    module.add_function(wrap_pyfunction!(perft, module)?)
 }

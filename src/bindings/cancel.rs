@@ -52,8 +52,3 @@ impl CancelFlag {
         finished.ok_or_else(|| Cancelled::new_err(()))
     }
 }
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("Cancelled", module.py().get_type::<Cancelled>())?;
-    module.add_class::<CancelFlag>()
-}

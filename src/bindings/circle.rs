@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::sync::OnceLock;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use super::arguments::integer;
+use super::arguments::{integer, wrong_type};
 use super::call::call;
 use super::fork::ForkSafeMutex;
 use super::interrupt::interruptibly;
@@ -26,65 +26,57 @@ impl From<Error> for PyErr {
     }
 }
 
-/// Return the high score and the winner.
-#[pyfunction]
-fn circle_best(
-    players: &Bound<PyAny>,
-    last: &Bound<PyAny>,
-    method: &Bound<PyAny>,
-    report: Option<Py<PyAny>>,
-) -> PyResult<(u128, u64)> {
-    Ok(scoreboard(players, last, method, report)?.best())
-}
+/// The scores of a whole game.
+#[pyclass(frozen, module = "roundel._native")]
+pub struct CircleScores(Scoreboard);
 
-/// Return every player's score.
-#[pyfunction]
-fn circle_scoreboard<'py>(
-    players: &Bound<'py, PyAny>,
-    last: &Bound<PyAny>,
-    method: &Bound<PyAny>,
-    report: Option<Py<PyAny>>,
-) -> PyResult<Bound<'py, PyList>> {
-    score_list(players.py(), &scoreboard(players, last, method, report)?)
-}
+#[pymethods]
+impl CircleScores {
+    /// `report` is called with the percentage done, each time that it rises.
+    #[new]
+    fn new(
+        players: &Bound<PyAny>,
+        last: &Bound<PyAny>,
+        method: &Bound<PyAny>,
+        report: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let py = players.py();
+        let players = integer("players", players, 1..=MAX_PLAYERS)?;
+        let last = integer("last", last, 0..=Method::Auto.limit())?;
+        let method = extract_method(method)?;
+        let raised = OnceLock::new();
+        let result = interruptibly(py, |poll| {
+            let reported = Cell::new(0);
+            let watch = |done: f64| {
+                let percent = (100.0 * done) as u8;
+                if let Some(report) = &report
+                    && percent > reported.replace(percent)
+                    && let Some(Err(error)) =
+                        Python::try_attach(|py| call(report.bind(py), (percent,)).map(drop))
+                {
+                    raised.get_or_init(|| error);
+                    return Err(Interrupted);
+                }
+                poll()
+            };
+            Ok(circle::scores(players, last, method, &watch))
+        })?;
+        raised.into_inner().map_or_else(|| Ok(Self(result?)), Err)
+    }
 
-/// `report` is called with the percentage done, each time that it rises.
-fn scoreboard(
-    players: &Bound<PyAny>,
-    last: &Bound<PyAny>,
-    method: &Bound<PyAny>,
-    report: Option<Py<PyAny>>,
-) -> PyResult<Scoreboard> {
-    let py = players.py();
-    let players = integer("players", players, 1..=MAX_PLAYERS)?;
-    let last = integer("last", last, 0..=Method::Auto.limit())?;
-    let method = extract_method(method)?;
-    let raised = OnceLock::new();
-    let result = interruptibly(py, |poll| {
-        let reported = Cell::new(0);
-        let watch = |done: f64| {
-            let percent = (100.0 * done) as u8;
-            if let Some(report) = &report
-                && percent > reported.replace(percent)
-                && let Some(Err(error)) =
-                    Python::try_attach(|py| call(report.bind(py), (percent,)).map(drop))
-            {
-                raised.get_or_init(|| error);
-                return Err(Interrupted);
-            }
-            poll()
-        };
-        Ok(circle::scores(players, last, method, &watch))
-    })?;
-    result.map_err(|error| raised.into_inner().unwrap_or_else(|| error.into()))
+    /// Return the high score and the winner.
+    fn best(&self) -> (u128, u64) {
+        self.0.best()
+    }
+
+    fn all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        score_list(py, &self.0)
+    }
 }
 
 fn extract_method(value: &Bound<PyAny>) -> PyResult<Method> {
     let Ok(name) = value.cast::<PyString>() else {
-        let kind = value.get_type().name()?;
-        return Err(PyTypeError::new_err(format!(
-            "method must be a string, not {kind}"
-        )));
+        return Err(wrong_type("method", "a string", value));
     };
     Ok(name.to_string_lossy().parse()?)
 }
@@ -119,7 +111,7 @@ fn long_list(
 
 /// The state of a `CircleGame`.
 #[pyclass(frozen, module = "roundel._native")]
-struct CircleState(ForkSafeMutex<Game>);
+pub struct CircleState(ForkSafeMutex<Game>);
 
 #[pymethods]
 impl CircleState {
@@ -158,21 +150,12 @@ impl CircleState {
 
     fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let markers = self.0.lock().markers();
-        long_list(
-            py,
-            markers.len(),
-            markers.into_iter().map(u128::from).enumerate(),
-        )
+        let items = markers.iter().map(|&marker| marker.into()).enumerate();
+        long_list(py, markers.len(), items)
     }
 
     fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let scoreboard = self.0.lock().scoreboard().clone();
         score_list(py, &scoreboard)
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(circle_best, module)?)?;
-    module.add_function(wrap_pyfunction!(circle_scoreboard, module)?)?;
-    module.add_class::<CircleState>()
 }

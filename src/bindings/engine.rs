@@ -1,7 +1,6 @@
 //! The engine, as `roundel._engine` uses it.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use pyo3::exceptions::{PyMemoryError, PyValueError};
@@ -12,7 +11,7 @@ use super::call::call;
 use super::cancel::CancelFlag;
 use crate::engine::weights::Weights;
 use crate::engine::{self, Analysis, Limits};
-use crate::interrupt::Interrupted;
+use crate::interrupt::{Interrupted, Poll};
 
 /// Depth, seconds and nodes.
 type RawLimits = (Option<u32>, Option<f64>, Option<u64>);
@@ -79,25 +78,20 @@ impl EngineCore {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<RawAnalysis> {
         let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
-        self.cancel.watch(board.py(), |poll| {
-            let raised = OnceCell::new();
-            let report = |found: &Analysis| {
-                let Some(progress) = &progress else {
-                    return Ok(());
-                };
-                let called =
-                    Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
-                called.ok_or(Interrupted)?.map_err(|error| {
-                    raised.get_or_init(|| error);
-                    Interrupted
-                })
+        let raised = OnceLock::new();
+        let report = |found: &Analysis| {
+            let Some(progress) = &progress else {
+                return Ok(());
             };
-            let found = self.engine.search(position, limits, poll, &report);
-            match raised.into_inner() {
-                Some(error) => Ok(Err(error)),
-                None => Ok(Ok(raw(&found?))),
-            }
-        })?
+            let called = Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
+            called.ok_or(Interrupted)?.map_err(|error| {
+                raised.get_or_init(|| error);
+                Interrupted
+            })
+        };
+        let search = |poll: Poll| self.engine.search(position, limits, poll, &report);
+        let found = self.cancel.watch(board.py(), search);
+        Ok(raw(&raised.into_inner().map_or(found, Err)?))
     }
 
     fn score_moves(
@@ -111,8 +105,4 @@ impl EngineCore {
         })?;
         Ok(found.iter().map(raw).collect())
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<EngineCore>()
 }

@@ -30,14 +30,3 @@ impl From<Box<IllegalMove>> for PyErr {
         IllegalMoveError::new_err(error.to_string())
     }
 }
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add(
-        "InvalidMoveError",
-        module.py().get_type::<InvalidMoveError>(),
-    )?;
-    module.add(
-        "IllegalMoveError",
-        module.py().get_type::<IllegalMoveError>(),
-    )
-}

@@ -5,17 +5,18 @@
 //! without the GIL, and until the fork is over, new work keeps the GIL.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
+use pyo3::types::PyDict;
 
 use super::imports;
 
 static PENDING_FORKS: AtomicUsize = AtomicUsize::new(0);
-static DETACHED_CALLS: AtomicUsize = AtomicUsize::new(0);
+/// Each call without the GIL holds this for reading. It is only locked and unlocked under the GIL.
+static DETACHED_CALLS: RwLock<()> = RwLock::new(());
 
 #[derive(Default)]
 pub struct ForkSafeMutex<T>(Mutex<T>);
@@ -35,64 +36,37 @@ impl<T: Send> ForkSafeMutex<T> {
         if PENDING_FORKS.load(SeqCst) > 0 {
             return work(&mut self.lock());
         }
-        let call = DetachedCall::begin();
-        py.detach(|| {
-            let _counted_until_unlocked = call;
-            let mut value = self.lock();
-            work(&mut value)
-        })
-    }
-}
-
-/// Counts in `DETACHED_CALLS` for as long as it lives.
-struct DetachedCall;
-
-impl DetachedCall {
-    fn begin() -> Self {
-        DETACHED_CALLS.fetch_add(1, SeqCst);
-        Self
-    }
-}
-
-impl Drop for DetachedCall {
-    fn drop(&mut self) {
-        DETACHED_CALLS.fetch_sub(1, SeqCst);
+        let _under_way = DETACHED_CALLS.read();
+        py.detach(|| work(&mut self.lock()))
     }
 }
 
 #[pyfunction]
-fn before_fork() {
+fn before_fork(py: Python) {
     PENDING_FORKS.fetch_add(1, SeqCst);
-    while DETACHED_CALLS.load(SeqCst) > 0 {
-        thread::sleep(Duration::from_micros(100));
+    while DETACHED_CALLS.try_write().is_err() {
+        py.detach(|| thread::sleep(Duration::from_micros(100)));
     }
 }
 
 #[pyfunction]
-fn after_fork_in_parent() {
+fn in_parent() {
     // A fork that began before this module was loaded was never counted.
     let _ = PENDING_FORKS.fetch_update(SeqCst, SeqCst, |forks| forks.checked_sub(1));
 }
 
 #[pyfunction]
-fn after_fork_in_child() {
+fn in_child() {
     PENDING_FORKS.store(0, SeqCst);
 }
 
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+pub fn register_hooks(module: &Bound<PyModule>) -> PyResult<()> {
     if cfg!(unix) {
-        let hooks = [
-            ("before", wrap_pyfunction!(before_fork, module)?),
-            (
-                "after_in_parent",
-                wrap_pyfunction!(after_fork_in_parent, module)?,
-            ),
-            (
-                "after_in_child",
-                wrap_pyfunction!(after_fork_in_child, module)?,
-            ),
-        ];
-        imports::register_at_fork(&hooks.into_py_dict(module.py())?)?;
+        let hooks = PyDict::new(module.py());
+        hooks.set_item("before", wrap_pyfunction!(before_fork, module)?)?;
+        hooks.set_item("after_in_parent", wrap_pyfunction!(in_parent, module)?)?;
+        hooks.set_item("after_in_child", wrap_pyfunction!(in_child, module)?)?;
+        imports::register_at_fork(&hooks)?;
     }
     Ok(())
 }

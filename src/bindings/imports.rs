@@ -34,9 +34,8 @@ fn cached<'py>(
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        cached($py, &CLASS, || {
-            import($py, "roundel._othello.values", $name)
-        })?
+        let find = || import($py, "roundel._othello.values", $name);
+        cached($py, &CLASS, find)?
     }};
 }
 
@@ -65,10 +64,8 @@ pub fn flip_set(py: Python<'_>, set: FlipSet) -> PyResult<Bound<'_, PyAny>> {
 
 pub fn outcome(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     let winner = optional_player(py, outcome.winner())?;
-    call(
-        &class!(py, "Outcome"),
-        (winner, outcome.black, outcome.white, outcome.margin),
-    )
+    let fields = (winner, outcome.black, outcome.white, outcome.margin);
+    call(&class!(py, "Outcome"), fields)
 }
 
 pub fn symmetry(py: Python<'_>, symmetry: Symmetry) -> PyResult<Bound<'_, PyAny>> {
@@ -88,19 +85,14 @@ pub fn board_svg(board: &Bound<PyAny>) -> PyResult<String> {
 
 /// A record's game as HTML to step through.
 pub fn replay_html(record: &Bound<PyAny>) -> PyResult<String> {
-    let replay = call(
-        &import(record.py(), "roundel.notebook", "replay")?,
-        (record,),
-    )?;
-    call(&replay.getattr("to_html")?, ())?.extract()
+    let replay = import(record.py(), "roundel.notebook", "replay")?;
+    call(&call(&replay, (record,))?.getattr("to_html")?, ())?.extract()
 }
 
 /// The text of some bytes. Python does this, so that a transcript is decoded just as a file is.
 pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    call(
-        &import(bytes.py(), "roundel._support.encodings", "decode")?,
-        (bytes,),
-    )
+    let decode = import(bytes.py(), "roundel._support.encodings", "decode")?;
+    call(&decode, (bytes,))
 }
 
 /// `copy.copy`, which carries the attributes of a subclass over.
@@ -110,7 +102,6 @@ pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
 
 /// `os.register_at_fork`.
 pub fn register_at_fork(hooks: &Bound<PyDict>) -> PyResult<()> {
-    import(hooks.py(), "os", "register_at_fork")?
-        .call((), Some(hooks))
-        .map(drop)
+    let register = import(hooks.py(), "os", "register_at_fork")?;
+    register.call((), Some(hooks)).map(drop)
 }

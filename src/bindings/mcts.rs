@@ -12,7 +12,7 @@ use crate::mcts;
 
 /// Return the move that Monte Carlo tree search prefers.
 #[pyfunction]
-fn mcts_move(
+pub fn mcts_move(
     board: &Bound<OthelloBoard>,
     playouts: u32,
     time: Option<f64>,
@@ -25,9 +25,4 @@ fn mcts_move(
         mcts::best_move(position, playouts, time, seed, poll)
     })?;
     moves::to_python(board.py(), mv)
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("MAX_PLAYOUTS", mcts::MAX_PLAYOUTS)?;
-    module.add_function(wrap_pyfunction!(mcts_move, module)?)
 }

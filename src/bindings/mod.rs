@@ -6,7 +6,6 @@ mod board;
 mod call;
 mod cancel;
 mod circle;
-mod cores;
 mod engine;
 mod errors;
 mod fork;
@@ -16,24 +15,38 @@ mod mcts;
 mod moves;
 mod records;
 
-use pyo3::prelude::*;
-
 /// The Rust core of Roundel. Import what you need from `roundel` instead.
-#[pymodule(gil_used = true)]
-fn _native(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    arguments::register(module)?;
-    cancel::register(module)?;
-    cores::register(module)?;
-    errors::register(module)?;
-    fork::register(module)?;
-    moves::register(module)?;
-    board::register(module)?;
-    circle::register(module)?;
-    records::register(module)?;
-    engine::register(module)?;
-    mcts::register(module)?;
-    batch::register(module)?;
-    // PyO3 lists every name as exported, but only `roundel` says what is public.
-    module.delattr("__all__")
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        arguments::{check_integer, check_pickle_version},
+        batch::actions::{action_indices, narrow_actions},
+        batch::self_play::{engine_games, random_games, replay_games},
+        batch::{buffers::PooledBuffer, games::BatchCore, load_numpy},
+        board::{OthelloBoard, perft},
+        cancel::{CancelFlag, Cancelled},
+        circle::{CircleScores, CircleState},
+        engine::EngineCore,
+        errors::{IllegalMoveError, InvalidMoveError},
+        mcts::mcts_move,
+        moves::OthelloMove,
+        records::{GameRecord, holds_game, wthor_games},
+    };
+    use pyo3::prelude::*;
+
+    /// Return how many cores this process may use. Unlike Python's count, this heeds a CPU quota.
+    #[pyfunction]
+    fn available_cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("MAX_PLAYOUTS", crate::mcts::MAX_PLAYOUTS)?;
+        super::fork::register_hooks(module)?;
+        // PyO3 lists every name as exported, but only `roundel` says what is public.
+        module.delattr("__all__")
+    }
 }

@@ -108,11 +108,8 @@ impl OthelloMove {
     /// The square as a `BoardPosition`, or None for a pass.
     #[getter]
     fn position<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.0
-            .mv
-            .square()
-            .map(|square| imports::position(py, square))
-            .transpose()
+        let to_python = |square| imports::position(py, square);
+        self.0.mv.square().map(to_python).transpose()
     }
 
     /// Whether this is the pass.
@@ -142,10 +139,8 @@ impl OthelloMove {
 
     /// Return the same move on a turned or mirrored board.
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Py<Self>> {
-        to_python(
-            symmetry.py(),
-            extract_symmetry(symmetry)?.of_move(self.0.mv),
-        )
+        let image = extract_symmetry(symmetry)?.of_move(self.0.mv);
+        to_python(symmetry.py(), image)
     }
 
     fn __str__(&self) -> String {
@@ -194,8 +189,4 @@ impl OthelloMove {
             Py::new(class.py(), Self(Ply { mv, flips }))
         }
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<OthelloMove>()
 }

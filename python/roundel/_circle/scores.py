@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import SupportsIndex
 
-from roundel._native import circle_best, circle_scoreboard
+from roundel._native import CircleScores
 
 _BAR_DELAY = 1.0
 
@@ -34,7 +34,7 @@ def circle_markers(
     CircleResult(high_score=8317, winner=10)
     """
     with _progress_bar(progress) as report:
-        return CircleResult(*circle_best(players, last, method, report))
+        return CircleResult(*CircleScores(players, last, method, report).best())
 
 
 def circle_scores(
@@ -46,7 +46,7 @@ def circle_scores(
     [0, 0, 0, 0, 32, 0, 0, 0, 0]
     """
     with _progress_bar(progress) as report:
-        return circle_scoreboard(players, last, method, report)
+        return CircleScores(players, last, method, report).all()
 
 
 circle_markers.__module__ = circle_scores.__module__ = "roundel"

@@ -1,17 +1,12 @@
 """What the console says. With `OthelloView`, this is its view: it only makes strings."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 from roundel._othello.view import OthelloView
 from roundel._support.terminal import format_score, printable
-
-if TYPE_CHECKING:
-    from roundel._engine.search import Analysis
 
 WELCOME = "Type a move such as (2, 3) or d3, or type help."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from roundel._native import GameRecord, OthelloBoard
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 
 GameLike: TypeAlias = GameRecord | OthelloBoard | str | bytes
@@ -41,6 +41,16 @@ def ends_with_pass(board: OthelloBoard) -> bool:
     """Return whether an unfinished game ends with a pass, which no later move implies."""
     history = board.get_move_history()
     return bool(history) and history[-1].is_pass and board.outcome() is None
+
+
+def placements(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:
+    """Return each placed disc with the board before it. A pass is no choice, so it is left out."""
+    board, found = game.root(), []
+    for move in game.get_move_history():
+        if not move.is_pass:
+            found.append((board.copy(), OthelloMove(move)))
+        board.apply_move(move)
+    return found
 
 
 def pick_game(games: Iterator[GameRecord], number: int, name: str) -> tuple[GameRecord, bool]:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from roundel._native import OthelloBoard
 from roundel._protocols.child import Child, describe_exit
 
+DEFAULT_TIMEOUT = 60.0
 # Debian installs engines here, and leaves it off the PATH of many accounts.
 _GAMES_FOLDER = "/usr/games"
 _TIME_TO_QUIT = 0.5
@@ -24,7 +25,9 @@ class ExternalEngineError(RuntimeError):
 class Client:
     """A running engine. A subclass for each protocol says how to talk to it."""
 
-    def __init__(self, command: list[str], cwd: str | None, timeout: float) -> None:
+    def __init__(
+        self, command: list[str], cwd: str | None = None, timeout: float = DEFAULT_TIMEOUT
+    ) -> None:
         self._name = os.path.basename(command[0])
         self._timeout = timeout
         self._request = ""

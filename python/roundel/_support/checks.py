@@ -1,15 +1,8 @@
 """Checks on arguments, with errors that name them."""
 
-from roundel._native import OthelloBoard, check_integer, check_pickle_version
-
-__all__ = [
-    "check_board",
-    "check_bot",
-    "check_integer",
-    "check_pickle_version",
-    "check_seconds",
-    "check_seed",
-]
+from roundel._native import OthelloBoard
+from roundel._native import check_integer as check_integer
+from roundel._native import check_pickle_version as check_pickle_version
 
 _MAX_SECONDS = 1_000_000
 

@@ -36,13 +36,14 @@ def play_here(
     """Play `workers` games at a time. Threads will do, as the bots think in other processes."""
     stop = threading.Event()
     referee = Referee(entrants, rules, stop.is_set)
-    waiting = fixtures[::-1]
+    # The workers share this iterator, so each game is taken once.
+    waiting = iter(fixtures)
     # What ended each worker: an exception, or None when no game was left.
     endings: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
 
     def work() -> None:
         try:
-            while fixture := _pop(waiting):
+            for fixture in waiting:
                 keep(referee.play(fixture))
         except BaseException as error:
             endings.put(error)
@@ -150,13 +151,6 @@ def _cancel_tasks(futures: list[Future[list[PlayedGame]]], stop_file: Path) -> I
     for future in wait(started, _TIME_TO_STOP).done:
         if not future.exception():
             yield from future.result()
-
-
-def _pop(items: list[_T]) -> _T | None:
-    try:
-        return items.pop()
-    except IndexError:
-        return None
 
 
 def _next(items: "queue.SimpleQueue[_T]") -> _T:

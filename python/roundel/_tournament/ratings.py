@@ -40,10 +40,8 @@ def rate(points: _Matrix) -> list[Rating]:
     for bot, row in enumerate(covariance):
         # Only differences are measured, so take out the variance of the mean.
         deviation = math.sqrt(row[bot] - sum(row) / size) * _ELO_PER_LOGIT
-        elo, margin = (
-            _MEAN + strengths[bot] * _ELO_PER_LOGIT,
-            _DEVIATIONS_FOR_95_PERCENT * deviation,
-        )
+        elo = _MEAN + strengths[bot] * _ELO_PER_LOGIT
+        margin = _DEVIATIONS_FOR_95_PERCENT * deviation
         ratings.append(Rating(*(round(value, 1) for value in (elo, elo - margin, elo + margin))))
     return ratings
 

@@ -73,14 +73,10 @@ class Referee:
     def play(self, fixture: Fixture) -> PlayedGame:
         """Play one game, or raise `Stopped`."""
         processes: dict[Player, BotProcess] = {}
+        board = fixture.opening.copy()
         try:
-            board = fixture.opening.copy()
-            forfeit = self._begin(fixture, processes) or self._play_out(board, processes)
-            for process in processes.values():
-                process.end_game()
-            prints = {
-                process.entrant.name: process.wait_until_ended() for process in processes.values()
-            }
+            forfeit = self._play_out(fixture, board, processes)
+            prints = {each.entrant.name: each.end_game() for each in processes.values()}
         finally:
             for process in processes.values():
                 self._release(process)
@@ -93,15 +89,15 @@ class Referee:
         """End every process."""
         try:
             for process in self._idle:
-                process.kill()
-            for process in self._idle:
                 process.close()
         finally:
             self._watchdog.close()
 
-    def _begin(
-        self, fixture: Fixture, processes: dict[Player, BotProcess]
+    def _play_out(
+        self, fixture: Fixture, board: OthelloBoard, processes: dict[Player, BotProcess]
     ) -> tuple[Player, BotFailure] | None:
+        """Start both bots and play on `board`. Return who forfeited and why, if one did."""
+        rules = self._rules
         try:
             for player in Player:
                 name = fixture.name(player)
@@ -109,13 +105,15 @@ class Referee:
                     return player, self._too_slow[name]
                 processes[player] = self._take_process(name)
                 self._load(processes[player])
+            for player, process in processes.items():
                 # Nothing here depends on the worker, the order of play, or who else has entered.
-                seed = (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
-                processes[player].begin_game(_derive_seed(seed), fixture.opening.root())
-            for player in Player:
-                processes[player].let_start(self._rules.time_to_load)
-            for player in Player:
-                processes[player].wait_until_ready(self._rules.time_to_load)
+                game = (rules.seed, fixture.black, fixture.white, fixture.round)
+                seed = _derive_seed((*game, fixture.name(player)))
+                process.start_game(seed, board.root(), rules.time_to_load)
+            while not board.is_finished():
+                player = board.current_player
+                bot = partial(processes[player].ask, seconds=rules.time_per_move)
+                board.apply_move(choose_move(bot, board))
         except BotFailure as failure:
             return player, failure
         return None
@@ -128,18 +126,6 @@ class Referee:
             if failure.timed_out:
                 self._too_slow[name] = failure
             raise
-
-    def _play_out(
-        self, board: OthelloBoard, processes: dict[Player, BotProcess]
-    ) -> tuple[Player, BotFailure] | None:
-        while not board.is_finished():
-            player = board.current_player
-            bot = partial(processes[player].ask, seconds=self._rules.time_per_move)
-            try:
-                board.apply_move(choose_move(bot, board))
-            except BotFailure as failure:
-                return player, failure
-        return None
 
     def _check(self) -> None:
         if self._should_stop():

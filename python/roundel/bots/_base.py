@@ -31,9 +31,6 @@ class BuiltInBot:
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
         raise NotImplementedError
 
-    def _preload(self) -> None:
-        """Do what would otherwise slow the first move down."""
-
     def _random(self) -> random.Random:
         """Return the bot's random numbers.
 

@@ -1,7 +1,7 @@
 """The engine as an opponent, at ten levels."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
@@ -44,7 +44,6 @@ class EngineBot(BuiltInBot):
     __module__ = "roundel.bots"
 
     LEVELS = range(1, 11)
-    _helper: Engine | None = None
 
     def __init__(
         self,
@@ -68,13 +67,9 @@ class EngineBot(BuiltInBot):
         if threads != 1:
             self._settings["threads"] = threads and int(threads)
 
-    def _engine(self) -> Engine:
-        if self._helper is None:
-            self._helper = Engine(threads=self._settings.get("threads", 1), hash_mb=_HASH_MB)
-        return self._helper
-
-    def _preload(self) -> None:
-        self._engine().evaluate(OthelloBoard())
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        super().__setstate__(state)
+        self._helper = Engine(threads=self._settings.get("threads", 1), hash_mb=_HASH_MB)
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
         if len(moves) == 1:
@@ -87,14 +82,14 @@ class EngineBot(BuiltInBot):
                 return self._choose_by_chance(board, depth, time, level.temperature)
         elif not depth and not time:
             time = _FULL_STRENGTH_SECONDS
-        move = self._engine().search(board, depth=depth, time=time).move
+        move = self._helper.search(board, depth=depth, time=time).move
         assert move is not None
         return move
 
     def _choose_by_chance(
         self, board: OthelloBoard, depth: int, time: float | None, temperature: float
     ) -> OthelloMove:
-        analyses = self._engine().score_moves(board, depth=depth, time=time)
+        analyses = self._helper.score_moves(board, depth=depth, time=time)
         weights = [math.exp((each.score - analyses[0].score) / temperature) for each in analyses]
         move = self._random().choices(analyses, weights)[0].move
         assert move is not None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._protocols.client import Client
+from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp.client import GtpClient
 from roundel._protocols.nboard.client import NBoardClient
 from roundel._protocols.notation import read_move
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _Path = str | os.PathLike[str]
-_DEFAULT_TIMEOUT = 60.0
 
 
 class _ExternalBot(BuiltInBot):
     """Starts its engine when it is needed, and again after any failure."""
 
+    _client_class: type[Client]
     _helper: Client | None = None
 
     def __init__(
@@ -35,7 +35,7 @@ class _ExternalBot(BuiltInBot):
         super().__init__(
             command=_words(command),
             cwd=None if cwd is None else os.fspath(cwd),
-            timeout=None if timeout == _DEFAULT_TIMEOUT else timeout,
+            timeout=None if timeout == DEFAULT_TIMEOUT else timeout,
             **more,
         )
 
@@ -57,8 +57,7 @@ class _ExternalBot(BuiltInBot):
         engine, self._helper = self._helper, None
         if engine and engine.is_running():
             return engine
-        timeout = self._settings.get("timeout", _DEFAULT_TIMEOUT)
-        engine = self._start(self._settings["command"], self._settings.get("cwd"), timeout)
+        engine = self._client_class(**self._settings)
         try:
             engine.greet()
         except BaseException:
@@ -79,9 +78,6 @@ class _ExternalBot(BuiltInBot):
             engine.kill()
             raise
 
-    def _start(self, command: list[str], cwd: str | None, timeout: float) -> Client:
-        raise NotImplementedError
-
 
 class GtpBot(_ExternalBot):
     """An engine that speaks the Go Text Protocol, as in `GtpBot(["gtp-rhino", "-l", "3"])`.
@@ -91,18 +87,16 @@ class GtpBot(_ExternalBot):
     """
 
     __module__ = "roundel.bots"
+    _client_class = GtpClient
 
     def __init__(
         self,
         command: _Path | Sequence[_Path],
         *,
         cwd: _Path | None = None,
-        timeout: float = _DEFAULT_TIMEOUT,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         super().__init__(command, cwd, timeout)
-
-    def _start(self, command: list[str], cwd: str | None, timeout: float) -> Client:
-        return GtpClient(command, cwd, timeout)
 
 
 class NBoardBot(_ExternalBot):
@@ -113,6 +107,7 @@ class NBoardBot(_ExternalBot):
     """
 
     __module__ = "roundel.bots"
+    _client_class = NBoardClient
 
     def __init__(
         self,
@@ -120,12 +115,9 @@ class NBoardBot(_ExternalBot):
         *,
         depth: int = 8,
         cwd: _Path | None = None,
-        timeout: float = _DEFAULT_TIMEOUT,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         super().__init__(command, cwd, timeout, depth=check_integer("depth", depth, 1, 60))
-
-    def _start(self, command: list[str], cwd: str | None, timeout: float) -> Client:
-        return NBoardClient(command, cwd, timeout, self._settings["depth"])
 
 
 def _words(command: _Path | Sequence[_Path]) -> list[str]:

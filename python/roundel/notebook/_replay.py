@@ -9,12 +9,11 @@ keeps images, inline styles and <details>, which are enough for `_nested_details
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from urllib.parse import quote
 
 from roundel import svg
 from roundel._native import OthelloBoard
-from roundel._othello.games import GameLike, as_board
+from roundel._othello.games import GameLike, as_board, placements
 from roundel.notebook._assets import read_asset
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size, document, escape, pixel_height
@@ -51,8 +50,8 @@ class Replay:
     def _window(self) -> str:
         width, height = self._size, pixel_height(WIDTH, HEIGHT, self._size)
         # The end comes first too, as the cover: it says more about a game than the start does.
-        frames = [_othello.position(board) for board in _positions(self._board)]
-        frames.insert(0, frames[-1])
+        end = _othello.position(self._board)
+        frames = [end, *(_othello.position(board) for board, _ in placements(self._board)), end]
         film = "".join(
             f'<g transform="translate({index * WIDTH})">{frame}</g>'
             for index, frame in enumerate(frames)
@@ -82,16 +81,6 @@ class Replay:
     def __repr__(self) -> str:
         black, white = self._names
         return f"<Replay of {black!r} against {white!r}: {_othello.status(self._board)}>"
-
-
-def _positions(game: OthelloBoard) -> Iterator[OthelloBoard]:
-    """Yield one board again and again: before each disc is placed, and at the end."""
-    board = game.root()
-    for move in game.get_move_history():
-        if not move.is_pass:
-            yield board
-        board.apply_move(move)
-    yield board
 
 
 def _nested_details(count: int, width: int, height: int) -> str:

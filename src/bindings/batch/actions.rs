@@ -1,11 +1,11 @@
 //! A batch's actions, from an array or a list.
 
 use numpy::{PyArray1, PyArrayMethods};
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PySequence};
 
 use crate::batch::ActionError;
+use crate::bindings::arguments::wrong_type;
 use crate::bindings::moves::extract_move;
 use crate::othello::InvalidMove;
 
@@ -25,9 +25,8 @@ pub fn action_indices(actions: &Bound<PyList>) -> PyResult<Vec<u8>> {
     let index = |(game, action): (usize, Bound<PyAny>)| match extract_move(&action) {
         Ok(mv) => Ok(mv.index()),
         Err(InvalidMove::Unknown(_)) if !action.is_instance_of::<PySequence>() => {
-            let kind = action.get_type().name()?;
-            let message = format!("game {game}: an action must be an integer, not {kind}");
-            Err(PyTypeError::new_err(message))
+            let name = format!("game {game}: an action");
+            Err(wrong_type(&name, "an integer", &action))
         }
         Err(error) => Err(ActionError::Invalid(game, error).into()),
     };

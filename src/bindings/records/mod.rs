@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
-use self::record::GameRecord;
+pub use self::record::GameRecord;
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use super::imports;
 use crate::formats::transcript::{self, TranscriptError};
@@ -53,7 +53,7 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
 
 /// Return whether the text has a set-up position or moves, right or wrong.
 #[pyfunction]
-fn holds_game(text: &Bound<PyString>) -> bool {
+pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
 }
 
@@ -62,7 +62,7 @@ fn holds_game(text: &Bound<PyString>) -> bool {
 ///
 /// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
-fn wthor_games<'py>(
+pub fn wthor_games<'py>(
     data: &[u8],
     players: &Bound<'py, PyTuple>,
     events: &Bound<'py, PyTuple>,
@@ -103,10 +103,4 @@ fn name(table: &Bound<PyTuple>, number: u16) -> PyResult<Option<Py<PyString>>> {
         return Ok(None);
     }
     Ok(table.get_item(number.into())?.extract()?)
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<GameRecord>()?;
-    module.add_function(wrap_pyfunction!(holds_game, module)?)?;
-    module.add_function(wrap_pyfunction!(wthor_games, module)?)
 }

@@ -5,11 +5,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTypeInfo};
 
-use crate::bindings::arguments::{check_pickle_version, describe};
-use crate::bindings::board::OthelloBoard;
+use crate::bindings::arguments::{check_pickle_version, describe, wrong_type};
+use crate::bindings::board::{OthelloBoard, unpickle_game};
 use crate::bindings::imports;
 use crate::formats::obf;
-use crate::othello::{Board, InvalidMove, Move};
+use crate::othello::{Board, Move};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -158,7 +158,7 @@ impl GameRecord {
         let (start, moves, black, white, event, date, result, headers) = state.extract()?;
         let pairs = header_pairs(PyDict::from_sequence(&headers)?.as_any())?;
         Ok(Self {
-            board: replay(start, moves)?,
+            board: unpickle_game("GameRecord", start, moves)?,
             black,
             white,
             event,
@@ -178,23 +178,6 @@ impl GameRecord {
         let moves: Vec<u8> = history.map(|ply| ply.mv.index()).collect();
         let (black, white, result) = (&self.black, &self.white, self.result(py)?);
         (start, moves, black, white, &self.event, &self.date, result).into_pyobject(py)
-    }
-}
-
-fn replay(start: Option<String>, moves: Vec<u8>) -> PyResult<Board> {
-    let board = start.as_deref().map_or(Ok(Board::new()), obf::parse);
-    let mut board = board.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    for index in moves {
-        let mv = Move::from_index(index).ok_or_else(|| InvalidMove::Index(index.to_string()))?;
-        board.apply(mv)?;
-    }
-    Ok(board)
-}
-
-fn wrong_type(name: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
-    match value.get_type().name() {
-        Ok(kind) => PyTypeError::new_err(format!("{name} must be {wanted}, not {kind}")),
-        Err(error) => error,
     }
 }
 

@@ -1,21 +1,15 @@
 """Scores each move of a game beside the best one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tqdm.auto import tqdm
 
 from roundel._engine.review.result import Review, ReviewedMove
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import as_board, count_empty_squares
+from roundel._othello.games import GameLike, as_board, count_empty_squares, placements
 from roundel._support.checks import check_integer
-
-if TYPE_CHECKING:
-    from roundel.records import GameRecord
 
 DEFAULT_DEPTH = 12
 DEFAULT_EXACT_EMPTIES = 20
@@ -24,7 +18,7 @@ MAX_EXACT_EMPTIES = 40
 
 
 def review(
-    game: OthelloBoard | GameRecord | str,
+    game: GameLike,
     *,
     depth: int = DEFAULT_DEPTH,
     exact_empties: int = DEFAULT_EXACT_EMPTIES,
@@ -42,7 +36,7 @@ def review(
     depth = check_integer("depth", depth, 1, MAX_DEPTH)
     exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
     board = as_board(game)
-    turns, moves = _turns(board), []
+    turns, moves = placements(board), []
     with tqdm(
         desc="Review",
         total=len(turns),
@@ -62,16 +56,6 @@ def review(
 
 
 review.__module__ = "roundel"
-
-
-def _turns(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:
-    """Return each placed disc with the board before it. A pass is no choice, so it is left out."""
-    board, turns = game.root(), []
-    for move in game.get_move_history():
-        if not move.is_pass:
-            turns.append((board.copy(), OthelloMove(move)))
-        board.apply_move(move)
-    return turns
 
 
 class _Judge:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from roundel._engine.review import graph, report
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import placements
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 
@@ -87,12 +88,7 @@ class Review:
     def board_before(self, number: int) -> OthelloBoard:
         """Return a new board on which the move with this number is about to be played."""
         number = check_integer("number", number, 1, len(self.moves))
-        board = OthelloBoard.from_transcript(self.transcript)
-        for _ in self.moves[number - 1 :]:
-            while board.get_move_history()[-1].is_pass:
-                board.undo_last_move()
-            board.undo_last_move()
-        return board
+        return placements(OthelloBoard.from_transcript(self.transcript))[number - 1][0]
 
     def graph(self) -> str:
         """Return an SVG of Black's lead after each move. It shows itself in a notebook."""

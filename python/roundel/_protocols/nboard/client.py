@@ -1,5 +1,7 @@
 """Asks another engine for its moves over the NBoard protocol."""
 
+from typing import Any
+
 from roundel._native import OthelloBoard
 from roundel._protocols.client import Client
 from roundel._protocols.notation import ggf
@@ -8,8 +10,8 @@ from roundel._protocols.notation import ggf
 class NBoardClient(Client):
     """Sends the whole game for each move."""
 
-    def __init__(self, command: list[str], cwd: str | None, timeout: float, depth: int) -> None:
-        super().__init__(command, cwd, timeout)
+    def __init__(self, command: list[str], depth: int, **options: Any) -> None:
+        super().__init__(command, **options)
         self._depth = depth
 
     def greet(self) -> None:

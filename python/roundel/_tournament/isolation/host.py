@@ -31,7 +31,6 @@ from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, Ot
 from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
 from roundel._tournament.isolation.packing import Entrant
-from roundel.bots._base import BuiltInBot
 from roundel.bots._files import BotFile
 
 _REASON_LIMIT = 300
@@ -121,8 +120,6 @@ def _load(entrant: Entrant, seed: int) -> Bot:
     _seed_generators(seed)
     loaded = pickle.loads(entrant.pickled)
     bot: Bot = loaded.load() if isinstance(loaded, BotFile) else loaded
-    if isinstance(bot, BuiltInBot):
-        bot._preload()
     # A library may set itself up when it is first seeded, which would otherwise recur in each fork.
     _seed_generators(seed)
     return bot

@@ -68,21 +68,15 @@ class BotProcess:
             self._forks = self._expect("loaded", seconds, "to load")[0]
             self._loaded, self._loading_output = True, self._host.take_output()
 
-    def begin_game(self, seed: int, root: OthelloBoard) -> None:
-        """Ask for a fresh copy of the bot, to play from `root`."""
+    def start_game(self, seed: int, root: OthelloBoard, seconds: float) -> None:
+        """Have a fresh copy of the bot get ready to play from `root`."""
         self._playing, self._moves_known, self._stack_dump = True, 0, []
         self._send("game", seed, root.to_obf())
-
-    def let_start(self, seconds: float) -> None:
-        """Let the fresh copy get ready for its first move."""
         (pid,) = self._expect("started", seconds, "to start")
         if self._forks:
             self._fork = pid
             self._watchdog.watch(pid)
         self._send("enter")
-
-    def wait_until_ready(self, seconds: float) -> None:
-        """Wait for what `let_start` began."""
         self._expect("ready", seconds, "to start")
 
     def ask(self, board: OthelloBoard, seconds: float | None) -> int:
@@ -93,28 +87,21 @@ class BotProcess:
         index: int = self._expect("move", seconds or math.inf, "for a move")[0]
         return index
 
-    def end_game(self) -> None:
-        """Ask the bot to tidy up."""
+    def end_game(self) -> str:
+        """Let the bot tidy up, stop all that the game started, and return what the bot printed."""
         if self._playing:
             self._send("end")
-
-    def wait_until_ended(self) -> str:
-        """Stop all that the game started, and return what the bot printed."""
-        if self._playing:
             self._await_end(_TIME_TO_TIDY_UP)
         if self._playing and self._fork:
             kill_group(self._fork)
             self._await_end(_TIME_TO_TIDY_UP)
         return self._loading_output + self._host.take_output()
 
-    def kill(self) -> None:
+    def close(self) -> None:
         """Kill the host and all that it started."""
         for leader in filter(None, (self._fork, self._host.process.pid)):
             kill_group(leader)
             self._watchdog.forget(leader)
-
-    def close(self) -> None:
-        self.kill()
         self._host.close()
 
     def _send(self, *request: object) -> None:
