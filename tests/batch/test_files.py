@@ -175,3 +175,23 @@ def test_memory_stays_flat_from_play_to_disk_and_back(path):
         tracemalloc.stop()
     # A position takes over 200 bytes.
     assert peak < 50 * written
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("room", range(20, 30))
+def test_a_full_disk_leaves_the_old_file_and_no_unreadable_one(path, samples, recwarn, room):
+    import resource
+
+    write_samples(path, samples)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room * path.stat().st_size // 10, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            write_samples(path, [samples] * 100)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert load(path) == samples
+    partials = list(path.parent.glob("*.partial"))
+    assert [str(warning.message) for warning in recwarn] == [
+        f"the first {len(load(partial)):,} positions are in {partial}" for partial in partials
+    ]

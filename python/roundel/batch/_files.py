@@ -10,6 +10,7 @@ import os
 import secrets
 import sys
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -67,7 +68,8 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
             finally:
                 archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
     except BaseException:
-        if sizes:
+        # On a full disk, the file could not be finished.
+        if sizes and _is_readable(partial):
             warnings.warn(f"the first {sum(sizes):,} positions are in {partial}", stacklevel=2)
         else:
             partial.unlink(missing_ok=True)
@@ -86,6 +88,14 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
     if version != _VERSION:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
     return _read_blocks(source.resolve(), blocks)
+
+
+def _is_readable(path: Path) -> bool:
+    try:
+        deque(read_samples(path), maxlen=0)
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def _blocks(chunks: Samples | Iterable[Samples]) -> Iterator[Samples]:
