@@ -1,5 +1,21 @@
 //! Helpers for text that people typed.
 
+use std::borrow::Cow;
+
+/// The text in ASCII where it can be, and without what cannot be seen.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let is_visible = |c: &char| {
+        !matches!(
+            c,
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}' | '\u{fe0f}'
+        )
+    };
+    text.chars().filter(is_visible).map(narrow).collect()
+}
+
 /// The ASCII character for a full-width one, as Japanese keyboards type them.
 pub fn narrow(character: char) -> char {
     match character {

@@ -12,7 +12,7 @@ use super::errors::InvalidMoveError;
 use super::imports;
 use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move};
-use crate::formats::{obf, transcript};
+use crate::formats::{obf, position, transcript};
 use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Symmetry};
 
 const PICKLE_VERSION: u32 = 1;
@@ -76,12 +76,14 @@ impl OthelloBoard {
     }
 
     /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
+    ///
+    /// FEN and diagrams, such as that of `print(board)`, are read too.
     #[classmethod]
     fn from_obf<'py>(
         class: &Bound<'py, PyType>,
         text: &Bound<PyString>,
     ) -> PyResult<Bound<'py, Self>> {
-        let board = obf::parse(&text.to_string_lossy())
+        let board = position::parse(&text.to_string_lossy())
             .map_err(|error| PyValueError::new_err(error.to_string()))?;
         Self::fill(call(class, ())?, board)
     }

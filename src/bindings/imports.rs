@@ -95,6 +95,14 @@ pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(&decode, (bytes,))
 }
 
+/// The one game of a text in a format with headers.
+pub fn only_game<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    call(
+        &import(text.py(), "roundel.records._reading", "only_game")?,
+        (text,),
+    )
+}
+
 /// `copy.copy`, which carries the attributes of a subclass over.
 pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(&import(value.py(), "copy", "copy")?, (value,))

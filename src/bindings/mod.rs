@@ -31,7 +31,10 @@ mod _native {
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,
         moves::OthelloMove,
-        records::{GameRecord, holds_game, wthor_games},
+        records::{
+            GameRecord, PgnGames, WrittenMoves, find_layouts, has_other_result, holds_game,
+            holds_position, read_pgn, read_properties, wthor_games,
+        },
     };
     use pyo3::prelude::*;
 

@@ -1,7 +1,9 @@
 //! One-line positions: 64 squares and the side to move.
 
 use crate::othello::{Board, Player, Position, Squares};
-use crate::text::{narrow, quote};
+use crate::text::{narrow, plain, quote};
+
+const NO_SIDE: &str = "no side to move follows its 64th sign (add X for Black or O for White)";
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,23 +56,33 @@ pub(super) fn split(text: &str) -> Result<(Board, &str), ObfError> {
         rest = signs.as_str();
     }
     let rest = rest.trim_start_matches(is_blank);
-    let end = rest.find(|c: char| !c.is_alphanumeric() && narrow(c) != '*');
-    let (side, rest) = rest.split_at(end.unwrap_or(rest.len()));
-    let side: String = side.chars().map(narrow).collect();
-    let board = match side.to_ascii_lowercase().as_str() {
-        "x" | "*" | "b" | "black" => Board::from_position(discs, Player::Black),
-        "o" | "0" | "w" | "white" => Board::from_position(discs.passed(), Player::White),
-        _ => return Err(error("no side to move follows its 64th sign".into())),
+    let end = rest.find(|c: char| !c.is_alphanumeric() && !matches!(disc(c), Some(Some(_))));
+    let (name, rest) = rest.split_at(end.unwrap_or(rest.len()));
+    let board = match side(name).ok_or_else(|| error(NO_SIDE.into()))? {
+        Player::Black => Board::from_position(discs, Player::Black),
+        Player::White => Board::from_position(discs.passed(), Player::White),
     };
-    Ok((board, rest))
+    let phrase = [" to move", " to play"]
+        .iter()
+        .find_map(|phrase| rest.strip_prefix(phrase));
+    Ok((board, phrase.unwrap_or(rest)))
+}
+
+/// The side that a word or a sign names.
+pub(super) fn side(name: &str) -> Option<Player> {
+    match plain(name).to_ascii_lowercase().as_str() {
+        "black" => Some(Player::Black),
+        "white" => Some(Player::White),
+        sign => disc(sign.parse().ok()?)?,
+    }
 }
 
 /// What a sign puts on its square, in any program's spelling, if it is a sign.
 pub(super) fn disc(sign: char) -> Option<Option<Player>> {
     match narrow(sign).to_ascii_lowercase() {
-        'x' | '*' | 'b' => Some(Some(Player::Black)),
-        'o' | '0' | 'w' => Some(Some(Player::White)),
-        '-' | '.' => Some(None),
+        'x' | '*' | 'b' | '●' | '⚫' => Some(Some(Player::Black)),
+        'o' | '0' | 'w' | '○' | '◯' | '⚪' => Some(Some(Player::White)),
+        '-' | '.' | '·' => Some(None),
         _ => None,
     }
 }
@@ -79,13 +91,17 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
-/// Writes a position.
-pub fn write(board: &Board) -> String {
-    let sign = |disc| match disc {
+/// The sign that we write for a disc or an empty square.
+pub(super) fn sign(disc: Option<Player>) -> char {
+    match disc {
         Some(Player::Black) => 'X',
         Some(Player::White) => 'O',
         None => '-',
-    };
+    }
+}
+
+/// Writes a position.
+pub fn write(board: &Board) -> String {
     let squares = Squares(u64::MAX).map(|square| sign(board.disc_at(square)));
     squares.chain([' ', sign(Some(board.turn()))]).collect()
 }

@@ -12,10 +12,11 @@
 //! # Ok::<(), transcript::TranscriptError>(())
 //! ```
 
+use super::layouts::{self, LayoutError};
 use super::obf::{self, ObfError};
 use super::words::{self, Kind, Word, leading_move};
-use crate::othello::{Board, IllegalMove, Move};
-use crate::text::{narrow, quote};
+use crate::othello::{Board, IllegalMove, Move, Player};
+use crate::text::{plain, quote};
 
 /// The most characters in the text of one game.
 pub const MAX_LENGTH: usize = 1_000_000;
@@ -32,6 +33,12 @@ pub enum TranscriptError {
     /// The set-up position before the moves is wrong.
     #[error(transparent)]
     Start(#[from] ObfError),
+    /// A FEN, a diagram or a score sheet is wrong.
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
+    /// The numbered move is said to be by the side that is not to move.
+    #[error("move {0}: it is given to {1}, but {other} is to move", other = .1.opponent())]
+    OutOfTurn(usize, Player),
     /// What stands in the place of the numbered move is not a move.
     #[error("move {0}: {1} is not a square from a1 to h8 or a pass")]
     Invalid(usize, String),
@@ -49,6 +56,7 @@ pub fn parse(text: &str) -> Result<Board, TranscriptError> {
         return Err(TranscriptError::TooLong);
     }
     let text = plain(text);
+    let text = layouts::flatten(&text)?;
     if let Some(at) = find_set_up(&text) {
         return parse_set_up(&text[..at], &text[at..]);
     }
@@ -76,17 +84,15 @@ pub fn write(board: &Board) -> String {
 
 /// Whether the text has a set-up position or moves, right or wrong, and is not just a title.
 pub fn holds_game(text: &str) -> bool {
-    let text = plain(text);
-    find_set_up(&text).is_some() || find_moves(&words::split(&text)).is_some()
+    let has_moves = |text: &str| find_moves(&words::split(text)).is_some();
+    layouts::flatten(&plain(text)).map_or(true, |text| {
+        find_set_up(&text).is_some() || has_moves(&text)
+    })
 }
 
-/// The text in ASCII where it can be, and without what cannot be seen.
-fn plain(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_owned();
-    }
-    let is_visible = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}');
-    text.chars().filter(is_visible).map(narrow).collect()
+/// Whether the text has a position, right or wrong.
+pub fn holds_position(text: &str) -> bool {
+    layouts::flatten(&plain(text)).map_or(true, |text| find_set_up(&text).is_some())
 }
 
 /// Where a position begins, even a mistyped one: as a title it would change the game.
@@ -103,8 +109,10 @@ fn find_set_up(text: &str) -> Option<usize> {
         signs().any(|sign| Some(sign) != first) || (has_semicolon && matches!(length, 8 | 64))
     };
     let mut at = 0;
-    for chunk in text.split_inclusive(|c: char| c.is_whitespace() || ":\"'".contains(c)) {
-        if is_position(chunk.trim_end()) {
+    for chunk in
+        text.split_inclusive(|c: char| c.is_whitespace() || matches!(c, ':' | '"' | '\'' | ','))
+    {
+        if chunk.len() >= 8 && is_position(chunk.trim_end()) {
             return Some(at);
         }
         at += chunk.len();
@@ -119,7 +127,22 @@ fn parse_set_up(title: &str, game: &str) -> Result<Board, TranscriptError> {
         let first = quote(title[at].text);
         return Err(TranscriptError::Interrupted(1, first, "a position".into()));
     }
-    Replay::from(board).run(&moves)
+    Replay::from(board).run(without_headings(&moves))
+}
+
+/// The words after a position, without any lines of prose between it and its moves.
+fn without_headings<'a>(words: &'a [Word<'a>]) -> &'a [Word<'a>] {
+    let is_heading = |(number, line): &(usize, &[Word])| {
+        let is_prose = line.iter().any(|word| word.kind == Kind::Prose);
+        let is_blank = line[0].kind == Kind::Break;
+        is_blank || (*number > 0 && is_prose && line.iter().all(|word| word.squares() == 0))
+    };
+    let lines = words.split_inclusive(|word| word.kind == Kind::Break);
+    let headings = lines.enumerate().take_while(is_heading);
+    let length: usize = headings.map(|(_, line)| line.len()).sum();
+    // The last line end stays, as it tells where the moves begin.
+    let ends_line = length > 0 && words[length - 1].kind == Kind::Break;
+    &words[length - usize::from(ends_line)..]
 }
 
 /// Where the moves begin: on the first line, or part of a line after a colon, that is no title.
@@ -128,14 +151,18 @@ fn find_moves(words: &[Word]) -> Option<usize> {
     for line in words.split_inclusive(|word| word.kind == Kind::Break) {
         let is_sentence = line.iter().any(Word::is_language);
         let is_move = |word: &Word| match word.kind {
-            Kind::Moves | Kind::Garbled => true,
+            Kind::Moves | Kind::Garbled | Kind::Colour(_) => true,
             Kind::Pass | Kind::Scrap => !is_sentence,
             _ => false,
         };
         let has_square = line.iter().any(|word| word.squares() > 0);
         if has_square && (!is_sentence || find_run(line).is_some() || opens_game(line)) {
             let first = line.iter().position(is_move)?;
-            let is_numbered = first == 1 && line[0].kind == Kind::Number;
+            let is_numbered = match line[..first] {
+                [only] if only.kind == Kind::Number => true,
+                [.., last] => last.kind == Kind::MoveNumber,
+                [] => false,
+            };
             return Some(at + first - usize::from(is_numbered));
         }
         at += line.len();
@@ -145,8 +172,9 @@ fn find_moves(words: &[Word]) -> Option<usize> {
 
 /// The first of two squares in a row. One alone may be the name of a table or a player.
 fn find_run<'a>(words: &[Word<'a>]) -> Option<Word<'a>> {
-    let is_number = |word: &&Word| matches!(word.kind, Kind::Number | Kind::MoveNumber);
-    let mut words = words.iter().filter(|word| !is_number(word)).peekable();
+    let is_label =
+        |word: &&Word| matches!(word.kind, Kind::Number | Kind::MoveNumber | Kind::Colour(_));
+    let mut words = words.iter().filter(|word| !is_label(word)).peekable();
     while let Some(word) = words.next() {
         let next = words.peek().map_or(0, |next| next.squares());
         if word.squares() > 0 && word.squares() + next > 1 {
@@ -170,11 +198,17 @@ fn opens_game(line: &[Word]) -> bool {
 struct Replay {
     board: Board,
     count: usize,
+    /// Who is said to play the next move.
+    colour: Option<Player>,
 }
 
 impl From<Board> for Replay {
     fn from(board: Board) -> Self {
-        Self { board, count: 0 }
+        Self {
+            board,
+            count: 0,
+            colour: None,
+        }
     }
 }
 
@@ -182,31 +216,40 @@ impl Replay {
     /// Plays the run of moves that the words begin with.
     fn run(mut self, words: &[Word]) -> Result<Board, TranscriptError> {
         let is_numbered = words.first().is_some_and(|word| word.kind == Kind::Number);
-        let mut begins_line = false;
+        let mut last_number = None;
         for (at, word) in words.iter().enumerate() {
             let rest = &words[at + 1..];
             let next = || rest.iter().find(|word| word.kind != Kind::Break);
             let next_kind = || next().map(|word| word.kind);
             let numbers_a_move = || {
-                use Kind::{Garbled, Moves, Pass, Scrap};
-                matches!(next_kind(), Some(Moves | Pass | Garbled | Scrap))
+                use Kind::{Colour, Garbled, Moves, Pass, Scrap};
+                matches!(
+                    next_kind(),
+                    Some(Moves | Pass | Garbled | Scrap | Colour(_))
+                )
+            };
+            // A player who resigns leaves the number of the move that was not made.
+            let is_left_blank = || {
+                next_kind() != Some(Kind::Number)
+                    && last_number.is_some_and(|last| follows(last, word.text))
             };
             match word.kind {
-                // A square before a colon is a label, or has a score as in a problem file.
-                Kind::Moves if rest.first().is_some_and(|next| next.text == ":") => {
+                Kind::Moves if self.is_label(word, rest) => {
                     return Err(self.invalid(&format!("{}:", word.text)));
                 }
                 Kind::Moves | Kind::Pass => self.play_word(word.text)?,
-                Kind::MoveNumber if numbers_a_move() => {}
+                Kind::Colour(player) => self.colour = Some(player),
+                Kind::MoveNumber if numbers_a_move() || is_left_blank() => {
+                    last_number = Some(word.text);
+                }
                 Kind::Number if is_numbered && numbers_a_move() => {}
                 Kind::Aside if next_kind() == Some(Kind::Pass) => {}
                 Kind::Break => {}
                 _ => {
-                    self.check_tail(word, rest, begins_line)?;
+                    self.check_tail(words[..at].last(), word, rest)?;
                     break;
                 }
             }
-            begins_line = word.kind == Kind::Break;
         }
         if self.board.position().is_over() {
             self.board.pass_while_forced();
@@ -214,12 +257,21 @@ impl Replay {
         Ok(self.board)
     }
 
+    /// A square before a colon is a label, or has a score as in a problem file. Only the last of
+    /// several can have the result of the game after it, as in Logistello's lists.
+    fn is_label(&self, word: &Word, rest: &[Word]) -> bool {
+        let has_result = rest
+            .get(1)
+            .is_some_and(|next| matches!(next.kind, Kind::Figure | Kind::Number));
+        rest.first().is_some_and(|next| next.text == ":")
+            && !(has_result && self.count + word.squares() > 1)
+    }
+
     fn play_word(&mut self, mut word: &str) -> Result<(), TranscriptError> {
         let whole = word;
         while let Some((mv, rest)) = leading_move(word) {
             self.count += 1;
-            self.play(mv)
-                .map_err(|error| TranscriptError::Illegal(self.count, error))?;
+            self.play(mv)?;
             word = rest;
         }
         match word {
@@ -229,22 +281,27 @@ impl Replay {
         }
     }
 
-    fn play(&mut self, mv: Move) -> Result<(), Box<IllegalMove>> {
+    fn play(&mut self, mv: Move) -> Result<(), TranscriptError> {
+        let colour = self.colour.take();
         if mv == Move::PASS && self.board.is_finished() {
             return Ok(());
         }
         if mv != Move::PASS {
             self.board.pass_while_forced();
         }
-        self.board.apply(mv)
+        if let Some(player) = colour.filter(|&player| player != self.board.turn()) {
+            return Err(TranscriptError::OutOfTurn(self.count, player));
+        }
+        let played = self.board.apply(mv);
+        played.map_err(|error| TranscriptError::Illegal(self.count, error))
     }
 
     /// Refuses what follows the moves, if the game may go on in it.
     fn check_tail(
         &mut self,
+        previous: Option<&Word>,
         first: &Word,
         rest: &[Word],
-        begins_line: bool,
     ) -> Result<(), TranscriptError> {
         let is_over = self.board.position().is_over();
         if first.kind == Kind::Garbled && (!is_over || first.squares() > 1) {
@@ -253,7 +310,13 @@ impl Replay {
         let mut line = rest.iter().take_while(|word| word.kind != Kind::Break);
         let in_sentence = line.any(|word| word.kind == Kind::Prose);
         let is_column = matches!(first.text.as_bytes(), [b'a'..=b'h' | b'A'..=b'H']);
+        let begins_line = previous.is_some_and(|word| word.kind == Kind::Break);
+        // A list of openings has the moves run together, and their name in a second column.
+        let is_name = first.begins_column
+            && previous.is_some_and(|word| word.squares() > 1)
+            && (in_sentence || (first.is_language() && first.text.len() > 1));
         let is_slip = match first.kind {
+            _ if is_name => false,
             // "C4 explosives" is no game, and "<position> O X;" has a square too many.
             _ if self.count <= 1 && !begins_line && first.is_language() => true,
             Kind::Scrap if first.is_language() => !in_sentence || (is_column && !begins_line),
@@ -278,4 +341,9 @@ impl Replay {
     fn invalid(&self, text: &str) -> TranscriptError {
         TranscriptError::Invalid(self.count + 1, quote(text))
     }
+}
+
+/// Whether one move number comes next after another. Some programs number 1, 3, 5.
+fn follows(last: &str, next: &str) -> bool {
+    matches!((last.parse::<u32>(), next.parse::<u32>()), (Ok(last), Ok(next)) if next == last + 1 || next == last + 2)
 }

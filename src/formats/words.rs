@@ -1,6 +1,7 @@
 //! Cuts pasted text into words, and says how much each looks like moves.
 
-use crate::othello::{Move, Square};
+use super::obf;
+use crate::othello::{Move, Player, Square};
 
 /// Longer spellings come before their prefixes.
 const PASSES: [&str; 6] = ["pass", "pa", "ps", "pp", "--", "パス"];
@@ -15,6 +16,8 @@ pub enum Kind {
     Garbled,
     /// Has no square, but may be a mistyped one: `i3`, `c`, `d10`.
     Scrap,
+    /// Who plays the next move, in a list that says so for both sides: `Black: f5`.
+    Colour(Player),
     /// A number with its mark: `12.` or `12)`.
     MoveNumber,
     /// A small number alone: a move number, or a square that lost its letter.
@@ -33,6 +36,8 @@ pub enum Kind {
 pub struct Word<'a> {
     pub kind: Kind,
     pub text: &'a str,
+    /// Whether a tab or several spaces come before it, as between the columns of a list.
+    pub begins_column: bool,
 }
 
 impl Word<'_> {
@@ -42,6 +47,10 @@ impl Word<'_> {
             Kind::Moves | Kind::Garbled => count_squares(self.text),
             _ => 0,
         }
+    }
+
+    pub fn is_colour(&self) -> bool {
+        matches!(self.kind, Kind::Colour(_))
     }
 
     /// Whether this is a word of a sentence, however short.
@@ -78,10 +87,45 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
             _ => (None, first.len_utf8()),
         };
         let text = &rest[..length];
-        words.extend(kind.map(|kind| Word { kind, text }));
+        let begins_column = matches!(before.as_bytes(), [.., b' ', b' '] | [.., b'\t']);
+        words.extend(kind.map(|kind| Word {
+            kind,
+            text,
+            begins_column,
+        }));
         at += length;
     }
-    words
+    with_colours(words)
+}
+
+/// Marks the colours that stand before moves, if both do. One alone may be a word of a title.
+fn with_colours(words: Vec<Word<'_>>) -> Vec<Word<'_>> {
+    let is_link = |word: &Word| matches!(word.text, ":" | "plays" | "played");
+    let colour_at = |at: usize, next_kinds: &[Kind]| {
+        let word: &Word = &words[at];
+        let next = || words[at + 1..].iter().take(3).find(|word| !is_link(word));
+        let is_label = word.is_language()
+            && (at == 0 || words[at - 1].kind != Kind::Aside)
+            && next().is_some_and(|next| next_kinds.contains(&next.kind));
+        is_label.then(|| obf::side(word.text))?
+    };
+    let plays = |player| (0..words.len()).any(|at| colour_at(at, &[Kind::Moves]) == Some(player));
+    if !(plays(Player::White) && plays(Player::Black)) {
+        return words;
+    }
+    let mut marked: Vec<Word> = Vec::new();
+    for (at, word) in words.iter().enumerate() {
+        let follows_colour = marked.last().is_some_and(Word::is_colour);
+        match colour_at(at, &[Kind::Moves, Kind::Pass, Kind::Garbled, Kind::Scrap]) {
+            Some(player) if !follows_colour => marked.push(Word {
+                kind: Kind::Colour(player),
+                ..*word
+            }),
+            _ if follows_colour && is_link(word) => {}
+            _ => marked.push(*word),
+        }
+    }
+    marked
 }
 
 /// The move that `text` begins with, and the rest.
@@ -114,6 +158,9 @@ fn word(text: &str) -> (Kind, usize) {
     if rest.starts_with("://") || word == "www" {
         return (Kind::Prose, span(text, |c| !c.is_whitespace()));
     }
+    if let Some(length) = compound_length(word, rest) {
+        return (Kind::Prose, length);
+    }
     if !word.bytes().all(|byte| byte.is_ascii_digit()) {
         return (classify(word), word.len());
     }
@@ -122,6 +169,28 @@ fn word(text: &str) -> (Kind, usize) {
         length if rest.starts_with(['.', ')', ':']) => (Kind::MoveNumber, length),
         length => (Kind::Number, length),
     }
+}
+
+/// The length of a name such as `3-move` or `B.I.G`, whose first part alone could be a slip.
+fn compound_length(first: &str, mut rest: &str) -> Option<usize> {
+    let is_letters =
+        |part: &str| part.chars().all(char::is_alphabetic) && classify(part) != Kind::Pass;
+    let joints: &[char] = match first {
+        _ if !rest.starts_with(['-', '.', '\'']) => return None,
+        _ if first.bytes().all(|byte| byte.is_ascii_digit()) => &['-'],
+        _ if first.len() <= 2 && is_letters(first) => &['-', '.', '\''],
+        _ => return None,
+    };
+    let mut length = first.len();
+    while let Some(after) = rest.strip_prefix(joints) {
+        let (part, after) = after.split_at(span(after, is_in_word));
+        if !is_letters(part) {
+            break;
+        }
+        (length, rest) = (length + 1 + part.len(), after);
+    }
+    // Two signs with a joint between them may be one mistyped square.
+    (length > 3).then_some(length)
 }
 
 fn classify(word: &str) -> Kind {
@@ -141,7 +210,8 @@ fn classify(word: &str) -> Kind {
     }
 }
 
-fn count_squares(word: &str) -> usize {
+/// How many squares are spelled anywhere in the text.
+pub fn count_squares(word: &str) -> usize {
     let is_square = |pair: &&[u8]| Square::from_ascii(pair[0], pair[1]).is_some();
     word.as_bytes().windows(2).filter(is_square).count()
 }

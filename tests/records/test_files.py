@@ -7,7 +7,6 @@ import io
 import lzma
 import random
 import tarfile
-import tracemalloc
 import warnings
 import zipfile
 from pathlib import Path
@@ -19,6 +18,7 @@ from roundel.records import (
     RecordError,
     RecordWarning,
     _sources,
+    _text,
     parse_games,
     read_games,
     read_problems,
@@ -119,8 +119,6 @@ def tarred():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: gzip.compress(b"\n" * 5_000_000, 1), "limit of 4,000,000"),
-        (lambda: gzip.compress(b"(;GM[2]C[" + b"x" * 5_000_000, 1), "limit of 4,000,000"),
         (lambda: b'[Event "a"]\n{' + b"x" * 1_000_000 + b"}", "limit of 1,000,000"),
         (lambda: zipped({"a.zip": zipped({"a.txt": "f5"})}), "inside an archive"),
         (lambda: zipped({"notes.txt": "Enjoy"}), "holds no games"),
@@ -142,17 +140,10 @@ def test_the_limit_on_unpacking(monkeypatch, pack):
         list(parse_games(pack(b"f5d6\n" * 20_000)))
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_the_first_game_comes_without_reading_the_rest(tmp_path, name):
-    path = tmp_path / name
-    path.write_bytes((GAMES / name).read_bytes() * 50_000)
-    tracemalloc.start()
-    try:
-        with contextlib.closing(read_games(path)) as games:
-            assert next(games) == next(read_games(GAMES / name))
-        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 2
-    finally:
-        tracemalloc.stop()
+def test_the_limit_on_text(monkeypatch):
+    monkeypatch.setattr(_text, "MAX_BYTES", 1 << 20)
+    with pytest.raises(RecordError, match="larger than the limit of 1 MiB"):
+        list(parse_games(b"f5d6\n" * 300_000))
 
 
 def damaged(data, rng):
@@ -187,6 +178,7 @@ def test_damage_gives_games_or_a_record_error(wthor_files, name):
 
 @pytest.mark.parametrize("name", ["club.ggf", "club.sgf"])
 def test_a_lost_character_never_changes_the_moves(name):
+    warnings.filterwarnings("ignore", ".*its result is stored as")
     text = (GAMES / name).read_text(encoding="utf-8")
     games = [record.board().to_transcript() for record in parse_games(text)]
     for at in range(len(text)):

@@ -23,7 +23,7 @@ from roundel.records import (
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 from tests.support.properties import given, st
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*its result is stored as")
 
 GAMES = Path(__file__).parent / "games"
 play = OthelloBoard.from_transcript
@@ -37,6 +37,14 @@ AWKWARD = [
     "(;GM[2]",
     '\n[Event "',
     "f5d6",
+    "f5d6c3d3",
+    ";)",
+    "%3B",
+    "EV:",
+    "black,white,moves",
+    "26",
+    '"position":{',
+    "\x1b$B",
     "a",
 ]
 texts = st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join)
@@ -49,13 +57,16 @@ TAKEN = [
     "RE",
     "XH",
     "C",
+    "CO",
+    "EV",
+    "TB",
     "FEN",
     "Black",
     "Result",
     "Variant",
     "Margin",
 ]
-values = texts | st.sampled_from(["8a", "1-0", "+4:r", "W+R", "34-30"])
+values = texts | st.sampled_from(["8", "8a", "15:00", "+4:s", "1-0", "+4:r", "W+R", "34-30"])
 
 
 @st.composite
@@ -127,8 +138,8 @@ def test_no_games(format):
     [
         (
             "ggf",
-            "(;GM[Othello]PB[a%5D%0A]RE[-4]XH[Round=1]BO[8 -------- -------- -------- ---O*--- "
-            "---*O--- -------- -------- -------- *]B[f5]W[d6];)\n",
+            "(;GM[Othello]PB[a%5D%0A]RE[-4]CO[XH:Round=1]BO[8 -------- -------- -------- ---O*--- "
+            "---*O--- -------- -------- -------- *]TY[8]B[f5]W[d6];)\n",
         ),
         (
             "sgf",

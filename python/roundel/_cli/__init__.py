@@ -28,7 +28,7 @@ _COMMANDS = {
     "serve": "offer the engine or a bot over NBoard or GTP",
 }
 _DONE, _BAD_DATA, _INTERRUPTED, _OUTPUT_CLOSED = 0, 1, 130, 141
-_POSITION = re.compile(r"-[-.*XOxo]{20}")
+_POSITION = re.compile(r"-[-.*XOxo\s]{20}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

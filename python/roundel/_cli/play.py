@@ -1,12 +1,15 @@
 """`roundel play`: the console game."""
 
 import argparse
-import codecs
 import io
 import sys
-from typing import TextIO
+from collections.abc import Iterator
+from typing import TextIO, cast
 
+from roundel._cli._arguments import add_encoding
 from roundel._othello.types import Bot
+from roundel._support.encodings import decode_lines
+from roundel._support.streams import CHUNK
 from roundel.controller import OthelloController
 
 _DEFAULT_LEVEL = 4
@@ -29,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's slips repeatable")
+    add_encoding(parser, "piped commands")
     parser.epilog = "In the game, type help for the commands."
 
 
@@ -40,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
             None, "--level and --seed need --black engine or --white engine"
         )
     bots = dict.fromkeys(sides, _engine_bot(arguments)) if sides else {}
-    stdin = None if sys.stdin.isatty() else _script(sys.stdin)
+    stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
     OthelloController(stdin, sys.stdout, black=bots.get("black"), white=bots.get("white")).run()
 
 
@@ -54,23 +58,18 @@ def _engine_bot(arguments: argparse.Namespace) -> Bot:
         raise argparse.ArgumentError(None, str(error)) from None
 
 
-def _script(stdin: TextIO) -> TextIO:
+def _script(stdin: TextIO, encoding: str | None) -> TextIO:
     """Return a stream that reads a piped or redirected script, however it was saved."""
-    return _Script(stdin.buffer, "utf-8", "surrogateescape") if hasattr(stdin, "buffer") else stdin
+    if not isinstance(buffer := getattr(stdin, "buffer", None), io.BufferedIOBase):
+        return stdin
+    return cast(TextIO, _Script(decode_lines(iter(lambda: buffer.read1(CHUNK), b""), encoding)))
 
 
-class _Script(io.TextIOWrapper):
-    """UTF-8 with any line ends, or the UTF-16 that PowerShell writes."""
+class _Script(io.TextIOBase):
+    """Lines, as the stream that the console reads."""
 
-    _started = False
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = (f"{line}\n" for line in lines)
 
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        # Peeking any sooner would block: a program that drives the console waits for the prompt.
-        if not self._started and isinstance(self.buffer, io.BufferedReader):
-            self._started = True
-            if self.buffer.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                self.reconfigure(encoding="utf-16", errors="replace")
-        return super().readline(size)
-
-    def close(self) -> None:
-        """Leave standard input open: it is only borrowed."""
+    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
+        return next(self._lines, "")

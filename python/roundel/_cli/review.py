@@ -4,7 +4,13 @@ import argparse
 import sys
 import warnings
 
-from roundel._cli._arguments import add_threads, make_engine, names_a_file, whole_number
+from roundel._cli._arguments import (
+    add_encoding,
+    add_threads,
+    files_named,
+    make_engine,
+    whole_number,
+)
 from roundel._engine.review import judge
 from roundel._native import OthelloBoard
 from roundel._othello.games import pick_game
@@ -17,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "source",
         nargs="+",
         metavar="GAME",
-        help="a transcript, a game file, or - for standard input",
+        help="a transcript, files, folders or patterns of games, or - for standard input",
     )
     parser.add_argument(
         "--game",
@@ -40,12 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="solve positions with at most this many empty squares (default: %(default)s)",
     )
     add_threads(parser)
+    add_encoding(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the review."""
     engine = make_engine(arguments)
-    game = _read_game(" ".join(arguments.source), arguments.game)
+    game = _read_game(arguments.source, arguments.game, arguments.encoding)
     review = judge.review(
         game,
         depth=arguments.depth,
@@ -58,11 +65,12 @@ def run(arguments: argparse.Namespace) -> None:
     print(review)
 
 
-def _read_game(source: str, number: int | None) -> GameRecord:
+def _read_game(words: list[str], number: int | None, encoding: str | None) -> GameRecord:
+    source = " ".join(words)
     if source == "-":
-        name, games = "standard input", parse_games(sys.stdin.buffer.read())
-    elif names_a_file(source):
-        name, games = source, read_games(source)
+        name, games = "standard input", parse_games(sys.stdin.buffer.read(), encoding=encoding)
+    elif files := files_named(words):
+        name, games = source, read_games(files, encoding=encoding)
     else:
         name, games = "the transcript", iter([GameRecord(OthelloBoard.from_transcript(source))])
     game, has_more = pick_game(games, number or 1, name)

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 import warnings
 from collections.abc import Callable
 
 from tqdm import tqdm
 
-from roundel._cli._arguments import add_threads, make_engine, names_a_file, seconds, whole_number
+from roundel._cli._arguments import add_encoding, add_threads, make_engine, seconds, whole_number
+from roundel._cli._positions import read_positions
 from roundel._engine.review.judge import MAX_EXACT_EMPTIES
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
 from roundel._support.terminal import format_score
-from roundel.records import Problem, read_games, read_problems
-from roundel.records._entries import NoGamesError
+from roundel.records import Problem
 
 _ROW = "{:>3}  {:7}  {:>5}  {:4}  {:>5}  {:>5}  {:>14}  {:>7}  {}"
 _HEADINGS = ("#", "To move", "Empty", "Move", "Score", "Depth", "Nodes", "Seconds", "Line")
-_PUBLISHED_SCORES = re.compile(r";\s*\w+\s*:\s*[+-]?\d.*", re.DOTALL)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "source",
         nargs="+",
         metavar="POSITION",
-        help="64 of X, O and - with the side to move; a transcript; a file of problems or games; "
-        "or - for standard input, with one on each line",
+        help="64 of X, O and - with the side to move; FEN; a diagram; a transcript; files, "
+        "folders or patterns of problems or games; or - for standard input",
     )
     parser.add_argument("--all", action="store_true", help="score every move, not just the best")
     parser.add_argument(
@@ -41,12 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--time", type=seconds, metavar="SECONDS", help="spend at most this on each position"
     )
     add_threads(parser)
+    add_encoding(parser)
     parser.epilog = "Scores are discs for the side to move. Only a limit gives inexact ones."
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print a row for each position as soon as it is solved."""
-    engine, problems = make_engine(arguments), _read_problems(" ".join(arguments.source))
+    engine, problems = make_engine(arguments), read_positions(arguments.source, arguments.encoding)
     if not arguments.depth and not arguments.time:
         _check_solvable(problems)
     print(_ROW.format(*_HEADINGS), flush=True)
@@ -58,52 +57,6 @@ def run(arguments: argparse.Namespace) -> None:
                 for analysis in found:
                     print(_row(number, problem.board, analysis), flush=True)
                 _compare_with_the_file(number, problem, found)
-
-
-def _read_problems(source: str) -> list[Problem]:
-    if source == "-":
-        lines = sys.stdin.read().removeprefix("\ufeff").splitlines()
-        problems = [_read_line(*line) for line in enumerate(lines, 1) if line[1].strip()]
-    elif names_a_file(source):
-        problems = _read_file(source)
-    else:
-        problems = [_read_text(source)] if source.strip() else []
-    if not problems:
-        raise ValueError("there is no position to solve")
-    return problems
-
-
-def _read_text(text: str) -> Problem:
-    """Read a position or a transcript. A line copied from a problem file has scores after it."""
-    text = _PUBLISHED_SCORES.sub("", text).strip()
-    is_position = re.match(r"[-.*XO\s]{20}[^;]*$", text, re.IGNORECASE)
-    return Problem(
-        (OthelloBoard.from_obf if is_position else OthelloBoard.from_transcript)(text), {}
-    )
-
-
-def _read_line(number: int, line: str) -> Problem:
-    try:
-        return _read_text(line)
-    except ValueError as error:
-        raise ValueError(f"line {number}: {error}") from error
-
-
-def _read_file(path: str) -> list[Problem]:
-    """Read a file of problems, or else the last position of each game in it."""
-    problems: list[Problem] = []
-    try:
-        problems.extend(read_problems(path))
-    except ValueError as error:
-        if problems or path.lower().endswith((".obf", ".scr")):
-            raise
-        try:
-            return [Problem(game.board(), {}) for game in read_games(path)]
-        except ValueError as games_error:
-            raise (
-                error if isinstance(games_error.__cause__, NoGamesError) else games_error
-            ) from None
-    return problems
 
 
 def _check_solvable(problems: list[Problem]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from roundel._othello.types import Bot
 from roundel._support.checks import check_integer, check_seconds, check_seed
+from roundel._support.files import replacing
 from roundel._support.terminal import printable
 from roundel._tournament.results import TournamentResult
 from roundel._tournament.run import MAX_WORKERS, check_games, tournament
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--games", type=int, default=2, metavar="N", help="for each pair; even (default: 2)")
     add("--time-per-move", type=float, default=10, metavar="SECONDS", help="(default: 10)")
     add("--time-to-load", type=float, default=60, metavar="SECONDS", help="(default: 60)")
-    add("--openings", default="balanced", help="balanced (the default), none, or a file of games")
+    add("--openings", default="balanced", help="balanced (the default), none, or files of games")
     add("--seed", type=int, metavar="N", help="repeat the openings and the bots' random numbers")
     add("--workers", type=int, metavar="N", help="games at a time (default: one for each core)")
     add("--save", type=Path, metavar="FILE", help="write the games, as the suffix says")
@@ -55,7 +56,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     try:
         if arguments.log and result.games:
-            arguments.log.write_text("".join(_log(result)), encoding="utf-8")
+            with replacing(arguments.log) as log:
+                log.write("".join(_log(result)).encode(errors="backslashreplace"))
         if arguments.save and result.games:
             write_games(arguments.save, result.games)
     finally:

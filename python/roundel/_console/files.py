@@ -13,7 +13,7 @@ from roundel._othello.games import pick_game
 from roundel._support.terminal import printable
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 from roundel.records._formats import format_of_suffix
-from roundel.records._reading import read_games_with_all_warnings
+from roundel.records._reading import Reader, sources_at
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
@@ -75,7 +75,7 @@ def _check_replaceable(path: Path) -> None:
     """Refuse a file that is no earlier save: a collection, an annotated game or a document."""
     try:
         with _collecting_warnings() as notes:
-            games = list(islice(read_games_with_all_warnings(path), 2))
+            games = list(islice(Reader(for_copying=True).games(sources_at(path)), 2))
     except ValueError:
         games = []
     if len(games) != 1 and path.stat().st_size:

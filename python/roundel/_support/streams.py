@@ -1,6 +1,6 @@
 """Helpers for input that is read piece by piece."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeVar
 
@@ -31,13 +31,3 @@ def peek(
 def _ending_with(items: list[T], error: Exception) -> Iterator[T]:
     yield from items
     raise error
-
-
-def lines(chunks: Iterable[str]) -> Iterator[str]:
-    """Cut text into lines, without their ends."""
-    unfinished = ""
-    for chunk in chunks:
-        *finished, unfinished = (unfinished + chunk).split("\n")
-        yield from finished
-    if unfinished:
-        yield unfinished

@@ -54,13 +54,14 @@ def _balanced(count: int, rng: random.Random) -> list[OthelloBoard]:
 
 
 def _read(path: Path) -> Iterable[OthelloBoard]:
-    if not path.exists():
+    try:
+        if path.suffix.lower() == ".obf":
+            return (problem.board for problem in read_problems(path))
+        return (record.board() for record in read_games(path))
+    except FileNotFoundError:
         raise FileNotFoundError(
             f"there is no file of openings {str(path)!r}: give a path, 'balanced', or a list"
-        )
-    if path.suffix.lower() == ".obf":
-        return (problem.board for problem in read_problems(path))
-    return (record.board() for record in read_games(path))
+        ) from None
 
 
 def _playable(openings: Iterable[OthelloBoard]) -> list[OthelloBoard]:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
+from itertools import compress
 from typing import NamedTuple, TypeAlias, TypeVar, final
 
 from roundel._native import GameRecord
@@ -37,10 +39,33 @@ class Failure(NamedTuple):
     cause: Exception
 
 
+@final
+class Unread(NamedTuple):
+    """Text that could hold games and is not read, which is an error as a bad game is."""
+
+    line: int | None
+    cause: Exception
+
+
+@final
+class Notice(NamedTuple):
+    """A warning about one place in a file."""
+
+    line: int | None
+    message: str
+    is_of_next_game: bool = False
+
+
 # What a file can say about a game that a record does not hold.
 VARIATIONS = "variations are not kept, only the main line"
 COMMENTS = "comments on single moves are not kept"
 MOVE_FIGURES = "the times and evaluations of single moves are not kept"
+
+
+@cache
+def omissions(*has: bool) -> frozenset[str]:
+    """Return the warnings for whether a game has variations, comments, and figures for moves."""
+    return frozenset(compress((VARIATIONS, COMMENTS, MOVE_FIGURES), has))
 
 
 @final
@@ -48,10 +73,10 @@ class GameWithWarnings(NamedTuple):
     """A game that was read, and a warning for each thing that was dropped or guessed."""
 
     record: GameRecord
-    warnings: set[str]
+    warnings: frozenset[str]
 
 
-Entry: TypeAlias = GameRecord | Failure
+Entry: TypeAlias = GameRecord | Failure | Unread | Notice
 TextEntry: TypeAlias = Entry | GameWithWarnings
 
 # For each thing that a format cannot hold, how many games had it.

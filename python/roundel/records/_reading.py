@@ -1,203 +1,183 @@
 """Reading files of games and of problems."""
 
-import io
-import os
 import reprlib
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
-from roundel._native import GameRecord
-from roundel._support.encodings import decode_chunks
-from roundel._support.streams import CHUNK, peek
+from roundel._native import GameRecord, has_other_result
+from roundel._support.encodings import check_encoding
+from roundel._support.streams import peek
 from roundel.records._entries import (
-    MAX_CHARACTERS,
-    MAX_LINES,
     MOVE_FIGURES,
-    Entry,
     Failure,
     GameWithWarnings,
     NoGamesError,
+    Notice,
     RecordError,
     RecordWarning,
     TextEntry,
+    Unread,
 )
-from roundel.records._formats import (
-    SUFFIXES,
-    TEXT_FORMATS,
-    check_format,
-    format_of_text,
-    obf,
-    wthor,
-)
+from roundel.records._formats import READERS, SUFFIXES, check_format, format_of_text, obf, wthor
 from roundel.records._formats.obf import Problem
-from roundel.records._sources import Source, open_sources
+from roundel.records._formats.tags import doubt_result
+from roundel.records._paths import Paths, find_files
+from roundel.records._sources import Source, Sources, sources_in_bytes, sources_in_file
+from roundel.records._text import Text, read_text
 
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
-_Sources: TypeAlias = Generator[Source, None, None]
 
-# A game that is too long is skipped like any bad game. If no game ends within these larger limits,
-# the rest of the file is not read.
-_STALL_CHARACTERS, _STALL_LINES = 4 * MAX_CHARACTERS, 4 * MAX_LINES
-# Nearly every GGF file has these, so a warning on each reading would only hide the others.
-_ROUTINE_WARNINGS = (MOVE_FIGURES,)
+_MAX_NOTICES = 10
 
 
 def read_games(
-    path: str | os.PathLike[str], *, format: str | None = None, on_error: OnError = "raise"
+    path: Paths,
+    *,
+    format: str | None = None,
+    on_error: OnError = "raise",
+    encoding: str | None = None,
 ) -> Iterator[GameRecord]:
     """Yield the games of a file one by one, each checked by playing it.
 
-    The format is told from the content unless `format` names one of `FORMATS`. The file may be
-    packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`; with `on_error="skip"` it
-    gives a `RecordWarning`, and the other games follow. Variations and comments on moves are not
-    kept, which gives a warning too.
+    `path` may also be a folder, a pattern such as "wthor/*.wtb", or a list of paths. The format and
+    the encoding are told from the content, unless `format` names one of `FORMATS` or `encoding` one
+    of Python's. A file may be packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`;
+    with `on_error="skip"` it gives a `RecordWarning`, and the other games follow. Variations and
+    comments on moves are not kept, which gives a warning too.
     """
-    read = partial(_games_of, format=check_format(format))
-    return _Reader(read, "game", on_error).all(_sources_in_file(_check_path(path)))
-
-
-def read_games_with_all_warnings(
-    path: str | os.PathLike[str], *, format: str | None = None, on_error: OnError = "raise"
-) -> Iterator[GameRecord]:
-    """Do as `read_games` does, but warn of all that a copy of the file would lack."""
-    read = partial(_games_of, format=check_format(format), silenced=())
-    return _Reader(read, "game", on_error).all(_sources_in_file(_check_path(path)))
+    return Reader(format=format, encoding=encoding, on_error=on_error).games(sources_at(path))
 
 
 def parse_games(
-    text: str | bytes, *, format: str | None = None, on_error: OnError = "raise"
+    text: str | bytes,
+    *,
+    format: str | None = None,
+    on_error: OnError = "raise",
+    encoding: str | None = None,
 ) -> Iterator[GameRecord]:
     """Yield the games of a text, or of the bytes of a file, as `read_games` does."""
     if isinstance(text, str):
-        data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+        check_encoding(encoding)
+        data, encoding = text.removeprefix("\ufeff").encode("utf-8-sig", "replace"), "utf-8"
     elif isinstance(text, bytes | bytearray | memoryview):
         data = bytes(text)
     else:
         raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
-    sources = open_sources("the text", io.BufferedReader(io.BytesIO(data)), len(data), None)
-    reading = _Reader(partial(_games_of, format=check_format(format)), "game", on_error)
-    return reading.all(_with_archive_errors("the text", sources))
+    reader = Reader(format=format, encoding=encoding, on_error=on_error)
+    return reader.games(sources_in_bytes("the text", data))
 
 
 def read_problems(
-    path: str | os.PathLike[str], *, on_error: OnError = "raise"
+    path: Paths, *, on_error: OnError = "raise", encoding: str | None = None
 ) -> Iterator[Problem]:
-    """Yield the positions of an OBF file or a Zebra script, with the scores that it gives."""
-    return _Reader(_problems_of, "problem", on_error).all(_sources_in_file(_check_path(path)))
+    """Yield the positions of a file, with the scores that it gives.
+
+    They may be in OBF, a Zebra script, FEN or diagrams. The arguments are as for `read_games`.
+    """
+    return Reader(encoding=encoding, on_error=on_error).problems(sources_at(path))
 
 
-def _check_path(path: str | os.PathLike[str]) -> Path:
-    """Raise the error for a missing file now, and not when the first game is asked for."""
-    file = Path(os.path.expanduser(path))
-    file.stat()
-    return file
+def only_game(text: str) -> GameRecord:
+    """Return the game of a text that must hold just one."""
+    games = list(parse_games(text))
+    if len(games) != 1:
+        raise ValueError(f"the text holds {len(games)} games: give one alone, or use parse_games")
+    return games[0]
 
 
-def _sources_in_file(path: Path) -> _Sources:
-    with path.open("rb") as stream:
-        size = os.fstat(stream.fileno()).st_size
-        yield from _with_archive_errors(
-            str(path), open_sources(str(path), stream, size, path.parent)
-        )
+def sources_at(paths: Paths) -> Sources:
+    """Return what the files hold. They are looked for at once, and opened one by one."""
+    files = find_files(paths)
+    return (source for file in files for source in sources_in_file(file.path, file.is_member))
 
 
-def _with_archive_errors(name: str, sources: Iterator[Source]) -> _Sources:
-    """Report an archive that cannot be opened in the same way as a file that cannot be read."""
-    try:
-        yield from sources
-    except ValueError as error:
-        yield Source(name, partial(_fail, error))
+class Reader:
+    """Counts the games or problems of each file, and raises or warns for the bad ones.
 
-
-def _fail(error: ValueError) -> Iterator[bytes]:
-    raise error
-
-
-def _games_of(
-    source: Source, format: str | None, silenced: tuple[str, ...] = _ROUTINE_WARNINGS
-) -> Iterator[Entry]:
-    head, data = peek(source.chunks(), 16, len)
-    if format == "wthor" or (format is None and wthor.is_wthor(b"".join(head))):
-        return wthor.read(data, source)
-    sample, text = peek(decode_chunks(data), CHUNK, len)
-    beginning = "".join(sample)[:CHUNK]
-    entries = _with_stall_limit(TEXT_FORMATS[format or format_of_text(beginning)].read, text)
-    if format and beginning.strip():
-        entries = _require_games(entries, format)
-    return _with_warnings(entries, source.name, set(silenced))
-
-
-def _with_warnings(entries: Iterator[TextEntry], name: str, reported: set[str]) -> Iterator[Entry]:
-    """Give each warning once, at the first game that has it."""
-    for number, entry in enumerate(entries, 1):
-        if isinstance(entry, GameWithWarnings):
-            if message := "; ".join(sorted(entry.warnings - reported)):
-                warnings.warn(f"{name}, game {number}: {message}", RecordWarning, stacklevel=3)
-            reported |= entry.warnings
-            entry = entry.record
-        yield entry
-
-
-def _require_games(entries: Iterator[TextEntry], format: str) -> Iterator[TextEntry]:
-    first, entries = peek(entries, 1)
-    yield from entries
-    if not first and format not in ("csv", "transcripts"):
-        raise NoGamesError(f"it holds no games as {format}")
-
-
-def _problems_of(source: Source) -> Iterator[Problem | Failure]:
-    return _with_stall_limit(obf.read, decode_chunks(source.chunks()))
-
-
-def _with_stall_limit(
-    read: Callable[[Iterator[str]], Iterator[T]], text: Iterator[str]
-) -> Iterator[T]:
-    """Run a reader, but stop it if it takes in much text and finds nothing."""
-    characters = lines = 0
-
-    def watched() -> Iterator[str]:
-        nonlocal characters, lines
-        for chunk in text:
-            characters, lines = characters + len(chunk), lines + chunk.count("\n")
-            if characters > _STALL_CHARACTERS or lines > _STALL_LINES:
-                limit = f"{_STALL_CHARACTERS:,} characters or {_STALL_LINES:,} lines"
-                raise ValueError(f"no game ends within the limit of {limit}")
-            yield chunk
-
-    for entry in read(watched()):
-        characters = lines = 0
-        yield entry
-
-
-class _Reader(Generic[T]):
-    """Counts the games or problems of each file, and raises or warns for the bad ones."""
+    With `for_copying`, it warns of all that a copy would lack. Otherwise it keeps quiet about the
+    times and evaluations that nearly every GGF file has, which would only hide other warnings.
+    """
 
     def __init__(
-        self, read: Callable[[Source], Iterator[T | Failure]], noun: str, on_error: OnError
+        self,
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        on_error: OnError = "raise",
+        for_copying: bool = False,
     ) -> None:
+        self._format, self._encoding = check_format(format), check_encoding(encoding)
         if not isinstance(on_error, str):
             raise TypeError(f"on_error must be a str, not {type(on_error).__name__}")
         if on_error not in ("raise", "skip"):
             raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
-        self._read, self._noun, self._skips = read, noun, on_error == "skip"
+        self._skips = on_error == "skip"
+        self._silenced = () if for_copying else (MOVE_FIGURES,)
+        self.formats_read: set[str] = set()
 
-    def all(self, sources: _Sources) -> Iterator[T]:
-        """Yield what the files hold."""
-        number, other_file = 0, None
+    def games(self, sources: Sources) -> Iterator[GameRecord]:
+        """Yield the games of the files."""
+        return self._all(sources, self._games_of, GameRecord, "game")
+
+    def problems(self, sources: Sources) -> Iterator[Problem]:
+        """Yield the problems of the files."""
+        return self._all(sources, self._problems_of, Problem, "problem")
+
+    def _games_of(self, source: Source) -> Iterator[TextEntry]:
+        head, data = peek(source.chunks(), 16, len)
+        format = self._format
+        if format == "wthor" or (format is None and wthor.is_wthor(b"".join(head))):
+            self.formats_read.add("wthor")
+            return wthor.read(data, source, self._encoding)
+        return _read_whole(read_text(data, self._encoding), self._games_in)
+
+    def _games_in(self, text: str) -> Iterator[TextEntry]:
+        format = self._format or format_of_text(text)
+        self.formats_read.add(format)
+        entry = None
+        for entry in READERS[format](text):
+            record = entry.record if type(entry) is GameWithWarnings else entry
+            if type(record) is GameRecord and has_other_result(record):
+                yield from doubt_result(record)
+            yield entry
+        if entry is None and self._format not in (None, "csv", "transcripts") and text.strip():
+            raise NoGamesError(f"it holds no games as {format}")
+
+    def _problems_of(self, source: Source) -> Iterator[Problem | Failure | Notice | Unread]:
+        return _read_whole(read_text(source.chunks(), self._encoding), obf.read)
+
+    def _all(
+        self, sources: Sources, read: Callable[[Source], Iterable[object]], kind: type[T], noun: str
+    ) -> Iterator[T]:
+        has_any, other_file = False, None
         with closing(sources):
             for source in sources:
+                number, notices, warned = 0, 0, set(self._silenced)
                 try:
-                    for number, entry in enumerate(self._read(source), 1):
-                        if type(entry) is Failure:
-                            line = f" (line {entry.line})" if entry.line else ""
-                            self._report(f"{source.name}, {self._noun} {number}{line}", entry.cause)
-                        else:
+                    for entry in read(source):
+                        if type(entry) is GameWithWarnings:
+                            # Each of these is given once, at the first game that has it.
+                            if message := "; ".join(sorted(entry.warnings - warned)):
+                                _warn(f"{source.name}, game {number + 1}: {message}")
+                                warned |= entry.warnings
+                            entry = entry.record
+                        if type(entry) is kind:
+                            number += 1
                             yield entry
+                        elif type(entry) is Failure:
+                            number += 1
+                            line = f" (line {entry.line})" if entry.line else ""
+                            self._report(f"{source.name}, {noun} {number}{line}", entry.cause)
+                        elif type(entry) is Unread:
+                            self._report(_place(source, entry.line), entry.cause)
+                        elif type(entry) is Notice and (notices := notices + 1) <= _MAX_NOTICES:
+                            game = f", game {number + 1}" if entry.is_of_next_game else ""
+                            _warn(f"{_place(source, entry.line)}{game}: {entry.message}")
                 except RecordError:
                     raise
                 except ValueError as error:
@@ -205,13 +185,40 @@ class _Reader(Generic[T]):
                         other_file = source.name, error
                     else:
                         self._report(source.name, error)
-        if other_file and not number:
+                if notices > _MAX_NOTICES:
+                    _warn(f"{source.name}: {notices - _MAX_NOTICES:,} more warnings are not shown")
+                has_any = has_any or number > 0
+        if other_file and not has_any:
             self._report(*other_file)
 
     def _report(self, place: str, cause: Exception) -> None:
         if not self._skips:
             raise RecordError(f"{place}: {cause}") from cause
         warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
+
+
+def _read_whole(text: Text, read: Callable[[str], Iterator[T]]) -> Iterator[T | Notice | Unread]:
+    """Yield what a text holds. If it breaks off, its last game may lack moves: it is left out."""
+    yield from (doubt for doubt in text.doubts if isinstance(doubt, Unread))
+    if text.damage:
+        try:
+            yield from (entry for entry, _ in pairwise(read(text.text)))
+        except NoGamesError:
+            raise text.damage from None
+        raise text.damage
+    # A file that is no text at all needs no warning about its names.
+    first, entries = peek(read(text.text), 1)
+    if first:
+        yield from (doubt for doubt in text.doubts if isinstance(doubt, Notice))
+    yield from entries
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RecordWarning, stacklevel=3)
+
+
+def _place(source: Source, line: int | None) -> str:
+    return f"{source.name}, line {line}" if line else source.name
 
 
 def _may_hold_no_games(source: Source) -> bool:

@@ -3,9 +3,9 @@
 import io
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,9 +19,7 @@ _UNPACKED_RATIO = 200
 
 _PACKERS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_SKIPPED_MEMBERS = re.compile(
-    r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|(/|\.jou|\.trn)(\.gz)?$"
-)
+_NOT_GAMES = re.compile(r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|/$", re.IGNORECASE)
 
 
 # Finds the files with these endings beside a file: first in its archive, then in its folder.
@@ -36,11 +34,16 @@ class Source:
     chunks: Callable[[], Iterator[bytes]]
     neighbours: Neighbours = lambda _: []
     is_member: bool = False
+    # The file that this one is a link to.
+    target: "Source | None" = None
 
     @property
     def file_name(self) -> str:
         """The last part of the name, in lower case."""
         return os.path.basename(self.name).lower()
+
+
+Sources: TypeAlias = Generator[Source, None, None]
 
 
 class _UnpackLimit:
@@ -58,14 +61,52 @@ class _UnpackLimit:
             )
 
 
-def open_sources(
-    name: str, stream: io.BufferedReader, size: int, folder: Path | None
-) -> Iterator[Source]:
-    """Yield the files that a stream of `size` bytes holds."""
-    beside = partial(files_in, folder)
+def is_name_table(name: str) -> bool:
+    """Return whether this is the name of one of WTHOR's tables."""
+    return name.lower().removesuffix(".gz").endswith((".jou", ".trn"))
+
+
+def is_not_games(name: str) -> bool:
+    """Return whether a file in a folder or an archive is known by its name to hold no games."""
+    return is_name_table(name) or bool(_NOT_GAMES.search(name))
+
+
+def source_at(path: Path) -> Source:
+    """Return a file on disk, as it is, with the files beside it and beside what it links to."""
+    real = Path(os.path.realpath(path))
+    target = source_at(real) if path.is_symlink() and real.is_file() else None
+    return Source(str(path), partial(_read, path), partial(_files_in, path.parent), target=target)
+
+
+def sources_in_file(path: Path, is_member: bool) -> Sources:
+    """Yield the files that a file holds."""
+    with path.open("rb") as stream:
+        file = replace(source_at(path), is_member=is_member)
+        yield from _sources_in(file, stream, os.fstat(stream.fileno()).st_size)
+
+
+def sources_in_bytes(name: str, data: bytes) -> Sources:
+    """Yield the files that the bytes of a file hold."""
+    stream: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
+    return _sources_in(Source(name, partial(iter, [data])), stream, len(data))
+
+
+def _sources_in(file: Source, stream: io.BufferedReader, size: int) -> Sources:
     if not stream.peek(4).startswith(_ZIP):
-        yield Source(name, partial(_unpacked, stream, _UnpackLimit(size)), beside)
+        yield replace(file, chunks=partial(_unpacked, stream, _UnpackLimit(size)))
         return
+    try:
+        yield from _members(file, stream, size)
+    except ValueError as error:
+        # An archive that cannot be opened is reported as a file that cannot be read.
+        yield Source(file.name, partial(_fail, error))
+
+
+def _fail(error: ValueError) -> Iterator[bytes]:
+    raise error
+
+
+def _members(file: Source, stream: io.BufferedReader, size: int) -> Iterator[Source]:
     import zipfile
 
     with _unpack_or_raise(zipfile.ZipFile, stream) as archive:
@@ -81,21 +122,23 @@ def open_sources(
 
         def source(member: zipfile.ZipInfo) -> Source:
             shown = "".join(c if c.isprintable() else "?" for c in member.filename)
-            return Source(f"{name}/{shown}", partial(chunks, member), neighbours, is_member=True)
+            return Source(
+                f"{file.name}/{shown}", partial(chunks, member), neighbours, is_member=True
+            )
 
         def neighbours(endings: tuple[str, ...]) -> list[Source]:
             members = (m for m in archive.infolist() if m.filename.lower().endswith(endings))
-            return [*map(source, members), *beside(endings)]
+            return [*map(source, members), *file.neighbours(endings)]
 
-        members = [m for m in archive.infolist() if not _SKIPPED_MEMBERS.search(m.filename.lower())]
+        members = [m for m in archive.infolist() if not is_not_games(m.filename)]
         if not members:
             raise ValueError("the archive holds no games")
         yield from map(source, members)
 
 
-def files_in(folder: Path | None, endings: tuple[str, ...]) -> list[Source]:
+def _files_in(folder: Path, endings: tuple[str, ...]) -> list[Source]:
     """Return the files of a folder whose names, in lower case, have one of the endings."""
-    if folder is None or not os.access(folder, os.R_OK):
+    if not os.access(folder, os.R_OK):
         return []
     paths = [folder / name for name in sorted(os.listdir(folder)) if name.lower().endswith(endings)]
     return [Source(str(path), partial(_read, path)) for path in paths]

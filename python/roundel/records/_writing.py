@@ -12,7 +12,7 @@ from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
 from roundel._support.files import is_stream, replacing
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
-from roundel.records._formats import TEXT_FORMATS, TextFormat, check_format, format_of_suffix, wthor
+from roundel.records._formats import WRITERS, TextWriter, check_format, format_of_suffix, wthor
 
 
 def write_games(
@@ -35,7 +35,7 @@ def write_games(
         if format == "wthor":
             count = _write_wthor(file, games, packed, losses)
         else:
-            count = _write_text(file, games, packed, losses, TEXT_FORMATS[format])
+            count = _write_text(file, games, packed, losses, WRITERS[format])
         # Before the old file goes, in case warnings have been made errors.
         if losses:
             listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
@@ -44,7 +44,7 @@ def write_games(
 
 
 def _write_text(
-    path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, format: TextFormat
+    path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, format: TextWriter
 ) -> int:
     def write(record: GameRecord) -> None:
         text = format.write(record, losses)
@@ -67,8 +67,9 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
         count = _for_each(path, games, lambda record: writer.add(record, losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):
-        with replacing(table.path) as table_stream:
-            table_stream.write(table.to_bytes())
+        for table_path in table.paths:
+            with replacing(table_path) as table_stream:
+                table_stream.write(table.to_bytes())
     return count
 
 

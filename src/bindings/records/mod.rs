@@ -1,6 +1,7 @@
 //! Transcripts, and the parts of `roundel.records` that have to be fast.
 
 mod record;
+mod text_formats;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -8,21 +9,26 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
 pub use self::record::GameRecord;
+pub use self::text_formats::{PgnGames, WrittenMoves, read_pgn, read_properties};
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use super::imports;
+use crate::formats::layouts;
 use crate::formats::transcript::{self, TranscriptError};
 use crate::formats::wthor::{self, WthorError};
 use crate::othello::Board;
+use crate::text::plain;
 
 impl From<TranscriptError> for PyErr {
     fn from(error: TranscriptError) -> Self {
-        use TranscriptError::{Illegal, Interrupted, Invalid, NoMoves, Start, TooLong};
+        use TranscriptError::{
+            Illegal, Interrupted, Invalid, Layout, NoMoves, OutOfTurn, Start, TooLong,
+        };
         match error {
-            TooLong | Start(_) => PyValueError::new_err(error.to_string()),
+            TooLong | Start(_) | Layout(_) => PyValueError::new_err(error.to_string()),
             NoMoves(_) | Invalid(..) | Interrupted(..) => {
                 InvalidMoveError::new_err(error.to_string())
             }
-            Illegal(..) => IllegalMoveError::new_err(error.to_string()),
+            Illegal(..) | OutOfTurn(..) => IllegalMoveError::new_err(error.to_string()),
         }
     }
 }
@@ -40,7 +46,12 @@ impl From<WthorError> for PyErr {
 /// The work of `OthelloBoard.from_transcript`.
 pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
     if let Ok(text) = text.cast::<PyString>() {
-        return Ok(transcript::parse(&text.to_string_lossy())?);
+        let pasted = text.to_string_lossy();
+        if is_record(&pasted) {
+            let record = imports::only_game(text)?;
+            return Ok(record.cast::<GameRecord>()?.get().board.clone());
+        }
+        return Ok(transcript::parse(&pasted)?);
     }
     if text.is_instance_of::<PyBytes>() || text.is_instance_of::<PyByteArray>() {
         return board_from_transcript(&imports::decode(text)?);
@@ -51,14 +62,52 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
     )))
 }
 
+/// Whether the text begins as SGF, GGF or JSON does.
+fn is_record(text: &str) -> bool {
+    let mut signs = text
+        .chars()
+        .filter(|c| !c.is_whitespace() && *c != '\u{feff}');
+    matches!(
+        (signs.next(), signs.next()),
+        (Some('('), Some(';')) | (Some('{'), Some('"'))
+    )
+}
+
 /// Return whether the text has a set-up position or moves, right or wrong.
 #[pyfunction]
 pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
 }
 
-/// Return a `GameRecord` or an exception for each of some whole WTHOR games, and then the highest
-/// numbers of a player and of an event that they use.
+/// Return whether the text has a position, right or wrong.
+#[pyfunction]
+pub fn holds_position(text: &Bound<PyString>) -> bool {
+    transcript::holds_position(&text.to_string_lossy())
+}
+
+/// Return each FEN, diagram and score sheet of a text: the index of its first line, that of the
+/// line after it, and its line of OBF or moves, unless it is damaged.
+#[pyfunction]
+pub fn find_layouts(py: Python, text: &str) -> Vec<(usize, usize, Option<String>)> {
+    let found = py.detach(|| layouts::find(&plain(text).split('\n').collect::<Vec<_>>()));
+    let parts = |layout: layouts::Layout| (layout.lines.start, layout.lines.end, layout.line.ok());
+    found.into_iter().map(parts).collect()
+}
+
+/// Return whether a finished game has a result that its discs do not give.
+#[pyfunction]
+pub fn has_other_result(record: &GameRecord) -> bool {
+    let (Some(result), Some(outcome)) = (record.result, record.board.outcome()) else {
+        return false;
+    };
+    // Some programs give the winner the empty squares, and some do not.
+    ![outcome.margin, record.board.value()]
+        .map(f64::from)
+        .contains(&result)
+}
+
+/// Return a `GameRecord` or an exception for each of some whole WTHOR games, the highest numbers
+/// of a player and of an event that they use, and whether `has_other_result` holds for any.
 ///
 /// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
@@ -68,9 +117,10 @@ pub fn wthor_games<'py>(
     events: &Bound<'py, PyTuple>,
     date: Option<&Bound<'py, PyString>>,
     headers: &Bound<'py, PyList>,
-) -> PyResult<(Vec<Py<PyAny>>, u16, u16)> {
+) -> PyResult<(Vec<Py<PyAny>>, u16, u16, bool)> {
     let py = players.py();
     let (mut highest_player, mut highest_event) = (0, 0);
+    let mut any_other_result = false;
     let entry = |bytes| match wthor::parse(bytes) {
         Ok(game) => {
             highest_player = highest_player.max(game.black).max(game.white);
@@ -85,6 +135,7 @@ pub fn wthor_games<'py>(
                 result: Some(game.margin.into()),
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
             };
+            any_other_result |= has_other_result(&record);
             record.into_py_any(py)
         }
         Err(error) => PyErr::from(error).into_py_any(py),
@@ -94,6 +145,7 @@ pub fn wthor_games<'py>(
         entries.collect::<PyResult<_>>()?,
         highest_player,
         highest_event,
+        any_other_result,
     ))
 }
 

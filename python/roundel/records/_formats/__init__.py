@@ -1,6 +1,6 @@
 """The formats of game files, and how to tell them apart.
 
-Each format has a file here. `tags` and `trees` hold what several of them share.
+Each format has a file here. The other files hold what several of them share.
 """
 
 import re
@@ -10,27 +10,36 @@ from pathlib import Path
 from typing import NamedTuple
 
 from roundel._native import GameRecord
+from roundel._support.streams import CHUNK
 from roundel.records._entries import Losses, NoGamesError, TextEntry
-from roundel.records._formats import csv, ggf, pgn, sgf, transcripts
+from roundel.records._formats import columns, csv, ggf, pgn, quest, sgf, transcripts
 
 
-class TextFormat(NamedTuple):
-    """A format other than WTHOR."""
+class TextWriter(NamedTuple):
+    """How to write a format other than WTHOR."""
 
-    read: Callable[[Iterator[str]], Iterator[TextEntry]]
     write: Callable[[GameRecord, Losses], str]
     heading: str = ""
 
 
-TEXT_FORMATS = {
-    "ggf": TextFormat(ggf.read, ggf.write),
-    "sgf": TextFormat(sgf.read, sgf.write),
-    "sgf-quarry": TextFormat(sgf.read, sgf.write_for_quarry),
-    "pgn": TextFormat(pgn.read, pgn.write),
-    "csv": TextFormat(csv.read, csv.write, csv.HEADING),
-    "transcripts": TextFormat(transcripts.read, transcripts.write),
+WRITERS = {
+    "ggf": TextWriter(ggf.write),
+    "sgf": TextWriter(sgf.write),
+    "sgf-quarry": TextWriter(sgf.write_for_quarry),
+    "pgn": TextWriter(pgn.write),
+    "csv": TextWriter(csv.write, columns.HEADING),
+    "transcripts": TextWriter(transcripts.write),
 }
-FORMATS: tuple[str, ...] = ("wthor", *TEXT_FORMATS)
+READERS: dict[str, Callable[[str], Iterator[TextEntry]]] = {
+    "ggf": ggf.read,
+    "sgf": sgf.read,
+    "sgf-quarry": sgf.read,
+    "pgn": pgn.read,
+    "csv": csv.read,
+    "transcripts": transcripts.read,
+    "quest": quest.read,
+}
+FORMATS: tuple[str, ...] = ("wthor", *WRITERS)
 
 SUFFIXES = {
     ".wtb": "wthor",
@@ -45,6 +54,7 @@ _ALIASES = {suffix[1:]: name for suffix, name in SUFFIXES.items()} | {"transcrip
 _FORMAT_MARKER = re.compile(
     r'(?P<pgn>^[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*")'
     r"|(?P<sgf>\bGM\[\s*\d|\(\s*;\s*FF\[|\][ \n]*;[ \n]*[BW]\[)"
+    r'|(?P<quest>"position"\s*:\s*\{)'
     r"|(?P<ggf>\bGM\[|\bBO\[|\][BW]\[)",
     re.MULTILINE,
 )
@@ -74,11 +84,13 @@ def format_of_suffix(path: Path) -> str:
     return SUFFIXES[suffix]
 
 
-def format_of_text(sample: str) -> str:
+def format_of_text(text: str) -> str:
     """Return the format of a text, from its beginning."""
-    marker, table = _FORMAT_MARKER.search(sample), csv.find_table(sample)
+    sample = text[:CHUNK]
+    marker = _FORMAT_MARKER.search(sample)
     # A cell can quote another format and a tag can quote a table, so the first one found decides.
-    if table and (not marker or (table.is_named and csv.find_table(sample[: marker.start()]))):
+    table = columns.find_table(sample[: marker.start()] if marker else sample)
+    if table and (not marker or columns.is_named(table)):
         return "csv"
     if marker:
         return str(marker.lastgroup)
@@ -87,5 +99,5 @@ def format_of_text(sample: str) -> str:
             "it holds problems, not games: read_problems and `roundel solve` take it"
         )
     if sample.count("\0") > 1:
-        raise NoGamesError("it is neither text nor a WTHOR file")
+        raise NoGamesError("it is neither text nor a WTHOR file; if it is text, name its encoding")
     return "transcripts"

@@ -1,154 +1,155 @@
 """Tables with a game a row, and a column of moves."""
 
 import csv
-import io
 import re
+import reprlib
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
-from roundel._native import GameRecord, OthelloBoard, holds_game
-from roundel._support.streams import CHUNK, lines, peek
-from roundel.records._entries import Entry, Failure, Losses
-from roundel.records._formats import pgn, transcripts
+from roundel._native import GameRecord, OthelloBoard, holds_position
+from roundel.records._entries import Entry, Failure, Losses, Notice
+from roundel.records._formats import columns, pgn, transcripts
+from roundel.records._formats.columns import Table
+from roundel.records._formats.leftovers import could_be_game, passed_over
+from roundel.records._formats.lines import split_lines
 from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, read_margin
-
-HEADING = "black,white,event,date,margin,moves\n"
 
 # The limit of the csv module, which is the whole program's to change.
 _MAX_CELL = 131_072
-_SAMPLE_ROWS = 60
 _TEXT = PercentEscape("\r\0", outer_spaces=True)
 # Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
-_MOVES_COLUMN = re.compile(r"(\w+ )?(moves|transcript|kifu)|move (list|sequence|string)")
-_FOUR_SQUARES = re.compile(r"([a-h][1-8]\W*){4}", re.IGNORECASE)
-_DETAILS = re.compile(
-    r"(?:player )?(black|white|event|tournament|date|result|margin)( player| name)?"
-)
+# A column of results that has no other numbers than these names the winners.
+_WINNER_CODES = (-1, 0, 0.5, 1, 2)
+_SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
+_FINAL_COLUMN = re.compile(r".*\b(final|end|last|after)\b.*")
 
 
-class Table(NamedTuple):
-    """How a table is laid out."""
-
-    delimiter: str
-    # How many rows come before the games.
-    rows_above: int
-    names: list[str]
-    moves: int
-    # Whether the column of moves was told by its name, and not by what it holds.
-    is_named: bool
-
-
-def find_table(sample: str) -> Table | None:
-    """Return the layout of the table that a text begins with, if it has a row of column names."""
-    samples = {delimiter: _sample_rows(sample, delimiter) for delimiter in ",;\t|"}
-    for find_column in (_column_by_name, _column_by_content):
-        for delimiter, rows in samples.items():
-            for at, names in enumerate(rows):
-                if any(map(_FOUR_SQUARES.search, names)):
-                    break
-                below = [row for row in rows[at + 1 :] if any(row)][:5]
-                column = find_column(names, below) if sum(map(bool, names)) > 1 else None
-                if column is not None:
-                    return Table(delimiter, at + 1, names, column, find_column is _column_by_name)
-    return None
-
-
-def _sample_rows(sample: str, delimiter: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(sample.replace("\0", "")), delimiter=delimiter)
-    return [[cell.strip(' "') for cell in row] for row in islice(reader, _SAMPLE_ROWS)]
-
-
-def _key(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-
-
-def _column_by_name(names: list[str], rows: list[list[str]]) -> int | None:
-    """Return the column named for moves. Of several, one may be a count, or just the opening."""
-
-    def squares(column: int) -> int:
-        cells = "".join(row[column] for row in rows if column < len(row))
-        return len(re.findall("[a-h][1-8]", cells.lower())) + holds_game(cells)
-
-    named = [column for column, name in enumerate(names) if _MOVES_COLUMN.fullmatch(_key(name))]
-    best = max(named, key=squares, default=None)
-    has_moves_elsewhere = any(_FOUR_SQUARES.search(cell) for row in rows for cell in row)
-    return best if best is None or squares(best) or not has_moves_elsewhere else None
-
-
-def _column_by_content(names: list[str], rows: list[list[str]]) -> int | None:
-    if not rows or any(len(row) != len(names) for row in rows):
-        return None
-    columns = [column for column, cell in enumerate(rows[0]) if holds_game(cell)]
-    return columns[0] if len(columns) == 1 and _FOUR_SQUARES.search(rows[0][columns[0]]) else None
-
-
-def _read_margin(text: str) -> Result:
-    margin = read_margin(text)
-    return Result(margin, says_more=margin is None and bool(text))
-
-
-def _read_result(text: str) -> Result:
-    # In a column of results, 1 and -1 often name the winner.
-    return Result(None, says_more=True) if text in ("+1", "-1") else pgn.read_result(text)
-
-
-def _vocabulary(names: list[str]) -> Vocabulary:
-    columns = {}
-    for name in reversed(names):
-        if detail := _DETAILS.fullmatch(_key(name)):
-            columns[detail[1].replace("tournament", "event")] = name
-    margin, result = columns.pop("margin", None), columns.pop("result", "result")
-    return Vocabulary(
-        {name: field for field, name in columns.items()},
-        margin or result,
-        _read_margin if margin else _read_result,
-        fits=lambda _name, _value: False,
-    )
-
-
-def read(chunks: Iterator[str]) -> Iterator[Entry]:
+def read(text: str) -> Iterator[Entry]:
     """Yield the game of each row."""
-    head, chunks = peek(chunks, CHUNK, len)
-    table = find_table("".join(head)[:CHUNK])
+    table = columns.find_table(text)
     if table is None:
         raise ValueError('it has no row of column names with one such as "moves"')
-    vocabulary = _vocabulary(table.names)
-    for line, row in islice(_rows(chunks, table.delimiter), table.rows_above, None):
+    rows = _rows(text, table.delimiter)
+    heading_line, _ = next(islice(rows, table.rows_above - 1, None), (1, None))
+    yield from passed_over(1, "".join(islice(split_lines(text), heading_line - 1)))
+    reader = _RowReader(table, _has_margins(text, table))
+    for line, row in rows:
         if isinstance(row, Exception):
             yield Failure(line, ValueError(f"its row cannot be read: {row}"))
-        elif re.search(r"\w", "".join(row)) and row != table.names:
-            try:
-                yield _parse(row, table, vocabulary)
-            except ValueError as error:
-                yield Failure(line, error)
+        elif re.search(r"\w", "".join(row)) and [cell.strip() for cell in row] != table.names:
+            yield reader.read(line, row)
 
 
-def _rows(chunks: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    text = (line + "\n" for line in lines(chunks))
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """Yield each row that is not empty, with its line."""
+    reader = csv.reader(split_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
-            yield line, next(reader)
+            if any(row := next(reader)):
+                yield line, row
         except csv.Error as error:
             yield line, error
         except StopIteration:
             return
 
 
-def _parse(row: list[str], table: Table, vocabulary: Vocabulary) -> GameRecord:
-    if any(map(str.strip, row[len(table.names) :])):
-        raise ValueError(f"its row has {len(row)} cells, but there are {len(table.names)} columns")
-    cells = [_text(cell) for cell in row]
-    if table.moves >= len(cells) or not cells[table.moves].strip():
-        raise ValueError(f"its cell in the column {table.names[table.moves]!r} is empty")
-    board = OthelloBoard.from_transcript(cells[table.moves])
-    cells[table.moves] = ""
-    return vocabulary.record(
-        board, [tag for tag in zip(table.names, cells, strict=False) if tag[1]]
+def _has_margins(text: str, table: Table) -> bool:
+    """Return whether the plain numbers in the column of results are margins, and not winners."""
+    if (column := table.details.get("result")) is None:
+        return False
+    rows = (row for _, row in _rows(text, table.delimiter) if isinstance(row, list))
+    numbers = (
+        read_margin(_text(row[column]))
+        for row in rows
+        if len(row) > max(column, table.moves) and transcripts.is_game(row[table.moves])
     )
+    return any(number not in (None, *_WINNER_CODES) for number in numbers)
+
+
+def _read_margin(text: str) -> Result:
+    margin = read_margin(text)
+    return pgn.read_result(text) if margin is None else Result(margin)
+
+
+def _read_winner(text: str) -> Result:
+    is_code = read_margin(text) in _WINNER_CODES and text != "+2"
+    return Result(None, says_more=True) if is_code else pgn.read_result(text)
+
+
+class _RowReader:
+    """Reads the rows of one table."""
+
+    def __init__(self, table: Table, has_margins: bool) -> None:
+        # A repeated name gets the number of its column, so that each is a header of its own.
+        self._names = [
+            name if table.names.index(name) == at or not name else f"{name} {at + 1}"
+            for at, name in enumerate(table.names)
+        ]
+        details = {field: self._names[at] for field, at in table.details.items()}
+        margin, result = details.pop("margin", None), details.pop("result", "result")
+        self._vocabulary = Vocabulary(
+            {name: field for field, name in details.items()},
+            margin or result,
+            _read_margin if margin or has_margins else _read_winner,
+            fits=lambda _name, _value: False,
+        )
+        self._moves = table.moves
+        taken = (table.moves, *table.details.values())
+        others = {at: columns.key(name) for at, name in enumerate(table.names) if at not in taken}
+        self._starts = [at for at, key in others.items() if not _FINAL_COLUMN.fullmatch(key)]
+        self._sides = [at for at, key in others.items() if _SIDE_COLUMN.fullmatch(key)]
+
+    def read(self, line: int, row: list[str]) -> Entry:
+        """Return the game of a row, or what is wrong with it."""
+        cells = [*map(_text, row), *[""] * (len(self._names) - len(row))]
+        moves, cells[self._moves] = cells[self._moves], ""
+        try:
+            start = self._take_start(cells, moves)
+            if not start and not transcripts.is_game(moves):
+                if any(map(could_be_game, row)):
+                    raise ValueError(f"its column {self._names[self._moves]!r} has no moves")
+                shown = reprlib.repr(", ".join(filter(None, row)))
+                return Notice(line, f"the row {shown} has no game, and is passed over")
+            if any(map(str.strip, row[len(self._names) :])):
+                count = len(self._names)
+                raise ValueError(f"its row has {len(row)} cells, but there are {count} columns")
+            board = OthelloBoard.from_transcript(start + moves)
+            tags = [tag for tag in zip(self._names, cells, strict=False) if tag[1]]
+            return self._vocabulary.record(board, tags)
+        except ValueError as error:
+            return Failure(line, error)
+
+    def _take_start(self, cells: list[str], moves: str) -> str:
+        """Take out a set-up position, if a cell has one, and return it as a transcript begins."""
+        for at in self._starts:
+            cell = cells[at]
+            if len(cell) >= 15 and holds_position(cell) and not _is_in_game(cell, moves):
+                cells[at] = ""
+                side = next((cells[column] for column in self._sides), "")
+                return _position(cell, side).to_obf() + ";"
+        return ""
+
+
+def _position(cell: str, side: str) -> OthelloBoard:
+    """Read a position, with this side to move unless it names its own."""
+    try:
+        return OthelloBoard.from_obf(cell)
+    except ValueError:
+        return OthelloBoard.from_obf(f"{cell} {side}")
+
+
+def _is_in_game(position: str, moves: str) -> bool:
+    """Return whether the moves pass through a position by themselves, so it is not their start."""
+    try:
+        board = OthelloBoard.from_transcript(moves)
+        discs = _position(position, "X").to_obf()[:64]
+    except ValueError:
+        return False
+    while board.to_obf()[:64] != discs and board.get_move_history():
+        board.undo_last_move()
+    return board.to_obf()[:64] == discs
 
 
 def _text(cell: str) -> str:

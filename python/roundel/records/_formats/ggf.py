@@ -3,22 +3,45 @@
 import re
 import reprlib
 from collections.abc import Iterable
+from functools import lru_cache
 
-from roundel._native import GameRecord, OthelloBoard
-from roundel.records._entries import MOVE_FIGURES, GameWithWarnings, Losses
+from roundel._native import GameRecord, OthelloBoard, WrittenMoves
+from roundel.records._entries import Losses
 from roundel.records._formats import trees
-from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
+from roundel.records._formats.tags import (
+    EXTRA_HEADER,
+    PercentEscape,
+    Result,
+    Tag,
+    Vocabulary,
+    read_margin,
+)
 
-# GGF has no escapes of its own.
-_TEXT = PercentEscape("[]\r\n")
-_MOVES = trees.SQUARES | trees.PASSES
-_STRUCTURE = ("GM", "BO", "B", "W")
-_KOMI_BIDS = ("KB", "KW")
+# GGF has no escapes of its own. NBoard ends a game at ";)", also inside a value.
+_TEXT = PercentEscape("[]\r\n\0", pair=";)")
+_STRUCTURE = ("GM", "BO")
+
+# NBoard refuses a game with any tag that it does not know, but ignores comments. So these two of
+# ours are written inside comments, as in CO[EV:Club night].
+_IN_COMMENTS = ("EV:", f"{EXTRA_HEADER}:")
+# NBoard also needs a type. The one that we add comes after the board, which tells it from a header.
+_ADDED_TYPE = ("TY", "8")
+_DECIMAL = r"[+-]?\d{1,9}(\.\d*)?"
+_TIME = r"(\d{1,4}\.)?\d{1,6}(:\d{1,6}){0,2}"
+_CLOCK = f"{_TIME}(/({_TIME})?(/{_TIME})?)?"
+# The headers that NBoard takes, and their values. It fails on GGF's tags and type for komi.
+_HEADERS = {
+    "PC": ".*",
+    "CO": f"(?!{'|'.join(_IN_COMMENTS)}).*",
+    **dict.fromkeys(["RB", "RW"], _DECIMAL),
+    **dict.fromkeys(["TI", "TB", "TW"], _CLOCK),
+    "TY": r"([sbw]8|8[bw]?)(r\d\d?)?",
+}
 
 
 def _read_result(text: str) -> Result:
     # Edax writes -127 for "no result".
-    if re.fullmatch(r"\??|-127(\.0*)?", text):
+    if text in ("", "?") or text.partition(".")[0] == "-127":
         return Result(None)
     number, _, ending = text.partition(":")
     margin = read_margin(number)
@@ -34,54 +57,48 @@ def _variant(game_type: str) -> str | None:
 
 
 def _fits(name: str, value: str) -> bool:
-    is_free = name not in _STRUCTURE and not (name == "TY" and _variant(value))
-    return is_free and bool(re.fullmatch("[A-Z]+", name))
+    return name in _HEADERS and bool(re.fullmatch(_HEADERS[name], value, re.ASCII | re.DOTALL))
 
 
 _VOCABULARY = Vocabulary(
-    {"EV": "event", "DT": "date", "PB": "black", "PW": "white"}, "RE", _read_result, _fits
+    {"EV": "event", "DT": "date", "PB": "black", "PW": "white"},
+    "RE",
+    _read_result,
+    _fits,
+    re.compile(f"{_DECIMAL}:[rtl]|[A-Za-z]+", re.ASCII).fullmatch,
 )
 
 
-def _build(nodes: list[trees.Node]) -> GameWithWarnings:
-    moves, tags, warnings = [], [], set()
-    for name, value in (tag for node in nodes for tag in node):
-        if name in trees.COLOURS:
-            square, _, figures = value.partition("/")
-            moves.append((name, square))
-            if figures.strip("/ "):
-                warnings.add(MOVE_FIGURES)
-        elif _is_misnamed_move(name, value) and moves:
-            raise ValueError(f"move {len(moves) + 1}: {name[:9]} is neither B nor W")
-        else:
-            tags.append((name, _TEXT.unescape(value)))
-    board = _start(dict(tags))
-    trees.replay(board, moves, _MOVES)
-    kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
-    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
+def _build(written: list[Tag], moves: WrittenMoves) -> GameRecord:
+    tags = []
+    for name, value in written:
+        if name == "CO" and value.startswith(_IN_COMMENTS):
+            name, _, value = value.partition(":")
+        tags.append((name, _TEXT.unescape(value)))
+    named = dict(tags)
+    board = moves.play(_start(named.get("GM", ""), named.get("TY", ""), named.get("BO")))
+    if tags[-1] == _ADDED_TYPE and tags[-2][0] == "BO":
+        tags.pop()
+    return _VOCABULARY.record(board, [tag for tag in tags if tag[0] not in _STRUCTURE])
 
 
-def _is_misnamed_move(name: str, value: str) -> bool:
-    return name not in _KOMI_BIDS and value.partition("/")[0].lower() in _MOVES
-
-
-def _start(tags: dict[str, str]) -> OthelloBoard:
-    game = tags.get("GM", "")
+@lru_cache(maxsize=16)
+def _start(game: str, game_type: str, board: str | None) -> OthelloBoard:
     if game.strip().lower() not in ("othello", "reversi"):
         raise ValueError(f"its game (GM) is {reprlib.repr(game)}, not Othello")
-    if variant := _variant(tags.get("TY", "")):
+    if variant := _variant(game_type):
         raise ValueError(f"it is {variant}; only 8x8 Othello can be read")
-    if "BO" not in tags:
-        if "r" in tags.get("TY", ""):
+    if board is None:
+        if "r" in game_type:
             raise ValueError("it has a random start, but no board (BO)")
         return OthelloBoard()
-    size, *position = tags["BO"].split() or [""]
+    size, *position = board.split() or [""]
     if size != "8":
         raise ValueError(f"its board has size {reprlib.repr(size)}; only 8x8 Othello can be read")
     return OthelloBoard.from_obf(" ".join(position))
 
 
-read = trees.Syntax(value=r"[^\[\]]*", root=r"\(\s*;\s*[A-Z]+\[", build=_build).read
+read = trees.Syntax(is_sgf=False, root=re.compile(r"\(\s*;\s*[A-Z]+\s*\["), build=_build).read
 
 
 def write(record: GameRecord, _losses: Losses) -> str:
@@ -97,8 +114,15 @@ def write_game(board: OthelloBoard, details: Iterable[Tag], *, as_nboard: bool =
     """
     squares, side = board.root().to_obf().replace("X", "*").split()
     rows = squares if as_nboard else " ".join(squares[at : at + 8] for at in range(0, 64, 8))
-    tags = [("GM", "Othello"), *details, ("BO", f"8 {rows} {side}")]
+    tags = [("GM", "Othello"), *map(_for_nboard, details), ("BO", f"8 {rows} {side}")]
+    if "TY" not in dict(tags):
+        tags.append(_ADDED_TYPE)
     for colour, move in trees.coloured_moves(board):
-        square = trees.notation(move)
+        square = "PA" if move.is_pass else move.notation
         tags.append((colour, square.upper() if as_nboard else square))
     return f"(;{''.join(f'{name}[{_TEXT.escape(value)}]' for name, value in tags)};)"
+
+
+def _for_nboard(tag: Tag) -> Tag:
+    name, value = tag
+    return ("CO", f"{name}:{value}") if f"{name}:" in _IN_COMMENTS else tag

@@ -1,14 +1,16 @@
-"""OBF problem files: a position a line, with the exact scores of its moves."""
+"""Problem files: OBF has a position a line, with the exact scores of its moves."""
 
 import re
 import reprlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard, OthelloMove, holds_position
 from roundel._support.encodings import narrow
-from roundel._support.streams import lines
-from roundel.records._entries import Failure, NoGamesError, attempt
+from roundel.records._entries import Failure, NoGamesError, Notice, Unread, attempt
+from roundel.records._formats.leftovers import passed_over
+from roundel.records._formats.lines import logical_lines
+from roundel.records._formats.transcripts import is_game
 
 _COMMENT = re.compile(r"[%#].*|//.*")
 _SCORE = re.compile(r"([a-h][1-8]|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
@@ -26,18 +28,23 @@ class Problem(NamedTuple):
 Problem.__module__ = "roundel.records"
 
 
-def read(chunks: Iterator[str]) -> Iterator[Problem | Failure]:
-    """Yield each problem of a text. Titles may come before the first."""
-    has_title = has_problems = False
-    for number, line in enumerate(lines(chunks), 1):
-        text = _COMMENT.sub("", narrow(line)).strip().strip("\ufeff\x1a")
-        if not text:
-            continue
-        if has_problems or _looks_like_a_position(text):
-            has_problems = True
-            yield attempt(_parse, number, text)
-        else:
+def read(text: str) -> Iterator[Problem | Failure | Notice | Unread]:
+    """Yield each problem of a text. Titles may come before the first, and around diagrams."""
+    has_title = has_problems = has_layouts = False
+    above: list[Notice | Unread] = []
+    for number, line, is_layout in logical_lines(text):
+        content = _COMMENT.sub("", narrow(line)).strip().strip("\ufeff\x1a")
+        is_expected = has_problems and (not has_layouts or is_game(content))
+        is_position = holds_position(content) if is_layout else _looks_like_a_position(content)
+        if content and (is_expected or is_position):
+            has_problems, has_layouts = True, has_layouts or is_layout
+            yield from above
+            above.clear()
+            yield attempt(_parse, number, content)
+        elif content:
             has_title = True
+            if not above:
+                above += passed_over(number, content)
     if has_title and not has_problems:
         raise NoGamesError("it holds no problems: each is 64 of X, O and -, and the side to move")
 

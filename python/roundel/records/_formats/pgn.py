@@ -4,29 +4,25 @@ import re
 import reprlib
 from collections.abc import Iterator
 
-from roundel._native import GameRecord, OthelloBoard, holds_game
+from roundel._native import GameRecord, OthelloBoard, PgnGames, holds_game, read_pgn
 from roundel._othello.games import ends_with_pass
-from roundel._support.streams import lines
-from roundel.records._entries import (
-    COMMENTS,
-    VARIATIONS,
-    GameWithWarnings,
-    Losses,
-    TextEntry,
-    attempt,
+from roundel.records._entries import GameWithWarnings, Losses, TextEntry, attempt, omissions
+from roundel.records._formats.leftovers import (
+    COMMENT,
+    FOUR_SQUARES,
+    MOVES_IN_A_WORD,
+    RECORD,
+    passed_over,
 )
-from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
+from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, read_margin
 
-_TEXT = PercentEscape("\r\n")
-_TAG_LINE = re.compile(r"[\s\ufeff]*\[\s*([A-Za-z]\w*)")
-# A quote ends a value only before the bracket, as few programs escape quotes in names.
-_TAG = re.compile(r'[\s\ufeff]*\[\s*([A-Za-z]\w*)\s*"((?:[^\\\n]|\\.)*?)"\s*\]')
-_ONCE_A_GAME = ("Event", "Black", "White", "Result", "FEN")
+_TEXT = PercentEscape("\r\n\0")
+_TAG_LINE = re.compile(r"[\s\ufeff]*\[\s*[A-Za-z]")
 _STRUCTURE = ("FEN", "SetUp", "Margin")
 _USUAL_RULES = ("", "?", "xot", "othello", "reversi", "standard", "normal", "from position")
 
-_NOTE = re.compile(r"\{[^}]*\}?|;.*|^%.*|\$\d+|[()]", re.MULTILINE)
-_ENDING = re.compile(r"(?<!\S)(\d{1,2}-\d{1,2}|1/2-1/2|\*)\Z")
+_DISCS = re.compile(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})")
+_ENDING = re.compile(r"(\d{1,2}-\d{1,2}|1/2-1/2|\*)\Z")
 
 
 def read_result(text: str) -> Result:
@@ -36,7 +32,7 @@ def read_result(text: str) -> Result:
         return Result(None)
     if text == "1/2-1/2":
         return Result(0)
-    if discs := re.fullmatch(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})", text):
+    if discs := _DISCS.fullmatch(text):
         black, white = map(int, discs.groups())
         # "1-0" names a winner, and no margin.
         if 1 < black + white <= 64:
@@ -64,100 +60,58 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def read(chunks: Iterator[str]) -> Iterator[TextEntry]:
+def read(text: str) -> Iterator[TextEntry]:
     """Yield each game of a text."""
-    for line, text in _split(chunks):
-        if _TAG_LINE.match(text) or holds_game(text):
-            yield attempt(_parse, line, text)
+    line = 1
+    for piece in PgnGames(text):
+        if _TAG_LINE.match(piece) or _holds_untagged_game(piece):
+            yield attempt(_parse, line, piece)
+        else:
+            yield from passed_over(line, piece)
+        line += piece.count("\n")
 
 
-def _split(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """Cut the text before each game's first tag."""
-    start, has_moves, in_comment = 1, True, False
-    game: list[str] = []
-    names: set[str] = set()
-    for number, line in _lines(chunks):
-        # A complete tag also ends an unclosed comment, which would otherwise hide every later game.
-        if tag := (_TAG if in_comment else _TAG_LINE).match(line):
-            in_comment = False
-            if has_moves or (tag[1] in names and tag[1] in _ONCE_A_GAME):
-                yield start, "\n".join(game)
-                start, game, names, has_moves = number, [], set(), False
-            names.add(tag[1])
-            has_moves = not line.rstrip().endswith("]") and '"]' in line
-        elif line.strip() and not line.startswith(("%", ";")):
-            has_moves = True
-            if "{" in line or "}" in line:
-                in_comment = line.rfind("{") > line.rfind("}")
-        game.append(line)
-    yield start, "\n".join(game)
-
-
-def _lines(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """Yield the lines. Where files were joined, a tag can follow the last move on its line."""
-    for number, line in enumerate(lines(chunks), 1):
-        before, bracket, after = line.partition("[")
-        if before and bracket and not re.search("[{;%]", before) and _TAG.match("[" + after):
-            yield number, before
-            line = "[" + after
-        yield number, line
+def _holds_untagged_game(text: str) -> bool:
+    lines = (line for line in text.split("\n") if not (COMMENT.match(line) or line[:1] == ";"))
+    return holds_game("\n".join(lines))
 
 
 def _parse(text: str) -> GameWithWarnings:
-    tags, rest = _split_tags(text)
+    written, moves, omitted = read_pgn(text)
+    tags = [(name, _unescape(value)) for name, value in written]
     for name, value in tags:
         if _is_variant(name, value):
             raise ValueError(f"its {name} is {reprlib.repr(value)}; only 8x8 Othello can be read")
-    moves = _main_line(rest).strip()
+    # Their parentheses and braces would make other formats pass for variations and comments.
+    if any(omitted) and RECORD.search(text, text.rfind('"]') + 1):
+        raise ValueError("a game in another format follows its moves")
     named = dict(tags)
-    if ending := _ENDING.search(moves):
-        moves = moves[: ending.start()]
+    *before, last_word = moves.rsplit(maxsplit=1) or [""]
+    if _ENDING.match(last_word):
+        moves = "".join(before)
         if "Result" not in named:
-            tags.append(("Result", ending[0]))
-    start = _from_fen(named["FEN"]) + ";" if "FEN" in named else ""
+            tags.append(("Result", last_word))
+    start = _from_fen(named["FEN"]).to_obf() + ";" if "FEN" in named else ""
     board = OthelloBoard.from_transcript(start + moves)
-    if (margin := read_margin(named.get("Margin", ""))) is not None:
+    if "Margin" in named and (margin := read_margin(named["Margin"])) is not None:
         tags = [("Result", f"{margin:+}"), *(tag for tag in tags if tag[0] != "Result")]
-    kept = [(name, value) for name, value in tags if name not in _STRUCTURE]
-    notes = set(_NOTE.findall(rest)) - {")"}
-    warnings = {VARIATIONS if note == "(" else COMMENTS for note in notes}
+    kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
+    warnings = omissions(*omitted)
+    if "://" in moves and FOUR_SQUARES.search(moves.partition("://")[2]):
+        warnings |= {MOVES_IN_A_WORD}
     return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
 
 
-def _split_tags(text: str) -> tuple[list[Tag], str]:
-    text = re.sub(r"(?m)^[%;].*", "", text)
-    tags, at = [], 0
-    while tag := _TAG.match(text, at):
-        tags.append((tag[1], _TEXT.unescape(re.sub(r'\\(["\\])', r"\1", tag[2]))))
-        at = tag.end()
-    if _TAG_LINE.match(text, at):
-        line = text[at:].strip().partition("\n")[0]
-        raise ValueError(f'{reprlib.repr(line)} is not a tag such as [Black "name"]')
-    return tags, text[at:]
+def _unescape(value: str) -> str:
+    return _TEXT.unescape(re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value)
 
 
-def _main_line(text: str) -> str:
-    """Return the moves without comments and variations."""
-    kept, depth, at = [], 0, 0
-    for note in _NOTE.finditer(text):
-        if depth == 0:
-            kept.append(text[at : note.start()])
-        if note[0].startswith("{") and not note[0].endswith("}"):
-            raise ValueError('a comment has no closing "}"')
-        depth = max(0, depth + (note[0] == "(") - (note[0] == ")"))
-        at = note.end()
-    if depth:
-        raise ValueError('a variation has no closing ")"')
-    return " ".join([*kept, text[at:]])
-
-
-def _from_fen(fen: str) -> str:
-    """Turn a position as Edax writes it, with row 8 first and "p" for Black, into OBF."""
-    ranks, side, *_ = [*fen.split(), "", ""]
-    rows = [re.sub("[1-8]", lambda run: "-" * int(run[0]), rank) for rank in ranks.split("/")]
-    if side not in ("b", "w") or not re.fullmatch(r"([pP-]{8}/){8}", "/".join([*rows, ""])):
-        raise ValueError(f"its FEN {reprlib.repr(fen)} is not an 8x8 Othello position")
-    return f"{''.join(reversed(rows)).translate(str.maketrans('pP', 'XO'))} {side}"
+def _from_fen(fen: str) -> OthelloBoard:
+    try:
+        return OthelloBoard.from_obf(fen)
+    except ValueError as error:
+        cause = "is not an 8x8 Othello position with b or w to move"
+        raise ValueError(f"its FEN {reprlib.repr(fen)} {cause}") from error
 
 
 def _to_fen(board: OthelloBoard) -> str:

@@ -1,31 +1,58 @@
 """SGF with GM[2]. Edax and Cassio write a square as "c4", and Quarry writes it as "cd"."""
 
+import codecs
 import re
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard, OthelloMove, WrittenMoves
 from roundel._othello.games import ends_with_pass
 from roundel._othello.values import Player
-from roundel.records._entries import COMMENTS, MOVE_FIGURES, GameWithWarnings, Losses
+from roundel.records._entries import Losses
 from roundel.records._formats import trees
 from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
 
 # Readers of SGF take a carriage return for a line feed.
-_TEXT = PercentEscape("\r")
+_TEXT = PercentEscape("\r\0")
 _SET_UP = {"AB": "X", "AW": "O", "AE": "-"}
-_STRUCTURE = ("GM", "FF", "CA", "SZ", "PL", "B", "W", *_SET_UP)
-# The one-letter properties that are not moves. Any other is a move with a mistyped colour.
-_NOTES = ("C", "L", "M", "N", "V")
-_FIGURES = ("BL", "WL", "OB", "OW", "V")
+_STRUCTURE = {"GM", "FF", "CA", "SZ", "PL", *_SET_UP}
+# SGF's properties of a whole game. Another format's name may mean something else here, as GGF's
+# clocks TB and TW mean territory.
+_HEADERS = re.compile("A[NP]|B[RT]|C|CP|G[CN]|KM|O[NT]|PC|R[OU]|SO|TM|US|W[RT]")
+
+_CHARSET = re.compile(rb"CA\[([\w-]{1,20})\]")
+# Python also has codecs that are no character sets, which a file must not choose.
+_LEGACY_CHARSETS = re.compile(r"iso8859|cp\d|gb|big5|shift_jis|euc|koi8|mac")
+# A value, unless it seems to run into another game.
+_VALUE = r"\[(?:[^\\\](]|\\[^(]|\((?!\s*;))*\]"
+_ROOT = re.compile(rf"\(\s*;(?=(?:[^()\[]|{_VALUE})*?(?:GM|FF)\s*\[\s*\d+\s*\])")
 
 
 def _in_letters(move: OthelloMove) -> str:
     return move.notation[0] + "abcdefgh"[move.index // 8]
 
 
-_SQUARES = trees.SQUARES | {_in_letters(move): move for move in trees.SQUARES.values()}
-_MOVES = _SQUARES | trees.PASSES | dict.fromkeys(["", "tt"], OthelloMove.PASS)
+def _in_notation(move: OthelloMove) -> str:
+    return move.notation
+
+
+_BOARD = [OthelloMove(index) for index in range(64)]
+_SQUARES = {spell(move): move for move in _BOARD for spell in (_in_notation, _in_letters)}
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """Return the character set that CA names, unless the file has been saved again as UTF-8."""
+    if not (declared := _CHARSET.search(data, 0, 1 << 16)):
+        return None
+    with suppress(UnicodeError):
+        data.decode()
+        return None
+    with suppress(LookupError):
+        name = codecs.lookup(declared[1].decode()).name
+        return name if _LEGACY_CHARSETS.match(name) else None
+    return None
 
 
 def _read_result(text: str) -> Result:
@@ -49,31 +76,15 @@ _VOCABULARY = Vocabulary(
     {"EV": "event", "DT": "date", "PB": "black", "PW": "white"},
     "RE",
     _read_result,
-    lambda name, _: name not in _STRUCTURE and bool(re.fullmatch("[A-Z]{2,}|C", name)),
+    lambda name, _: bool(_HEADERS.fullmatch(name)),
 )
 
 
-def _build(nodes: list[trees.Node]) -> GameWithWarnings:
-    moves: list[Tag] = []
-    tags: list[Tag] = []
-    warnings = set()
-    for node in nodes:
-        for name, value in node:
-            if name in trees.COLOURS:
-                moves.append((name, value))
-            elif len(name) == 1 and name not in _NOTES:
-                raise ValueError(f"move {len(moves) + 1}: {name} is neither B nor W")
-            elif node is nodes[0] or not moves or name in (*_VOCABULARY.attributes, "RE"):
-                tags.append((name, _unescape(value)))
-            elif name in _SET_UP:
-                raise ValueError(f"move {len(moves) + 1}: {name} changes the board during the game")
-            elif value.strip():
-                warnings.add(MOVE_FIGURES if name in _FIGURES else COMMENTS)
-    _check_game(dict(tags))
-    board = _start(tags, moves[0][0] if moves else "B")
-    trees.replay(board, moves, _MOVES)
-    kept = [tag for tag in tags if tag[0] not in _STRUCTURE]
-    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
+def _build(tags: list[Tag], moves: WrittenMoves) -> GameRecord:
+    structure = tuple([tag for tag in tags if tag[0] in _STRUCTURE])
+    board = moves.play(_start(structure, "W" if moves.white_begins else "B"))
+    kept = [(name, _unescape(value)) for name, value in tags if name not in _STRUCTURE]
+    return _VOCABULARY.record(board, kept)
 
 
 def _check_game(tags: dict[str, str]) -> None:
@@ -84,8 +95,10 @@ def _check_game(tags: dict[str, str]) -> None:
         raise ValueError(f"its board has size {reprlib.repr(size)}; only 8x8 Othello can be read")
 
 
-def _start(tags: list[Tag], first_colour: str) -> OthelloBoard:
+@lru_cache(maxsize=16)
+def _start(tags: tuple[Tag, ...], first_colour: str) -> OthelloBoard:
     """Return the board that is set up, or else the usual one."""
+    _check_game(dict(tags))
     has_discs = any(name in ("AB", "AW") for name, _ in tags)
     squares = ["-"] * 64 if has_discs else list(OthelloBoard().to_obf()[:64])
     for name, value in tags:
@@ -93,7 +106,7 @@ def _start(tags: list[Tag], first_colour: str) -> OthelloBoard:
             for index in _rectangle(value):
                 squares[index] = _SET_UP[name]
     colour = dict(tags).get("PL", first_colour).strip().upper()
-    if colour not in trees.COLOURS:
+    if colour not in ("B", "W"):
         raise ValueError(f"its first player (PL) is {reprlib.repr(colour)}, not B or W")
     return OthelloBoard.from_obf(f"{''.join(squares)} {colour}")
 
@@ -111,7 +124,7 @@ def _rectangle(text: str) -> Iterator[int]:
 
 
 def _unescape(value: str) -> str:
-    return _TEXT.unescape(re.sub(r"\\(?:\n|(.))", r"\1", value))
+    return _TEXT.unescape(re.sub(r"\\(?:\n|(.))", r"\1", value) if "\\" in value else value)
 
 
 def _escape(text: str) -> str:
@@ -119,44 +132,44 @@ def _escape(text: str) -> str:
     return re.sub(r"([\\\];])", r"\\\1", _TEXT.escape(text))
 
 
-read = trees.Syntax(
-    value=r"[^\\\]]*(?:\\.[^\\\]]*)*",
-    root=r"\(\s*;(?=[^;()]{0,300}?\b(?:GM|FF)\[\d+\])",
-    build=_build,
-).read
+read = trees.Syntax(is_sgf=True, root=_ROOT, build=_build).read
 
 
 def write(record: GameRecord, _losses: Losses) -> str:
-    """Return a game in the dialect of Edax, which always gives the start and the passes."""
+    """Return a game in the dialect of Edax, which always gives the start."""
     board = record.board()
-    moves = [(colour, trees.notation(move)) for colour, move in trees.coloured_moves(board)]
-    set_up = _set_up(board.root(), {move: name for name, move in trees.SQUARES.items()})
-    return _tree(record, set_up, moves)
+    nodes = _move_nodes(board, _in_notation)
+    if ends_with_pass(board):
+        nodes.append(f";PL[{board.current_player.name[0]}]")
+    return _tree(record, _set_up(board.root(), _in_notation), nodes)
 
 
 def write_for_quarry(record: GameRecord, losses: Losses) -> str:
-    """Return a game in the dialect of Quarry, which gives no usual start and no passes."""
+    """Return a game in the dialect of Quarry, which does not give the usual start."""
     board = record.board()
     if ends_with_pass(board):
         losses["a last pass"] += 1
-    names = {move: _in_letters(move) for move in trees.SQUARES.values()}
-    played = trees.coloured_moves(board)
-    moves = [(colour, names[move]) for colour, move in played if not move.is_pass]
     root = board.root()
-    return _tree(record, "" if root == OthelloBoard() else _set_up(root, names), moves)
+    set_up = "" if root == OthelloBoard() else _set_up(root, _in_letters)
+    return _tree(record, set_up, _move_nodes(board, _in_letters))
 
 
-def _set_up(root: OthelloBoard, names: dict[OthelloMove, str]) -> str:
+def _move_nodes(board: OthelloBoard, spell: Callable[[OthelloMove], str]) -> list[str]:
+    """Leave out the passes, at which both programs stop reading."""
+    played = trees.coloured_moves(board)
+    return [f";{colour}[{spell(move)}]" for colour, move in played if not move.is_pass]
+
+
+def _set_up(root: OthelloBoard, spell: Callable[[OthelloMove], str]) -> str:
     text = ""
     for tag, player in (("AB", Player.BLACK), ("AW", Player.WHITE)):
-        squares = "".join(f"[{name}]" for move, name in names.items() if root[move] == player)
+        squares = "".join(f"[{spell(move)}]" for move in _BOARD if root[move] == player)
         text += tag + (squares or "[]")
     return f"{text}PL[{root.current_player.name[0]}]\n"
 
 
-def _tree(record: GameRecord, set_up: str, moves: Iterable[Tag]) -> str:
+def _tree(record: GameRecord, set_up: str, nodes: list[str]) -> str:
     tags = _VOCABULARY.tags(record, _write_result(record.result))
     details = "".join(f"{name}[{_escape(value)}]" for name, value in tags)
-    nodes = [f";{colour}[{square}]" for colour, square in moves]
     lines = "\n".join("".join(nodes[at : at + 12]) for at in range(0, len(nodes), 12))
     return f"(;GM[2]FF[4]CA[UTF-8]SZ[8]\n{details}\n{set_up}{lines})\n"

@@ -1,19 +1,21 @@
 """A record's details as the tags of a file, and back."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard
+from roundel.records._entries import Notice
 
 Tag: TypeAlias = tuple[str, str]
 
 # The most that `GameRecord` takes. A larger number is kept as a header.
 _MAX_RESULT = 100
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
-_EXTRA_HEADER = "XH"
-_UNKNOWN = re.compile(r"|\?|\?\?\?|\?{4}\.\?\?\.\?\?")
+EXTRA_HEADER = "XH"
+# The last is the date that Edax writes for none.
+_UNKNOWN = ("", "?", "???", "????.??.??", "0.0.0")
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)([eE]-\d+)?", re.ASCII)
 
 
@@ -23,12 +25,16 @@ class PercentEscape:
     Other percent signs stay as they are, so other programs' text is read as it was meant.
     """
 
-    def __init__(self, characters: str, *, outer_spaces: bool = False) -> None:
+    def __init__(self, characters: str, *, outer_spaces: bool = False, pair: str = "") -> None:
         codes = "|".join(f"{ord(character):02X}" for character in characters + "%")
         unsafe = f"[{re.escape(characters)}]"
         if outer_spaces:
             unsafe += r"|\A | \Z"
             codes += r"|(?<=\A%)20|20\Z"
+        # The first character of a pair is unsafe only before the second.
+        if pair:
+            unsafe += f"|{re.escape(pair[0])}(?={re.escape(pair[1])})"
+            codes += f"|{ord(pair[0]):02X}(?={re.escape(pair[1])})"
         self._unsafe = re.compile(f"{unsafe}|%(?={codes})")
         self._escaped = re.compile(f"%({codes})")
 
@@ -38,6 +44,8 @@ class PercentEscape:
 
     def unescape(self, text: str) -> str:
         """Undo `escape`."""
+        if "%" not in text:
+            return text
         return self._escaped.sub(lambda match: chr(int(match[1], 16)), text)
 
 
@@ -58,6 +66,20 @@ def read_margin(text: str) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= _MAX_RESULT else None
 
 
+def doubt_result(record: GameRecord) -> Iterator[Notice]:
+    """Warn of a result that a finished game's discs do not give, unless its headers explain it."""
+    outcome, headers = record.board().outcome(), record.headers
+    assert outcome
+    assert record.result is not None
+    before_komi = record.result + (read_margin(headers.get("KM", "")) or 0)
+    margins = (outcome.margin, outcome.black - outcome.white)
+    # GGF puts a mark after the result of a game that was resigned, lost on time or agreed.
+    if round(before_komi, 1) not in margins and ":" not in headers.get("RE", ""):
+        discs = f"Black {outcome.black}, White {outcome.white}"
+        message = f"its result is stored as {record.result:+}, but its moves end with {discs}"
+        yield Notice(None, message, is_of_next_game=True)
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """How a format names the details of a game."""
@@ -68,25 +90,39 @@ class Vocabulary:
     read_result: Callable[[str], Result]
     # Whether a header can be a tag of the same name.
     fits: Callable[[str, str], bool]
+    # Whether other programs can read this result, which says more than a margin.
+    result_fits: Callable[[str], object] = lambda _: True
 
-    def record(self, board: OthelloBoard, tags: Iterable[Tag]) -> GameRecord:
+    def record(self, board: OthelloBoard, tags: list[Tag]) -> GameRecord:
         """Make the record of a game."""
+        headers, extras = dict(tags), dict[str, str]()
+        if len(headers) < len(tags) or EXTRA_HEADER in headers:
+            headers, extras = self._sort_out(tags)
+        texts = {field: headers.pop(name, "") for name, field in self.attributes.items()}
+        known = {field: text for field, text in texts.items() if text not in _UNKNOWN}
+        result = self.read_result(headers.get(self.result, ""))
+        if not result.says_more:
+            headers.pop(self.result, None)
+        return GameRecord(board, **known, result=result.margin, headers=headers | extras)
+
+    def _sort_out(self, tags: list[Tag]) -> tuple[dict[str, str], dict[str, str]]:
+        """Return one value for each tag, and the headers that are not tags of their own."""
         values: dict[str, dict[str, None]] = {}
         extras = {}
         for name, value in tags:
-            if name == _EXTRA_HEADER and "=" in value:
+            if name == EXTRA_HEADER and "=" in value:
                 name, _, value = value.partition("=")
                 extras[_EXTRA_NAME.unescape(name)] = value
             else:
                 values.setdefault(name, {})[value] = None
         # The different values of a repeated tag are all kept, one a line.
         headers = {name: "\n".join(repeats) for name, repeats in values.items()}
-        texts = {field: headers.pop(name, "") for name, field in self.attributes.items()}
-        known = {field: text for field, text in texts.items() if not _UNKNOWN.fullmatch(text)}
-        result = self.read_result(headers.get(self.result, ""))
-        if not result.says_more:
-            headers.pop(self.result, None)
-        return GameRecord(board, **known, result=result.margin, headers=headers | extras)
+        # A game has only one of each detail, so any after the first become a header.
+        for name in self.attributes.keys() & values.keys():
+            headers[name], *others = [text for text in values[name] if text not in _UNKNOWN] or [""]
+            if others:
+                extras.setdefault(name, "\n".join(others))
+        return headers, extras
 
     def tags(self, record: GameRecord, result_text: str) -> Iterator[Tag]:
         """Yield the tags of a record, whose margin the format spells as `result_text`."""
@@ -94,12 +130,13 @@ class Vocabulary:
             if value := getattr(record, field):
                 yield name, value
         headers = record.headers
-        if self.read_result(headers.get(self.result, "")) == (record.result, True):
+        stored = headers.get(self.result, "")
+        if self.read_result(stored) == (record.result, True) and self.result_fits(stored):
             result_text = headers.pop(self.result)
         yield self.result, result_text
-        taken = (*self.attributes, self.result, _EXTRA_HEADER)
+        taken = (*self.attributes, self.result, EXTRA_HEADER)
         for name, value in headers.items():
             if name not in taken and self.fits(name, value):
                 yield name, value
             else:
-                yield _EXTRA_HEADER, f"{_EXTRA_NAME.escape(name)}={value}"
+                yield EXTRA_HEADER, f"{_EXTRA_NAME.escape(name)}={value}"

@@ -4,21 +4,19 @@ import datetime
 import os
 import re
 import struct
-import warnings
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
-from roundel._native import GameRecord, OthelloBoard, wthor_games
+from roundel._native import GameRecord, OthelloBoard, has_other_result, wthor_games
 from roundel._othello.games import ends_with_pass, final_margin
 from roundel._othello.values import Player, Symmetry
-from roundel._support.encodings import OR_WESTERN
 from roundel._support.streams import peek
-from roundel.records._entries import Entry, Failure, Losses, RecordWarning
-from roundel.records._formats.tags import Tag
-from roundel.records._sources import Neighbours, Source, files_in
+from roundel.records._entries import Entry, Failure, Losses, Notice
+from roundel.records._formats.tags import Tag, doubt_result
+from roundel.records._sources import Source, source_at
 
 # The date of writing, games, names, year of the games, board size, is puzzle, depth.
 _HEADER = struct.Struct("<4BIHHBBBx")
@@ -29,6 +27,7 @@ _BATCH = 64 * _GAME.size
 _NAME_WIDTHS = {"jou": 20, "trn": 26}
 _MAX_NAMES = 0xFFFF
 _UNKNOWN = "???"
+_ENCODING = "cp1252"
 _SCORE, _DEPTH = "TheoreticalScore", "TheoreticalDepth"
 # With one empty square there is no choice, so the real score is the theoretical one.
 _TRIVIAL_DEPTH = 1
@@ -47,25 +46,23 @@ def is_wthor(head: bytes) -> bool:
 class _Names:
     """The table of names that belongs to a file of games."""
 
-    def __init__(self, games: Source, suffix: str) -> None:
-        table = _find_table(games.file_name, games.neighbours, suffix)
-        self.names = _decode_table(table, _NAME_WIDTHS[suffix])
-        self._games, self._suffix, self._has_warned = games, suffix, False
+    def __init__(self, games: Source, suffix: str, encoding: str) -> None:
+        self.names = _decode_table(_find_table(games, suffix), _NAME_WIDTHS[suffix], encoding)
+        self._suffix, self._has_warned = suffix, False
 
-    def warn_if_missing(self, number: int) -> None:
+    def warn_if_missing(self, number: int) -> Iterator[Notice]:
         """Warn, once, if the table ends before this name. Number 0 stands for no name."""
         if number and number >= len(self.names) and not self._has_warned:
             self._has_warned = True
             state = "is too short for it" if self.names else "is not beside it"
             table = f"WTHOR.{self._suffix.upper()}"
-            message = f"{self._games.name}: names are missing, as its table ({table}) {state}"
-            warnings.warn(message, RecordWarning, stacklevel=4)
+            yield Notice(None, f"names are missing, as its table ({table}) {state}")
 
 
 # The files of all years share one pair of tables.
 @lru_cache(maxsize=2)
-def _decode_table(table: bytes, width: int) -> tuple[str | None, ...]:
-    names = map(_decode_name, _split_table(table, width))
+def _decode_table(table: bytes, width: int, encoding: str) -> tuple[str | None, ...]:
+    names = (_decode_name(entry, encoding) for entry in _split_table(table, width))
     return tuple(None if name in ("", _UNKNOWN) else name for name in names)
 
 
@@ -73,15 +70,17 @@ def _split_table(table: bytes, width: int) -> list[bytes]:
     return [table[start : start + width] for start in range(_HEADER.size, len(table), width)]
 
 
-def _decode_name(entry: bytes) -> str:
-    return entry.partition(b"\0")[0].decode("utf-8", OR_WESTERN)
+def _decode_name(entry: bytes, encoding: str = _ENCODING) -> str:
+    return entry.partition(b"\0")[0].decode(encoding, "replace")
 
 
-def _find_table(file_name: str, beside: Neighbours, suffix: str) -> bytes:
+def _find_table(games: Source, suffix: str) -> bytes:
     """Return the table with the file's own name, or else the one that all files share."""
-    neighbours = beside((f".{suffix}", f".{suffix}.gz"))
-    for stem in (_stem(file_name), "wthor", "wth"):
-        for table in neighbours:
+    files = [games, games.target] if games.target else [games]
+    own = [(file, _stem(file.file_name)) for file in files]
+    shared = [(file, stem) for file in reversed(files) for stem in ("wthor", "wth")]
+    for file, stem in own + shared:
+        for table in file.neighbours((f".{suffix}", f".{suffix}.gz")):
             if table.file_name.removesuffix(".gz") == f"{stem}.{suffix}":
                 limit = _HEADER.size + _MAX_NAMES * _NAME_WIDTHS[suffix]
                 data = b"".join(peek(table.chunks(), limit, len)[0])
@@ -95,22 +94,24 @@ def _stem(file_name: str) -> str:
     return os.path.splitext(re.sub(r"(?i)\.gz$", "", file_name))[0]
 
 
-def read(chunks: Iterator[bytes], source: Source) -> Iterator[Entry]:
+def read(chunks: Iterator[bytes], source: Source, encoding: str | None) -> Iterator[Entry]:
     """Yield each game of a file."""
     blocks = _blocks(chunks)
     count, date, theories = _read_header(next(blocks))
-    players, events = _Names(source, "jou"), _Names(source, "trn")
+    players, events = (_Names(source, suffix, encoding or _ENCODING) for suffix in _NAME_WIDTHS)
     found = 0
     for block in blocks:
         games = block[: max(0, count - found) * _GAME.size]
         found += len(block) // _GAME.size
         for start in range(0, len(games), _BATCH):
-            entries, highest_player, highest_event = wthor_games(
+            entries, highest_player, highest_event, any_other_result = wthor_games(
                 games[start : start + _BATCH], players.names, events.names, date, theories
             )
-            players.warn_if_missing(highest_player)
-            events.warn_if_missing(highest_event)
+            yield from players.warn_if_missing(highest_player)
+            yield from events.warn_if_missing(highest_event)
             for entry in entries:
+                if any_other_result and isinstance(entry, GameRecord) and has_other_result(entry):
+                    yield from doubt_result(entry)
                 yield entry if isinstance(entry, GameRecord) else Failure(None, entry)
         if found > count:
             raise ValueError(f"it has more games than the {count} that its header counts")
@@ -157,19 +158,19 @@ class NameTable:
     """
 
     def __init__(self, games: Path, suffix: str) -> None:
-        name = f"{_stem(games.name)}.{suffix}"
-        beside = partial(files_in, games.parent)
-        own = (Path(file.name) for file in beside((suffix,)) if file.file_name == name.lower())
-        self.path = next(own, games.with_name(name))
+        real = Path(os.path.realpath(games))
+        # A table that is already beside a link would hide the one beside the file itself.
+        beside_link = _own_table(games, suffix)
+        self.paths = {_own_table(real, suffix), *filter(Path.exists, [beside_link])}
         self._width = _NAME_WIDTHS[suffix]
-        entries = _split_table(_find_table(games.name.lower(), beside, suffix), self._width)
+        entries = _split_table(_find_table(source_at(real), suffix), self._width)
         self._entries = entries or [_UNKNOWN.encode().ljust(self._width, b"\0")]
         self._indices = {_decode_name(entry): at for at, entry in enumerate(self._entries)}
 
     def index(self, name: str | None, lost: set[str]) -> int:
         """Return the number of a name, or of as much of it as fits."""
         name = name or _UNKNOWN
-        entry = name.encode("cp1252", "replace")[: self._width - 1].ljust(self._width, b"\0")
+        entry = name.encode(_ENCODING, "replace")[: self._width - 1].ljust(self._width, b"\0")
         stored = _decode_name(entry)
         if stored != name:
             lost.add("long or non-Western names")
@@ -183,6 +184,13 @@ class NameTable:
     def to_bytes(self) -> bytes:
         """Return the table's file."""
         return _header(names=len(self._entries)) + b"".join(self._entries)
+
+
+def _own_table(games: Path, suffix: str) -> Path:
+    name = f"{_stem(games.name)}.{suffix}"
+    beside = source_at(games).neighbours((suffix,))
+    found = (Path(file.name) for file in beside if file.file_name == name.lower())
+    return next(found, games.with_name(name))
 
 
 def _header(games: int = 0, names: int = 0, year: int = 0, size: int = 0, depth: int = 0) -> bytes:

@@ -1,0 +1,131 @@
+"""Text that could be a game is understood or reported."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from roundel import OthelloBoard
+from roundel.records import GameRecord, RecordError, parse_games, read_games, write_games
+from roundel.records._formats import WRITERS
+from tests.support.helpers import random_board
+from tests.support.properties import given, settings, st
+from tests.support.reading import (
+    LONG,
+    LONG_END,
+    SHORT,
+    read_with_warnings,
+    score_sheet,
+    squares,
+    transcripts,
+)
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def written(format):
+    def write(game):
+        record = GameRecord(OthelloBoard.from_transcript(game), black="bot-a", white="bot-b")
+        return WRITERS[format].heading + WRITERS[format].write(record, Counter())
+
+    return write
+
+
+def quest(game):
+    return json.dumps({"position": {"moves": [{"m": square} for square in squares(game)]}})
+
+
+FORMS = {
+    **{format: written(format) for format in WRITERS},
+    "quest": quest,
+    "sheet": score_sheet,
+    "numbered": lambda game: "\n".join(f"{n}. {s}" for n, s in enumerate(squares(game), 1)),
+    "commented": "# {}".format,
+    "link": "https://example.org/?moves={}".format,
+}
+
+
+def assert_read_or_reported(data, games):
+    found, warnings = read_with_warnings(data, on_error="skip")
+    # A warning about the notes of some game says nothing of a missing one.
+    reports = [line for line in warnings.splitlines() if "not kept" not in line]
+    reports = [line for line in reports if "only the moves" not in line]
+    assert reports or Counter(transcripts(found)) >= Counter(games), data
+
+
+@pytest.mark.parametrize("first", FORMS)
+@pytest.mark.parametrize("second", FORMS)
+def test_no_game_vanishes_from_two_formats(first, second):
+    for games in ([LONG, SHORT], [SHORT[:8], LONG], [SHORT, SHORT[:8]]):
+        for gap in ("\n", "\n\n"):
+            assert_read_or_reported(FORMS[first](games[0]) + gap + FORMS[second](games[1]), games)
+
+
+@settings(max_examples=600)
+@given(
+    forms=st.lists(st.sampled_from(list(FORMS)), min_size=1, max_size=2),
+    encodings=st.sampled_from([["utf-8"]] * 5 + [["utf-16"], ["utf-8", "utf-16-le"]]),
+    seed=st.integers(0, 10**9),
+    junk=st.sampled_from(["", "\n", "x" * 200, *'{}()[]";#%\\,\0']),
+)
+def test_no_game_vanishes_from_mixed_and_damaged_text(forms, encodings, seed, junk):
+    rng = random.Random(seed)
+    games = [random_board(rng.random(), rng.choice([6, 20, 200])).to_transcript() for _ in range(4)]
+    texts = [FORMS[rng.choice(forms)](game) + "\n" for game in games]
+    hit = rng.randrange(len(games))
+    at = rng.randrange(len(texts[hit]))
+    texts[hit] = texts[hit][:at] + junk + texts[hit][at + rng.choice([0, 1, 9]) :] + "\n"
+    data = b"".join(text.encode(rng.choice(encodings)) for text in texts)
+    found, warnings = read_with_warnings(data, on_error="skip")
+    # The damaged game may have become another legal one, but it is still counted.
+    assert warnings or len(found) >= len(games), data
+    assert_read_or_reported(data, games[:hit] + games[hit + 1 :])
+
+
+def test_a_game_in_another_format_is_an_error_and_can_be_skipped():
+    text = f"{LONG}\n{SHORT}\n{FORMS['ggf']('f5')}"
+    with pytest.raises(RecordError, match=r"line 1.*could be a game"):
+        list(parse_games(text))
+    games, warnings = read_with_warnings(text, on_error="skip")
+    assert (transcripts(games), warnings.count("skipped")) == (["f5"], 2)
+
+
+def test_games_in_comments_get_a_warning_but_not_thousands():
+    games, warnings = read_with_warnings("".join(f"#{n} {SHORT}\n" for n in range(1000)))
+    assert (games, warnings.count("passed over as a comment")) == ([], 10)
+    assert "990 more warnings" in warnings
+
+
+@pytest.mark.parametrize("name", ["a.ggf", "a.sgf", "a.pgn", "a.csv", "a.wtb"])
+def test_a_result_that_the_moves_do_not_give(tmp_path, name):
+    right = GameRecord(OthelloBoard.from_transcript(LONG), result=LONG_END.margin)
+    write_games(tmp_path / name, [right, right.replace(result=-LONG_END.margin)])
+    discs = f"Black {LONG_END.black}, White {LONG_END.white}"
+    with pytest.warns(UserWarning, match=f"game 2: its result is stored as .*{discs}") as caught:
+        results = [game.result for game in read_games(tmp_path / name)]
+    assert (results, len(caught)) == ([LONG_END.margin, -LONG_END.margin], 1)
+
+
+@pytest.mark.parametrize("tags", ["RE[13]", "RE[+64]", "KM[-0.5]RE[64.5]", "RE[-64:t]"])
+def test_results_that_the_moves_explain(tags):
+    moves = "".join(f"{'BW'[ply % 2]}[{square}]" for ply, square in enumerate(squares(SHORT)))
+    assert transcripts(parse_games(f"(;GM[Othello]{tags}{moves};)")) == [SHORT]
+
+
+@pytest.mark.parametrize(
+    ("dates", "headers"),
+    [
+        (["2024.??.??", "0.0.0"], {}),
+        (["?", "2024.??.??"], {}),
+        (["2024.??.??", "2023"], {"Date": "2023"}),
+    ],
+)
+def test_a_detail_that_is_given_twice_is_not_joined(dates, headers):
+    [game] = parse_games("".join(f'[Date "{date}"]\n' for date in dates) + "1. f5")
+    assert (game.date, game.headers) == ("2024.??.??", headers)
+
+
+def test_a_large_sgf_file_with_parentheses_before_the_name_of_the_game():
+    text = "(;EV[Open (round 1); table 2]GM[2];B[f5];W[d6])\n" * 25_000
+    assert Counter(transcripts(parse_games(text))) == {"f5d6": 25_000}

@@ -1,0 +1,99 @@
+"""Folders, patterns and lists of files, and what `roundel convert` does to an old file."""
+
+import os
+
+import pytest
+
+from roundel import OthelloBoard
+from roundel.records import GameRecord, RecordError, read_games, write_games
+from tests.support.helpers import run_roundel
+from tests.support.reading import transcripts
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+needs_links = pytest.mark.skipif(os.name != "posix", reason="needs links")
+
+
+def game(name):
+    return GameRecord(OthelloBoard.from_transcript("f5"), black=name, result=0)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "games"
+    (folder / "old").mkdir(parents=True)
+    write_games(folder / "b.pgn.gz", "f5d6")
+    write_games(folder / "a.wtb", game("bot-a"))
+    write_games(folder / "old" / "[c].txt", "f5f6")
+    for name, text in {"notes.txt": "Enjoy", "README": "c4", ".x": "c4", "a.bak": "c4"}.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+def test_a_folder_a_pattern_and_a_list(folder):
+    everything = ["f5", "f5d6", "f5f6"]
+    for path in (folder, folder / "*", f"{folder}/**", [folder / "[ab].*", folder / "old"]):
+        assert transcripts(read_games(path)) == everything
+    assert transcripts(read_games(folder / "old" / "[c].txt")) == ["f5f6"]
+    as_a_shell_expands = [folder / f"a.{suffix}" for suffix in ("jou", "trn", "wtb")]
+    assert list(read_games(iter(as_a_shell_expands))) == [game("bot-a")]
+
+
+def test_nothing_to_read_is_an_error_at_the_call(tmp_path):
+    for path in (tmp_path, tmp_path / "*.wtb", [tmp_path / "a.txt"]):
+        with pytest.raises(FileNotFoundError):
+            read_games(path)
+
+
+def test_an_error_names_its_file_in_a_folder(folder):
+    (folder / "c.txt").write_text("f5f5")
+    with pytest.raises(RecordError, match=r"c\.txt, game 1"):
+        list(read_games(folder))
+
+
+def test_the_commands_expand_patterns(folder):
+    def run(*arguments):
+        return run_roundel(*arguments, cwd=folder.parent).stdout
+
+    assert "Wrote 3 games" in run("convert", "games", "all.ggf")
+    assert len(run("solve", "games/*.gz", "games/a.wtb", "--depth", 1).splitlines()) == 1 + 2
+    assert "f6" in run("review", "games/*", "--game", 3, "--depth", 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [("a.sgf", "a.sgf"), ("a.sgf", "b.sgf"), ("a", "b.sgf"), ("*.sgf", "b.sgf")],
+)
+def test_convert_keeps_an_old_file_that_is_like_its_input(tmp_path, source, output):
+    old = "(;GM[2];B[f5]C[A note])"
+    for name in ("a", "a.sgf", "b.sgf"):
+        (tmp_path / name).write_text(old)
+    done = run_roundel("convert", source, output, cwd=tmp_path)
+    assert (done.returncode, f"kept as {output}.bak" in done.stderr) == (0, True)
+    new = (tmp_path / output).read_text()
+    run_roundel("convert", source, output, cwd=tmp_path)
+    assert [(tmp_path / f"{output}{end}").read_text() for end in (".bak", ".2.bak")] == [old, new]
+
+
+@pytest.mark.parametrize("arguments", [["a.sgf", "b.pgn"], ["a.sgf", "a.sgf", "--force"]])
+def test_convert_replaces_any_other_file(tmp_path, arguments):
+    (tmp_path / "a.sgf").write_text("(;GM[2];B[f5])")
+    (tmp_path / "b.pgn").write_text("old")
+    assert run_roundel("convert", *arguments, cwd=tmp_path).stderr == ""
+    assert transcripts(read_games(tmp_path / arguments[1])) == ["f5"]
+    assert sorted(os.listdir(tmp_path)) == ["a.sgf", "b.pgn"]
+
+
+@needs_links
+@pytest.mark.parametrize("has_own_tables", [False, True])
+def test_wthor_names_follow_a_link(tmp_path, has_own_tables):
+    (tmp_path / "store").mkdir()
+    real, link = tmp_path / "store" / "real.wtb", tmp_path / "link.wtb"
+    if has_own_tables:
+        write_games(link, game("stale"))
+        link.unlink()
+    write_games(real, game("old"))
+    link.symlink_to(real)
+    write_games(link, game("new"))
+    assert list(read_games(real)) == list(read_games(link)) == [game("new")]
+    assert (tmp_path / "link.jou").exists() == has_own_tables
