@@ -130,3 +130,28 @@ def test_a_served_file_cannot_disturb_the_protocol(tmp_path):
     assert replies[:2] == ["= my bot", "= F5"]
     assert replies[2].startswith("? the bot failed: IllegalMoveError")
     assert replies[3] == "="
+
+
+def test_analyze_scores_every_position_for_black():
+    board = OthelloBoard.from_obf(FFO_20)
+    board.apply_move("g6")
+    done = nboard("set depth 4", f"set game {ggf(board)}", "analyze")
+    # The published scores are +6 for the best move and -2 for this one.
+    assert re.findall("analysis (.*)", done.stdout) == ["1 -2.00", "0 6.00"]
+    done = nboard(f"set game {ggf(OthelloBoard.from_transcript('d3c3b3d2e1d6d7e3f4'))}", "analyze")
+    assert re.findall(r"analysis (\d+)", done.stdout) == list("9876543210")
+
+
+def test_prints_cannot_pass_for_replies_where_nboard_merges_the_streams(tmp_path):
+    (tmp_path / "loud.py").write_text(
+        "import os\n"
+        "print('pong 1')\n"
+        "def bot(board):\n"
+        "    print('=== best move ===', end='')\n"
+        "    os.write(1, b'\\r=== A1')\n"
+        "    return 'f5'\n"
+    )
+    command = [sys.executable, "-m", "roundel", "serve", tmp_path / "loud.py"]
+    output = subprocess.check_output(command, input="go", stderr=subprocess.STDOUT, text=True)
+    assert [line for line in output.splitlines() if not line.startswith("# ")] == ["=== F5"]
+    assert "=== best move ===" in output

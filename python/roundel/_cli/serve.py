@@ -2,25 +2,26 @@
 
 import argparse
 import os
-import re
 import traceback
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
-from typing import BinaryIO
+from functools import partial
 
+from roundel._cli._arguments import add_encoding
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.types import Bot
+from roundel._othello.clock import seconds_for_move
+from roundel._othello.types import Bot, TimedBot
 from roundel._protocols.gtp.server import GtpServer
 from roundel._protocols.nboard.server import NBoardServer
-from roundel._protocols.standard_streams import claim_standard_streams
+from roundel._protocols.standard_streams import claim_standard_streams, prints_as_comments
 from roundel._support.checks import check_seconds
-from roundel.bots import EngineBot
+from roundel._support.encodings import decode_lines
+from roundel._support.streams import CHUNK
 from roundel.bots._files import BotFile
 from roundel.bots._names import FORMS, parse_bot
 
 _NBOARD_SECONDS = 10.0
-_LINE_LIMIT = 1 << 20
+_GTP_SECONDS = 0.5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threads", type=int, metavar="N", help="the engine's (default: all cores)"
     )
+    add_encoding(parser, "the commands")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -56,37 +58,36 @@ def run(arguments: argparse.Namespace) -> None:
         raise argparse.ArgumentError(None, str(error)) from None
     name = chosen.path.stem if isinstance(chosen, BotFile) else "Roundel"
     requests, replies = claim_standard_streams()
-
-    def say(reply: str) -> None:
-        replies.write(f"{reply}\n".encode())
-        replies.flush()
-
+    # The thread that reads ahead must hold no lock of a buffered file when the program exits.
+    chunks = iter(lambda: os.read(requests.fileno(), CHUNK), b"")
+    lines = decode_lines(chunks, arguments.encoding)
     with ExitStack() as stack:
+        is_merged = arguments.protocol == "nboard" and os.path.sameopenfile(replies.fileno(), 2)
+        pass_on_prints = stack.enter_context(prints_as_comments()) if is_merged else lambda: None
+
+        def say(reply: str) -> None:
+            pass_on_prints()
+            replies.write(f"{reply}\n".encode())
+            replies.flush()
+
         bot = None if chosen is None else _start(chosen, stack)
         if arguments.protocol == "gtp":
-            bot = bot or EngineBot(time=seconds, threads=arguments.threads)
-            GtpServer(bot, name, say).serve(_lines(requests))
+            bot = bot or partial(_engine_move, engine, seconds or _GTP_SECONDS)
+            GtpServer(bot, name, say).serve(lines)
         else:
-            NBoardServer(bot, name, say, engine, seconds or _NBOARD_SECONDS).serve(_lines(requests))
+            NBoardServer(bot, name, say, engine, seconds or _NBOARD_SECONDS).serve(lines)
 
 
-def _lines(file: BinaryIO) -> Iterator[str]:
-    """Yield each line as soon as it ends. A text stream would wait to see what follows a CR."""
-    unfinished = b""
-    while chunk := os.read(file.fileno(), _LINE_LIMIT):
-        *lines, unfinished = re.split(b"[\r\n]", unfinished + chunk)
-        if len(unfinished) > _LINE_LIMIT:
-            lines, unfinished = [*lines, unfinished], b""
-        yield from map(_decode, filter(None, lines))
-    if unfinished:
-        yield _decode(unfinished)
+def _engine_move(
+    engine: Engine, limit: float, board: OthelloBoard, time_left: float
+) -> OthelloMove:
+    first, *others = board.get_possible_moves()
+    if not others:
+        return first
+    return engine.search(board, time=min(limit, seconds_for_move(board, time_left))).line[0]
 
 
-def _decode(line: bytes) -> str:
-    return line.decode("utf-8-sig", errors="replace")
-
-
-def _start(chosen: Bot | BotFile, stack: ExitStack) -> Bot:
+def _start(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
     """Return a bot that either plays a possible move or raises ValueError."""
     try:
         bot = chosen.load() if isinstance(chosen, BotFile) else chosen
@@ -96,7 +97,7 @@ def _start(chosen: Bot | BotFile, stack: ExitStack) -> Bot:
         traceback.print_exc()
         raise ValueError(f"the bot did not start: {error!r}") from None
 
-    def checked(board: OthelloBoard) -> OthelloMove:
+    def checked(board: OthelloBoard, _time_left: float) -> OthelloMove:
         try:
             move = OthelloMove(bot(board.copy()))
             board.copy().apply_move(move)

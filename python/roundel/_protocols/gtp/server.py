@@ -1,12 +1,15 @@
 """Serves a bot over GTP."""
 
+import math
+import time
 from collections.abc import Callable, Iterable
 from inspect import signature
 
 from roundel._native import OthelloBoard, OthelloMove, __version__
-from roundel._othello.play import choose_move
-from roundel._othello.types import Bot
+from roundel._othello.play import can_place_disc
+from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
+from roundel._protocols.gtp.clock import Clocks
 from roundel._protocols.notation import read_move
 from roundel._support.terminal import printable
 
@@ -16,9 +19,10 @@ _COLOURS = {"b": Player.BLACK, "black": Player.BLACK, "w": Player.WHITE, "white"
 class GtpServer:
     """Answers commands. A forced pass may be announced or left out, as programs do both."""
 
-    def __init__(self, bot: Bot, name: str, say: Callable[[str], None]) -> None:
+    def __init__(self, bot: TimedBot, name: str, say: Callable[[str], None]) -> None:
         self._bot, self._say = bot, say
         self._board = OthelloBoard()
+        self._clocks = Clocks()
         # The board before each command that changed it, for `undo`.
         self._earlier: list[OthelloBoard] = []
         self._commands: dict[str, Callable[..., str | None]] = {
@@ -32,6 +36,8 @@ class GtpServer:
             "boardsize": self._boardsize,
             "clear_board": self._clear_board,
             "komi": lambda komi: None,
+            "time_settings": self._time_settings,
+            "time_left": self._time_left,
             "play": self._play,
             "genmove": self._genmove,
             "reg_genmove": lambda colour: self._choose(colour).notation.upper(),
@@ -74,6 +80,13 @@ class GtpServer:
 
     def _clear_board(self) -> None:
         self._board, self._earlier = OthelloBoard(), []
+        self._clocks.reset()
+
+    def _time_settings(self, main: str, period: str, stones: str) -> None:
+        self._clocks = Clocks(*map(_number, (main, period, stones)))
+
+    def _time_left(self, colour: str, seconds: str, stones: str) -> None:
+        self._clocks.set(_player(colour), _number(seconds), _number(stones))
 
     def _play(self, colour: str, vertex: str) -> None:
         try:
@@ -83,12 +96,18 @@ class GtpServer:
         self._apply(colour, move)
 
     def _genmove(self, colour: str) -> str:
+        player, start = _player(colour), time.monotonic()
         move = self._choose(colour)
         self._apply(colour, move)
+        # The other side need not tell us the time before each move.
+        self._clocks.set(player, self._clocks.left[player] - (time.monotonic() - start))
         return move.notation.upper()
 
     def _choose(self, colour: str) -> OthelloMove:
-        return OthelloMove(choose_move(self._bot, self._board_for(colour)))
+        board = self._board_for(colour)
+        if not can_place_disc(board):
+            return OthelloMove.PASS
+        return self._bot(board, self._clocks.left[board.current_player])
 
     def _apply(self, colour: str, move: OthelloMove) -> None:
         board = self._board_for(colour)
@@ -101,10 +120,8 @@ class GtpServer:
 
     def _board_for(self, colour: str) -> OthelloBoard:
         """Return a copy of the board on which it is this colour's turn, if the game goes on."""
-        if colour not in _COLOURS:
-            raise ValueError("syntax error")
         board = self._board.copy()
-        if board.current_player is not _COLOURS[colour] and not board.outcome():
+        if board.current_player is not _player(colour) and not board.outcome():
             if not board.is_legal("pass"):
                 raise ValueError(f"illegal move: it is {board.current_player}'s turn")
             board.apply_move("pass")
@@ -119,3 +136,20 @@ class GtpServer:
         if not (outcome := self._board.outcome()):
             raise ValueError("cannot score")
         return f"{outcome.winner.name[0]}+{abs(outcome.margin)}" if outcome.winner else "0"
+
+
+def _player(colour: str) -> Player:
+    if colour not in _COLOURS:
+        raise ValueError("syntax error")
+    return _COLOURS[colour]
+
+
+def _number(text: str) -> float:
+    """Read a time or a count. A clock that has run out may be sent as less than zero."""
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError("syntax error")
+    return max(number, 0)

@@ -9,20 +9,27 @@ from contextlib import suppress
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import DEFAULT_DEPTH, Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, OthelloBoard, OthelloMove
+from roundel._othello.clock import seconds_for_move
 from roundel._othello.games import count_empty_squares
-from roundel._othello.play import can_place_disc, choose_move
-from roundel._othello.types import Bot
+from roundel._othello.play import can_place_disc
+from roundel._othello.types import TimedBot
+from roundel._protocols.nboard.clock import Clocks
 from roundel._protocols.notation import nboard_move, read_move
 from roundel._support.checks import check_integer
 from roundel._support.terminal import printable
-from roundel.records import parse_games
+from roundel.records import GameRecord, parse_games
 
 
 class NBoardServer:
     """Answers commands. `engine` gives the hints, and the moves too unless there is a `bot`."""
 
     def __init__(
-        self, bot: Bot | None, name: str, say: Callable[[str], None], engine: Engine, seconds: float
+        self,
+        bot: TimedBot | None,
+        name: str,
+        say: Callable[[str], None],
+        engine: Engine,
+        seconds: float,
     ) -> None:
         self._bot, self._say, self._engine, self._seconds = bot, say, engine, seconds
         # The interface keeps only the first word of a name.
@@ -30,6 +37,7 @@ class NBoardServer:
         self._depth = DEFAULT_DEPTH
         # None after a game or a move that made no sense, as we no longer know the position.
         self._board: OthelloBoard | None = OthelloBoard()
+        self._clocks = Clocks()
 
     def serve(self, lines: Iterator[str]) -> None:
         """Answer each line, until `quit`. Raises ValueError if a move is due and there is none."""
@@ -56,15 +64,19 @@ class NBoardServer:
                 self._depth = min(_number("depth", argument), 60)
             case "game":
                 self._board = None
-                self._board = _read_game(argument)
+                game = _read_game(argument)
+                self._board, self._clocks = game.board(), Clocks(game.headers, argument)
             case "move":
                 board, self._board = self._known_board(), None
                 self._board = _after(board, read_move(argument))
+                self._clocks.charge(self._board.current_player.opponent, argument)
             case "go":
                 self._go(engine, self._known_board())
             case "hint":
                 count = _number("the number of hints", argument or "1")
                 self._hint(engine, self._known_board(), count)
+            case "analyze":
+                self._analyze(engine, self._known_board().copy())
             case "ping":
                 self._say(f"pong {printable(argument)}")
             case "learn":
@@ -76,22 +88,24 @@ class NBoardServer:
         return self._board
 
     def _go(self, engine: Engine, board: OthelloBoard) -> None:
-        if self._bot:
-            self._say(f"=== {nboard_move(OthelloMove(choose_move(self._bot, board)))}")
-        elif not can_place_disc(board):
+        time_left = self._clocks.left[board.current_player]
+        if not can_place_disc(board):
             self._say("=== PA")
+        elif self._bot:
+            self._say(f"=== {nboard_move(self._bot(board, time_left))}")
         else:
-            best = self._search(engine, board)
+            seconds = min(self._seconds, seconds_for_move(board, time_left))
+            best = self._search(engine, board, seconds)
             assert best.move
             self._say(f"nodestats {best.nodes} {best.seconds:.3f}")
             self._say(f"=== {nboard_move(best.move)}/{best.score:.2f}/{best.seconds:.3f}")
 
-    def _search(self, engine: Engine, board: OthelloBoard) -> Analysis:
+    def _search(self, engine: Engine, board: OthelloBoard, seconds: float) -> Analysis:
         """Return the deepest result that there is when the search ends, or a ping cancels it."""
         so_far = [self._engine.search(board, depth=1)]
         depth = hint_depth(board, self._depth)
         with suppress(Cancelled):
-            return engine.search(board, depth=depth, time=self._seconds, progress=so_far.append)
+            return engine.search(board, depth=depth, time=seconds, progress=so_far.append)
         return so_far[-1]
 
     def _hint(self, engine: Engine, board: OthelloBoard, count: int) -> None:
@@ -110,6 +124,21 @@ class NBoardServer:
                 if not deeper or (left := deadline - time.monotonic()) <= 0:
                     break
                 analyses = engine.score_moves(board, depth=deeper.pop(0), time=left)
+        self._say("status")
+
+    def _analyze(self, engine: Engine, board: OthelloBoard) -> None:
+        """Score each position of the game from the last, for Black as NBoard's graph has it."""
+        self._say("status Analyzing")
+        # The interface does not count the passes that close a game.
+        while board.outcome() and board.get_move_history()[-1:] == [OthelloMove.PASS]:
+            board.undo_last_move()
+        with suppress(Cancelled):
+            for plies in range(len(board.get_move_history()), -1, -1):
+                depth = hint_depth(board, self._depth)
+                score = engine.search(board, depth=depth, time=self._seconds).score
+                self._say(f"analysis {plies} {board.current_player.value * score or 0:.2f}")
+                if plies:
+                    board.undo_last_move()
         self._say("status")
 
 
@@ -148,9 +177,9 @@ def _number(name: str, text: str) -> int:
     return check_integer(name, int(text), 1, 10**9)
 
 
-def _read_game(text: str) -> OthelloBoard:
+def _read_game(text: str) -> GameRecord:
     for record in parse_games(text, format="ggf"):
-        return record.board()
+        return record
     raise ValueError("set game needs a game in GGF")
 
 
