@@ -1,6 +1,5 @@
-"""Reading game files: WTHOR against a peer that only plays the moves, and streaming."""
+"""Reading game files: WTHOR against a peer that only plays the moves, and each format."""
 
-import math
 import random
 import re
 import sys
@@ -13,12 +12,13 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benches.harness import OURS, Options, ctrl_c_delay, output_of, race, timed
-from benches.table import Row, at_most, missing, number, rate, versus
+from benches.table import Row, at_least, at_most, missing, number, rate, versus
 from roundel import OthelloBoard
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 
 # The games in the smaller file of each pair: enough to fill every buffer several times.
-STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn.gz": 500, "ggf": 500, "sgf": 500}
+STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn.gz": 2_000, "ggf": 2_000, "sgf": 2_000}
+TARGET_RATES = dict.fromkeys(["pgn.gz", "ggf", "sgf"], 20_000)
 
 # Unlike `ru_maxrss`, this peak does not start at that of the parent process.
 STATUS = Path("/proc/self/status")
@@ -105,18 +105,21 @@ def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iter
     ratio = best["large"] / best["small"]
     speed = rate(10 * count, "games")(best["large"])
     yield Row(f"{work}: time", speed, "", f"{number(ratio)}x", "<= 11x", ratio <= 11)
+    if target := TARGET_RATES.get(suffix):
+        yield at_least(f"Games of .{suffix} read a second", 10 * count / best["large"], target)
     if not STATUS.exists():
         yield missing(f"{work}: memory", "Linux")
         return
     peak = peak_memory(large)
-    ratio = peak / peak_memory(small)
-    size = f"{number(peak / 2**20)} MiB"
-    yield Row(f"{work}: memory", size, "", f"{number(ratio)}x", "<= 1.05x", ratio <= 1.05)
+    ratio, size = peak / peak_memory(small), f"{number(peak / 2**20)} MiB"
+    # A text file is held whole, so only WTHOR has a target.
+    target_text, met = ("<= 1.05x", ratio <= 1.05) if suffix == "wtb" else ("", None)
+    yield Row(f"{work}: memory", size, "", f"{number(ratio)}x", target_text, met)
 
 
 def run(options: Options) -> Iterator[Row]:
     yield wthor_row(options.corpus)
-    records = list(random_records(math.gcd(*STREAMS.values())))
+    records = list(random_records(500))
     with tempfile.TemporaryDirectory() as folder:
         for suffix in STREAMS:
             yield from streaming_rows(Path(folder), suffix, records)

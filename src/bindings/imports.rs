@@ -95,7 +95,7 @@ pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(&decode, (bytes,))
 }
 
-/// The one game of a text in a format with headers.
+/// The one game of a text in SGF, GGF or JSON, or `None` for other text.
 pub fn only_game<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(
         &import(text.py(), "roundel.records._reading", "only_game")?,

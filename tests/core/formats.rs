@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use roundel::formats::{obf, transcript, wthor};
+use roundel::formats::main_line::MainLine;
+use roundel::formats::properties::Dialect;
+use roundel::formats::{obf, pgn, position, transcript, wthor};
 use roundel::othello::Board;
 
 /// The game in which each choice picks one of the possible moves.
@@ -43,6 +45,44 @@ proptest! {
         prop_assert_eq!(read.history(), board.history());
         let read = wthor::parse(&wthor_codes(&board)).unwrap().board;
         prop_assert_eq!(read.history(), board.history());
+    }
+
+    #[test]
+    fn the_main_line_is_the_same_with_variations(board in whole_games(), at in 0..9usize) {
+        let squares = board.history().iter().filter(|ply| ply.mv.square().is_some());
+        let moves: Vec<_> = squares.map(|ply| ply.mv.to_string()).collect();
+        let text = format!("{} (a1 {{é)}} (b2)) {}", moves[..at].join(" "), moves[at..].join(" "));
+        let line = pgn::MainLine::read(&text).unwrap();
+        let read = transcript::parse(&line.moves).unwrap();
+        prop_assert_eq!(read.history(), board.history());
+        prop_assert!(line.omitted.variations && line.omitted.comments);
+    }
+
+    #[test]
+    fn cutting_pgn_into_games_loses_no_text(text in r#"(\[Event "|"\]|f5|[\[\]{}();%$\\"é\n ]){0,30}"#) {
+        let (mut rest, mut joined) = (text.as_str(), String::new());
+        while !rest.is_empty() {
+            let (game, later) = rest.split_at(pgn::first_length(rest));
+            prop_assert!(!game.is_empty());
+            (rest, joined) = (later, joined + game);
+        }
+        prop_assert_eq!(joined, text);
+    }
+
+    #[test]
+    fn what_follows_a_game_is_left_as_it_is(text in r"\(;(B\[|C\[|f5|[\]\[();\\é ]){0,20}") {
+        for dialect in [Dialect::Sgf, Dialect::Ggf] {
+            if let Ok(line) = MainLine::read(&text, dialect) {
+                prop_assert!(text.strip_suffix(line.rest).unwrap().ends_with(')'));
+            }
+        }
+    }
+
+    #[test]
+    fn a_grid_of_junk_is_a_position_or_an_error(text in "(([1-8]?[ |]?[-XO●é1][ |]?){7,9}\n){7,9}X") {
+        if let Ok(board) = position::parse(&text) {
+            prop_assert_eq!(transcript::parse(&text).ok(), Some(board));
+        }
     }
 
     #[test]

@@ -171,6 +171,17 @@ def test_a_game_reads_alone_and_among_others(form, game):
     assert transcripts(parse_games(f"Club night\n\n{text}\n\n{text}\n")) == [game, game]
 
 
+def test_different_games_with_a_move_a_line():
+    text = "\n".join(GAMES["colours"](game) for game in ("e6f4c3", "f5d6"))
+    assert transcripts(parse_games(text)) == ["e6f4c3", "f5d6"]
+
+
+@pytest.mark.parametrize("text", ['{\n"games": [\n"f5d6"\n]\n}', "(;\nf5f5"])
+def test_text_that_only_begins_as_a_record_does(text):
+    with pytest.raises(ValueError, match="move"):
+        read(text)
+
+
 def test_logistello_gives_the_result():
     [record] = parse_games(GAMES["logistello"](LONG))
     assert record.result == LONG_END.black - LONG_END.white

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -49,8 +50,8 @@ FORMS = {
 def assert_read_or_reported(data, games):
     found, warnings = read_with_warnings(data, on_error="skip")
     # A warning about the notes of some game says nothing of a missing one.
-    reports = [line for line in warnings.splitlines() if "not kept" not in line]
-    reports = [line for line in reports if "only the moves" not in line]
+    reports = [line for line in re.split("\n|; ", warnings) if line and "not kept" not in line]
+    reports = [line for line in reports if not re.search("only the moves|add a row", line)]
     assert reports or Counter(transcripts(found)) >= Counter(games), data
 
 
@@ -71,7 +72,9 @@ def test_no_game_vanishes_from_two_formats(first, second):
 )
 def test_no_game_vanishes_from_mixed_and_damaged_text(forms, encodings, seed, junk):
     rng = random.Random(seed)
-    games = [random_board(rng.random(), rng.choice([6, 20, 200])).to_transcript() for _ in range(4)]
+    games = [
+        random_board(rng.random(), rng.choice([12, 20, 200])).to_transcript() for _ in range(4)
+    ]
     texts = [FORMS[rng.choice(forms)](game) + "\n" for game in games]
     hit = rng.randrange(len(games))
     at = rng.randrange(len(texts[hit]))
@@ -89,6 +92,11 @@ def test_a_game_in_another_format_is_an_error_and_can_be_skipped():
         list(parse_games(text))
     games, warnings = read_with_warnings(text, on_error="skip")
     assert (transcripts(games), warnings.count("skipped")) == (["f5"], 2)
+
+
+def test_an_opening_in_a_title_is_only_a_warning():
+    games, warnings = read_with_warnings("Games with f5d6\n(;GM[2];B[f5])")
+    assert (len(games), "passed over as a title" in warnings) == (1, True)
 
 
 def test_games_in_comments_get_a_warning_but_not_thousands():
@@ -124,6 +132,11 @@ def test_results_that_the_moves_explain(tags):
 def test_a_detail_that_is_given_twice_is_not_joined(dates, headers):
     [game] = parse_games("".join(f'[Date "{date}"]\n' for date in dates) + "1. f5")
     assert (game.date, game.headers) == ("2024.??.??", headers)
+
+
+def test_a_position_in_a_tag_that_we_do_not_read():
+    _, warnings = read_with_warnings(f'[Position "{random_board(1, 9).to_obf()}"]\n1. f5')
+    assert "not taken for the start" in warnings
 
 
 def test_a_large_sgf_file_with_parentheses_before_the_name_of_the_game():

@@ -57,6 +57,11 @@ def test_winners_are_not_margins(codes):
     assert [(game.result, game.headers["result"]) for game in games] == [(None, c) for c in codes]
 
 
+def test_blacks_discs_are_not_margins():
+    games = parse_games(f"result,moves\n{LONG_END.black},{LONG}\n64,{SHORT}")
+    assert [game.result for game in games] == [None, None]
+
+
 def test_plain_margins():
     games = parse_games(f"result,moves\n1,f5\n0,f5\n{MARGIN},{LONG}\n64.0,{SHORT}")
     assert [game.result for game in games] == [1, 0, MARGIN, 64]

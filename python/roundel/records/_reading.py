@@ -82,8 +82,10 @@ def read_problems(
     return Reader(encoding=encoding, on_error=on_error).problems(sources_at(path))
 
 
-def only_game(text: str) -> GameRecord:
-    """Return the game of a text that must hold just one."""
+def only_game(text: str) -> GameRecord | None:
+    """Return the one game of a text in SGF, GGF or Othello Quest's JSON, or None for other text."""
+    if format_of_text(text) not in ("sgf", "ggf", "quest"):
+        return None
     games = list(parse_games(text))
     if len(games) != 1:
         raise ValueError(f"the text holds {len(games)} games: give one alone, or use parse_games")

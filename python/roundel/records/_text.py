@@ -11,9 +11,11 @@ from roundel.records._formats import sgf
 
 MAX_BYTES = 1 << 30
 
-_WIDE_SQUARE = re.compile(rb"[a-hA-H]\0+[1-8a-h]\0")
-_NARROW_MOVES = re.compile(
-    rb"([a-h][1-8][\t-@]{0,6}){3}|([a-h][1-8]){2}[\r\n]|GM\[[2o]", re.IGNORECASE
+_WIDE_TEXT = re.compile(rb"([ -~]\0{1,3}){4}")
+# Any text in UTF-16 has bytes that look like ASCII, but not like moves or a score sheet.
+_NARROW_GAME = re.compile(
+    rb'([a-h][1-8][\t-@]{0,6}){3}|([a-h][1-8]){2}[\r\n]|GM\[[2o]|"m": ?"|\d\d?([ ,|]{1,9}\d\d?){5}',
+    re.IGNORECASE,
 )
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
 
@@ -34,7 +36,7 @@ def read_text(chunks: Iterator[bytes], encoding: str | None) -> Text:
     encoding = codecs.lookup(named or encoding_of(data)).name
     text = decode(data, encoding)
     doubts: list[Notice | Unread] = []
-    if b"\0" in data and _WIDE_SQUARE.search(data) and _NARROW_MOVES.search(data):
+    if b"\0" in data and _WIDE_TEXT.search(data) and _NARROW_GAME.search(data):
         cause = "only a part of it is in UTF-16 or UTF-32: save all its games in one encoding"
         doubts.append(Unread(None, ValueError(cause)))
     elif not text.isascii() and _is_garbled(data, text, encoding, is_guess=not named):

@@ -47,9 +47,10 @@ impl From<WthorError> for PyErr {
 pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
     if let Ok(text) = text.cast::<PyString>() {
         let pasted = text.to_string_lossy();
-        if is_record(&pasted) {
-            let record = imports::only_game(text)?;
-            return Ok(record.cast::<GameRecord>()?.get().board.clone());
+        if begins_as_record(&pasted)
+            && let Ok(record) = imports::only_game(text)?.cast::<GameRecord>()
+        {
+            return Ok(record.get().board.clone());
         }
         return Ok(transcript::parse(&pasted)?);
     }
@@ -63,7 +64,7 @@ pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
 }
 
 /// Whether the text begins as SGF, GGF or JSON does.
-fn is_record(text: &str) -> bool {
+fn begins_as_record(text: &str) -> bool {
     let mut signs = text
         .chars()
         .filter(|c| !c.is_whitespace() && *c != '\u{feff}');

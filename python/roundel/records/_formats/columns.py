@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import OthelloBoard, holds_game, holds_position
+from roundel._othello.games import final_margin
 from roundel._othello.values import Player
 from roundel._support.streams import CHUNK
 from roundel.records._formats.leftovers import FOUR_SQUARES, SQUARE
@@ -112,7 +113,7 @@ def _details(names: _Row, moves: int, rows: list[_Row]) -> dict[str, int]:
     for at, name in enumerate(names):
         if detail := _DETAIL.fullmatch(key(name)):
             field = detail[1].replace("tournament", "event")
-            if field not in ("black", "white") or not _counts_discs(field, at, moves, rows):
+            if not _counts_discs(field, at, moves, rows):
                 choices.setdefault(field, []).append(at)
 
     def has_words(at: int) -> bool:
@@ -121,12 +122,16 @@ def _details(names: _Row, moves: int, rows: list[_Row]) -> dict[str, int]:
     return {field: max(columns, key=has_words) for field, columns in choices.items()}
 
 
-def _counts_discs(side: str, column: int, moves: int, rows: list[_Row]) -> bool:
-    """Return whether a column called "black" or "white" holds that side's final discs."""
-    player, matches = Player[side.upper()], []
+def _counts_discs(field: str, column: int, moves: int, rows: list[_Row]) -> bool:
+    """Return whether a column named for a side holds its discs, or one of results holds Black's."""
+    if field not in ("black", "white", "result"):
+        return False
+    player = Player.WHITE if field == "white" else Player.BLACK
+    is_count, is_margin = [], []
     for row in rows:
         with suppress(IndexError, ValueError):
-            discs, board = float(row[column]), OthelloBoard.from_transcript(row[moves])
+            number, board = float(row[column]), OthelloBoard.from_transcript(row[moves])
             with_empty_squares = 64 - board.count(player.opponent)
-            matches.append(discs in (board.count(player), with_empty_squares))
-    return bool(matches) and all(matches)
+            is_count.append(number in (board.count(player), with_empty_squares))
+            is_margin.append(number in (board.get_value(), final_margin(board)))
+    return bool(is_count) and all(is_count) and not (field == "result" and all(is_margin))

@@ -4,7 +4,7 @@ import re
 import reprlib
 from collections.abc import Iterator
 
-from roundel._native import GameRecord, OthelloBoard, PgnGames, holds_game, read_pgn
+from roundel._native import GameRecord, OthelloBoard, PgnGames, holds_game, holds_position, read_pgn
 from roundel._othello.games import ends_with_pass
 from roundel.records._entries import GameWithWarnings, Losses, TextEntry, attempt, omissions
 from roundel.records._formats.leftovers import (
@@ -19,6 +19,10 @@ from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, rea
 _TEXT = PercentEscape("\r\n\0")
 _TAG_LINE = re.compile(r"[\s\ufeff]*\[\s*[A-Za-z]")
 _STRUCTURE = ("FEN", "SetUp", "Margin")
+_SIZE_TAGS = {"size", "boardsize"}
+_RULE_TAGS = {"variant", *_SIZE_TAGS}
+_POSITION_TAGS = {"Setup", "SetUp", "Position", "Start", "StartPos", "Board", "OBF", "Fen", "fen"}
+_OTHER_START = "a position in a tag other than FEN is not taken for the start of its game"
 _USUAL_RULES = ("", "?", "xot", "othello", "reversi", "standard", "normal", "from position")
 
 _DISCS = re.compile(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})")
@@ -42,7 +46,7 @@ def read_result(text: str) -> Result:
 
 
 def _is_variant(name: str, value: str) -> bool:
-    if name.lower() in ("size", "boardsize"):
+    if name.lower() in _SIZE_TAGS:
         return value.strip() not in ("8", "8x8")
     return name == "Variant" and value.strip().lower() not in _USUAL_RULES
 
@@ -77,10 +81,11 @@ def _holds_untagged_game(text: str) -> bool:
 
 
 def _parse(text: str) -> GameWithWarnings:
-    written, moves, omitted = read_pgn(text)
-    tags = [(name, _unescape(value)) for name, value in written]
+    tags, moves, omitted = read_pgn(text)
+    if "\\" in text or "%" in text:
+        tags = [(name, _unescape(value)) for name, value in tags]
     for name, value in tags:
-        if _is_variant(name, value):
+        if name.lower() in _RULE_TAGS and _is_variant(name, value):
             raise ValueError(f"its {name} is {reprlib.repr(value)}; only 8x8 Othello can be read")
     # Their parentheses and braces would make other formats pass for variations and comments.
     if any(omitted) and RECORD.search(text, text.rfind('"]') + 1):
@@ -99,11 +104,13 @@ def _parse(text: str) -> GameWithWarnings:
     warnings = omissions(*omitted)
     if "://" in moves and FOUR_SQUARES.search(moves.partition("://")[2]):
         warnings |= {MOVES_IN_A_WORD}
+    if not start and any(holds_position(named[name]) for name in named.keys() & _POSITION_TAGS):
+        warnings |= {_OTHER_START}
     return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
 
 
 def _unescape(value: str) -> str:
-    return _TEXT.unescape(re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value)
+    return _TEXT.unescape(re.sub(r'\\(["\\])', r"\1", value))
 
 
 def _from_fen(fen: str) -> OthelloBoard:

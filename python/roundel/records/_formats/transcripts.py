@@ -1,7 +1,7 @@
 """Plain text: a game a line, or a game over several lines, as it was pasted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -113,12 +113,17 @@ def _read_all(text: Iterator[_Line]) -> Iterator[TextEntry]:
     if _is_one_game(head):
         yield _read_as_one(text)
         return
-    for _, paragraph in groupby(text, lambda line: not line.text.strip()):
+    for paragraph in _paragraphs(text):
         head, rest = peek(paragraph, _MAX_LINES_OF_A_GAME)
         if _is_one_game(head):
             yield _read_as_one(rest)
         else:
             yield from (attempt(_parse, line.number, line.text) for line in rest if line.is_game)
+
+
+def _paragraphs(text: Iterable[_Line]) -> Iterator[Iterator[_Line]]:
+    groups = groupby(text, lambda line: not line.text.strip())
+    return (paragraph for is_blank, paragraph in groups if not is_blank)
 
 
 def _parse(text: str) -> GameRecord | GameWithWarnings:
@@ -130,7 +135,7 @@ def _parse(text: str) -> GameRecord | GameWithWarnings:
     return record
 
 
-def _read_as_one(text: Iterator[_Line]) -> TextEntry:
+def _read_as_one(text: Iterable[_Line]) -> TextEntry:
     lines = list(text)
     entry = attempt(_parse, lines[0].number, "\n".join(line.text for line in lines))
     games = [line.text for line in lines if line.is_game]
@@ -154,8 +159,11 @@ def _is_one_game(head: list[_Line]) -> bool:
     if any(map(holds_position, games[1:])):
         return False
     is_list = _is_list(games)
-    if isinstance(_read_as_one(iter(head)), Failure):
-        return not is_list and _lines_continue_one_game(games)
+    if isinstance(_read_as_one(head), Failure):
+        paragraphs = (list(lines) for lines in _paragraphs(head))
+        entries = (_read_as_one(lines) for lines in paragraphs if any(n.is_game for n in lines))
+        has_bad_paragraph = any(isinstance(entry, Failure) for entry in entries)
+        return not is_list and has_bad_paragraph and _lines_continue_one_game(games)
     # A few very short lines can be read both ways. Programs write lists without spaces.
     return not is_list or any(" " in line.strip() for line in games if ";" not in line)
 
