@@ -34,6 +34,10 @@ def test_the_opening_is_not_the_game(names):
     assert (transcripts([game]), list(game.headers.values())) == ([LONG], [LONG[:10]])
 
 
+def test_a_title_with_a_comma_is_no_row_of_names():
+    assert transcripts(parse_games("My game, Black\nf5 d6 c3 d3\nc4 f4")) == ["f5d6c3d3c4f4"]
+
+
 def test_a_longer_line_does_not_beat_the_column_of_moves():
     assert transcripts(parse_games(f"best line,moves\n{LONG},{SHORT}")) == [SHORT]
 

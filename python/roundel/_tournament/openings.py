@@ -58,7 +58,7 @@ def _read(path: Path) -> Iterable[OthelloBoard]:
         if path.suffix.lower() == ".obf":
             return (problem.board for problem in read_problems(path))
         return (record.board() for record in read_games(path))
-    except FileNotFoundError:
+    except (FileNotFoundError, UnicodeError):
         raise FileNotFoundError(
             f"there is no file of openings {str(path)!r}: give a path, 'balanced', or a list"
         ) from None

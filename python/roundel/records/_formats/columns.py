@@ -92,6 +92,9 @@ def _moves(names: _Row, rows: list[_Row]) -> int | None:
     # Without a name that we know, only games that fit the heading show that this is a table.
     if not has_known_names and any(len(row) != len(names) for row in game_rows):
         return None
+    # A title may have a comma and one of our words too, but the lines below it have no cells.
+    if not named and all(len(row) == 1 for row in rows):
+        return None
     games = {at: list(filter(holds_game, _cells(rows, at))) for at in columns}
 
     def is_moves(at: int) -> bool:
