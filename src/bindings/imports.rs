@@ -1,5 +1,5 @@
 //! All that the bindings fetch from Python by name: the value classes, the display hooks, and
-//! three helpers. Everything else goes back to Python as data.
+//! a few helpers. Everything else goes back to Python as data.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;

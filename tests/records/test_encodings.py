@@ -86,3 +86,10 @@ def test_each_line_comes_before_the_next_chunk_is_asked_for(encoding):
     lines = decode_lines(chunks())
     assert (next(lines), asked) == ("né", [])
     assert list(lines) == ["b", "", "c"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_board_in_utf_16_without_a_mark(tmp_path, encoding):
+    path = tmp_path / "a.obf"
+    path.write_bytes(f"{BLACK_MUST_PASS};\n".encode(encoding))
+    assert next(read_problems(path)).board.to_obf() == BLACK_MUST_PASS

@@ -42,9 +42,6 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES, compat_names=False
     )
-    if found["encoding"] in ("utf-16-le", "utf-16-be"):
-        # It picks the byte order that gives more letters, which turns a board into Chinese.
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     return found["encoding"] or "utf-8"
 
 
