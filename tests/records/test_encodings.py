@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundel import OthelloBoard
 from roundel._support.encodings import decode_lines
 from roundel.records import RecordError, parse_games, read_games, read_problems
 from tests.support.helpers import BLACK_MUST_PASS, run_roundel
@@ -89,7 +90,6 @@ def test_each_line_comes_before_the_next_chunk_is_asked_for(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_a_board_in_utf_16_without_a_mark(tmp_path, encoding):
-    path = tmp_path / "a.obf"
-    path.write_bytes(f"{BLACK_MUST_PASS};\n".encode(encoding))
-    assert next(read_problems(path)).board.to_obf() == BLACK_MUST_PASS
+def test_a_set_up_game_in_utf_16_without_a_mark(encoding):
+    text = f"{OthelloBoard().to_obf()};{SHORT}\n"
+    assert transcripts(parse_games(text.encode(encoding))) == [SHORT]
