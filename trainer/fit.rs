@@ -1,135 +1,177 @@
-//! Fits the weights to labelled positions, by stochastic gradient descent on the squared error.
+//! Fits the network to labelled positions, by stochastic gradient descent in floating point.
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use roundel::engine::patterns::{Node, SHAPES, largest_number};
-use roundel::engine::weights::{self, PER_DISC, STAGE_LEN, STAGES, TERMS, Weights};
-use roundel::othello::{Position, Square, Symmetry};
+use roundel::engine::evaluation::features::{self, FEATURES, ROWS};
+use roundel::engine::evaluation::patterns::{Node, SHAPES, largest_number};
+use roundel::engine::evaluation::weights::{
+    HALF, OUTPUT_UNIT, ROW_LIMIT, ROW_UNIT, STAGE_LIMIT, STAGES, WIDTH, Weights, pack_row,
+};
+use roundel::othello::kernel::{Kernel, with_kernel};
+use roundel::othello::{Square, Symmetry};
 
-use crate::games::Game;
+use crate::games::Sample;
 
-/// The first step size. It falls to nothing over a stage's passes.
-const RATE: f32 = 0.015;
+/// The first step sizes. They fall to nothing over the fit.
+const ROW_RATE: f32 = 5e-4;
+const BIAS_RATE: f32 = 2e-5;
+const OUTPUT_RATE: f32 = 2e-5;
 
-/// After this many steps a weight slows down, so that rare patterns learn faster than common ones.
-const SETTLED_AFTER: f32 = 100.0;
+/// After this many steps a row slows down, so that rare patterns learn faster than common ones.
+const SETTLED_AFTER: f32 = 1000.0;
 
-/// One game in this many is kept out of the fit, to measure it.
-const HELD_OUT: usize = 50;
+/// The share of its first step size that a row never falls below.
+const SLOWEST: f32 = 0.04;
 
-type Sample = (Position, f32);
+/// Pulls the rows towards zero, which keeps a rare pattern from learning its few games by heart.
+const WEIGHT_DECAY: f32 = 0.03;
 
-/// Fits the stages from the end of the game back. A pattern may be too rare to learn in one stage,
-/// so each starts from the one before, and its first pass takes in its neighbours' positions.
-pub fn fit(games: &[Game], hindsight: f32) -> Weights {
-    let (mut training, mut held_out) = (vec![Vec::new(); STAGES], vec![Vec::new(); STAGES]);
-    for (number, game) in games.iter().enumerate() {
-        let samples = if number % HELD_OUT == 0 {
-            &mut held_out
-        } else {
-            &mut training
-        };
-        for sample in game.labelled_positions(hindsight) {
-            samples[weights::stage(sample.0.empties())].push(sample);
-        }
-    }
+/// Larger errors count as this many discs (Huber's loss), as they are mostly bad labels.
+const LARGEST_ERROR: f32 = 8.0;
+
+/// So many stages in a row share their output weights.
+const STAGES_TOGETHER: usize = 4;
+
+type Vector = [f32; WIDTH];
+
+/// The weights that best fit the samples, after so many passes over them.
+pub fn fit(samples: &mut [Sample], passes: usize) -> Box<Weights> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    let (mut model, mut weights) = (Model::new(), Weights::zero());
-    for stage in 0..STAGES {
-        let neighbourhood = &training[stage.saturating_sub(1)..STAGES.min(stage + 2)];
-        model.steps.fill(0.0);
-        for (mut samples, from, to) in [
-            (neighbourhood.concat(), 1.0, 0.5),
-            (training[stage].clone(), 0.5, 0.0),
-        ] {
-            samples.shuffle(&mut rng);
-            for (done, &sample) in samples.iter().enumerate() {
-                model.learn(
-                    sample,
-                    RATE * (from + (to - from) * done as f32 / samples.len() as f32),
-                );
-            }
-        }
-        let error = model.mean_error(&held_out[stage]);
-        eprintln!("stage {stage}: off by {error:.2} discs on unseen games");
-        model.store(weights.stage_mut(stage));
-    }
-    weights
-}
-
-/// One stage's weights, in discs. Mirror images of a pattern share a weight.
-struct Model {
-    values: Vec<f32>,
-    /// How often each has been moved in this stage.
-    steps: Vec<f32>,
-    /// For each weight, the one that stands for it and its mirror image.
-    shared: Vec<u32>,
-}
-
-impl Model {
-    fn new() -> Self {
-        let mut shared: Vec<u32> = (0..STAGE_LEN as u32).collect();
-        for (shape, squares) in SHAPES.iter().enumerate() {
-            let Some(mirror) = mirror_of(squares) else {
-                continue;
-            };
-            let first = weights::centre(shape) - largest_number(shape);
-            for number in 0..=2 * largest_number(shape) {
-                let digit = |place: usize| number / 3_usize.pow(place as u32) % 3;
-                let image = mirror
-                    .iter()
-                    .rev()
-                    .fold(0, |image, &place| 3 * image + digit(place));
-                shared[first + number] = (first + number.min(image)) as u32;
-            }
-        }
-        Self {
-            values: vec![0.0; STAGE_LEN],
-            steps: vec![0.0; STAGE_LEN],
-            shared,
-        }
-    }
-
-    /// The weights that a position adds up, and how far their sum falls short of its label.
-    fn shortfall(&self, (position, label): Sample) -> ([usize; TERMS], f32) {
-        let (node, moves) = (
-            Node::new(position),
-            [position.moves(), position.passed().moves()],
+    let mut network = Network::new(&mut rng);
+    for pass in 0..passes {
+        eprintln!(
+            "fitting {} positions: pass {} of {passes}",
+            samples.len(),
+            pass + 1
         );
-        let terms = std::array::from_fn(|term| {
-            self.shared[weights::term_index(&node, moves, term) as usize] as usize
+        samples.shuffle(&mut rng);
+        with_kernel!(|kernel| for (done, &sample) in samples.iter().enumerate() {
+            let progress = (pass as f32 + done as f32 / samples.len() as f32) / passes as f32;
+            network.learn(kernel, sample, 1.0 - progress);
         });
-        (
-            terms,
-            label - terms.iter().map(|&term| self.values[term]).sum::<f32>(),
-        )
     }
+    network.quantised()
+}
 
-    fn learn(&mut self, sample: Sample, rate: f32) {
-        let limit = f32::from(i8::MAX) / PER_DISC;
-        let (terms, shortfall) = self.shortfall(sample);
-        for term in terms {
-            self.steps[term] += 1.0;
-            let eagerness = (SETTLED_AFTER / (SETTLED_AFTER + self.steps[term])).sqrt();
-            self.values[term] =
-                (self.values[term] + rate * eagerness * shortfall).clamp(-limit, limit);
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row(Vector);
+
+/// The network of `roundel::engine::evaluation`, in discs.
+struct Network {
+    rows: Vec<Row>,
+    /// How often each row has been moved.
+    steps: Vec<f32>,
+    /// For each row, the one that stands for it and its mirror image.
+    shared: Vec<u32>,
+    biases: [Vector; STAGES],
+    outputs: [Vector; STAGES.div_ceil(STAGES_TOGETHER)],
+}
+
+impl Network {
+    fn new(rng: &mut Xoshiro256PlusPlus) -> Self {
+        // A random bias is enough to make the lanes learn different things.
+        let bias = std::array::from_fn(|_| rng.random_range(-0.5..0.5));
+        let output = std::array::from_fn(|lane| [1.0, -1.0][lane % 2]);
+        Self {
+            rows: vec![Row([0.0; WIDTH]); ROWS],
+            steps: vec![0.0; ROWS],
+            shared: shared_rows(),
+            biases: [bias; _],
+            outputs: [output; _],
         }
     }
 
-    fn mean_error(&self, samples: &[Sample]) -> f32 {
-        let total: f32 = samples
-            .iter()
-            .map(|&sample| self.shortfall(sample).1.abs())
-            .sum();
-        total / samples.len() as f32
+    /// One step towards a sample's label. `pace` scales all the step sizes.
+    #[inline(always)]
+    fn learn(&mut self, kernel: impl Kernel, (position, label): Sample, pace: f32) {
+        let moves = [kernel.moves(position), kernel.moves(position.passed())];
+        let mut rows = features::rows(&Node::new(position), moves);
+        for row in &mut rows {
+            *row = self.shared[*row as usize];
+        }
+        let stage = position.empties() as usize;
+        let bias = &mut self.biases[stage];
+        let output = &mut self.outputs[stage / STAGES_TOGETHER];
+
+        let mut sum = *bias;
+        for row in rows {
+            add_scaled(&mut sum, 1.0, &self.rows[row as usize].0);
+        }
+        let (mut hidden, mut slope) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for first in 0..HALF {
+            let second = first + HALF;
+            let is_positive = f32::from(sum[second] > 0.0);
+            hidden[first] = sum[first] * sum[second];
+            hidden[second] = sum[second] * is_positive;
+            slope[first] = output[first] * sum[second];
+            slope[second] = output[first] * sum[first] + output[second] * is_positive;
+        }
+        let estimate: f32 = hidden.iter().zip(*output).map(|(x, w)| x * w).sum();
+        let error = (label - estimate).clamp(-LARGEST_ERROR, LARGEST_ERROR);
+
+        add_scaled(output, pace * OUTPUT_RATE * error, &hidden);
+        add_scaled(bias, pace * BIAS_RATE * error, &slope);
+        self.move_rows(rows, &slope, error, pace);
     }
 
-    fn store(&self, stage: &mut [i8]) {
-        for (weight, &shared) in stage.iter_mut().zip(&self.shared) {
-            *weight = (self.values[shared as usize] * PER_DISC).round() as i8;
+    #[inline(always)]
+    fn move_rows(&mut self, rows: [u32; FEATURES], slope: &Vector, error: f32, pace: f32) {
+        let limit = f32::from(ROW_LIMIT) / ROW_UNIT as f32;
+        for row in rows {
+            let steps = &mut self.steps[row as usize];
+            *steps += 1.0;
+            let eagerness = (SETTLED_AFTER / (SETTLED_AFTER + *steps)).sqrt();
+            let rate = pace * ROW_RATE * eagerness.max(SLOWEST);
+            let (keep, step) = (1.0 - rate * WEIGHT_DECAY, rate * error);
+            for (weight, slope) in self.rows[row as usize].0.iter_mut().zip(slope) {
+                *weight = (*weight * keep + step * slope).clamp(-limit, limit);
+            }
         }
     }
+
+    fn quantised(&self) -> Box<Weights> {
+        let in_units = |vector: Vector, unit: i32| {
+            vector.map(|x| ((x * unit as f32).round() as i16).clamp(-STAGE_LIMIT, STAGE_LIMIT))
+        };
+        let mut weights = Weights::zero();
+        for (row, &shared) in weights.rows.iter_mut().zip(&self.shared) {
+            *row = pack_row(in_units(self.rows[shared as usize].0, ROW_UNIT));
+        }
+        for (number, stage) in weights.stages.iter_mut().enumerate() {
+            stage.bias = in_units(self.biases[number], ROW_UNIT);
+            stage.output = in_units(self.outputs[number / STAGES_TOGETHER], OUTPUT_UNIT);
+        }
+        weights
+    }
+}
+
+#[inline(always)]
+fn add_scaled(sum: &mut Vector, scale: f32, addend: &Vector) {
+    for lane in 0..WIDTH {
+        sum[lane] += scale * addend[lane];
+    }
+}
+
+/// For each row, the lesser of itself and its mirror image's.
+fn shared_rows() -> Vec<u32> {
+    let mut shared: Vec<u32> = (0..ROWS as u32).collect();
+    for (shape, squares) in SHAPES.iter().enumerate() {
+        let Some(mirror) = mirror_of(squares) else {
+            continue;
+        };
+        let first = features::first_row(shape);
+        for number in 0..=2 * largest_number(shape) {
+            let digit = |place: usize| number / 3_usize.pow(place as u32) % 3;
+            let image = mirror
+                .iter()
+                .rev()
+                .fold(0, |image, &place| 3 * image + digit(place));
+            shared[first + number] = (first + number.min(image)) as u32;
+        }
+    }
+    shared
 }
 
 /// Where each of a shape's squares goes under the reflection that maps it onto itself, if any does.

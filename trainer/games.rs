@@ -1,16 +1,31 @@
-//! Self-play games, in which every position is scored by a search.
+//! Self-play games, in which a search scores every position after a quick opening.
 
-use std::io;
-use std::sync::Arc;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use rand::seq::IteratorRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use roundel::engine::weights::{PER_DISC, Weights};
-use roundel::engine::{Engine, Limits};
+use roundel::engine::{Analysis, Engine, Limits};
 use roundel::interrupt::never;
-use roundel::othello::{Position, Square, Squares};
+use roundel::othello::{Move, Position, Square, Squares};
+
+/// How long an opening is. The searches of a game that starts late are near its end, where their
+/// scores are exact or nearly so.
+const OPENING_MOVES: Range<usize> = 0..36;
+
+/// The searches of the first moves are not followed, or the games would all be alike.
+const RANDOM_MOVES: usize = 6;
+
+/// In an opening, a move that looks this many discs worse than another is played e times less
+/// often. The low values lead to close games like people's, and the high ones to routs.
+const TEMPERATURES: [f32; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 12.0];
+
+/// How often a random move replaces the search's. A search tree is full of such moves.
+const BLUNDER_RATES: [f64; 4] = [0.0, 0.03, 0.06, 0.2];
+
+/// A saved score counts eighths of a disc, as the engine does.
+const PER_DISC: f32 = 8.0;
 
 /// How well the games are played.
 #[derive(Clone, Copy)]
@@ -30,94 +45,127 @@ pub struct Game {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Turn {
-    /// What the search made of the position before the move, in weight units.
+    /// What the search made of the position before the move.
     score: i16,
     square: u8,
-    /// Whether the move is the search's, so that what follows tells more about this position.
-    is_best: u8,
+    /// [`OPENING`], [`BLUNDER`] or [`BEST`].
+    kind: u8,
 }
 
-/// The position, or the one after a forced pass, with 1 or -1 for whose side it is seen from.
-fn playable(position: Position) -> (Position, f32) {
-    if position.moves() == 0 {
-        (position.passed(), -1.0)
+/// There was no search, so the turn has no score.
+const OPENING: u8 = 0;
+const BLUNDER: u8 = 1;
+/// The move is the search's, so what follows tells more about this position.
+const BEST: u8 = 2;
+
+/// A position and the score to learn for it, in discs.
+pub type Sample = (Position, f32);
+
+/// The position after a move and any forced pass, and 1 if the same side is to move or else -1.
+fn after(position: Position, square: Square) -> (Position, f32) {
+    let next = position.after(square, position.flips(square));
+    if next.moves() == 0 {
+        (next.passed(), 1.0)
     } else {
-        (position, 1.0)
+        (next, -1.0)
     }
 }
 
-fn after(position: Position, turn: Turn) -> Position {
-    let square = Square::lowest(1 << turn.square);
-    position.after(square, position.flips(square))
-}
-
 impl Game {
-    /// Each position with the score to learn for it, in discs, from the last to the first.
+    /// The positions that were searched, from the last to the first.
     ///
     /// `hindsight` is how much of a label comes from the next position's, and not from its own
     /// search. More of it carries the end of the game further back, with more noise.
-    pub fn labelled_positions(&self, hindsight: f32) -> impl Iterator<Item = (Position, f32)> {
+    pub fn samples(&self, hindsight: f32) -> impl Iterator<Item = Sample> {
         let mut steps = Vec::with_capacity(60);
         let mut position = Position::START;
         while position.moves() != 0 {
             let turn = self.turns[steps.len()];
-            let (next, sign) = playable(after(position, turn));
-            steps.push((position, turn, -sign));
+            let (next, sign) = after(position, Square::lowest(1 << turn.square));
+            steps.push((position, turn, sign));
             position = next;
         }
-        let mut later = position.final_score() as f32;
+        steps.retain(|(_, turn, _)| turn.kind != OPENING);
+        let mut label = position.final_score() as f32;
         steps.into_iter().rev().map(move |(position, turn, sign)| {
             let searched = f32::from(turn.score) / PER_DISC;
-            later = searched + f32::from(turn.is_best) * hindsight * (sign * later - searched);
-            (position, later)
+            let share = if turn.kind == BEST { hindsight } else { 0.0 };
+            label = searched + share * (sign * label - searched);
+            (position, label)
         })
     }
 }
 
 /// Plays `count` games.
-pub fn play(
-    weights: &Arc<Weights>,
-    strength: Strength,
-    count: usize,
-    seed: u64,
-) -> io::Result<Vec<Game>> {
-    let engine = Engine::new(Arc::clone(weights), 1, 1 << 18).map_err(io::Error::other)?;
+pub fn play(engine: &Engine, strength: Strength, count: usize, seed: u64) -> Vec<Game> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    Ok((0..count)
-        .map(|_| play_one(&engine, strength, &mut rng))
-        .collect())
+    (0..count)
+        .map(|_| play_one(engine, strength, &mut rng))
+        .collect()
 }
 
-/// A random opening and random slips show the engine the lopsided positions that people reach, and
-/// that fill its own search trees.
 fn play_one(engine: &Engine, strength: Strength, rng: &mut Xoshiro256PlusPlus) -> Game {
-    let opening = rng.random_range(4..16);
-    let slips = [0.02, 0.05, 0.1, 0.3][rng.random_range(0..4)];
+    let opening = rng.random_range(OPENING_MOVES);
+    let temperature = TEMPERATURES[rng.random_range(..TEMPERATURES.len())];
+    let blunder_rate = BLUNDER_RATES[rng.random_range(..BLUNDER_RATES.len())];
     let (mut game, mut position) = (Game::zeroed(), Position::START);
+    // The last proof, for as long as the game follows its line.
+    let mut proof: Option<Analysis> = None;
     for (number, turn) in game.turns.iter_mut().enumerate() {
-        let Some(random) = Squares(position.moves()).choose(rng) else {
+        let Some(mut square) = Squares(position.moves()).choose(rng) else {
             break;
         };
-        let depth = (position.empties() > strength.exact_from).then_some(strength.depth);
-        let limits = Limits {
-            depth,
-            ..Limits::default()
-        };
-        let found = engine
-            .search(position, limits, &never, &|_| Ok(()))
-            .expect("nothing interrupts");
-        let best = found.line[0].index();
-        let square = if number < opening || rng.random_bool(slips) {
-            random.index() as u8
+        if number < opening {
+            square = opening_move(engine, position, temperature, rng);
         } else {
-            best
-        };
-        *turn = Turn {
-            score: (found.score * PER_DISC) as i16,
-            square,
-            is_best: (square == best).into(),
-        };
-        position = playable(after(position, *turn)).0;
+            let found = proof.get_or_insert_with(|| search(engine, position, strength));
+            let best = next_placement(&mut found.line);
+            if number >= RANDOM_MOVES && !rng.random_bool(blunder_rate) {
+                square = best;
+            }
+            turn.score = (found.score * PER_DISC) as i16;
+            turn.kind = if square == best { BEST } else { BLUNDER };
+        }
+        turn.square = square.index() as u8;
+        let sign;
+        (position, sign) = after(position, square);
+        proof = proof.filter(|found| found.exact && turn.kind == BEST);
+        if let Some(found) = &mut proof {
+            found.score *= sign;
+        }
     }
     game
+}
+
+fn opening_move(
+    engine: &Engine,
+    position: Position,
+    temperature: f32,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Square {
+    let with_weight = |square| {
+        let score = -engine.evaluate(position.after(square, position.flips(square)));
+        (square, (score / temperature).exp())
+    };
+    let moves: Vec<_> = Squares(position.moves()).map(with_weight).collect();
+    let chosen = moves.choose_weighted(rng, |&(_, weight)| weight);
+    chosen.expect("there is a move, and its weight is finite").0
+}
+
+fn search(engine: &Engine, position: Position, strength: Strength) -> Analysis {
+    let limits = Limits {
+        depth: (position.empties() > strength.exact_from).then_some(strength.depth),
+        ..Limits::default()
+    };
+    let found = engine.search(position, limits, &never, &|_| Ok(()));
+    found.expect("nothing interrupts")
+}
+
+/// Takes the first placement off a line, with any pass before it.
+fn next_placement(line: &mut Vec<Move>) -> Square {
+    loop {
+        if let Some(square) = line.remove(0).square() {
+            return square;
+        }
+    }
 }

@@ -2,26 +2,36 @@
 //!
 //! Each round plays games with the weights of the round before, and fits new weights to the latest
 //! games. Everything is seeded and is saved in `FOLDER` as it is made, so the same command goes on
-//! from where it was stopped. The result is `FOLDER/weights.gz`.
+//! from where it was stopped. The result is `FOLDER/weights.bin`.
 
+mod errors;
 mod fit;
 mod games;
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io, thread};
 
-use games::{Game, Strength};
-use roundel::engine::weights::Weights;
+use games::{Game, Sample, Strength};
+use roundel::engine::Engine;
+use roundel::engine::evaluation::weights::Weights;
 
 /// Games are played and saved in batches of this many.
-const BATCH: usize = 5000;
+const BATCH: usize = 10_000;
+
+/// So many of a round's games are kept out of the fit, to measure it and to fit the error model.
+const HELD_OUT: usize = 2000;
+
+/// How many positions the error model is fitted to.
+const ERROR_SAMPLES: usize = 8000;
+
+/// How often a fit goes over its positions.
+const PASSES: usize = 2;
 
 struct Round {
     batches: usize,
     strength: Strength,
-    /// See [`Game::labelled_positions`].
+    /// See [`Game::samples`].
     hindsight: f32,
     /// The first round whose games are still good enough to learn from.
     learns_from: usize,
@@ -42,15 +52,16 @@ const fn round(
     }
 }
 
-const ROUNDS: [Round; 8] = [
-    round(4, 1, 8, 1.0, 0),
-    round(6, 1, 10, 1.0, 1),
-    round(10, 2, 10, 1.0, 2),
-    round(20, 2, 11, 0.9, 3),
-    round(38, 3, 12, 0.85, 4),
-    round(16, 4, 14, 0.85, 4),
-    round(24, 4, 14, 0.8, 5),
-    round(24, 4, 14, 0.75, 5),
+const ROUNDS: [Round; 9] = [
+    round(2, 1, 8, 1.0, 0),
+    round(3, 1, 8, 1.0, 1),
+    round(6, 1, 9, 0.95, 2),
+    round(10, 2, 10, 0.9, 3),
+    round(20, 2, 10, 0.85, 4),
+    round(14, 3, 11, 0.7, 5),
+    round(20, 3, 12, 0.7, 6),
+    round(90, 3, 12, 0.7, 6),
+    round(190, 3, 12, 0.7, 6),
 ];
 
 fn main() -> io::Result<()> {
@@ -59,20 +70,43 @@ fn main() -> io::Result<()> {
         .ok_or(io::Error::other("usage: train FOLDER"))?;
     let folder = Path::new(&folder);
     fs::create_dir_all(folder)?;
-    let mut weights = Arc::new(Weights::zero());
-    for (number, round) in ROUNDS.iter().enumerate() {
-        let path = folder.join(format!("weights-{number}.gz"));
+    let mut weights: &Weights = Box::leak(Weights::zero());
+    for number in 0..ROUNDS.len() {
+        let path = folder.join(format!("weights-{number}.bin"));
         if !path.exists() {
-            play_round(folder, number, &weights)?;
-            let games = load_games(folder, round.learns_from..=number)?;
-            let mut file = Vec::new();
-            fit::fit(&games, round.hindsight).write(&mut file)?;
-            save(&path, &file)?;
+            play_round(folder, number, weights)?;
+            save(&path, bytemuck::bytes_of(&*learn(folder, number)?))?;
         }
-        weights = Arc::new(Weights::read(fs::File::open(&path)?)?);
-        fs::copy(path, folder.join("weights.gz"))?;
+        weights = Weights::from_bytes(fs::read(&path)?.leak()).map_err(io::Error::other)?;
+        fs::copy(path, folder.join("weights.bin"))?;
     }
     Ok(())
+}
+
+fn engine(weights: &Weights, hash_bytes: usize) -> io::Result<Engine<'_>> {
+    Engine::new(weights, 1, hash_bytes).map_err(io::Error::other)
+}
+
+/// The weights that a round's games, and those before it, lead to.
+fn learn(folder: &Path, number: usize) -> io::Result<Box<Weights>> {
+    let round = &ROUNDS[number];
+    let samples = |games: &[Game]| -> Vec<Sample> {
+        let samples = games.iter().flat_map(|game| game.samples(round.hindsight));
+        samples.collect()
+    };
+    let games = load_games(folder, round.learns_from..=number)?;
+    let (training, held_out) = games.split_at(games.len() - HELD_OUT);
+    let (mut weights, held_out) = (fit::fit(&mut samples(training), PASSES), samples(held_out));
+    let engine = engine(&weights, 1 << 24)?;
+    let miss = |&(position, label): &Sample| (engine.evaluate(position) - label).abs();
+    let error = held_out.iter().map(miss).sum::<f32>() / held_out.len() as f32;
+    eprintln!("round {number}: off by {error:.3} discs on unseen games");
+    // Self-play is too shallow for ProbCut, so only the last weights need an error model.
+    if number == ROUNDS.len() - 1 {
+        let spread = held_out.iter().step_by(held_out.len() / ERROR_SAMPLES);
+        weights.errors = errors::fit(&engine, spread.map(|&(position, _)| position));
+    }
+    Ok(weights)
 }
 
 fn batch_name(round: usize, batch: usize) -> String {
@@ -80,7 +114,7 @@ fn batch_name(round: usize, batch: usize) -> String {
 }
 
 /// Plays the batches of a round that are not saved yet, on all cores.
-fn play_round(folder: &Path, number: usize, weights: &Arc<Weights>) -> io::Result<()> {
+fn play_round(folder: &Path, number: usize, weights: &Weights) -> io::Result<()> {
     let round = &ROUNDS[number];
     let next = AtomicUsize::new(0);
     let work = || -> io::Result<()> {
@@ -90,7 +124,7 @@ fn play_round(folder: &Path, number: usize, weights: &Arc<Weights>) -> io::Resul
             let path = folder.join(batch_name(number, batch));
             if !path.exists() {
                 let seed = (number << 16 | batch) as u64;
-                let games = games::play(weights, round.strength, BATCH, seed)?;
+                let games = games::play(&engine(weights, 1 << 17)?, round.strength, BATCH, seed);
                 save(&path, bytemuck::cast_slice(&games))?;
                 eprintln!(
                     "round {number}: played batch {} of {}",

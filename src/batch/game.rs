@@ -60,6 +60,22 @@ impl Game {
         self.plies += 1;
     }
 
+    /// Plays an allowed action in each of up to four games, all at once.
+    #[inline(always)]
+    pub fn play_four(kernel: impl Kernel, games: &mut [Self], actions: &[u8]) {
+        let mut plays = [Default::default(); 4];
+        for ((play, game), &action) in plays.iter_mut().zip(&*games).zip(actions) {
+            *play = (
+                game.position,
+                Square::from_index(action).map_or(0, Square::bit),
+            );
+        }
+        for (game, child) in games.iter_mut().zip(kernel.play_four(plays)) {
+            (game.position, game.placements) = child;
+            game.plies += 1;
+        }
+    }
+
     /// Plays any action, or says why not. `index` names the game in errors.
     #[inline(always)]
     pub fn play_checked(

@@ -139,17 +139,20 @@ impl Batch {
         self.check(actions)?;
         let mut endings = Vec::new();
         // One loop plays and writes, so that the arithmetic hides the wait for memory.
-        for (index, (game, &action)) in self.games.iter_mut().zip(actions).enumerate() {
-            game.play(kernel, action);
-            if game.is_over(kernel) {
-                endings.push(Ending {
-                    game: index,
-                    position: game.position,
-                });
-                self.finished_plies[index] = game.plies;
-                *game = Game::START;
+        let fours = self.games.chunks_mut(4).zip(actions.chunks(4));
+        for (first, (games, actions)) in (0..).step_by(4).zip(fours) {
+            Game::play_four(kernel, games, actions);
+            for (index, game) in (first..).zip(games) {
+                if game.is_over(kernel) {
+                    endings.push(Ending {
+                        game: index,
+                        position: game.position,
+                    });
+                    self.finished_plies[index] = game.plies;
+                    *game = Game::START;
+                }
+                frame.write(index, *game);
             }
-            frame.write(index, *game);
         }
         let row = usize::from(self.clock) * actions.len();
         self.log[row..][..actions.len()].copy_from_slice(actions);

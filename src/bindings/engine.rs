@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use super::board::OthelloBoard;
 use super::call::call;
 use super::cancel::CancelFlag;
-use crate::engine::weights::Weights;
-use crate::engine::{self, Analysis, Limits};
+use crate::engine::evaluation::weights::Weights;
+use crate::engine::{self, Analysis, Limits, Progress};
 use crate::interrupt::{Interrupted, Poll};
 
 /// Depth, seconds and nodes.
@@ -40,7 +40,7 @@ fn raw(found: &Analysis) -> RawAnalysis {
 /// The search itself. `roundel.Engine` checks the arguments and builds each `Analysis`.
 #[pyclass(frozen, module = "roundel._native")]
 pub struct EngineCore {
-    pub engine: Arc<engine::Engine>,
+    pub engine: Arc<engine::Engine<'static>>,
     /// Every long call watches this.
     pub cancel: CancelFlag,
 }
@@ -49,9 +49,7 @@ pub struct EngineCore {
 impl EngineCore {
     #[new]
     fn new(py: Python, threads: usize, hash_bytes: usize) -> PyResult<Self> {
-        // The first call unpacks the weights under a lock. Holding the GIL keeps a fork out of it.
-        let weights = Weights::shipped();
-        let engine = py.detach(|| engine::Engine::new(weights, threads, hash_bytes));
+        let engine = py.detach(|| engine::Engine::new(Weights::shipped(), threads, hash_bytes));
         let engine = engine.map_err(|error| PyMemoryError::new_err(error.to_string()))?;
         Ok(Self {
             engine: Arc::new(engine),
@@ -78,20 +76,34 @@ impl EngineCore {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<RawAnalysis> {
         let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
-        let raised = OnceLock::new();
-        let report = |found: &Analysis| {
-            let Some(progress) = &progress else {
-                return Ok(());
-            };
-            let called = Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
-            called.ok_or(Interrupted)?.map_err(|error| {
-                raised.get_or_init(|| error);
-                Interrupted
-            })
-        };
-        let search = |poll: Poll| self.engine.search(position, limits, poll, &report);
-        let found = self.cancel.watch(board.py(), search);
-        Ok(raw(&raised.into_inner().map_or(found, Err)?))
+        self.with_progress(board.py(), progress, |poll, report| {
+            self.engine.search(position, limits, poll, report)
+        })
+    }
+
+    fn solve_outcome(
+        &self,
+        board: &Bound<OthelloBoard>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<RawAnalysis> {
+        let position = board.try_borrow()?.0.position();
+        self.with_progress(board.py(), progress, |poll, report| {
+            self.engine.solve_outcome(position, poll, report)
+        })
+    }
+
+    /// Return the index of the move to play in a game.
+    fn play(
+        &self,
+        board: &Bound<OthelloBoard>,
+        raw_limits: RawLimits,
+        seed: Option<u64>,
+    ) -> PyResult<u8> {
+        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        let chosen = self.cancel.watch(board.py(), |poll| {
+            self.engine.play(position, limits, seed, poll)
+        })?;
+        Ok(chosen.index())
     }
 
     fn score_moves(
@@ -104,5 +116,35 @@ impl EngineCore {
             self.engine.score_moves(position, limits, poll)
         })?;
         Ok(found.iter().map(raw).collect())
+    }
+}
+
+/// Return a bit for each move that does not lose every disc by force, or for all if each does.
+#[pyfunction]
+pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> u64 {
+    engine::moves_avoiding_wipe_out(board.0.position())
+}
+
+impl EngineCore {
+    /// Runs a search that calls `progress` after each iteration, and raises what that call raises.
+    fn with_progress(
+        &self,
+        py: Python,
+        progress: Option<Py<PyAny>>,
+        search: impl FnOnce(Poll, Progress) -> Result<Analysis, Interrupted> + Send,
+    ) -> PyResult<RawAnalysis> {
+        let raised = OnceLock::new();
+        let report = |found: &Analysis| {
+            let Some(progress) = &progress else {
+                return Ok(());
+            };
+            let called = Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
+            called.ok_or(Interrupted)?.map_err(|error| {
+                raised.get_or_init(|| error);
+                Interrupted
+            })
+        };
+        let found = self.cancel.watch(py, |poll| search(poll, &report));
+        Ok(raw(&raised.into_inner().map_or(found, Err)?))
     }
 }

@@ -27,7 +27,7 @@ mod _native {
         board::{OthelloBoard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
-        engine::EngineCore,
+        engine::{EngineCore, moves_avoiding_wipe_out},
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,
         moves::OthelloMove,

@@ -1,42 +1,51 @@
 //! The Othello engine: a learned evaluation, a selective search and an exact solver.
 //!
 //! ```text
-//! deepening   searches again and again with more effort, until a limit is reached
-//!   search      principal-variation search over the shared `table`, split between `threads`
-//!     ordering    the likeliest cut-off first
-//!     probcut     skips what a shallow search says is hopeless
-//!     midgame     the last plies before the evaluation (`patterns`, `weights`)
-//!     endgame     the last empty squares, exactly
+//! deepening     searches again and again with more effort, until a limit is reached
+//!   root          one iteration over the position's own moves, with aspiration windows
+//!     search        principal-variation search over the shared `table`, split between `threads`
+//!       ordering      the likeliest cut-off first
+//!       probcut       skips what a shallow search says is hopeless
+//!       midgame       the last plies before the `evaluation`
+//!       endgame       the last empty squares, exactly
+//! wipe_out      keeps a player out of short tactics that the search may miss
 //! ```
 
 mod deepening;
 mod effort;
 mod endgame;
+pub mod evaluation;
 mod limits;
+mod memory;
 mod midgame;
 mod ordering;
-pub mod patterns;
 mod probcut;
 mod regions;
+mod root;
 mod score;
 mod search;
 mod table;
 mod threads;
-pub mod weights;
+mod wipe_out;
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
 pub use limits::Limits;
+pub use probcut::ErrorModel;
 pub use table::OutOfMemory;
+pub use wipe_out::moves_avoiding_wipe_out;
 
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::with_kernel;
 use crate::othello::{Move, Position};
-use deepening::Scope;
-use patterns::Node;
+use deepening::Task;
+use evaluation::patterns::Node;
+use evaluation::weights::Weights;
+use root::{Question, RootMove};
 use table::Table;
-use weights::Weights;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,19 +67,33 @@ pub struct Analysis {
 /// Hears the result of each iteration, and may stop the search.
 pub type Progress<'a> = &'a dyn Fn(&Analysis) -> Result<(), Interrupted>;
 
-/// Searches positions. No search depends on an earlier one, and several may run at once.
-pub struct Engine {
-    weights: Arc<Weights>,
+/// Searches positions. Several searches may run at once, and only [`play`](Self::play) can depend
+/// on an earlier one.
+///
+/// ```
+/// use roundel::engine::{Engine, Limits, evaluation::weights::Weights};
+/// use roundel::interrupt::never;
+///
+/// let engine = Engine::new(Weights::shipped(), 1, 1 << 20)?;
+/// let board = roundel::formats::transcript::parse("e6f4e3f6g5d6e7f5")?;
+/// let limits = Limits { depth: Some(4), ..Limits::default() };
+/// let found = engine.search(board.position(), limits, &never, &|_| Ok(()))?;
+/// // Black can flip every white disc.
+/// assert_eq!((found.line[0].to_string(), found.score), ("c5".into(), 64.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine<'w> {
+    weights: &'w Weights,
     table: Table,
     threads: usize,
     /// The size of each thread's private table of small endgames.
     cache_bytes: usize,
 }
 
-impl Engine {
+impl<'w> Engine<'w> {
     /// An engine whose tables take `hash_bytes` in all.
     pub fn new(
-        weights: Arc<Weights>,
+        weights: &'w Weights,
         threads: usize,
         hash_bytes: usize,
     ) -> Result<Self, OutOfMemory> {
@@ -99,9 +122,8 @@ impl Engine {
         poll: Poll,
         progress: Progress,
     ) -> Result<Analysis, Interrupted> {
-        Ok(self
-            .analyse(position, Scope::BestMove, limits, poll, progress)?
-            .swap_remove(0))
+        let found = self.analyse(position, Question::BestMove, limits, poll, progress);
+        Ok(found?.swap_remove(0))
     }
 
     /// A score for each move, or for the forced pass, best first and all at the same depth.
@@ -111,11 +133,91 @@ impl Engine {
         limits: Limits,
         poll: Poll,
     ) -> Result<Vec<Analysis>, Interrupted> {
-        let scope = if position.moves() == 0 {
-            Scope::BestMove
-        } else {
-            Scope::EveryMove
+        self.analyse(position, Question::EveryMove, limits, poll, &|_| Ok(()))
+    }
+
+    /// Proves who wins. The score is 1, 0 or -1, and only a draw has a line beyond its first move.
+    pub fn solve_outcome(
+        &self,
+        position: Position,
+        poll: Poll,
+        progress: Progress,
+    ) -> Result<Analysis, Interrupted> {
+        let as_outcome = |found: &Analysis| Analysis {
+            score: f32::from(i8::from(found.score > 0.0) - i8::from(found.score < 0.0)),
+            ..found.clone()
         };
-        self.analyse(position, scope, limits, poll, &|_| Ok(()))
+        let report = |found: &Analysis| progress(&as_outcome(found));
+        let found = self.analyse(
+            position,
+            Question::Outcome,
+            Limits::default(),
+            poll,
+            &report,
+        );
+        Ok(as_outcome(&found?[0]))
+    }
+
+    /// The move to play in a game, which is the pass if no disc can be placed.
+    ///
+    /// Unlike [`search`](Self::search), this takes a better move from an iteration that was cut
+    /// short. When time alone limits it, so that it cannot be repeated anyway, it builds on what
+    /// earlier calls left in the table. A `seed` chooses between moves that have the same score.
+    pub fn play(
+        &self,
+        position: Position,
+        limits: Limits,
+        seed: Option<u64>,
+        poll: Poll,
+    ) -> Result<Move, Interrupted> {
+        let mut moves = RootMove::among(position, moves_avoiding_wipe_out(position));
+        if let Some(mut rng) = seed.map(SplitMix64::seed_from_u64) {
+            for mv in &mut moves {
+                mv.preference = rng.next_u64();
+            }
+        }
+        if moves.len() > 1 {
+            let task = Task {
+                position,
+                question: Question::BestMove,
+                limits,
+                table: if limits.time.is_some() && limits.depth.is_none() {
+                    self.table.continued()
+                } else {
+                    self.table.fresh()
+                },
+            };
+            self.deepen(task, &mut moves, poll, &|_| Ok(()))?;
+        }
+        Ok(moves[0].line[0])
+    }
+
+    fn analyse(
+        &self,
+        position: Position,
+        question: Question,
+        limits: Limits,
+        poll: Poll,
+        progress: Progress,
+    ) -> Result<Vec<Analysis>, Interrupted> {
+        if position.is_over() {
+            let result = Analysis {
+                score: position.final_score() as f32,
+                exact: true,
+                line: Vec::new(),
+                depth: position.empties(),
+                nodes: 1,
+                elapsed: Duration::ZERO,
+            };
+            return progress(&result).map(|()| vec![result]);
+        }
+        let task = Task {
+            position,
+            question,
+            limits,
+            table: self.table.fresh(),
+        };
+        let mut moves = RootMove::among(position, position.moves());
+        self.deepen(task, &mut moves, poll, progress)
     }
 }

@@ -6,8 +6,8 @@
 use arrayvec::ArrayVec;
 
 use super::effort::Effort;
+use super::evaluation::patterns::Node;
 use super::limits::Stopped;
-use super::patterns::Node;
 use super::regions::{CORNERS, potential_moves};
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
@@ -96,7 +96,7 @@ impl<K: Kernel> Searcher<'_, K> {
             beta: INFINITY,
         };
         if depth <= midgame::MAX_DEPTH {
-            return Ok(-self.look_ahead(child, window, depth));
+            return Ok(-self.look_ahead(child, window, Effort::selective(depth)));
         }
         Ok(-self.search(child, window, Effort::selective(depth))?)
     }
@@ -106,15 +106,14 @@ impl<K: Kernel> Searcher<'_, K> {
 #[inline(always)]
 fn freedom(child: Position, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
-    16 * count(replies) + 12 * count(replies & CORNERS) + 2 * count(potential_moves(child))
+    20 * count(replies) + 12 * count(replies & CORNERS) + 4 * count(potential_moves(child))
 }
 
 /// How deep to look at each move in order to rank it: the larger the tree, the more it pays.
 fn scout_depth(depth: u32, solving: bool, window: Window) -> u32 {
-    let free = match solving {
-        true if window.is_null() => 14,
-        true => 12,
-        false => 4,
-    };
-    (depth.saturating_sub(free) / 3).min(6)
+    match solving {
+        true if window.is_null() => depth.saturating_sub(18).min(8),
+        true => depth.saturating_sub(13).min(8),
+        false => (depth.saturating_sub(4) / 3).min(6),
+    }
 }

@@ -1,40 +1,94 @@
 //! Multi-ProbCut: a shallow search predicts a deep one, to within an error that can be measured.
 //! When the prediction is far enough outside the window, the deep search is skipped.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::effort::{Care, Effort};
+use super::evaluation::patterns::Node;
+use super::evaluation::weights::STAGES;
 use super::limits::Stopped;
-use super::patterns::Node;
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
+use crate::othello::Position;
 use crate::othello::kernel::Kernel;
 
 /// How many standard deviations outside the window a prediction must be.
 fn deviations(care: Care) -> Option<f32> {
     match care {
-        Care::Low => Some(0.9),
-        Care::Medium => Some(1.4),
-        Care::High => Some(2.0),
+        Care::Low => Some(1.05),
+        Care::Medium => Some(1.6),
+        Care::High => Some(2.2),
         Care::Total => None,
     }
 }
 
-/// The standard deviation, in discs, of a deep search's score from a shallow one's.
+/// How far a deep search's score is likely to be from a shallow one's. The trainer fits it.
 ///
-/// Fitted to searches of depths 0 to 10, and exact scores, at 15 to 50 empty squares of tournament
-/// games. The doubt in a score grows as the board fills, and shrinks with depth.
-fn deviation(empties: u32, shallow: u32, deep: u32) -> f32 {
-    let doubt_without_search = (0.24 * (60.0 - empties as f32)).clamp(2.0, 8.6);
-    let variance_left = |depth: u32| {
-        if depth == empties {
-            0.0
-        } else {
-            6.0 / (6.0 + depth as f32)
-        }
+/// A score's variance from the true one depends on the stage of the game, and shrinks with depth.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct ErrorModel {
+    /// The standard deviation of the evaluation in discs, by the number of empty squares.
+    pub deviation_at_depth_0: [f32; STAGES],
+    /// The depth of a search that has half the variance of the evaluation.
+    pub halving_depth: f32,
+}
+
+impl ErrorModel {
+    /// A guess, which serves until there are games to fit it to.
+    pub const UNFITTED: Self = Self {
+        deviation_at_depth_0: [6.0; STAGES],
+        halving_depth: 6.0,
     };
-    doubt_without_search * (variance_left(shallow) - variance_left(deep)).sqrt()
+
+    /// The standard deviation, in discs, of the score at depth `deep` from that at `shallow`.
+    #[inline(always)]
+    pub fn deviation(&self, empties: u32, shallow: u32, deep: u32) -> f32 {
+        let variance_left = |depth: u32| {
+            if depth == empties {
+                0.0
+            } else {
+                self.halving_depth / (self.halving_depth + depth as f32)
+            }
+        };
+        let share = variance_left(shallow) - variance_left(deep);
+        self.deviation_at_depth_0[empties as usize] * share.sqrt()
+    }
+}
+
+/// A side with so few discs may lose them all to a short tactic, which no estimate foresees.
+#[inline(always)]
+fn is_near_wipe_out(position: Position) -> bool {
+    position
+        .mover
+        .count_ones()
+        .min(position.opponent.count_ones())
+        <= 3
 }
 
 impl<K: Kernel> Searcher<'_, K> {
+    /// ProbCut for the last plies, where the prediction is the evaluation itself.
+    #[inline(always)]
+    pub fn static_cut(&self, node: &Node, moves: u64, alpha: i32, effort: Effort) -> Option<i32> {
+        let deviations = deviations(effort.care)?;
+        let (weights, empties) = (self.shared.weights, node.position.empties());
+        if effort.depth == empties || is_near_wipe_out(node.position) {
+            return None;
+        }
+        // At an odd depth the mover has the last choice, and picks the most hopeful estimate.
+        let optimism = (effort.depth % 2) as i32 * DISC / 2;
+        let estimate = weights.evaluate_with_moves(self.kernel, node, moves) + optimism;
+        let deviation = weights.errors.deviation(empties, 0, effort.depth);
+        let margin = (deviations * deviation * DISC as f32) as i32;
+        let lower = score::short_of_wipe_out(estimate - margin);
+        let upper = score::short_of_wipe_out(estimate + margin);
+        if lower > alpha {
+            Some(lower)
+        } else {
+            (upper <= alpha).then_some(upper)
+        }
+    }
+
     /// A bound on one side of `alpha`, if a shallow search makes that side likely enough.
     #[inline(always)]
     pub fn probable_cut(
@@ -46,10 +100,18 @@ impl<K: Kernel> Searcher<'_, K> {
         let Some(deviations) = deviations(effort.care) else {
             return Ok(None);
         };
+        if is_near_wipe_out(node.position) {
+            return Ok(None);
+        }
         let empties = node.position.empties();
         // Scores swing between odd and even depths, so the scout keeps the parity.
-        let depth = effort.depth / 6 * 2 + effort.depth % 2;
-        let margin = (deviations * deviation(empties, depth, effort.depth) * DISC as f32) as i32;
+        let depth = effort.depth / 4 * 2 + effort.depth % 2;
+        let deviation = self
+            .shared
+            .weights
+            .errors
+            .deviation(empties, depth, effort.depth);
+        let margin = (deviations * deviation * DISC as f32) as i32;
         // The nearest scores on each side of the question.
         let (below, above) = if effort.depth == empties {
             (

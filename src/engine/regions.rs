@@ -1,5 +1,7 @@
 //! Sets of squares that matter to strategy.
 
+use std::hint::select_unpredictable;
+
 use crate::othello::Position;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
@@ -19,4 +21,10 @@ pub fn potential_moves(position: Position) -> u64 {
     let discs = position.opponent;
     let row = discs | (discs << 1) & !COLUMN_A | (discs >> 1) & !COLUMN_H;
     (row | row << 8 | row >> 8) & position.empty()
+}
+
+/// The `squares` that are also `wanted`, or all of them if none is.
+#[inline(always)]
+pub fn prefer(squares: u64, wanted: u64) -> u64 {
+    select_unpredictable(squares & wanted != 0, squares & wanted, squares)
 }

@@ -14,6 +14,12 @@ pub fn to_discs(score: i32) -> f32 {
     score as f32 / DISC as f32
 }
 
+/// The nearest score that a guess may have, since a real wipe-out must beat any guess.
+#[inline(always)]
+pub fn short_of_wipe_out(score: i32) -> i32 {
+    score.clamp(1 - MAX, MAX - 1)
+}
+
 /// The highest score, not above this one, that a game can end with: final margins are even.
 pub fn floor_to_final(score: i32) -> i32 {
     score & -(2 * DISC)

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::effort::{Care, Effort};
 use super::endgame::{self, Endgame};
+use super::evaluation::patterns::Node;
+use super::evaluation::weights::{STAGES, Weights};
 use super::limits::{Budget, Stopped};
 use super::midgame;
 use super::ordering::{Candidate, Candidates};
-use super::patterns::Node;
 use super::score::{self, DISC, Window};
 use super::table::{Entry, Transpositions};
 use super::threads::{Split, Team};
-use super::weights::Weights;
 use crate::interrupt::Poll;
 use crate::othello::kernel::Kernel;
 use crate::othello::{Move, Position, Square};
@@ -46,6 +46,8 @@ pub struct Searcher<'a, K> {
     pub nodes: u64,
     /// The best line of the last node that was searched with an open window.
     pub line: Vec<Move>,
+    /// By the number of empty squares: the last two moves that cut off near the leaves.
+    pub killers: [[u64; 2]; STAGES],
     endgame: Endgame<K>,
     poll: Poll<'a>,
 }
@@ -88,6 +90,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             split: None,
             nodes: 0,
             line: Vec::new(),
+            killers: [[0; 2]; _],
             endgame,
             poll,
         }
@@ -105,7 +108,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             Ok(DISC * discs)
         } else if window.is_null() && effort.depth <= midgame::MAX_DEPTH || effort.depth == 0 {
             self.line.clear();
-            Ok(self.look_ahead(node, window, effort.depth))
+            Ok(self.look_ahead(node, window, effort))
         } else {
             self.kernel.enter(
                 #[inline(always)]

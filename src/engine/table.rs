@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::effort::{Care, Effort};
+use super::memory::{prefer_huge_pages, prefetch};
 use super::score::{self, Window};
 use crate::othello::{Position, Square};
 
@@ -102,6 +103,10 @@ type Slot = [AtomicU64; 4];
 /// Two slots make a bucket, which is one cache line.
 const BUCKET_WORDS: usize = 8;
 
+/// The first few nodes of a search touch every huge page of a table, and each has to be cleared.
+/// With more than this, that would overrun a time limit and waste memory on a short search.
+const MAX_BYTES_IN_HUGE_PAGES: usize = 128 << 20;
+
 /// The memory of the table.
 pub struct Table {
     /// Plain words, because the system hands out zeroed pages lazily only for small alignments.
@@ -112,8 +117,12 @@ pub struct Table {
 impl Table {
     pub fn new(bytes: usize) -> Result<Self, OutOfMemory> {
         let words = bytemuck::try_zeroed_slice_box((bytes / 8).max(2 * BUCKET_WORDS));
+        let words = words.map_err(|()| OutOfMemory(bytes))?;
+        if bytes <= MAX_BYTES_IN_HUGE_PAGES {
+            prefer_huge_pages(&words);
+        }
         Ok(Self {
-            words: words.map_err(|()| OutOfMemory(bytes))?,
+            words,
             searches: AtomicU64::new(0),
         })
     }
@@ -124,9 +133,20 @@ impl Table {
         // The count must not depend on the address, or searches would not repeat.
         let aligned = &self.words[skip..][..self.words.len() - BUCKET_WORDS];
         let buckets = aligned.as_chunks().0.as_chunks().0;
+        let search = self.searches.fetch_add(1, Relaxed) + 1;
         Transpositions {
             buckets,
-            search: self.searches.fetch_add(1, Relaxed) + 1,
+            search,
+            earlier_searches: 0,
+        }
+    }
+
+    /// The table for a new search that may use all that earlier ones found.
+    pub fn continued(&self) -> Transpositions<'_> {
+        let fresh = self.fresh();
+        Transpositions {
+            earlier_searches: fresh.search - 1,
+            ..fresh
         }
     }
 }
@@ -135,7 +155,10 @@ impl Table {
 #[derive(Clone, Copy)]
 pub struct Transpositions<'a> {
     buckets: &'a [[Slot; 2]],
+    /// Searches are numbered from 1, as a slot that was never written says 0.
     search: u64,
+    /// How many of the searches before this one count too.
+    earlier_searches: u64,
 }
 
 impl Transpositions<'_> {
@@ -149,12 +172,7 @@ impl Transpositions<'_> {
     /// Starts to load a position's bucket, ahead of `get`.
     #[inline(always)]
     pub fn prefetch(&self, position: Position) {
-        let _address = self.bucket(position).as_ptr().cast::<i8>();
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
-        }
+        prefetch(self.bucket(position));
     }
 
     /// Adds to what is known about the position, or replaces the bucket's cheaper entry.
@@ -182,10 +200,11 @@ impl Transpositions<'_> {
         let data = data.load(Relaxed);
         let found = mover.load(Relaxed) ^ mix(data) == position.mover
             && opponent.load(Relaxed) ^ mix(data) == position.opponent
-            && search.load(Relaxed) == self.search;
+            && self.search.wrapping_sub(search.load(Relaxed)) <= self.earlier_searches;
         found.then(|| Entry::unpack(data))
     }
 
+    /// An earlier search's entry is worth less than any of this one's.
     fn worth(&self, [_, _, data, search]: &Slot) -> Option<Effort> {
         (search.load(Relaxed) == self.search).then(|| Entry::unpack(data.load(Relaxed)).effort)
     }

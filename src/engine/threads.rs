@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::effort::Effort;
+use super::evaluation::patterns::Node;
 use super::limits::Stopped;
 use super::ordering::{Candidate, Candidates};
-use super::patterns::Node;
 use super::score::Window;
 use super::search::{Best, Searcher};
 use crate::othello::Position;

@@ -122,6 +122,31 @@ def test_higher_levels_are_stronger(weak, strong):
     assert wins(*bots, 20) >= 14
 
 
+@pytest.mark.parametrize("level", [3, 4, 5])
+def test_no_level_from_3_up_is_wiped_out_by_the_greedy_bot(level):
+    for seed in range(40):
+        assert play_game(GreedyBot(), EngineBot(level, seed=seed)).outcome().white > 0
+
+
+@pytest.mark.parametrize("level", range(3, 10))
+def test_a_move_that_looks_good_and_loses_every_disc_is_not_played(level):
+    # After f7 and g8, White has one disc, which Black takes whatever White plays.
+    board = OthelloBoard.from_transcript("d3e3f3c3b3e2f5e6f6c5e1f4b6c6d6c4g3d7d8")
+    assert OthelloMove("f7") not in {EngineBot(level, seed=seed)(board) for seed in range(20)}
+
+
+@pytest.mark.parametrize("settings", [{"level": 8}, {"level": 9}, {"time": 0.01}])
+def test_seeds_make_the_top_levels_vary_between_equal_moves(settings):
+    # By symmetry, the four first moves are equal.
+    assert len({EngineBot(**settings, seed=seed)(OthelloBoard()) for seed in range(12)}) > 1
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_play_without_a_time_limit_repeats(seed):
+    first, second = (play_game(EngineBot(8, seed=seed), GreedyBot()) for _ in range(2))
+    assert first.to_transcript() == second.to_transcript()
+
+
 def test_random_play_sometimes_beats_level_1():
     assert wins(RandomBot, lambda seed: EngineBot(1, seed=seed + 100), 40) >= 6
 

@@ -193,3 +193,15 @@ def test_long_work_shows_progress_on_a_terminal(name, shown):
         finally:
             process.kill()
             os.close(screen)
+
+
+def test_solve_can_prove_only_who_wins(roundel):
+    scores = "".join(f"{move}:{score:+};" for move, score in SCORES.items())
+    Path("problem.obf").write_text(f"{ENDING.to_obf()};{scores}\n")
+    status, output, errors = roundel("solve", "problem.obf", "--wld")
+    move, outcome, depth = output.splitlines()[1].split()[3:6]
+    assert (status, errors, depth) == (0, "", "exact")
+    for margin in (BEST, SCORES[move]):
+        assert outcome == ("win" if margin > 0 else "loss" if margin < 0 else "draw")
+    status, _, errors = roundel("solve", "problem.obf", "--wld", "--all")
+    assert (status, "--wld cannot be used with" in errors) == (2, True)

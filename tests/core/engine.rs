@@ -1,7 +1,11 @@
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use proptest::prelude::*;
-use roundel::engine::patterns::Node;
-use roundel::engine::weights::Weights;
-use roundel::engine::{Analysis, Engine, Limits};
+use roundel::engine::evaluation::features;
+use roundel::engine::evaluation::patterns::Node;
+use roundel::engine::evaluation::weights::{HALF, OUTPUT_UNIT, ROW_UNIT, Weights};
+use roundel::engine::{Analysis, Engine, Limits, moves_avoiding_wipe_out};
 use roundel::interrupt::never;
 use roundel::othello::{Position, Squares, Symmetry};
 
@@ -10,7 +14,7 @@ use crate::naive;
 const TINY: usize = 512;
 const ROOMY: usize = 1 << 22;
 
-fn engine(threads: usize, hash_bytes: usize) -> Engine {
+fn engine(threads: usize, hash_bytes: usize) -> Engine<'static> {
     Engine::new(Weights::shipped(), threads, hash_bytes).unwrap()
 }
 
@@ -57,6 +61,40 @@ fn alpha_beta(position: Position, mut alpha: i32, beta: i32) -> i32 {
     alpha
 }
 
+/// The network of the shipped weights, one number at a time and in floating point.
+fn plain_estimate(position: Position) -> f32 {
+    let weights = Weights::shipped();
+    let stage = weights.stages[position.empties() as usize];
+    let rows = features::rows(
+        &Node::new(position),
+        [position.moves(), position.passed().moves()],
+    );
+    let mut total = 0.0;
+    for lane in 0..HALF {
+        let (mut first, mut second) = (stage.bias[lane], stage.bias[HALF + lane]);
+        for row in rows {
+            let word = weights.rows[row as usize][lane];
+            first += i16::from(word as i8);
+            second += (word - i16::from(word as i8)) / 256;
+        }
+        let [first, second] = [first, second].map(|sum| f32::from(sum) / ROW_UNIT as f32);
+        total += first * second * f32::from(stage.output[lane])
+            + second.max(0.0) * f32::from(stage.output[HALF + lane]);
+    }
+    (total / OUTPUT_UNIT as f32).clamp(-64.0, 64.0)
+}
+
+#[test]
+fn weights_of_another_version_or_size_are_refused() {
+    let mut weights = Weights::zero();
+    let bytes = bytemuck::bytes_of_mut(&mut *weights);
+    assert!(bytes.starts_with(b"Roundel evaluation\n\0\x01\0\0\0"));
+    assert!(Weights::from_bytes(bytes).is_ok());
+    assert!(Weights::from_bytes(&bytes[..bytes.len() - 4]).is_err());
+    bytes[20] = 2;
+    assert!(Weights::from_bytes(bytes).is_err());
+}
+
 proptest! {
     #![proptest_config(naive::seeded(400))]
 
@@ -71,6 +109,51 @@ proptest! {
             prop_assert!(found.exact);
             prop_assert_eq!(found.score as i32, -naive::minimax(child));
             prop_assert_eq!(margin_after(position, found), found.score as i32);
+        }
+    }
+
+    #[test]
+    fn the_outcome_is_the_sign_of_minimax(position in naive::positions(9)) {
+        let found = engine(1, ROOMY).solve_outcome(position, &never, &|_| Ok(())).unwrap();
+        let outcome = naive::minimax(position).signum();
+        prop_assert_eq!((found.score, found.exact), (outcome as f32, true));
+        for (index, child) in naive::children(position) {
+            if found.line[0].index() == index {
+                prop_assert_eq!(-naive::minimax(child).signum(), outcome);
+            }
+        }
+    }
+
+    #[test]
+    fn seeds_choose_among_all_the_best_moves_and_no_others(position in naive::positions(7)) {
+        let best = naive::minimax(position);
+        let children = naive::children(position).into_iter();
+        let expected: BTreeSet<_> = children
+            .filter_map(|(index, child)| (-naive::minimax(child) == best).then_some(index))
+            .collect();
+        let engine = engine(1, TINY);
+        let play = |seed| engine.play(position, Limits::default(), Some(seed), &never).unwrap();
+        let chosen: BTreeSet<_> = (0..80).map(|seed| play(seed).index()).collect();
+        // When all is lost, a player puts the wipe-out off.
+        prop_assert!(expected.is_empty() || best == -64 || chosen == expected);
+    }
+
+    #[test]
+    fn only_a_lost_move_is_avoided_as_a_wipe_out(position in naive::positions(9), keep: [u64; 3]) {
+        let mover = position.mover & keep[0] & keep[1] & keep[2];
+        let position = Position { mover, opponent: position.opponent | position.mover ^ mover };
+        let kept = moves_avoiding_wipe_out(position);
+        for (index, child) in naive::children(position) {
+            prop_assert!(kept >> index & 1 == 1 || naive::minimax(child) == 64);
+        }
+    }
+
+    #[test]
+    fn the_packed_sums_agree_with_plain_arithmetic(position in naive::positions(120)) {
+        if position.moves() != 0 {
+            let difference = engine(1, TINY).evaluate(position) - plain_estimate(position);
+            // Rounding the products and the result is all that may differ.
+            prop_assert!(difference.abs() < 0.4, "{difference}");
         }
     }
 
@@ -97,6 +180,23 @@ proptest! {
     #![proptest_config(naive::seeded(24))]
 
     #[test]
+    fn a_table_kept_through_a_game_never_spoils_perfect_play(
+        mut position in naive::positions(20).prop_filter("to share", |p| (13..=15).contains(&p.empties()))
+    ) {
+        let engine = engine(1, ROOMY);
+        let limits = Limits { time: Some(Duration::from_secs(600)), ..Limits::default() };
+        let mut expected = alpha_beta(position, -65, 65);
+        while !position.is_over() {
+            position = match engine.play(position, limits, Some(1), &never).unwrap().square() {
+                Some(square) => position.after(square, position.flips(square)),
+                None => position.passed(),
+            };
+            expected = -expected;
+        }
+        prop_assert_eq!(position.final_score(), expected);
+    }
+
+    #[test]
     fn threads_and_table_size_never_change_an_exact_score(
         position in naive::positions(20).prop_filter("to share", |p| (14..=15).contains(&p.empties()))
     ) {
@@ -105,6 +205,8 @@ proptest! {
             let found = solve(&engine(threads, hash_bytes), position);
             prop_assert_eq!((found.score as i32, found.exact), (expected, true));
             prop_assert_eq!(margin_after(position, &found), expected);
+            let outcome = engine(threads, hash_bytes).solve_outcome(position, &never, &|_| Ok(()));
+            prop_assert_eq!(outcome.unwrap().score, expected.signum() as f32);
         }
     }
 }

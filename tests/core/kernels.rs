@@ -13,6 +13,18 @@ fn answers(kernel: impl Kernel, position: Position) -> (u64, Vec<u64>) {
     )
 }
 
+/// Each move is played in some lane, beside a pass in another position.
+fn check_four_at_once(kernel: impl Kernel, position: Position) {
+    let with_moves = |child: Position| (child, Portable.moves(child));
+    let other = Position::START;
+    for (index, child) in naive::children(position) {
+        let lane = usize::from(index % 4);
+        let (mut plays, mut expected) = ([(other, 0); 4], [with_moves(other.passed()); 4]);
+        (plays[lane], expected[lane]) = ((position, 1 << index), with_moves(child));
+        assert_eq!(kernel.play_four(plays), expected, "{position:x?}");
+    }
+}
+
 fn check_all_kernels(position: Position) {
     let moves = naive::children(position)
         .iter()
@@ -24,6 +36,7 @@ fn check_all_kernels(position: Position) {
         (moves, flips.collect()),
         "{position:x?}"
     );
+    check_four_at_once(Portable, position);
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = roundel::othello::kernel::Avx2::detect() {
         assert_eq!(
@@ -31,6 +44,7 @@ fn check_all_kernels(position: Position) {
             answers(Portable, position),
             "{position:x?}"
         );
+        check_four_at_once(avx2, position);
     }
 }
 

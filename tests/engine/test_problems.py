@@ -20,3 +20,6 @@ def test_every_move_has_its_published_score(corpus, name):
         expected = {**problem.scores, **CORRECTIONS.get(problem.board.to_obf(), {})}
         assert {found.move: found.score for found in scored} == expected
         assert all(found.exact for found in scored)
+        outcome = engine.solve_outcome(problem.board)
+        for margin in (max(expected.values()), expected[outcome.move]):
+            assert outcome.score == (margin > 0) - (margin < 0)

@@ -49,6 +49,31 @@ def test_solve_agrees_with_minimax_on_positions_no_game_reaches(seed, empty_squa
     assert found.score == position.minimax() == margin_after(board, found.line)
 
 
+@given(st.integers(0, 10**6), st.integers(0, 6))
+def test_solve_outcome_gives_the_sign_of_minimax(seed, empty_squares):
+    position = random_position(random.Random(seed), empty_squares)
+    found, margin = (
+        ENGINE.solve_outcome(OthelloBoard.from_obf(position.to_obf())),
+        position.minimax(),
+    )
+    assert (found.score, found.exact) == ((margin > 0) - (margin < 0), True)
+    assert type(found.score) is int
+
+
+def test_an_unproven_score_says_so_even_at_full_depth():
+    heard = []
+    ENGINE.solve(with_empty_squares(2, 17), progress=heard.append)
+    guess, proof = [step for step in heard if step.depth == 17]
+    assert repr(guess).startswith(f"<Analysis about {guess.score:+g}, unproven, depth 17: ")
+    assert repr(proof).startswith(f"<Analysis {proof.score:+} exact: ")
+
+
+def test_score_moves_stops_at_depth_12_unless_told_otherwise():
+    board = with_empty_squares(2, 14)
+    assert {(each.depth, each.exact) for each in ENGINE.score_moves(board)} == {(12, False)}
+    assert all(each.exact for each in ENGINE.score_moves(board, depth=64))
+
+
 @given(st.integers(0, 10**6), st.integers(1, 5))
 def test_search_gives_a_playable_line_on_any_position(seed, depth):
     board = OthelloBoard.from_obf(random_position(random.Random(seed)).to_obf())
@@ -71,6 +96,23 @@ def test_depth_one_picks_the_move_with_the_best_evaluation():
     assert {found.move: found.score for found in scored} == expected
     assert [found.score for found in scored] == sorted(expected.values(), reverse=True)
     assert ENGINE.search(board, depth=1).score == max(expected.values())
+
+
+@pytest.mark.parametrize("depth", [2, 3])
+def test_a_shallow_search_is_plain_minimax_over_the_evaluation(depth):
+    def minimax(board, depth):
+        if depth == 0 or board.outcome():
+            return ENGINE.evaluate(board)
+        scores = []
+        for move in board.get_possible_moves():
+            board.apply_move(move)
+            scores.append(-minimax(board, depth - (not move.is_pass)))
+            board.undo_last_move()
+        return max(scores)
+
+    for seed in range(12):
+        board = random_board(seed, plies=4 * seed)
+        assert ENGINE.search(board, depth=depth).score == minimax(board, depth)
 
 
 def test_empty_squares_go_to_the_winner():
@@ -209,6 +251,7 @@ def test_threads_share_an_engine_and_a_board():
 def test_long_calls_obey_ctrl_c_and_leave_the_engine_working(threads):
     engine, ending = Engine(threads=threads), with_empty_squares(1, 14)
     assert_obeys_ctrl_c(lambda: engine.solve(OthelloBoard()))
+    assert_obeys_ctrl_c(lambda: engine.solve_outcome(OthelloBoard()))
     assert_obeys_ctrl_c(lambda: engine.search(OthelloBoard(), time=60))
     assert_obeys_ctrl_c(lambda: engine.score_moves(OthelloBoard(), depth=50))
     assert engine.solve(ending).score == ENGINE.solve(ending).score

@@ -6,6 +6,7 @@ import argparse
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 
 from tqdm import tqdm
 
@@ -20,6 +21,7 @@ from roundel.records import Problem
 
 _ROW = "{:>3}  {:7}  {:>5}  {:4}  {:>5}  {:>5}  {:>14}  {:>7}  {}"
 _HEADINGS = ("#", "To move", "Empty", "Move", "Score", "Depth", "Nodes", "Seconds", "Line")
+_OUTCOMES: dict[float, str] = {1: "win", 0: "draw", -1: "loss"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,25 +40,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--time", type=seconds, metavar="SECONDS", help="spend at most this on each position"
     )
+    parser.add_argument(
+        "--wld", action="store_true", help="prove only a win, a loss or a draw, which is quicker"
+    )
     add_threads(parser)
     add_encoding(parser)
-    parser.epilog = "Scores are discs for the side to move. Only a limit gives inexact ones."
+    parser.epilog = (
+        "Scores are discs for the side to move. Only a limit gives estimates, which have a decimal."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print a row for each position as soon as it is solved."""
+    if arguments.wld and (arguments.all or arguments.depth or arguments.time):
+        raise argparse.ArgumentError(None, "--wld cannot be used with --all, --depth or --time")
     engine, problems = make_engine(arguments), read_positions(arguments.source, arguments.encoding)
     if not arguments.depth and not arguments.time:
         _check_solvable(problems)
+    describe = _outcome if arguments.wld else _score
     print(_ROW.format(*_HEADINGS), flush=True)
     hidden = not sys.stderr.isatty()
     with tqdm(problems, "Solving", unit="position", leave=False, disable=hidden) as bar:
         for number, problem in enumerate(bar, 1):
-            found = _analyse(engine, problem.board, arguments, lambda a: _show(bar, a))
+            found = _analyse(engine, problem.board, arguments, partial(_show, bar, describe))
             with bar.external_write_mode():
                 for analysis in found:
-                    print(_row(number, problem.board, analysis), flush=True)
-                _compare_with_the_file(number, problem, found)
+                    print(_row(number, problem.board, analysis, describe(analysis)), flush=True)
+                _compare_with_the_file(number, problem, found, signs_only=arguments.wld)
 
 
 def _check_solvable(problems: list[Problem]) -> None:
@@ -74,28 +84,37 @@ def _analyse(
     arguments: argparse.Namespace,
     progress: Callable[[Analysis], object],
 ) -> list[Analysis]:
+    if arguments.wld:
+        return [engine.solve_outcome(board, progress=progress)]
     limits = {"depth": arguments.depth or 64, "time": arguments.time}
     if arguments.all and not board.is_finished():
         return engine.score_moves(board, **limits)
     return [engine.search(board, **limits, progress=progress)]
 
 
-def _show(bar: tqdm[Problem], analysis: Analysis) -> None:
-    score = format_score(analysis.score, analysis.exact)
-    bar.set_postfix_str(f"{_move(analysis)} {score} at depth {analysis.depth}")
+def _show(bar: tqdm[Problem], describe: Callable[[Analysis], str], analysis: Analysis) -> None:
+    bar.set_postfix_str(f"{_move(analysis)} {describe(analysis)} at depth {analysis.depth}")
+
+
+def _score(analysis: Analysis) -> str:
+    return format_score(analysis.score, analysis.exact)
+
+
+def _outcome(analysis: Analysis) -> str:
+    return _OUTCOMES[analysis.score] + ("" if analysis.exact else "?")
 
 
 def _move(analysis: Analysis) -> str:
     return analysis.move.notation if analysis.move else "none"
 
 
-def _row(number: int, board: OthelloBoard, analysis: Analysis) -> str:
+def _row(number: int, board: OthelloBoard, analysis: Analysis, score: str) -> str:
     return _ROW.format(
         number,
         str(board.current_player),
         count_empty_squares(board),
         _move(analysis),
-        format_score(analysis.score, analysis.exact),
+        score,
         "exact" if analysis.exact else analysis.depth,
         f"{analysis.nodes:,}",
         f"{analysis.seconds:.2f}",
@@ -103,10 +122,13 @@ def _row(number: int, board: OthelloBoard, analysis: Analysis) -> str:
     ).rstrip()
 
 
-def _compare_with_the_file(number: int, problem: Problem, found: list[Analysis]) -> None:
+def _compare_with_the_file(
+    number: int, problem: Problem, found: list[Analysis], *, signs_only: bool
+) -> None:
     proven = {analysis.move: analysis.score for analysis in found if analysis.exact}
     for move, stated in problem.scores.items():
-        beats_the_best = found[0].exact and stated > found[0].score
-        if beats_the_best or proven.get(move, stated) != stated:
+        claim = (stated > 0) - (stated < 0) if signs_only else stated
+        beats_the_best = found[0].exact and claim > found[0].score
+        if beats_the_best or proven.get(move, claim) != claim:
             message = f"position {number}: the file's {stated:+} for {move.notation} is wrong"
             warnings.warn(message, stacklevel=1)

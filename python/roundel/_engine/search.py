@@ -32,7 +32,8 @@ class Analysis:
     Attributes:
         move: The move that was scored, or None on a finished board.
         score: The final margin to expect for the side to move, in discs. An int when exact.
-        exact: Whether the score is proven.
+            From `Engine.solve_outcome` it is only the margin's sign.
+        exact: Whether the score is proven. A depth that reaches the end does not imply it.
         line: The best play for both sides, from `move` on.
         depth: How many discs ahead the search looked.
         nodes: How many positions the call visited.
@@ -51,8 +52,9 @@ class Analysis:
 
     def __repr__(self) -> str:
         line = " ".join(move.notation for move in self.line)
-        kind = "exact" if self.exact else f"at depth {self.depth}"
-        return f"<Analysis {self.score:+g} {kind}: {line or 'the game is finished'}>"
+        score = f"{self.score:+g}"
+        claim = f"{score} exact" if self.exact else f"about {score}, unproven, depth {self.depth}"
+        return f"<Analysis {claim}: {line or 'the game is finished'}>"
 
 
 class Engine:
@@ -79,7 +81,20 @@ class Engine:
         The time nearly triples with each empty square: expect a second at 22, and hours past 34.
         `progress` is called with the result of each iteration.
         """
-        return self._search(board, (None, None, None), progress)
+        board = _own_copy(board)
+        found = self._core.search(board, (None, None, None), _reporter(board, progress))
+        return _analysis(board, found)
+
+    def solve_outcome(
+        self, board: OthelloBoard, *, progress: Callable[[Analysis], object] | None = None
+    ) -> Analysis:
+        """Prove who wins, which is quicker than `solve`: the score is +1, 0 or -1.
+
+        The move keeps that outcome. Only a draw comes with a line to the end of the game.
+        `progress` is called with the result of each iteration.
+        """
+        board = _own_copy(board)
+        return _analysis(board, self._core.solve_outcome(board, _reporter(board, progress)))
 
     def search(
         self,
@@ -95,32 +110,24 @@ class Engine:
         `time` is in seconds. A depth that reaches the end of the game gives an exact score.
         `progress` is called with the result of each iteration.
         """
-        return self._search(board, _limits(depth, time, nodes), progress)
+        board, limits = _own_copy(board), _limits(depth, time, nodes)
+        return _analysis(board, self._core.search(board, limits, _reporter(board, progress)))
 
     def score_moves(
         self, board: OthelloBoard, *, depth: int | None = None, time: float | None = None
     ) -> list[Analysis]:
-        """Return a score for every possible move, best first. The limits are as for `search`."""
-        board, limits = check_board(board).copy(), _limits(depth, time, None)
+        """Return a score for every possible move, best first.
+
+        With no limit it stops at depth 12, as `search` does, so the scores are estimates unless
+        12 or fewer squares are empty. For exact scores, give `depth=64`.
+        """
+        board, limits = _own_copy(board), _limits(depth, time, None)
         found = [] if board.is_finished() else self._core.score_moves(board, limits)
         return [_analysis(board, raw) for raw in found]
 
     def evaluate(self, board: OthelloBoard) -> float:
         """Return the final margin to expect for the side to move, without any search."""
         return self._core.evaluate(check_board(board))
-
-    def _search(
-        self,
-        board: OthelloBoard,
-        limits: _RawLimits,
-        progress: Callable[[Analysis], object] | None,
-    ) -> Analysis:
-        if progress is not None and not callable(progress):
-            raise TypeError(f"progress must be callable, not {type(progress).__name__}")
-        # Another thread may play on the caller's board in the meantime.
-        board = check_board(board).copy()
-        report = None if progress is None else lambda raw: progress(_analysis(board, raw))
-        return _analysis(board, self._core.search(board, limits, report))
 
     def __repr__(self) -> str:
         return f"Engine(threads={self._threads}, hash_mb={self._hash_mb})"
@@ -154,6 +161,31 @@ class CancellableEngine(Engine):
 
     def __init__(self, engine: Engine, flag: CancelFlag) -> None:
         vars(self).update(vars(engine), _core=engine._core.cancelled_by(flag))
+
+
+def play_move(
+    engine: Engine, board: OthelloBoard, *, depth: int | None, time: float | None, seed: int | None
+) -> OthelloMove:
+    """Return a bot's move. With only a time limit, the search builds on the engine's earlier ones.
+
+    `seed` chooses between moves that have the same score.
+    """
+    return OthelloMove(engine._core.play(board, _limits(depth, time, None), seed))
+
+
+def _own_copy(board: OthelloBoard) -> OthelloBoard:
+    """Return a copy, as another thread may play on the caller's board during a search."""
+    return check_board(board).copy()
+
+
+def _reporter(
+    board: OthelloBoard, progress: Callable[[Analysis], object] | None
+) -> Callable[[_RawAnalysis], object] | None:
+    if progress is None:
+        return None
+    if not callable(progress):
+        raise TypeError(f"progress must be callable, not {type(progress).__name__}")
+    return lambda raw: progress(_analysis(board, raw))
 
 
 def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLimits:

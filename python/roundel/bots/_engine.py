@@ -3,8 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
-from roundel._engine.search import Engine
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._engine.search import Engine, play_move
+from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
 from roundel._othello.games import count_empty_squares
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
@@ -16,18 +16,19 @@ class _Level(NamedTuple):
     endgame: int
     # A move that is this many discs worse than another is played e times less often.
     temperature: float
+    avoids_wipe_outs: bool = True
 
 
 _LEVELS = {
-    1: _Level(depth=1, endgame=0, temperature=40.0),
-    2: _Level(depth=1, endgame=0, temperature=10.0),
-    3: _Level(depth=1, endgame=0, temperature=5.0),
-    4: _Level(depth=1, endgame=0, temperature=2.5),
-    5: _Level(depth=2, endgame=4, temperature=1.5),
-    6: _Level(depth=3, endgame=8, temperature=0.8),
-    7: _Level(depth=4, endgame=10, temperature=0.3),
-    8: _Level(depth=6, endgame=14, temperature=0.0),
-    9: _Level(depth=10, endgame=16, temperature=0.0),
+    1: _Level(depth=1, endgame=0, temperature=40.0, avoids_wipe_outs=False),
+    2: _Level(depth=1, endgame=0, temperature=11.5, avoids_wipe_outs=False),
+    3: _Level(depth=1, endgame=0, temperature=6.6),
+    4: _Level(depth=1, endgame=0, temperature=3.7),
+    5: _Level(depth=2, endgame=4, temperature=2.3),
+    6: _Level(depth=3, endgame=8, temperature=1.55),
+    7: _Level(depth=4, endgame=10, temperature=0.85),
+    8: _Level(depth=5, endgame=12, temperature=0.0),
+    9: _Level(depth=8, endgame=16, temperature=0.0),
 }
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
@@ -38,7 +39,7 @@ class EngineBot(BuiltInBot):
 
     The default is level 10: half a second a move. In place of a level, give a `depth`. `time`
     limits the seconds for each move in either case. Levels 1 to 7 make mistakes by chance: without
-    a `seed` they draw on the `random` module.
+    a `seed` they draw on the `random` module. For the others, a `seed` chooses between equal moves.
     """
 
     __module__ = "roundel.bots"
@@ -79,18 +80,18 @@ class EngineBot(BuiltInBot):
             empty = count_empty_squares(board)
             depth = empty if empty <= level.endgame else level.depth
             if level.temperature:
-                return self._choose_by_chance(board, depth, time, level.temperature)
+                return self._choose_by_chance(board, level, depth, time)
         elif not depth and not time:
             time = _FULL_STRENGTH_SECONDS
-        move = self._helper.search(board, depth=depth, time=time).move
-        assert move is not None
-        return move
+        seed = self._stream.getrandbits(64) if self._stream else None
+        return play_move(self._helper, board, depth=depth, time=time, seed=seed)
 
     def _choose_by_chance(
-        self, board: OthelloBoard, depth: int, time: float | None, temperature: float
+        self, board: OthelloBoard, level: _Level, depth: int, time: float | None
     ) -> OthelloMove:
-        analyses = self._helper.score_moves(board, depth=depth, time=time)
-        weights = [math.exp((each.score - analyses[0].score) / temperature) for each in analyses]
-        move = self._random().choices(analyses, weights)[0].move
-        assert move is not None
-        return move
+        scored = self._helper.score_moves(board, depth=depth, time=time)
+        if level.avoids_wipe_outs:
+            safe = moves_avoiding_wipe_out(board)
+            scored = [each for each in scored if safe >> each.line[0].index & 1]
+        weights = [math.exp((each.score - scored[0].score) / level.temperature) for each in scored]
+        return self._random().choices(scored, weights)[0].line[0]

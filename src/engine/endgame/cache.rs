@@ -1,6 +1,7 @@
 //! A thread's own table of small endgames. It fits the processor's cache, where the shared table
 //! would take longer to reach than these positions take to solve.
 
+use crate::engine::memory::prefetch;
 use crate::engine::table::place;
 use crate::othello::Position;
 
@@ -22,6 +23,14 @@ impl Cache {
         Self {
             slots: Vec::new(),
             capacity: (bytes / size_of::<Slot>()).max(1),
+        }
+    }
+
+    /// Starts to load a position's slot, ahead of `settles`.
+    #[inline(always)]
+    pub fn prefetch(&self, position: Position) {
+        if let Some(slot) = self.slots.get(place(position, self.capacity)) {
+            prefetch(slot);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Endgame, Ending, NO_MOVE, stability_bound};
-use crate::engine::regions::{COLUMN_A, CORNERS};
+use crate::engine::regions::{COLUMN_A, CORNERS, prefer};
 use crate::othello::kernel::Kernel;
 use crate::othello::{Direction, Position, Square};
 
@@ -100,12 +100,6 @@ impl<K: Kernel> Endgame<K> {
         self.nodes += 1;
         first.max(-last_one(position.opponent ^ flips_b, a))
     }
-}
-
-/// The `squares` that are also `wanted`, or all of them if none is.
-#[inline(always)]
-fn prefer(squares: u64, wanted: u64) -> u64 {
-    select_unpredictable(squares & wanted != 0, squares & wanted, squares)
 }
 
 /// The final margin of the mover, who has `discs`, when only `square` is empty.

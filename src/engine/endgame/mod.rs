@@ -148,22 +148,28 @@ impl<K: Kernel> Endgame<K> {
         let mut children = ArrayVec::<(Ending, u64), 16>::new();
         // A cost holds its child's index in its low bits, so the least cost names the child.
         let mut costs = [i16::MAX; 16];
+        let children_use_cache = ending.position.empties() > last::MAX_EMPTIES + 1;
+        let mut least = i16::MAX;
         for square in Squares(moves) {
             let child = ending.after(square, self.kernel.flips(ending.position, square));
+            if children_use_cache {
+                self.cache.prefetch(child.position);
+            }
             let replies = self.kernel.moves(child.position);
-            costs[children.len()] =
-                (cost(square, child, replies) << 4 | children.len() as i32) as i16;
+            let cost = (cost(square, child, replies) << 4 | children.len() as i32) as i16;
+            (costs[children.len()], least) = (cost, least.min(cost));
             children.push((child, replies));
         }
         let mut best = NO_MOVE;
-        for _ in 0..children.len() {
-            let cheapest = costs.into_iter().fold(i16::MAX, i16::min) as usize & 15;
+        for left in (0..children.len()).rev() {
+            let cheapest = least as usize & 15;
             costs[cheapest] = i16::MAX;
             let (child, replies) = children[cheapest];
             best = best.max(-self.with_moves(child, replies, -alpha - 1));
-            if best > alpha {
+            if best > alpha || left == 0 {
                 break;
             }
+            least = costs.into_iter().fold(i16::MAX, i16::min);
         }
         best
     }

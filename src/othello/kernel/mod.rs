@@ -6,7 +6,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx2_four;
 mod portable;
+mod rays;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
@@ -30,9 +33,33 @@ pub trait Kernel: Copy + Send + Sync {
     fn play(self, position: Position, square: Square) -> Position {
         position.after(square, self.flips(position, square))
     }
+
+    /// Adds two vectors lane by lane, wrapping. Left to itself, the compiler splits them in half.
+    #[inline(always)]
+    fn add_words(self, mut left: [i16; 16], right: [i16; 16]) -> [i16; 16] {
+        for lane in 0..16 {
+            left[lane] = left[lane].wrapping_add(right[lane]);
+        }
+        left
+    }
+
+    /// Plays a move in each of four positions, and gives each new position with its moves.
+    ///
+    /// A move is the bit of a legal square, or 0 for a pass.
+    #[inline(always)]
+    fn play_four(self, plays: [(Position, u64); 4]) -> [(Position, u64); 4] {
+        plays.map(|(position, bit)| {
+            let child = match bit {
+                0 => position.passed(),
+                _ => self.play(position, Square::lowest(bit)),
+            };
+            (child, self.moves(child))
+        })
+    }
 }
 
 /// Evaluates `$body` with the fastest kernel that this processor has.
+#[macro_export]
 macro_rules! with_kernel {
     (|$kernel:ident| $body:expr) => {
         'chosen: {
@@ -53,7 +80,7 @@ macro_rules! with_kernel {
         }
     };
 }
-pub(crate) use with_kernel;
+pub use with_kernel;
 
 /// Columns b to g. A disc outside them cannot be flipped sideways, and masking it out stops a
 /// shift from wrapping into the next row.

@@ -1,7 +1,8 @@
 //! The kernel for any processor, in plain 64-bit arithmetic.
 
+use super::rays::RAYS;
 use super::{INNER_COLUMNS, Kernel};
-use crate::othello::{Direction, Position, Square};
+use crate::othello::{Position, Square};
 
 /// The kernel that runs everywhere.
 #[derive(Clone, Copy, Debug)]
@@ -62,29 +63,3 @@ fn beyond_runs<const STEP: u32>(from: u64, discs: u64) -> u64 {
     }
     (rising << STEP) | (falling >> STEP)
 }
-
-/// The eight rays from one square, which fill one cache line.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Rays {
-    /// Towards lower indices.
-    falling: [u64; 4],
-    /// Towards higher indices.
-    rising: [u64; 4],
-}
-
-static RAYS: [Rays; 64] = {
-    let mut rays = [Rays {
-        falling: [0; 4],
-        rising: [0; 4],
-    }; 64];
-    let mut i = 0;
-    while i < 64 * 4 {
-        let (index, line) = (i / 4, i % 4);
-        let square = Square::lowest(1 << index);
-        rays[index].falling[line] = square.ray(Direction::ALL[line]);
-        rays[index].rising[line] = square.ray(Direction::ALL[line + 4]);
-        i += 1;
-    }
-    rays
-};

@@ -1,0 +1,86 @@
+//! The evaluation: a small network that estimates the final margin.
+//!
+//! A position has 48 features: what stands on each of 46 groups of squares, and each side's
+//! mobility. Each feature picks a row of [`WIDTH`](weights::WIDTH) weights, and the rows are added to a bias. The
+//! first half of that sum is multiplied by the second, which lets distant patterns bear on each
+//! other. The estimate is a weighted sum of those products and of the second half's positive part.
+//!
+//! All of it is integer arithmetic, so every processor gives the same result. The loops have fixed
+//! lengths, and compile to the vector instructions of the kernel that they are inlined into.
+
+pub mod features;
+pub mod patterns;
+pub mod weights;
+
+use super::score::{self, DISC};
+use crate::othello::kernel::Kernel;
+use features::FEATURES;
+use patterns::Node;
+use weights::{HALF, OUTPUT_UNIT, ROW_UNIT, ROWS_IN_A_BYTE, Weights};
+
+impl Weights {
+    /// The expected final margin of the side to move.
+    #[inline(always)]
+    pub(super) fn evaluate(&self, kernel: impl Kernel, node: &Node) -> i32 {
+        self.evaluate_with_moves(kernel, node, kernel.moves(node.position))
+    }
+
+    /// [`evaluate`](Self::evaluate), for a caller that has the mover's moves.
+    #[inline(always)]
+    pub(super) fn evaluate_with_moves(&self, kernel: impl Kernel, node: &Node, moves: u64) -> i32 {
+        match [moves, kernel.moves(node.position.passed())] {
+            [0, 0] => DISC * node.position.final_score(),
+            [0, replies] => -self.estimate_after_pass(kernel, node, replies),
+            both => self.estimate(kernel, node, both),
+        }
+    }
+
+    #[cold]
+    fn estimate_after_pass(&self, kernel: impl Kernel, node: &Node, moves: u64) -> i32 {
+        kernel.enter(
+            #[inline(always)]
+            || self.estimate(kernel, &node.passed(), [moves, 0]),
+        )
+    }
+
+    #[inline(always)]
+    fn estimate(&self, kernel: impl Kernel, node: &Node, moves: [u64; 2]) -> i32 {
+        let stage = &self.stages[node.position.empties() as usize];
+        let (first, second) = self.sum_of_rows(kernel, &features::rows(node, moves));
+        let mut total = 0;
+        for lane in 0..HALF {
+            let first = i32::from(first[lane] + stage.bias[lane]);
+            let second = i32::from(second[lane] + stage.bias[HALF + lane]);
+            total += ((first * second) >> ROW_UNIT.ilog2()) * i32::from(stage.output[lane])
+                + second.max(0) * i32::from(stage.output[HALF + lane]);
+        }
+        const UNIT: i32 = ROW_UNIT * OUTPUT_UNIT / DISC;
+        score::short_of_wipe_out((total + UNIT / 2) >> UNIT.ilog2())
+    }
+
+    /// Both halves of the sum of some rows.
+    #[inline(always)]
+    fn sum_of_rows(
+        &self,
+        kernel: impl Kernel,
+        rows: &[u32; FEATURES],
+    ) -> ([i16; HALF], [i16; HALF]) {
+        let (mut words, mut second) = ([0_i16; HALF], [0_i16; HALF]);
+        for rows in rows.as_chunks::<ROWS_IN_A_BYTE>().0 {
+            let mut partial = [0; HALF];
+            for &row in rows {
+                partial = kernel.add_words(partial, self.rows[row as usize]);
+            }
+            words = kernel.add_words(words, partial);
+            // The low byte is signed, so the high one is found by rounding.
+            let rounded = kernel.add_words(partial, [128; HALF]);
+            second = kernel.add_words(second, rounded.map(|word| word >> 8));
+        }
+        // The words have overflowed, but what is left without the second half fits.
+        let mut first = words;
+        for lane in 0..HALF {
+            first[lane] = first[lane].wrapping_sub(second[lane] << 8);
+        }
+        (first, second)
+    }
+}

@@ -1,0 +1,172 @@
+//! One iteration of a search, over the moves of the position that was asked about.
+
+use super::effort::Effort;
+use super::evaluation::patterns::Node;
+use super::limits::Stopped;
+use super::score::{self, DISC, Window};
+use super::search::Searcher;
+use crate::othello::kernel::Kernel;
+use crate::othello::{Move, Position, Squares};
+
+/// What a search is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    /// The best move and its score.
+    BestMove,
+    /// The score of each move.
+    EveryMove,
+    /// Who wins with perfect play, but not by how much.
+    Outcome,
+}
+
+/// A move at the root, with what is known of it so far.
+#[derive(Clone)]
+pub struct RootMove {
+    /// The move, and the best play after it as far as that is known.
+    pub line: Vec<Move>,
+    /// For a move that was only shown to be worse than another, this is an upper bound.
+    pub score: i32,
+    /// Of two moves with the same score, the one with more of this is chosen.
+    pub preference: u64,
+    child: Node,
+}
+
+impl RootMove {
+    /// The moves to these squares, or the pass if there are none.
+    pub fn among(position: Position, squares: u64) -> Vec<Self> {
+        let root = Node::new(position);
+        let unsearched = |mv, child| Self {
+            line: vec![mv],
+            score: 0,
+            preference: 0,
+            child,
+        };
+        match squares {
+            0 => vec![unsearched(Move::PASS, root.passed())],
+            _ => Squares(squares)
+                .map(|square| unsearched(square.into(), root.after(square, position.flips(square))))
+                .collect(),
+        }
+    }
+
+    /// The effort that is left after this move. A pass is free.
+    fn effort_after(&self, effort: Effort) -> Effort {
+        if self.line[0] == Move::PASS {
+            effort
+        } else {
+            effort.next()
+        }
+    }
+
+    fn beats(&self, other: &Self) -> bool {
+        (self.score, self.preference) > (other.score, other.preference)
+    }
+}
+
+impl<K: Kernel> Searcher<'_, K> {
+    /// Searches the moves with more effort than before, and puts the best first.
+    ///
+    /// If a search for one move is stopped, the first is still the best that is known.
+    pub fn iterate(
+        &mut self,
+        moves: &mut [RootMove],
+        question: Question,
+        effort: Effort,
+    ) -> Result<(), Stopped> {
+        // The first iteration is nearly free, and its scores put the moves in order for the rest.
+        if question == Question::EveryMove || effort.depth == 1 {
+            for mv in moves.iter_mut() {
+                self.score(mv, question, effort)?;
+            }
+            moves.sort_by_key(|mv| std::cmp::Reverse((mv.score, mv.preference)));
+            return Ok(());
+        }
+        self.score(&mut moves[0], question, effort)?;
+        for index in 1..moves.len() {
+            if self.overtakes(&moves[index], &moves[0], question, effort)? {
+                moves[index].score = moves[0].score + 1;
+                moves[..=index].rotate_right(1);
+                self.score(&mut moves[0], question, effort)?;
+                // A selective search may take back what it has just found.
+                if !moves[0].beats(&moves[1]) {
+                    moves.swap(0, 1);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a move is better than the best so far, which a null window can tell.
+    fn overtakes(
+        &mut self,
+        mv: &RootMove,
+        best: &RootMove,
+        question: Question,
+        effort: Effort,
+    ) -> Result<bool, Stopped> {
+        let effort = mv.effort_after(effort);
+        if asks_who_wins(question, mv, effort) && best.score > 0 {
+            return Ok(false);
+        }
+        let bar = best.score - i32::from(mv.preference > best.preference);
+        Ok(-self.search(&mv.child, -Window::above(bar), effort)? > bar)
+    }
+
+    /// Finds a move's score and line.
+    fn score(
+        &mut self,
+        mv: &mut RootMove,
+        question: Question,
+        effort: Effort,
+    ) -> Result<(), Stopped> {
+        let effort = mv.effort_after(effort);
+        if asks_who_wins(question, mv, effort) {
+            let score = -self.search(&mv.child, Window::around(0, DISC), effort)?;
+            mv.score = score.signum() * DISC;
+            if score != 0 {
+                // Outside its window, a search leaves no line.
+                self.line.clear();
+            }
+        } else {
+            mv.score = -self.aspiration_search(&mv.child, -mv.score, effort)?;
+        }
+        mv.line.truncate(1);
+        mv.line.append(&mut self.line);
+        Ok(())
+    }
+
+    /// Searches narrow windows, which are quick, moving from `guess` until one holds the score.
+    fn aspiration_search(
+        &mut self,
+        node: &Node,
+        guess: i32,
+        effort: Effort,
+    ) -> Result<i32, Stopped> {
+        let mut window = match effort.depth {
+            0..=2 => Window::FULL,
+            _ if effort.reaches_end(node.position) => {
+                Window::around(score::floor_to_final(guess + DISC), DISC)
+            }
+            _ => Window::around(guess, 2 * DISC),
+        };
+        for failures in 0.. {
+            let score = self.search(node, window, effort)?;
+            if window.contains(score) {
+                return Ok(score);
+            }
+            // Selective searches can contradict each other, so the window has to grow.
+            let width = if effort.reaches_end(node.position) {
+                1 + failures / 2 * 2
+            } else {
+                2 + 2 * failures
+            };
+            window = Window::around(score, width * DISC);
+        }
+        unreachable!("a window grows until it holds every score")
+    }
+}
+
+/// The iterations that stop short of the end of the game find a score, whatever the question.
+fn asks_who_wins(question: Question, mv: &RootMove, effort: Effort) -> bool {
+    question == Question::Outcome && effort.reaches_end(mv.child.position)
+}
