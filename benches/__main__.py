@@ -9,7 +9,7 @@ from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
 DEFAULT = ("circle", "othello", "startup", "records", "batch")
-ON_REQUEST = ("engine", "tournament")
+ON_REQUEST = ("engine", "levels", "tournament")
 
 PATHS = {
     "edax": "the Edax 4.6 program, with data/eval.dat beside it",

@@ -2,6 +2,7 @@
 
 import re
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -54,7 +55,7 @@ def solver(corpus: Path, zebra: Path | None) -> Iterator[Row]:
         contenders["Zebra"] = partial(zebra_solve_all, zebra, boards)
     best = race(contenders, rounds=2)
     if zebra:
-        yield versus(f"{FFO}, one thread", best[OURS], "Zebra", best["Zebra"], target=2)
+        yield versus(f"{FFO}, one thread", best[OURS], "Zebra", best["Zebra"], target=4)
     else:
         yield missing(f"{FFO}, one thread", "--zebra", duration(best[OURS]))
     yield at_most(
@@ -69,11 +70,37 @@ def with_empty_squares(games: Sequence[OthelloBoard], count: int) -> list[Othell
     return [OthelloBoard.from_transcript(t[:length]) for t in transcripts if len(t) > length]
 
 
+def discs(count: float) -> str:
+    return f"{number(count)} discs"
+
+
 def evaluation(games: Sequence[OthelloBoard]) -> Row:
     engine, boards = Engine(), with_empty_squares(games, 20)
     error = statistics.mean(abs(engine.evaluate(b) - engine.solve(b).score) for b in boards)
     work = f"Evaluation error, 20 empty squares, {len(boards)} games"
-    return at_most(work, error, 6.5, show=lambda discs: f"{number(discs)} discs")
+    return at_most(work, error, 6.5, show=discs)
+
+
+def evaluation_on_wthor(folder: Path) -> Row:
+    """The files give the exact score at 24 empty squares. No human game is trained on."""
+    engine, errors = Engine(), []
+    for year in range(2015, 2020):
+        for record in read_games(folder / f"WTH_{year}.wtb"):
+            for board in with_empty_squares([record.board()], 24):
+                for_black = 2 * int(record.headers["TheoreticalScore"]) - 64
+                errors.append(abs(engine.evaluate(board) - for_black * board.current_player))
+    work = f"Evaluation error, 24 empty squares, {len(errors):,} WTHOR games"
+    return at_most(work, statistics.mean(errors), 5.3, show=discs)
+
+
+def first_engine() -> Row:
+    """In a new process, with the imports that it needs and its first evaluation."""
+    program = (
+        "import time, roundel; start = time.perf_counter();"
+        "roundel.Engine().evaluate(roundel.OthelloBoard()); print(time.perf_counter() - start)"
+    )
+    seconds = min(float(output_of(sys.executable, "-c", program)) for _ in range(5))
+    return at_most("Making the first Engine", seconds, 0.15)
 
 
 def reviews(games: Sequence[OthelloBoard]) -> Iterator[Row]:
@@ -102,6 +129,7 @@ def time_limits(games: Sequence[OthelloBoard]) -> Row:
 
 def run(options: Options) -> Iterator[Row]:
     yield at_most("Ctrl-C during solve", ctrl_c_delay(lambda: Engine().solve(OthelloBoard())), 0.2)
+    yield first_engine()
     if options.corpus is None:
         yield missing("The solver, the evaluation and reviews", "--corpus")
         return
@@ -109,5 +137,6 @@ def run(options: Options) -> Iterator[Row]:
     records = read_games(options.corpus / "transcripts" / "online-games.csv")
     games = [record.board() for record in records]
     yield evaluation(games)
+    yield evaluation_on_wthor(options.corpus / "wthor")
     yield from reviews(games[:20])
     yield time_limits(games[:10])

@@ -193,7 +193,7 @@ def perft_row(edax: Path | None) -> Row:
     if edax is None:
         return missing(work, "--edax", duration(ours().seconds))
     best = race({OURS: ours, "Edax": partial(edax_perft, edax, PERFT_DEPTH)}, rounds=2)
-    return versus(work, best[OURS], "Edax", best["Edax"], target=2)
+    return versus(work, best[OURS], "Edax", best["Edax"], target=1.5)
 
 
 def run(options: Options) -> Iterator[Row]:

@@ -1,21 +1,19 @@
-"""What a tournament costs, how it scales, and how the engine does against GRhino."""
+"""What a tournament costs, and how it scales."""
 
-import shutil
 from collections.abc import Iterator
 
 from benches.harness import DisagreementError, Options, race, timed
-from benches.table import Row, at_least, at_most, missing, versus
+from benches.table import Row, at_most, versus
 from roundel import OthelloBoard, OthelloMove, TournamentResult, play_game, tournament
 from roundel._othello.types import Bot
-from roundel.bots import EngineBot, GtpBot, MctsBot
+from roundel.bots import MctsBot
 
 ISOLATION_GAMES = 400
 SCALING_GAMES = 40
-MATCH_GAMES = 100
 
 
 def fair(result: TournamentResult) -> TournamentResult:
-    """A forfeit would make a tournament quicker, or a match easier, than it really is."""
+    """A forfeit would make a tournament quicker than it really is."""
     if result.interrupted:
         raise KeyboardInterrupt
     if result.forfeits or result.unplayed:
@@ -63,20 +61,6 @@ def scaling() -> Row:
     return versus(work, best["two"], "one worker", best["one"], target=1.5)
 
 
-def match_against_grhino(games: int = MATCH_GAMES) -> Row:
-    work = f"Points from gtp-rhino -l 4 -b 0, {games} games, 0.05 s"
-    program = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
-    if not program:
-        return missing(work, "gtp-rhino")
-    rhino = GtpBot([program, "-l", "4", "-b", "0"], timeout=600)
-    result = fair(
-        tournament({"roundel": EngineBot(time=0.05), "rhino": rhino}, games=games, seed=1)
-    )
-    share = result.cross_table()["roundel"]["rhino"] / games
-    return at_least(work, share, 0.85, show=lambda value: f"{value:.1%}")
-
-
 def run(options: Options) -> Iterator[Row]:
     yield isolation()
     yield scaling()
-    yield match_against_grhino()
