@@ -154,6 +154,10 @@ impl CircleState {
         long_list(py, markers.len(), items)
     }
 
+    fn taken(&self) -> Vec<[u32; 2]> {
+        self.0.lock().taken().to_vec()
+    }
+
     fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let scoreboard = self.0.lock().scoreboard().clone();
         score_list(py, &scoreboard)

@@ -20,6 +20,7 @@ use crate::interrupt::Interrupted;
 pub struct Game {
     circle: Deque,
     scoreboard: Scoreboard,
+    taken: Vec<[u32; 2]>,
     turn: u64,
 }
 
@@ -36,6 +37,7 @@ impl Game {
         Ok(Self {
             circle: Deque::new(0),
             scoreboard: Scoreboard::new(players)?,
+            taken: Vec::new(),
             turn: 0,
         })
     }
@@ -62,7 +64,13 @@ impl Game {
     pub fn play(&mut self, turns: u64) -> Result<(), Error> {
         self.check_turns(turns)?;
         let next = self.turn + 1;
-        play(&mut self.circle, &mut self.scoreboard, next..next + turns);
+        let keep = |pair| self.taken.push(pair);
+        play(
+            &mut self.circle,
+            &mut self.scoreboard,
+            next..next + turns,
+            keep,
+        );
         self.turn += turns;
         Ok(())
     }
@@ -82,6 +90,11 @@ impl Game {
         self.circle.clockwise()
     }
 
+    /// For each turn that scored, the marker that was played and the one that left the circle.
+    pub fn taken(&self) -> &[[u32; 2]] {
+        &self.taken
+    }
+
     /// The scores so far.
     pub fn scoreboard(&self) -> &Scoreboard {
         &self.scoreboard
@@ -99,17 +112,24 @@ pub(super) fn simulate<C: Circle>(
     while next <= last {
         watch(((next - 1) as f64 / last as f64).powi(C::COST_EXPONENT))?;
         let end = (next + circle.turns_between_polls()).min(last + 1);
-        play(&mut circle, scoreboard, next..end);
+        play(&mut circle, scoreboard, next..end, drop);
         next = end;
     }
     Ok(())
 }
 
 /// Every limit on a game that is really played keeps its markers within 32 bits.
-fn play(circle: &mut impl Circle, scoreboard: &mut Scoreboard, markers: Range<u64>) {
+fn play(
+    circle: &mut impl Circle,
+    scoreboard: &mut Scoreboard,
+    markers: Range<u64>,
+    mut keep: impl FnMut([u32; 2]),
+) {
     for marker in markers {
         if marker.is_multiple_of(ROUND) {
-            scoreboard.record(marker / ROUND - 1, marker + u64::from(circle.remove()));
+            let removed = circle.remove();
+            scoreboard.record(marker / ROUND - 1, marker + u64::from(removed));
+            keep([marker as u32, removed]);
         } else {
             circle.place(marker as u32);
         }

@@ -46,6 +46,20 @@ def test_follows_the_rules(players, steps):
     assert game.turn == sum(steps)
 
 
+def test_the_first_pile_is_that_of_the_rules():
+    assert CircleGame(9, turn=25).piles == [[], [], [], [], [23, 9], [], [], [], []]
+
+
+@given(st.integers(1, 50), st.integers(0, 300))
+def test_a_pile_holds_what_its_player_kept_and_took_from_the_circle(players, last):
+    piles = [[] for _ in range(players)]
+    for marker in range(23, last + 1, 23):
+        before, after = (reference.play(players, turn)[0] for turn in (marker - 1, marker))
+        piles[(marker - 1) % players] += [marker, *set(before) - set(after)]
+    game = CircleGame(players, turn=last)
+    assert (game.piles, list(map(sum, game.piles))) == (piles, game.scores)
+
+
 def test_the_caller_owns_the_lists():
     game = CircleGame(9, turn=25)
     game.markers.clear()

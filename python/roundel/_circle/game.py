@@ -63,6 +63,14 @@ class CircleGame:
         """A new list of the scores so far, player 1 first."""
         return self._state.scores()
 
+    @property
+    def piles(self) -> list[list[int]]:
+        """A new list of each player's markers in the order taken, player 1 first."""
+        piles: list[list[int]] = [[] for _ in range(self.players)]
+        for played, removed in self._state.taken():
+            piles[(played - 1) % len(piles)] += played, removed
+        return piles
+
     def copy(self) -> Self:
         """Return a game that goes on from here by itself."""
         return copy(self)
