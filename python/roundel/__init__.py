@@ -14,6 +14,7 @@ from roundel._native import (
     InvalidMoveError,
     OthelloBoard,
     OthelloMove,
+    SquareSet,
     __version__,
     perft,
 )
@@ -36,6 +37,7 @@ __all__ = [
     "Player",
     "Review",
     "ReviewedMove",
+    "SquareSet",
     "Standing",
     "Symmetry",
     "TournamentResult",

@@ -1,19 +1,22 @@
 //! `OthelloBoard` and `perft`.
 
+use std::array;
 use std::error::Error;
 
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, extract_player, extract_symmetry, integer};
+use super::arguments::{check_pickle_version, describe, extract_player, extract_symmetry, integer};
 use super::call::call;
 use super::errors::InvalidMoveError;
+use super::grid::visit_cells;
 use super::imports;
 use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move};
+use super::square_set::SquareSet;
 use crate::formats::{obf, position, transcript};
-use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Symmetry};
+use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Square, Symmetry};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -88,6 +91,34 @@ impl OthelloBoard {
         Self::fill(call(class, ())?, board)
     }
 
+    /// Set up a position from 8 rows of 8 numbers, and the side to move.
+    ///
+    /// Black is 1, White is -1, and an empty square is 0. The rows may be lists or a NumPy array.
+    #[classmethod]
+    fn from_rows<'py>(
+        class: &Bound<'py, PyType>,
+        rows: &Bound<PyAny>,
+        player: &Bound<PyAny>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let turn = extract_player(player)?;
+        let mut position = Position::default();
+        visit_cells("rows", rows, u64::MAX, |square, cell| {
+            match extract_disc(square, &cell)? {
+                Some(side) if side == turn => position.mover |= square.bit(),
+                Some(_) => position.opponent |= square.bit(),
+                None => {}
+            }
+            Ok(())
+        })?;
+        Self::fill(call(class, ())?, Board::from_position(position, turn))
+    }
+
+    /// Return 8 new lists of 8 numbers: 1 for Black, -1 for White and 0 for an empty square.
+    fn to_rows(&self) -> [[i32; 8]; 8] {
+        let sign = |index| Some(self.0.disc_at(Square::from_index(index as u8)?)?.sign());
+        array::from_fn(|row| array::from_fn(|col| sign(8 * row + col).unwrap_or(0)))
+    }
+
     /// Return the moves run together, without passes.
     ///
     /// A game from a set-up position begins with that position and a semicolon.
@@ -130,6 +161,19 @@ impl OthelloBoard {
         Ok(board.apply(mv)?)
     }
 
+    /// Return a new board, with the history, on which the move has been played.
+    fn after<'py>(this: &Bound<'py, Self>, r#move: &Bound<PyAny>) -> PyResult<Bound<'py, Self>> {
+        let next = Self::copy(this)?;
+        Self::apply_move(&next, r#move)?;
+        Ok(next)
+    }
+
+    /// Return the discs that a possible move would flip. Any other raises as in `apply_move`.
+    fn flips(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<SquareSet> {
+        let mv = extract_move(r#move)?;
+        Ok(SquareSet(this.try_borrow()?.0.flips(mv)?))
+    }
+
     /// Take back the last move. Raises `IndexError` at the start of the game.
     fn undo_last_move(&mut self) -> PyResult<()> {
         self.0
@@ -148,6 +192,12 @@ impl OthelloBoard {
         self.0.history().iter().copied().map(OthelloMove).collect()
     }
 
+    /// The last move of the history, which may be a pass, or None at the start.
+    #[getter]
+    fn last_move(&self) -> Option<OthelloMove> {
+        self.0.history().last().copied().map(OthelloMove)
+    }
+
     /// Return whether the last two moves were passes.
     fn is_finished(&self) -> bool {
         self.0.is_finished()
@@ -164,6 +214,35 @@ impl OthelloBoard {
     fn count(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<u32> {
         let player = extract_player(player)?;
         Ok(this.try_borrow()?.0.discs(player).count_ones())
+    }
+
+    /// Return the squares that hold a player's discs.
+    fn discs(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
+        let player = extract_player(player)?;
+        Ok(SquareSet(this.try_borrow()?.0.discs(player)))
+    }
+
+    /// Return the squares that hold no disc.
+    fn empty_squares(&self) -> SquareSet {
+        SquareSet(self.0.position().empty())
+    }
+
+    /// Return the squares where a player could place a disc, whoever is to move.
+    fn legal_squares(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
+        let player = extract_player(player)?;
+        Ok(SquareSet(this.try_borrow()?.0.legal_squares(player)))
+    }
+
+    /// Return a player's discs that are beside an empty square.
+    fn frontier(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
+        let player = extract_player(player)?;
+        Ok(SquareSet(this.try_borrow()?.0.frontier(player)))
+    }
+
+    /// Return discs of a player that can never be flipped. It may miss some.
+    fn stable_discs(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
+        let player = extract_player(player)?;
+        Ok(SquareSet(this.try_borrow()?.0.stable_discs(player)))
     }
 
     /// Return the result, or None while either side can still place a disc.
@@ -218,9 +297,9 @@ impl OthelloBoard {
 
     fn __getitem__<'py>(
         this: &Bound<'py, Self>,
-        square: &Bound<PyAny>,
+        key: &Bound<PyAny>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let square = match extract_move(square).map(Move::square) {
+        let square = match extract_move(key).map(Move::square) {
             Ok(Some(square)) => square,
             Ok(None) | Err(InvalidMove::Index(_)) => {
                 return Err(PyIndexError::new_err(
@@ -232,6 +311,10 @@ impl OthelloBoard {
             }
             Err(error) => return Err(error.into()),
         };
+        // Only the indices of the first row can have been meant as the number of a row.
+        if square.row() == 0 && key.is_exact_instance_of::<PyInt>() {
+            imports::refuse_a_second_index(this.py())?;
+        }
         let disc = this.try_borrow()?.0.disc_at(square);
         imports::optional_player(this.py(), disc)
     }
@@ -291,6 +374,21 @@ impl OthelloBoard {
         let board = unpickle_game("OthelloBoard", Some(start), moves)?;
         let base = class.py().get_type::<Self>();
         Self::fill(base.call_method1("__new__", (class,))?, board)
+    }
+}
+
+/// The disc that a cell of `from_rows` stands for. None is empty too, as `board[square]` gives it.
+fn extract_disc(square: Square, cell: &Bound<PyAny>) -> PyResult<Option<Player>> {
+    match cell.extract::<Option<f64>>() {
+        Ok(Some(1.0)) => Ok(Some(Player::Black)),
+        Ok(Some(-1.0)) => Ok(Some(Player::White)),
+        Ok(Some(0.0) | None) => Ok(None),
+        _ => Err(PyValueError::new_err(format!(
+            "rows must hold 1 for Black, -1 for White and 0 for empty, but ({}, {}) is {}",
+            square.row(),
+            square.col(),
+            describe(cell)
+        ))),
     }
 }
 

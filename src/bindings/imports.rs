@@ -83,6 +83,19 @@ pub fn board_svg(board: &Bound<PyAny>) -> PyResult<String> {
     call(&import(board.py(), "roundel.svg", "board")?, (board,))?.extract()
 }
 
+/// A set of squares as SVG.
+pub fn square_set_svg(squares: &Bound<PyAny>) -> PyResult<String> {
+    let draw = import(squares.py(), "roundel.svg._othello", "square_set")?;
+    call(&draw, (squares,))?.extract()
+}
+
+/// Raises an error that explains `board[row][col]`, if that is what the caller wrote.
+pub fn refuse_a_second_index(py: Python<'_>) -> PyResult<()> {
+    static CHECK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let find = || import(py, "roundel._othello.indexing", "refuse_a_second_index");
+    call(&cached(py, &CHECK, find)?, ()).map(drop)
+}
+
 /// A record's game as HTML to step through.
 pub fn replay_html(record: &Bound<PyAny>) -> PyResult<String> {
     let replay = import(record.py(), "roundel.notebook", "replay")?;

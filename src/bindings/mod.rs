@@ -9,11 +9,13 @@ mod circle;
 mod engine;
 mod errors;
 mod fork;
+mod grid;
 mod imports;
 mod interrupt;
 mod mcts;
 mod moves;
 mod records;
+mod square_set;
 
 /// The Rust core of Roundel. Import what you need from `roundel` instead.
 #[pyo3::pymodule(gil_used = true)]
@@ -35,6 +37,7 @@ mod _native {
             GameRecord, PgnGames, WrittenMoves, find_layouts, has_other_result, holds_game,
             holds_position, read_pgn, read_properties, wthor_games,
         },
+        square_set::SquareSet,
     };
     use pyo3::prelude::*;
 

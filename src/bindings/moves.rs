@@ -112,6 +112,18 @@ impl OthelloMove {
         self.0.mv.square().map(to_python).transpose()
     }
 
+    /// The row, from 0 at the top, or None for a pass.
+    #[getter]
+    fn row(&self) -> Option<u8> {
+        self.0.mv.square().map(Square::row)
+    }
+
+    /// The column, from 0 at the left, or None for a pass.
+    #[getter]
+    fn col(&self) -> Option<u8> {
+        self.0.mv.square().map(Square::col)
+    }
+
     /// Whether this is the pass.
     #[getter]
     fn is_pass(&self) -> bool {

@@ -3,24 +3,16 @@
 use std::hint::select_unpredictable;
 
 use crate::othello::Position;
-
-pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+use crate::othello::regions::{C_SQUARES, spread};
+pub use crate::othello::regions::{COLUMN_A, CORNERS, X_SQUARES};
 
 /// The squares that may give a corner away, and are seldom the best move.
-pub const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
-
-/// The riskiest of those: diagonally beside a corner.
-pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
-
-pub const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-pub const COLUMN_H: u64 = COLUMN_A << 7;
+pub const BESIDE_CORNERS: u64 = X_SQUARES | C_SQUARES;
 
 /// The empty squares beside the opponent's discs: where the mover may get moves later.
 #[inline(always)]
 pub fn potential_moves(position: Position) -> u64 {
-    let discs = position.opponent;
-    let row = discs | (discs << 1) & !COLUMN_A | (discs >> 1) & !COLUMN_H;
-    (row | row << 8 | row >> 8) & position.empty()
+    spread(position.opponent) & position.empty()
 }
 
 /// The `squares` that are also `wanted`, or all of them if none is.

@@ -1,6 +1,8 @@
 //! A game in progress.
 
 use super::kernel::{Kernel, with_kernel};
+use super::regions::spread;
+use super::stability::stable_discs;
 use super::{Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Square, Symmetry};
 
 /// A position with whose turn it is, the moves that led to it, and its running value.
@@ -114,6 +116,12 @@ impl Board {
         Ok(())
     }
 
+    /// The discs that a move would flip, or why it is not possible.
+    pub fn flips(&self, mv: Move) -> Result<u64, Box<IllegalMove>> {
+        let ply = with_kernel!(|kernel| self.check(kernel, mv));
+        Ok(ply.ok_or_else(|| IllegalMove::new(self, mv))?.flips)
+    }
+
     /// Plays the passes that are forced: one if only the opponent can place a disc, and enough to
     /// finish the game if neither side can.
     pub fn pass_while_forced(&mut self) {
@@ -169,13 +177,33 @@ impl Board {
         )
     }
 
+    /// The discs, as if it were this side's turn.
+    fn seen_by(&self, player: Player) -> Position {
+        if player == self.turn {
+            self.position
+        } else {
+            self.position.passed()
+        }
+    }
+
     /// One side's discs.
     pub fn discs(&self, player: Player) -> u64 {
-        if player == self.turn {
-            self.position.mover
-        } else {
-            self.position.opponent
-        }
+        self.seen_by(player).mover
+    }
+
+    /// The squares where one side could place a disc, whoever is to move.
+    pub fn legal_squares(&self, player: Player) -> u64 {
+        self.seen_by(player).moves()
+    }
+
+    /// One side's discs that are beside an empty square.
+    pub fn frontier(&self, player: Player) -> u64 {
+        self.discs(player) & spread(self.position.empty())
+    }
+
+    /// Discs of one side that can never be flipped. It may miss some.
+    pub fn stable_discs(&self, player: Player) -> u64 {
+        stable_discs(self.discs(player), self.position.empty())
     }
 
     /// The colour of the disc on a square.

@@ -11,7 +11,9 @@ mod outcome;
 mod perft;
 mod player;
 mod position;
+pub mod regions;
 mod square;
+mod stability;
 mod symmetry;
 
 pub use board::{Board, FlipSet, Ply};
@@ -22,4 +24,5 @@ pub use perft::perft;
 pub use player::Player;
 pub use position::Position;
 pub use square::{Direction, Square, Squares};
+pub use stability::stable_discs;
 pub use symmetry::Symmetry;

@@ -28,7 +28,7 @@ def as_board(game: GameLike) -> OthelloBoard:
 
 def count_empty_squares(board: OthelloBoard) -> int:
     """Return how many squares have no disc."""
-    return 64 - sum(map(board.count, Player))
+    return len(board.empty_squares())
 
 
 def final_margin(board: OthelloBoard) -> int | None:
@@ -39,8 +39,7 @@ def final_margin(board: OthelloBoard) -> int | None:
 
 def ends_with_pass(board: OthelloBoard) -> bool:
     """Return whether an unfinished game ends with a pass, which no later move implies."""
-    history = board.get_move_history()
-    return bool(history) and history[-1].is_pass and board.outcome() is None
+    return board.last_move == OthelloMove.PASS and board.outcome() is None
 
 
 def placements(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:

@@ -1,10 +1,17 @@
 """Names for type annotations."""
 
 from collections.abc import Callable, Sequence
-from typing import SupportsIndex, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 from roundel._native import OthelloBoard, OthelloMove
 
+
+class _Array(Protocol):
+    def tolist(self) -> Any: ...
+
+
+# A number for each square.
+Grid: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | _Array
 MoveLike: TypeAlias = OthelloMove | str | SupportsIndex | Sequence[SupportsIndex]
 Bot: TypeAlias = Callable[[OthelloBoard], MoveLike]
 # A bot as the servers call it: with the seconds that it has left for the game, or `math.inf`.

@@ -25,9 +25,4 @@ class GreedyBot(BuiltInBot):
         super().__init__()
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
-        def discs_after(move: OthelloMove) -> int:
-            trial = board.copy()
-            trial.apply_move(move)
-            return trial.count(board.current_player)
-
-        return max(moves, key=discs_after)
+        return max(moves, key=lambda move: len(board.flips(move)))

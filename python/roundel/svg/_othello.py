@@ -5,9 +5,19 @@ It has two layers, so that a replay need not repeat the backdrop with each posit
 
 from collections.abc import Collection, Iterable, Mapping
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard, OthelloMove, SquareSet
 from roundel._othello.values import BoardPosition, Player
-from roundel.svg._markup import FAINT_INK, GREEN, INK, baseline, fitting_font, paper, text
+from roundel.svg._markup import (
+    DEFAULT_SIZE,
+    FAINT_INK,
+    GREEN,
+    INK,
+    baseline,
+    document,
+    fitting_font,
+    paper,
+    text,
+)
 
 SQUARE = 40
 SIDE = 8 * SQUARE
@@ -72,6 +82,16 @@ def position(
     return "".join(parts)
 
 
+def square_set(squares: SquareSet) -> str:
+    """Draw a whole picture of an empty board with these squares highlighted."""
+    count = f"{len(squares)} square{'s' * (len(squares) != 1)}"
+    heading = text(LEFT, baseline(_HEADER, 13), count, text_anchor="start")
+    height = TOP + SIDE + LEFT
+    layers = [paper(WIDTH, height), heading, _grid(), _coordinates(), *map(_highlight, squares)]
+    names = " ".join(OthelloMove(square).notation for square in squares)
+    return document("".join(layers), WIDTH, height, DEFAULT_SIZE, f"A set of {count}. {names}")
+
+
 def placed_moves(board: OthelloBoard) -> list[OthelloMove]:
     """Return the moves that players number: those that placed a disc."""
     return [move for move in board.get_move_history() if not move.is_pass]
@@ -84,7 +104,7 @@ def status(board: OthelloBoard) -> str:
     player = board.current_player
     if board.is_legal(OthelloMove.PASS):
         return f"{player} must pass"
-    if board.get_move_history()[-1:] == [OthelloMove.PASS]:
+    if board.last_move == OthelloMove.PASS:
         return f"{player.opponent} passed. {player} to move"
     return f"{player} to move"
 
@@ -159,7 +179,7 @@ def _dots(kind: str, squares: Iterable[BoardPosition], colour: str, diameter: fl
 
 def _discs(board: OthelloBoard) -> str:
     return "".join(
-        _dots(player.name.lower(), (s for s in SQUARES if board[s] is player), colour, 0.82)
+        _dots(player.name.lower(), board.discs(player), colour, 0.82)
         for player, colour in _DISC.items()
     )
 
