@@ -1,26 +1,40 @@
-"""`roundel circle PLAYERS LAST`."""
+"""`roundel circle PLAYERS LAST`, or the puzzle's own sentence."""
 
 import argparse
+import os
 import re
 import reprlib
 import sys
-import unicodedata
+from contextlib import nullcontext
 from decimal import Decimal
 
 from roundel._circle.scores import circle_markers, circle_scores
+from roundel._cli._arguments import add_encoding
+from roundel._support.encodings import decode, narrow
+from roundel._support.terminal import quote
 
 _GROUPED = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
 _DECIMAL = re.compile(r"[+-]?\d+(_\d+)*((\.\d+)?[eE]\+?\d{1,2})?")
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d{1,2})")
 _LONGEST_NUMBER = 40
+_EXAMPLE = "10 players; last marker is worth 1618 points"
+# The puzzle's examples go on to give their high score.
+_SENTENCE = re.compile(
+    r"[^\w+-]*(?:- )?([+-]?\d\S*) players?\W+(?:the )?last mar(?:ble|ker) is worth (\S*\d)"
+    r"(?: points?)?(?:\W+high score is \d+(?: \(player \d+\))?)?\W*",
+    re.IGNORECASE,
+)
+_LARGEST_FILE = 1 << 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
-    parser.add_argument("players", type=_whole_number, help="the number of players")
     parser.add_argument(
-        "last", type=_whole_number, help="the last marker, such as 1618, 7,132,000 or 1e12"
+        "players",
+        help=f'the number of players; or a sentence such as "{_EXAMPLE}", a file of such, or - '
+        "for standard input",
     )
+    parser.add_argument("last", nargs="?", help="the last marker, such as 1618, 7,132,000 or 1e12")
     parser.add_argument(
         "--method",
         type=str.lower,
@@ -29,11 +43,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the container to play on (default: auto, which needs none and is the fastest)",
     )
     parser.add_argument("--scores", action="store_true", help="print every player's score instead")
+    add_encoding(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Print the high score and the winner, or all the scores."""
-    game = (arguments.players, arguments.last)
+    """Print the high score and the winner, or all the scores, of each game."""
+    for game in _games(arguments):
+        _print_scores(game, arguments)
+
+
+def _games(arguments: argparse.Namespace) -> list[tuple[int, int]]:
+    source = arguments.players
+    if arguments.last is None and (source == "-" or os.path.exists(source)):
+        name = "standard input" if source == "-" else source
+        with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+        if len(data) > _LARGEST_FILE:
+            raise ValueError(f"{name} is larger than the limit of {_LARGEST_FILE:,} bytes")
+        return _read_sentences(name, decode(data, arguments.encoding))
+    try:
+        if arguments.last is None:
+            return [_read_sentence(source, "give players and last, a file, or a sentence")]
+        return [(_whole_number(source), _whole_number(arguments.last))]
+    except ValueError as error:
+        raise argparse.ArgumentError(None, str(error)) from None
+
+
+def _read_sentences(name: str, text: str) -> list[tuple[int, int]]:
+    """Read a game from each line, but for comments and for headings that have no number."""
+    games = [
+        _read_sentence(line, f"{name}, line {number}: expected a sentence")
+        for number, line in enumerate(text.split("\n"), 1)
+        if any(map(str.isdigit, line)) and not line.lstrip().startswith("#")
+    ]
+    if not games:
+        raise ValueError(f'{name} holds no sentence such as "{_EXAMPLE}"')
+    return games
+
+
+def _read_sentence(text: str, complaint: str) -> tuple[int, int]:
+    words = " ".join(narrow(text).split())
+    if not (found := _SENTENCE.fullmatch(words)):
+        raise ValueError(f'{complaint} such as "{_EXAMPLE}", not {quote(text)}')
+    return _whole_number(found[1]), _whole_number(found[2])
+
+
+def _print_scores(game: tuple[int, int], arguments: argparse.Namespace) -> None:
     options = {"method": arguments.method, "progress": sys.stderr.isatty()}
     try:
         if arguments.scores:
@@ -48,11 +103,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _whole_number(typed: str) -> int:
     """Read 7132000, 7,132,000, 7_132_000, 7.132e6 or 10^12 exactly."""
-    # Full-width characters become ASCII. A superscript would too, and 10² is not 102.
-    text = "".join(
-        unicodedata.normalize("NFKC", c) if unicodedata.east_asian_width(c) == "F" else c
-        for c in typed.strip()
-    )
+    text = narrow(typed.strip())
     if len(text) <= _LONGEST_NUMBER:
         if power := _POWER.fullmatch(text):
             return int(pow(int(power[1]), int(power[2])))
@@ -60,6 +111,4 @@ def _whole_number(typed: str) -> int:
             number, fraction = Decimal(text.replace(",", "")).as_integer_ratio()
             if fraction == 1:
                 return number
-    raise argparse.ArgumentTypeError(
-        f"{reprlib.repr(typed)} is not a whole number such as 1618, 7,132,000 or 1e12"
-    )
+    raise ValueError(f"{reprlib.repr(typed)} is not a whole number such as 1618, 7,132,000 or 1e12")
