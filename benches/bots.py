@@ -4,10 +4,10 @@ The evaluation adds weighted squares, both sides' mobility, frontier discs and c
 """
 
 import math
+import operator
 import random
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from operator import getitem
 from typing import Any
 
 from benches.harness import OURS, Options, race, timed
@@ -60,6 +60,7 @@ def evaluate_square_by_square(board: OthelloBoard) -> float:
 
 # The peer gets the quickest way that we found: its bitboards, and a table of sums for each row.
 ROW_SUMS = [[SquareSet(byte).weigh(row * 8) for byte in range(256)] for row in ROWS]
+getitem: Callable[[list[float], int], float] = operator.getitem
 CORNER_BITS, ALL_BITS = int(CORNERS), 2**64 - 1
 NOT_LEFT, NOT_RIGHT = 0xFEFE_FEFE_FEFE_FEFE, 0x7F7F_7F7F_7F7F_7F7F
 

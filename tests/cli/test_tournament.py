@@ -1,13 +1,18 @@
 """`roundel tournament`."""
 
+import csv
+import dataclasses
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from roundel import Standing, play_game
+from roundel.bots import GreedyBot
 from roundel.records import read_games
 from tests.support.arena import posix_only, wait_until
+from tests.support.classroom import HAND_INS, write_files
 from tests.support.helpers import run_roundel
 
 FIRST = "def choose(board):\n    return board.get_possible_moves()[0]\n"
@@ -22,10 +27,7 @@ def classroom(tmp_path):
         "one/bot.py": "\ufeff" + FIRST.replace("\n", "\r\n"),
         "two/bot.py": f"{FIRST}bot = lambda board: board.get_possible_moves()[-1]",
     }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(text.encode())
-    return tmp_path
+    return write_files(tmp_path, files)
 
 
 def test_files_folders_and_built_in_bots_play(classroom):
@@ -53,6 +55,10 @@ def test_files_folders_and_built_in_bots_play(classroom):
         ("random greedy --log one/bot.py", 2, "--log"),
         ("random greedy --save a.txt --openings a.txt", 2, "different files"),
         ("random greedy --save absent/games.pgn", 1, "cannot write"),
+        ("random greedy --standings grades.xlsx", 2, ".csv or .html"),
+        ("random greedy --standings a.csv --save a.csv", 2, "different files"),
+        ("random greedy --time-per-game -1", 2, "--time-per-game"),
+        ("random greedy --memory-mb 0", 2, "--memory-mb"),
         ("random absent.py", 1, "absent.py"),
         ("random engine:eleven", 1, "level"),
     ],
@@ -83,3 +89,37 @@ def test_ctrl_c_saves_and_shows_the_finished_games(tmp_path):
         assert "Cut short after 1 of 2 games" in command.communicate(timeout=60)[0]
     assert command.returncode == 130
     assert len(list(read_games(tmp_path / "games.ggf"))) == 1
+
+
+def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
+    write_files(
+        tmp_path / "class",
+        HAND_INS | {"essay.docx": "", "lib/__init__.py": "", "=formula.py": "import lib"},
+    )
+    options = ["--against", "greedy", "--time-per-game", 1, "--openings", "none"]
+    files = ["--standings", "grades.csv", "--standings", "grades.html"]
+    done = run_roundel("tournament", "class", *options, *files, cwd=tmp_path)
+    assert (done.returncode, done.stderr.endswith("class: essay.docx, lib\n")) == (0, True)
+
+    def points(index):
+        sides = [lambda board: board.get_possible_moves()[index], GreedyBot()]
+        margins = play_game(*sides).outcome().margin, -play_game(*sides[::-1]).outcome().margin
+        return sum(0.5 if margin == 0 else margin > 0 for margin in margins)
+
+    rows = list(csv.DictReader((tmp_path / "grades.csv").read_text("utf-8").splitlines()))
+    assert list(rows[0]) == [field.name for field in dataclasses.fields(Standing)]
+    assert {row["name"]: (float(row["points"]), int(row["forfeits"])) for row in rows} == {
+        **dict.fromkeys(["good", "cells", "front"], (points(0), 0)),
+        "back": (points(-1), 0),
+        **dict.fromkeys(["slow", "stub", "typo", "'=formula"], (0, 2)),
+    }
+    assert (tmp_path / "grades.html").read_text("utf-8").count("data-replay=") == 16
+
+
+def test_a_folder_with_only_a_bot_and_its_helpers_is_one_student(tmp_path):
+    files = {"one/bot.py": f"import tools\n{FIRST}", "one/tools.py": ""}
+    write_files(tmp_path, files | {"two/bot.py": FIRST, "two/other.py": FIRST})
+    done = run_roundel("tournament", "one", "two", "--against", "both=two", cwd=tmp_path)
+    rows = done.stdout.split("\n\n")[0].splitlines()[1:]
+    assert sorted(row.split()[1] for row in rows) == ["bot", "one", "other"]
+    assert "forfeited" not in done.stdout

@@ -5,7 +5,9 @@ import re
 import pytest
 
 from roundel import OthelloBoard
+from roundel.bots import GreedyBot
 from roundel.notebook import replay
+from tests.support.arena import play
 from tests.support.browser import (
     PATIENCE_SECONDS,
     Lab,
@@ -190,3 +192,22 @@ def test_replays_in_an_exported_notebook_work_apart(page, tmp_path):
     page.keyboard.press("End")
     wait_for(second, SHORTEST_GAME)
     wait_for(first, THIRTEEN_PASSES[:42])
+
+
+def test_the_standings_page_replays_its_games_and_loads_nothing_else(page, tmp_path):
+    name, requests = "<img src=x> $games", []
+    bots = {"a": GreedyBot(), "b": GreedyBot(), name: lambda board: {}["</pre><img src=y>"]}
+    play(bots, openings=["f5d6"]).write_standings(path := tmp_path / "standings.html")
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    expect(page.get_by_role("cell", name=name)).to_have_count(2)
+    expect(page.locator("img")).to_have_count(0)
+    page.get_by_label("Find a bot").fill("IMG")
+    expect(games := page.locator(".game:visible")).to_have_count(4)
+    game = games.last
+    game.locator("> summary").click()
+    expect(game.locator("svg")).to_contain_text("forfeits")
+    expect(game.locator("pre")).to_contain_text("KeyError")
+    game.get_by_role("button", name="Start").click()
+    expect(game.locator("svg")).to_contain_text("Black to move")
+    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [path.as_uri()]

@@ -79,6 +79,7 @@ EXAMPLES = {
     "Player": lambda: Player.WHITE,
     "Review": lambda: roundel.Review((reviewed_move(),), "f5", "bot-a", "bot-b"),
     "ReviewedMove": reviewed_move,
+    "SquareSet": lambda: roundel.SquareSet(["a1", "d3", "h8"]),
     "Standing": standing,
     "Symmetry": lambda: roundel.Symmetry.ROTATE_90,
     "TournamentResult": lambda: roundel.TournamentResult(

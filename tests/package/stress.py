@@ -45,9 +45,12 @@ GOOD = {
     "chunks": lambda: [samples()],
     "command": lambda: "an-engine",
     "move": lambda: "c4",
+    "name_or_path": lambda: "greedy",
     "observation": lambda: samples().observations[0],
     "observations": lambda: samples().observations,
     "policies": lambda: samples().legal_mask,
+    "rows": lambda: board().to_rows(),
+    "table": lambda: range(64),
     "text": lambda: "f5",
 }
 GOOD_FOR = {
@@ -63,7 +66,10 @@ GOOD_FOR = {
     "batch.self_play": {"progress": bool},
     "bots.EngineBot": {"depth": lambda: None},
     "notebook.BoardWidget.play": {"move": lambda: "f5"},
+    "OthelloBoard.after": {"move": lambda: "pass"},
     "OthelloBoard.apply_move": {"move": lambda: "pass"},
+    "OthelloBoard.flips": {"move": lambda: "pass"},
+    "TournamentResult.write_standings": {"path": lambda: "new.csv"},
     "records.GameRecord": {"black": lambda: "bot-a", "white": lambda: "bot-b"},
     "records.read_games": {"path": lambda: GAMES / "club.pgn"},
     "records.read_problems": {"path": lambda: GAMES / "club.obf"},
@@ -76,6 +82,7 @@ TAKES_ANYTHING = {"options"}
 TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd"}
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),
+    "SquareSet",
     *("batch.OthelloBatch", "batch.Samples", "batch.Step", "bots.EngineBot", "bots.RandomBot"),
 ]
 NEEDS_A_PROGRAM = {"bots.GtpBot.__call__", "bots.NBoardBot.__call__"}
@@ -110,6 +117,8 @@ def may_accept(parameter, value):
 
 def try_bad_values(name, fresh, good, parameter):
     for value in BAD:
+        if parameter.default is value:
+            continue
         arguments = {key: make() for key, make in good.items()} | {parameter.name: value}
         call = f"{name}({parameter.name}={'10**5000' if value is ENORMOUS else ascii(value)})"
         try:

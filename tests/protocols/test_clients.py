@@ -138,3 +138,34 @@ def test_a_bad_command_is_named(kind):
         kind(["engine", 3])
     with pytest.raises(ValueError, match="command"):
         kind("")
+
+
+def test_a_gtp_engine_is_told_of_the_games_clock_and_may_ignore_it(tmp_path):
+    script = (
+        "import sys\nfor line in sys.stdin:\n    open('heard', 'a').write(line)\n"
+        "    print('?' if 'time' in line else '= f5', flush=True)"
+    )
+    with GtpBot([sys.executable, "-c", script], cwd=tmp_path) as bot:
+        bot(OthelloBoard())
+        assert "time" not in (tmp_path / "heard").read_text()
+        assert bot(OthelloBoard(), time_left=100).notation == "f5"
+    heard = (tmp_path / "heard").read_text()
+    assert "time_settings 80 0 0\ntime_left black 80 0\ngenmove black" in heard
+
+
+def test_an_nboard_engine_goes_only_as_deep_as_its_clock_allows(tmp_path):
+    # Its second search goes on until it is pinged.
+    on_move = "n = globals().get('n', 0) + 1; print('=== F5' if n != 2 else 'status thinking')"
+    with fake(NBoardBot, tmp_path, on_move, depth=20, timeout=20) as bot:
+        assert [bot(OthelloBoard(), time_left=10).notation for _ in range(2)] == ["f5"] * 2
+
+
+@both_protocols
+def test_a_served_bot_gets_the_clock(kind, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def bot(board, time_left):\n    return 'f5' if time_left == 80 else 'd3'"
+    )
+    protocol = "gtp" if kind is GtpBot else "nboard"
+    command = [sys.executable, "-m", "roundel", "serve", "mine.py", "--protocol", protocol]
+    with kind(command, cwd=tmp_path) as bot:
+        assert bot(OthelloBoard(), time_left=100).notation == "f5"

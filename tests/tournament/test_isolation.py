@@ -24,10 +24,10 @@ from tests.support.arena import (
     transcripts,
     wait_until,
 )
+from tests.support.classroom import FIRST
 
 # What a test waits for when it wants a time-out. No well-behaved bot runs under this limit.
 SHORT = 0.2
-FIRST = "def bot(board):\n    return board.get_possible_moves()[0]\n"
 # Without this, the bot's host has one thread, and on Linux plays each game in a fork.
 THREAD = "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n"
 both_kinds_of_host = pytest.mark.parametrize("host", ["", THREAD], ids=["forking", "single-use"])

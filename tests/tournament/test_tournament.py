@@ -97,6 +97,7 @@ def test_a_stored_result_still_opens():
     result = pickle.loads(stored)
     assert result.standings == [Standing("a", 0.5, 0, 1, 1, 1, 1400, 1300, 1500)]
     assert (result.forfeits, result.seed, result.unplayed) == ([Forfeit(0, "a", "r", "t")], 7, 0)
+    assert (result.seconds, result.standings[0].seconds) == ({}, None)
 
 
 @pytest.mark.parametrize("suffix", ["pgn", "ggf", "sgf"])
@@ -184,6 +185,10 @@ def test_perfect_scores_have_finite_ratings_in_order():
         ({"games": 10**20}, ValueError, "games"),
         ({"games": 2.0}, TypeError, "games"),
         ({"time_per_move": 0}, ValueError, "time_per_move"),
+        ({"time_per_game": 0}, ValueError, "time_per_game"),
+        ({"memory_mb": 0}, ValueError, "memory_mb"),
+        ({"against": {}}, ValueError, "against must hold from 1"),
+        ({"against": {"b": first}}, ValueError, "'b' is in both"),
         ({"seed": -1}, ValueError, "seed"),
         ({"workers": 0}, ValueError, "workers"),
         ({"executor": 4}, TypeError, "executor"),

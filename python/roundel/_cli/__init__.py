@@ -24,7 +24,7 @@ _COMMANDS = {
     "convert": "convert a file of games to another format",
     "solve": "find the exact score of positions",
     "review": "find the mistakes in a game",
-    "tournament": "run a tournament between bots in Python files",
+    "tournament": "run a tournament between bots in Python files and notebooks",
     "serve": "offer the engine or a bot over NBoard or GTP",
 }
 _DONE, _BAD_DATA, _INTERRUPTED, _OUTPUT_CLOSED = 0, 1, 130, 141

@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import TextIO, cast
 
 from roundel._cli._arguments import add_encoding
@@ -20,10 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for side in ("black", "white"):
         parser.add_argument(
             f"--{side}",
-            type=str.lower,
-            choices=["human", "engine"],
+            metavar="BOT",
             default="human",
-            help=f"who plays {side.title()} (default: human)",
+            help=f"who plays {side.title()}: human (the default), or a bot",
         )
     parser.add_argument(
         "--level",
@@ -33,19 +33,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's slips repeatable")
     add_encoding(parser, "piped commands")
-    parser.epilog = "In the game, type help for the commands."
+    parser.epilog = (
+        "A bot is engine, a Python file, or any other that `roundel tournament --help` lists. "
+        "In the game, type help for the commands."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Play one game."""
-    sides = [side for side in ("black", "white") if getattr(arguments, side) == "engine"]
-    if not sides and (arguments.level, arguments.seed) != (None, None):
+    players = {"black": arguments.black, "white": arguments.white}
+    has_engine = "engine" in map(str.lower, players.values())
+    if not has_engine and (arguments.level, arguments.seed) != (None, None):
         raise argparse.ArgumentError(
             None, "--level and --seed need --black engine or --white engine"
         )
-    bots = dict.fromkeys(sides, _engine_bot(arguments)) if sides else {}
+    engine = _engine_bot(arguments) if has_engine else None
     stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
-    OthelloController(stdin, sys.stdout, black=bots.get("black"), white=bots.get("white")).run()
+    with ExitStack() as stack:
+        black, white = (_player(side, name, engine, stack) for side, name in players.items())
+        OthelloController(stdin, sys.stdout, black=black, white=white).run()
+
+
+def _player(side: str, name: str, engine: Bot | None, stack: ExitStack) -> Bot | None:
+    if name.lower() in ("human", "engine"):
+        return engine if name.lower() == "engine" else None
+    # A game between two people need not wait for these to load.
+    from roundel._cli._bots import start_bot
+    from roundel.bots._names import parse_bot
+
+    try:
+        chosen = parse_bot(name)
+    except ValueError as error:
+        raise argparse.ArgumentError(None, f"--{side} takes human or a bot; {error}") from None
+    return start_bot(chosen, stack)
 
 
 def _engine_bot(arguments: argparse.Namespace) -> Bot:

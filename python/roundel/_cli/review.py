@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
         engine=engine,
         progress=sys.stderr.isatty(),
     )
-    if not review.moves:
+    if not review.moves and not review.forfeited_by:
         raise ValueError("the game has no moves to review")
     print(review)
 

@@ -2,15 +2,14 @@
 
 import argparse
 import os
-import traceback
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from functools import partial
 
 from roundel._cli._arguments import add_encoding
+from roundel._cli._bots import start_bot
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import seconds_for_move
-from roundel._othello.types import Bot, TimedBot
 from roundel._protocols.gtp.server import GtpServer
 from roundel._protocols.nboard.server import NBoardServer
 from roundel._protocols.standard_streams import claim_standard_streams, prints_as_comments
@@ -70,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
             replies.write(f"{reply}\n".encode())
             replies.flush()
 
-        bot = None if chosen is None else _start(chosen, stack)
+        bot = None if chosen is None else start_bot(chosen, stack)
         if arguments.protocol == "gtp":
             bot = bot or partial(_engine_move, engine, seconds or _GTP_SECONDS)
             GtpServer(bot, name, say).serve(lines)
@@ -85,25 +84,3 @@ def _engine_move(
     if not others:
         return first
     return engine.search(board, time=min(limit, seconds_for_move(board, time_left))).line[0]
-
-
-def _start(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
-    """Return a bot that either plays a possible move or raises ValueError."""
-    try:
-        bot = chosen.load() if isinstance(chosen, BotFile) else chosen
-        if isinstance(bot, AbstractContextManager):
-            stack.enter_context(bot)
-    except (Exception, SystemExit) as error:
-        traceback.print_exc()
-        raise ValueError(f"the bot did not start: {error!r}") from None
-
-    def checked(board: OthelloBoard, _time_left: float) -> OthelloMove:
-        try:
-            move = OthelloMove(bot(board.copy()))
-            board.copy().apply_move(move)
-        except (Exception, SystemExit) as error:
-            traceback.print_exc()
-            raise ValueError(f"the bot failed: {error!r}") from None
-        return move
-
-    return checked

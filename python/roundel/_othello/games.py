@@ -42,6 +42,24 @@ def ends_with_pass(board: OthelloBoard) -> bool:
     return board.last_move == OthelloMove.PASS and board.outcome() is None
 
 
+def forfeit_header(player: Player) -> dict[str, str]:
+    """Return the header that says who forfeited a game."""
+    return {"Termination": f"{player} forfeits"}
+
+
+def forfeiter(game: GameLike) -> Player | None:
+    """Return the side that forfeited a game, if it is a record that says so."""
+    headers = game.headers if isinstance(game, GameRecord) else {}
+    return next(
+        (player for player in Player if forfeit_header(player).items() <= headers.items()), None
+    )
+
+
+def placed_moves(board: OthelloBoard) -> list[OthelloMove]:
+    """Return the moves that players number: those that placed a disc."""
+    return [move for move in board.get_move_history() if not move.is_pass]
+
+
 def placements(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:
     """Return each placed disc with the board before it. A pass is no choice, so it is left out."""
     board, found = game.root(), []

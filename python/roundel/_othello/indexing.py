@@ -6,21 +6,25 @@ what went wrong, so the board looks at what its caller is about to do with the a
 
 import dis
 import sys
-from functools import lru_cache
 from types import CodeType
+
+# By bytecode, which is much quicker to look up than a code object.
+_OFFSETS: dict[bytes, set[int]] = {}
 
 
 def refuse_a_second_index() -> None:
     """Raise a clear TypeError if the code that indexes a board is sure to raise an obscure one."""
-    caller = sys._getframe().f_back
-    if caller and caller.f_lasti in _first_of_two_indices(caller.f_code):
+    if not (caller := sys._getframe().f_back):
+        return
+    if (bytecode := caller.f_code.co_code) not in _OFFSETS:
+        _OFFSETS[bytecode] = _first_of_two_indices(caller.f_code)
+    if caller.f_lasti in _OFFSETS[bytecode]:
         raise TypeError(
             "write board[row, col], not board[row][col]: one number is the index of a square. "
             "board.to_rows() gives a list of rows"
         )
 
 
-@lru_cache(maxsize=256)
 def _first_of_two_indices(code: CodeType) -> set[int]:
     """Return the offset of each indexing whose result is at once indexed by a name or a number."""
     steps = list(dis.get_instructions(code))

@@ -1,6 +1,10 @@
 """Playing a bot's turn, and a whole game."""
 
+import math
+from collections.abc import Callable
+
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
+from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
@@ -10,15 +14,17 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
     """Play a game to its end, and return the finished board.
 
     A bot is any callable that takes a board and returns a move. It gets a copy of the board, and
-    forced passes are played for it. The game goes on from a copy of `board`, if one is given.
+    forced passes are played for it. There is no clock, so its `time_left` is `math.inf`. The game
+    goes on from a copy of `board`, if one is given.
     """
     bots = {Player.BLACK: black, Player.WHITE: white}
     for player, bot in bots.items():
         check_bot(f"{player}'s bot", bot)
+    timed = {player: with_clock(bot) for player, bot in bots.items()}
     game = OthelloBoard() if board is None else check_board(board).copy()
     while not game.is_finished():
         player = game.current_player
-        move = choose_move(bots[player], game)
+        move = _ask(timed[player], game)
         try:
             game.apply_move(move)
         except (InvalidMoveError, IllegalMoveError) as error:
@@ -28,7 +34,11 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
 
 def choose_move(bot: Bot, board: OthelloBoard) -> MoveLike:
     """Return the bot's answer for a copy of the board. If it has no disc to place, pass unasked."""
-    return bot(board.copy()) if can_place_disc(board) else OthelloMove.PASS
+    return _ask(with_clock(bot), board)
+
+
+def _ask(bot: Callable[[OthelloBoard, float], MoveLike], board: OthelloBoard) -> MoveLike:
+    return bot(board.copy(), math.inf) if can_place_disc(board) else OthelloMove.PASS
 
 
 def can_place_disc(board: OthelloBoard) -> bool:

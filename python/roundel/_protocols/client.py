@@ -1,5 +1,6 @@
 """What the clients of both protocols share: another program's process, and its failures."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ DEFAULT_TIMEOUT = 60.0
 # Debian installs engines here, and leaves it off the PATH of many accounts.
 _GAMES_FOLDER = "/usr/games"
 _TIME_TO_QUIT = 0.5
+# An engine plans to use all the time that it is told of, and its answers take time to arrive.
+_SHARE_OF_THE_CLOCK = 0.8
 
 
 class ExternalEngineError(RuntimeError):
@@ -45,7 +48,7 @@ class Client:
         """Make the engine ready to play."""
         raise NotImplementedError
 
-    def ask(self, board: OthelloBoard) -> str:
+    def ask(self, board: OthelloBoard, time_left: float) -> str:
         """Return the engine's move for a board, as it wrote it."""
         raise NotImplementedError
 
@@ -56,12 +59,16 @@ class Client:
         self._request, self._deadline = request, time.monotonic() + self._timeout
         self._child.send(f"{request}\n".encode())
 
-    def read(self) -> str:
+    def read(self, give_up_at: float = math.inf) -> str:
+        """Return the next line, or raise TimeoutError at the `time.monotonic` time given."""
+        deadline = min(self._deadline, give_up_at)
         try:
-            if time.monotonic() > self._deadline:
+            if time.monotonic() > deadline:
                 raise TimeoutError
-            return self._child.read_line(self._deadline).decode(errors="replace").strip()
+            return self._child.read_line(deadline).decode(errors="replace").strip()
         except TimeoutError:
+            if give_up_at < self._deadline:
+                raise
             raise self.error(f"did not answer within {self._timeout:g} s") from None
         except EOFError:
             raise self.error(describe_exit(self._child.process.wait())) from None
@@ -79,3 +86,8 @@ class Client:
                 self._child.process.wait(_TIME_TO_QUIT)
         finally:
             self.kill()
+
+
+def whole_seconds(time_left: float) -> int:
+    """Return the time to tell an engine of."""
+    return int(time_left * _SHARE_OF_THE_CLOCK)

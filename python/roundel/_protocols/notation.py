@@ -5,7 +5,7 @@ import re
 from roundel._native import InvalidMoveError, OthelloBoard, OthelloMove
 from roundel.records._formats.ggf import write_game
 
-_NBOARD_TAGS = {"PC": "Roundel", "PB": "Black", "PW": "White", "RE": "?", "TI": "15:00", "TY": "8"}
+_NBOARD_TAGS = {"PC": "Roundel", "PB": "Black", "PW": "White", "RE": "?", "TY": "8"}
 
 
 def read_move(text: str) -> OthelloMove:
@@ -23,6 +23,7 @@ def nboard_move(move: OthelloMove) -> str:
     return "PA" if move.is_pass else move.notation.upper()
 
 
-def ggf(board: OthelloBoard) -> str:
-    """Write a game for NBoard's `set game`."""
-    return write_game(board, _NBOARD_TAGS.items(), as_nboard=True)
+def ggf(board: OthelloBoard, seconds: int = 15 * 60) -> str:
+    """Write a game for NBoard's `set game`, with so many seconds on each clock."""
+    tags = _NBOARD_TAGS | {"TI": f"{seconds // 60}:{seconds % 60:02}"}
+    return write_game(board, tags.items(), as_nboard=True)

@@ -4,7 +4,7 @@ from roundel._native import OthelloBoard
 from roundel._native import check_integer as check_integer
 from roundel._native import check_pickle_version as check_pickle_version
 
-_MAX_SECONDS = 1_000_000
+MAX_SECONDS = 1_000_000
 
 
 def check_board(board: object) -> OthelloBoard:
@@ -28,9 +28,15 @@ def check_seconds(name: str, seconds: float) -> float:
     if isinstance(seconds, bool) or not is_number:
         raise TypeError(f"{name} must be a number of seconds, not {type(seconds).__name__}")
     # A Decimal that is NaN raises when it is put in order.
-    if seconds != seconds or not 0 < seconds <= _MAX_SECONDS:
-        raise ValueError(f"{name} must be above 0 and at most {_MAX_SECONDS} seconds")
+    if seconds != seconds or not 0 < seconds <= MAX_SECONDS:
+        raise ValueError(f"{name} must be above 0 and at most {MAX_SECONDS} seconds")
     return float(seconds)
+
+
+def check_time_left(seconds: float) -> None:
+    """Refuse what no clock shows. It may have run out, or have no limit."""
+    if seconds != 0 and not (isinstance(seconds, float) and seconds > 0):
+        check_seconds("time_left", seconds)
 
 
 def check_seed(name: str, seed: object) -> int:

@@ -1,16 +1,16 @@
 """Plays games between bots that live in other processes."""
 
 import hashlib
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from roundel._native import OthelloBoard
-from roundel._othello.play import choose_move
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.play import can_place_disc
 from roundel._othello.values import Player
 from roundel._tournament.isolation.packing import Entrant
-from roundel._tournament.isolation.process import BotFailure, BotProcess
+from roundel._tournament.isolation.process import BotFailure, BotProcess, Clock
 from roundel._tournament.isolation.watchdog import Watchdog
 
 # Enough for a class. Each takes three file descriptors, and its bot's memory.
@@ -27,7 +27,9 @@ class Rules:
 
     seed: int
     time_per_move: float | None
+    time_per_game: float | None
     time_to_load: float
+    memory_mb: int | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class PlayedGame:
     fixture: Fixture
     board: OthelloBoard
     prints: dict[str, str]
+    seconds: dict[str, float]
     loser: Player | None = None
     reason: str = ""
     traceback: str = ""
@@ -74,16 +77,20 @@ class Referee:
         """Play one game, or raise `Stopped`."""
         processes: dict[Player, BotProcess] = {}
         board = fixture.opening.copy()
+        limits = self._rules.time_per_game or math.inf, self._rules.time_per_move or math.inf
+        clocks = {player: Clock(*limits) for player in Player}
         try:
-            forfeit = self._play_out(fixture, board, processes)
+            failures = self._start_bots(fixture, processes)
+            _play_out(board, processes, clocks, failures)
             prints = {each.entrant.name: each.end_game() for each in processes.values()}
         finally:
             for process in processes.values():
                 self._release(process)
-        if forfeit is None:
-            return PlayedGame(fixture, board, prints)
-        loser, failure = forfeit
-        return PlayedGame(fixture, board, prints, loser, failure.reason, failure.traceback)
+        seconds = {fixture.name(player): clock.used for player, clock in clocks.items()}
+        if not failures:
+            return PlayedGame(fixture, board, prints, seconds)
+        loser, failure = next(iter(failures.items()))
+        return PlayedGame(fixture, board, prints, seconds, loser, failure.reason, failure.traceback)
 
     def close(self) -> None:
         """End every process."""
@@ -93,35 +100,32 @@ class Referee:
         finally:
             self._watchdog.close()
 
-    def _play_out(
-        self, fixture: Fixture, board: OthelloBoard, processes: dict[Player, BotProcess]
-    ) -> tuple[Player, BotFailure] | None:
-        """Start both bots and play on `board`. Return who forfeited and why, if one did."""
-        rules = self._rules
-        try:
-            for player in Player:
-                name = fixture.name(player)
-                if name in self._too_slow:
-                    return player, self._too_slow[name]
-                processes[player] = self._take_process(name)
-                self._load(processes[player])
-            for player, process in processes.items():
-                # Nothing here depends on the worker, the order of play, or who else has entered.
-                game = (rules.seed, fixture.black, fixture.white, fixture.round)
-                seed = _derive_seed((*game, fixture.name(player)))
-                process.start_game(seed, board.root(), rules.time_to_load)
-            while not board.is_finished():
-                player = board.current_player
-                bot = partial(processes[player].ask, seconds=rules.time_per_move)
-                board.apply_move(choose_move(bot, board))
-        except BotFailure as failure:
-            return player, failure
-        return None
+    def _start_bots(
+        self, fixture: Fixture, processes: dict[Player, BotProcess]
+    ) -> dict[Player, BotFailure]:
+        """Put each side's process into `processes`. Return why any did not start, Black's first."""
+        failures = {}
+        for player in Player:
+            name = fixture.name(player)
+            if name in self._too_slow:
+                failures[player] = self._too_slow[name]
+                continue
+            # Nothing here depends on the worker, the order of play, or who else has entered.
+            seed = _derive_seed(
+                (self._rules.seed, fixture.black, fixture.white, fixture.round, name)
+            )
+            try:
+                process = processes[player] = self._take_process(name)
+                self._load(process)
+                process.start_game(seed, fixture.opening.root(), self._rules.time_to_load)
+            except BotFailure as failure:
+                failures[player] = failure
+        return failures
 
     def _load(self, process: BotProcess) -> None:
-        name = process.entrant.name
+        name, rules = process.entrant.name, self._rules
         try:
-            process.load(_derive_seed((self._rules.seed, name)), self._rules.time_to_load)
+            process.load(_derive_seed((rules.seed, name)), rules.time_to_load, rules.memory_mb)
         except BotFailure as failure:
             if failure.timed_out:
                 self._too_slow[name] = failure
@@ -149,6 +153,25 @@ class Referee:
                 self._idle.append(process)
                 return
         process.close()
+
+
+def _play_out(
+    board: OthelloBoard,
+    processes: dict[Player, BotProcess],
+    clocks: dict[Player, Clock],
+    failures: dict[Player, BotFailure],
+) -> None:
+    """Play until the game ends or a bot fails, and add that failure to those of the start.
+
+    Play goes on up to the turn of a bot that did not start, so its opponent can place a disc.
+    """
+    while not board.is_finished() and (player := board.current_player) not in failures:
+        try:
+            has_choice = can_place_disc(board)
+            move = processes[player].ask(board, clocks[player]) if has_choice else OthelloMove.PASS
+            board.apply_move(move)
+        except BotFailure as failure:
+            failures[player] = failure
 
 
 def _derive_seed(parts: tuple[object, ...]) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Mapping
@@ -20,12 +21,13 @@ from roundel._tournament.isolation.packing import pack
 from roundel._tournament.openings import Openings, choose_openings
 from roundel._tournament.referee import PlayedGame, Rules
 from roundel._tournament.results import TournamentResult, make_result
-from roundel._tournament.schedule import round_robin
+from roundel._tournament.schedule import gauntlet, round_robin
 
 MAX_BOTS = 256
 MAX_GAMES_A_PAIR = 20_000
 MAX_GAMES = 1_000_000
 MAX_WORKERS = 256
+MAX_MEMORY_MB = 1 << 24
 # Each game holds six pipes open, and a process may often have only 1,024 files.
 _MAX_DEFAULT_WORKERS = 64
 _MAX_NAME = 100
@@ -42,12 +44,19 @@ def tournament(
     workers: int | None = None,
     time_to_load: float = 60.0,
     progress: bool = True,
+    against: Mapping[str, Bot | os.PathLike[str]] | None = None,
+    time_per_game: float | None = None,
+    memory_mb: int | None = None,
 ) -> TournamentResult:
     """Let every pair of bots play `games` games: each opening once with each colour.
 
-    `bots` maps names to callables, or to the `Path`s of Python files. Every game gets a fresh copy
-    of each bot, in a process of its own. A bot forfeits the game if it raises, exits, makes an
-    illegal move, or takes more than `time_per_move` seconds; starting up has `time_to_load`.
+    `bots` maps names to callables, or to the `Path`s of Python files, notebooks or students'
+    folders. With `against`, a mapping of the same kind, each bot plays those and nobody else.
+
+    Every game gets a fresh copy of each bot, in a process of its own. A bot forfeits the game if it
+    raises, exits, makes an illegal move, takes more than `time_per_move` seconds for a move or
+    `time_per_game` for all its moves, or needs more than `memory_mb`. Starting up has
+    `time_to_load`. A bot's parameter called `time_left` gets the seconds that it may still use.
 
     `openings` is "balanced", None for the standard start, a file to draw from, or a list of games.
     `seed` fixes the openings and each game's `random` module. `workers` games run at a time, by
@@ -55,24 +64,30 @@ def tournament(
 
     Ctrl-C returns the games that were finished, with a warning.
     """
-    names = _check_names(bots)
-    games = check_games(games, len(names))
+    names = _check_names("bots", bots, 2 if against is None else 1)
+    opponents = [] if against is None else _check_names("against", against, 1)
+    if both := [name for name in names if name in opponents]:
+        raise ValueError(f"{both[0]!r} is in both bots and against: give one of them another name")
+    games = check_games(games, len(names), len(opponents))
     rules = Rules(
         secrets.randbits(32) if seed is None else check_seed("seed", seed),
         None if time_per_move is None else check_seconds("time_per_move", time_per_move),
+        None if time_per_game is None else check_seconds("time_per_game", time_per_game),
         check_seconds("time_to_load", time_to_load),
+        None if memory_mb is None else _check_memory(memory_mb, executor),
     )
     executor = check_executor(executor)
     workers = _check_workers(workers, executor)
-    entrants = {name: pack(name, bots[name]) for name in names}
-    fixtures = round_robin(names, choose_openings(openings, games // 2, rules.seed))
+    entrants = {name: pack(name, bot) for name, bot in {**bots, **(against or {})}.items()}
+    starts = choose_openings(openings, games // 2, rules.seed)
+    fixtures = gauntlet(names, opponents, starts) if opponents else round_robin(names, starts)
 
     if executor is None:
         play = partial(play_here, entrants, fixtures, rules, min(workers, len(fixtures)))
     else:
         play = partial(play_on, executor, entrants, fixtures, rules)
     played, error = _collect(play, len(fixtures), progress)
-    result = make_result(names, played, rules.seed)
+    result = make_result(names, opponents, played, rules.seed)
     if not (unplayed := len(fixtures) - len(played)):
         return result
     interrupted = isinstance(error, KeyboardInterrupt)
@@ -107,11 +122,11 @@ def _collect(
     return played, None
 
 
-def _check_names(bots: object) -> list[str]:
+def _check_names(argument: str, bots: object, fewest: int) -> list[str]:
     if not isinstance(bots, Mapping):
-        raise TypeError(f"bots must be a dict of names and bots, not {type(bots).__name__}")
-    if not 2 <= len(bots) <= MAX_BOTS:
-        raise ValueError(f"bots must hold from 2 to {MAX_BOTS} bots, not {len(bots)}")
+        raise TypeError(f"{argument} must be a dict of names and bots, not {type(bots).__name__}")
+    if not fewest <= len(bots) <= MAX_BOTS:
+        raise ValueError(f"{argument} must hold from {fewest} to {MAX_BOTS} bots, not {len(bots)}")
     for name in bots:
         if not isinstance(name, str):
             raise TypeError(f"a bot's name must be a str, not {type(name).__name__}")
@@ -120,14 +135,20 @@ def _check_names(bots: object) -> list[str]:
     return list(bots)
 
 
-def check_games(games: int, bots: int) -> int:
+def check_games(games: int, bots: int, opponents: int) -> int:
     """Return the number of games for each pair, if so many bots can play them."""
     games = check_integer("games", games, 2, MAX_GAMES_A_PAIR)
     if games % 2:
         raise ValueError(f"games must be even, so that both bots get both colours, not {games}")
-    if (total := games * bots * (bots - 1) // 2) > MAX_GAMES:
+    if (total := games * (bots * opponents or bots * (bots - 1) // 2)) > MAX_GAMES:
         raise ValueError(f"games={games} makes {total:,} games in all; the most is {MAX_GAMES:,}")
     return games
+
+
+def _check_memory(memory_mb: int, executor: Executor | None) -> int:
+    if sys.platform != "linux" and executor is None:
+        raise ValueError("memory_mb needs Linux: leave it out, or play in a Linux container")
+    return check_integer("memory_mb", memory_mb, 1, MAX_MEMORY_MB)
 
 
 def _check_workers(workers: int | None, executor: Executor | None) -> int:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -14,25 +16,47 @@ if TYPE_CHECKING:
 
 _Table = list[list[str]]
 _NAME_COLUMN = 1
+_REASONS_OF_A_KIND = 3
 
 
 def as_text(result: TournamentResult) -> str:
     """Return the tables for a terminal."""
     tables = [_text_table(table) for table in (_standings(result), _cross_table(result))]
     notes = [*_warnings(result), *(note for note, _ in _forfeit_notes(result))]
-    return "\n\n".join([*tables, "\n".join(notes)]).rstrip()
+    return "\n\n".join([*tables, "\n".join(map(printable, notes))]).rstrip()
 
 
 def as_html(result: TournamentResult) -> str:
-    """Return the tables for a notebook, where each note on forfeits unfolds to a traceback."""
-    parts = [_html_table(table) for table in (_standings(result), _cross_table(result))]
-    parts += (f"<p><b>{escape(warning)}</b></p>" for warning in _warnings(result))
-    for note, first in _forfeit_notes(result):
-        details = "\n".join(map(printable, (first.traceback or first.reason).splitlines()))
-        summary = f"<summary>{escape(note)}</summary>"
-        parts.append(f"<details>{summary}<pre>{escape(details)}</pre></details>")
+    """Return the tables and the notes for a notebook."""
+    content = "".join([*html_tables(result), html_notes(result)])
     # The classes stop notebooks from reading "$" in a name as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+
+
+def html_tables(result: TournamentResult) -> tuple[str, str]:
+    """Return the standings and the cross table."""
+    return _html_table(_standings(result)), _html_table(_cross_table(result))
+
+
+def html_notes(result: TournamentResult) -> str:
+    """Return the warnings, and the notes on forfeits, each of which unfolds to a traceback."""
+    parts = [f"<p><b>{html_text(warning)}</b></p>" for warning in _warnings(result)]
+    for note, first in _forfeit_notes(result):
+        indent = ' style="margin-left:2em"' * note.startswith(" ")
+        details = html_traceback(first) or f"<pre>{html_text(first.reason)}</pre>"
+        parts.append(f"<details{indent}><summary>{html_text(note)}</summary>{details}</details>")
+    return "".join(parts)
+
+
+def html_traceback(forfeit: Forfeit) -> str:
+    """Return a forfeit's traceback, if it has one."""
+    lines = "\n".join(map(html_text, forfeit.traceback.splitlines()))
+    return lines and f"<pre>{lines}</pre>"
+
+
+def html_text(text: str) -> str:
+    """Return a bot's words as one line of HTML."""
+    return escape(printable(text))
 
 
 def _standings(result: TournamentResult) -> _Table:
@@ -46,28 +70,55 @@ def _standings(result: TournamentResult) -> _Table:
 
 def _cross_table(result: TournamentResult) -> _Table:
     points = result.cross_table()
-    table = [["#", "Points against", *(str(number + 1) for number in range(len(points)))]]
+    # Fixed opponents have no row, and so no number.
+    fixed = {name: printable(name) for name in result.prints if name not in points}
+    columns = fixed or {name: str(number) for number, name in enumerate(points, start=1)}
+    table = [["#", "Points against", *columns.values()]]
     for number, (name, row) in enumerate(points.items(), start=1):
-        cells = (f"{row[other]:g}" if other in row else "-" for other in points)
+        cells = (f"{row[other]:g}" if other in row else "-" for other in columns)
         table.append([str(number), printable(name), *cells])
     return table
 
 
 def _warnings(result: TournamentResult) -> list[str]:
     total = len(result.games) + result.unplayed
-    return [f"Cut short after {len(result.games)} of {total} games."] if result.unplayed else []
+    notes = [f"Cut short after {len(result.games)} of {total} games."] if result.unplayed else []
+    winners = {
+        game.black if game.result > 0 else game.white for game in result.games if game.result
+    }
+    idle = (row.name for row in result.standings if not row.points and row.name in winners)
+    return [*notes, *(f"{name} never placed a disc, so it earns nothing." for name in idle)]
 
 
-def _forfeit_notes(result: TournamentResult) -> list[tuple[str, Forfeit]]:
-    """Return a sentence about each bot that forfeited, with its first forfeit."""
+def _forfeit_notes(result: TournamentResult) -> Iterator[tuple[str, Forfeit]]:
+    """Yield a line for each bot's first forfeit and for each of its reasons, with an example."""
     by_name = defaultdict(list)
     for forfeit in result.forfeits:
         by_name[forfeit.name].append(forfeit)
-    notes = []
     for name, (first, *others) in by_name.items():
         count = f"{len(others) + 1} games. In the first it" if others else "1 game. It"
-        notes.append((printable(f"{name} forfeited {count} {first.reason}"), first))
-    return notes
+        yield f"{name} forfeited {count} {_gist(first)}", first
+        groups = _by_reason(others)
+        if same := groups.pop(_gist(first), None):
+            groups = {"did the same": same, **groups}
+        for reason, games in groups.items():
+            yield f"  In {len(games)} more it {reason}", games[0]
+
+
+def _gist(forfeit: Forfeit) -> str:
+    """Return the reason without its list of possible moves, which means nothing off the board."""
+    return re.sub(r"; [^;]* (is|are) possible$", "", forfeit.reason)
+
+
+def _by_reason(forfeits: list[Forfeit]) -> dict[str, list[Forfeit]]:
+    """Group the forfeits. A reason that names a move or a value may differ in every game."""
+    groups, seen = defaultdict(list), defaultdict[str, dict[str, int]](dict)
+    for forfeit in forfeits:
+        reason = _gist(forfeit)
+        kind = reason.partition(": ")[0]
+        is_listed = seen[kind].setdefault(reason, len(seen[kind])) < _REASONS_OF_A_KIND
+        groups[reason if is_listed else f"{kind}, with other details"].append(forfeit)
+    return groups
 
 
 def _text_table(table: _Table) -> str:

@@ -3,6 +3,7 @@
 from roundel._protocols.client import ExternalEngineError
 from roundel.bots._engine import EngineBot
 from roundel.bots._external import GtpBot, NBoardBot
+from roundel.bots._loading import load
 from roundel.bots._mcts import MctsBot
 from roundel.bots._simple import GreedyBot, RandomBot
 
@@ -14,4 +15,5 @@ __all__ = [
     "MctsBot",
     "NBoardBot",
     "RandomBot",
+    "load",
 ]

@@ -1,10 +1,11 @@
 """What the built-in bots share."""
 
+import math
 import random
 from typing import Any, cast
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._support.checks import check_board, check_pickle_version, check_seed
+from roundel._support.checks import check_board, check_pickle_version, check_seed, check_time_left
 
 _PICKLE_VERSION = 1
 # `_helper` holds an engine or a process. It is not pickled, as the bot can make it again.
@@ -21,14 +22,20 @@ class BuiltInBot:
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._stream = None if seed is None else random.Random(seed)
 
-    def __call__(self, board: OthelloBoard) -> OthelloMove:
-        """Return a move for the side to move, and leave the board as it is."""
+    def __call__(self, board: OthelloBoard, time_left: float = math.inf) -> OthelloMove:
+        """Return a move for the side to move, and leave the board as it is.
+
+        `time_left` is the seconds that it has for the rest of the game.
+        """
+        check_time_left(time_left)
         moves = check_board(board).get_possible_moves()
         if not moves:
             raise ValueError("the game is finished, so there is no move to choose")
-        return moves[0] if moves[0].is_pass else self._choose(board, moves)
+        return moves[0] if moves[0].is_pass else self._choose(board, moves, time_left)
 
-    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+    def _choose(
+        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
+    ) -> OthelloMove:
         raise NotImplementedError
 
     def _random(self) -> random.Random:

@@ -1,5 +1,6 @@
 """Bots that ask another program for their moves."""
 
+import math
 import os
 import shlex
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import time_for_game
 from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp.client import GtpClient
 from roundel._protocols.nboard.client import NBoardClient
@@ -65,10 +67,14 @@ class _ExternalBot(BuiltInBot):
             raise
         return engine
 
-    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+    def _choose(
+        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
+    ) -> OthelloMove:
         engine = self._take_engine()
         try:
-            answer = engine.ask(board)
+            # Told of a limit for each move, an engine would use it all, whatever its level.
+            has_clock = time_for_game(time_left) < math.inf
+            answer = engine.ask(board, time_left if has_clock else math.inf)
             with suppress(ValueError):
                 if (move := read_move(answer)) in moves:
                     self._helper = engine

@@ -1,14 +1,18 @@
 """How the command line names bots."""
 
+import os
 from pathlib import Path
 
-from roundel import bots
 from roundel._othello.types import Bot
+from roundel.bots._engine import EngineBot
+from roundel.bots._external import GtpBot, NBoardBot
 from roundel.bots._files import BotFile
+from roundel.bots._mcts import MctsBot
+from roundel.bots._simple import GreedyBot, RandomBot
 
 FORMS = (
-    "FILE.py, FILE.py:FUNCTION, random, greedy, mcts[:PLAYOUTS], engine[:LEVEL], gtp:COMMAND or "
-    "nboard:COMMAND"
+    "FILE.py[:FUNCTION], FILE.ipynb[:FUNCTION], a student's FOLDER, random, greedy, "
+    "mcts[:PLAYOUTS], engine[:LEVEL], gtp:COMMAND or nboard:COMMAND"
 )
 
 
@@ -17,23 +21,24 @@ def parse_bot(text: str) -> Bot | BotFile:
     kind, _, setting = text.partition(":")
     match kind.lower():
         case "random" if not setting:
-            return bots.RandomBot()
+            return RandomBot()
         case "greedy" if not setting:
-            return bots.GreedyBot()
+            return GreedyBot()
         case "mcts":
-            return bots.MctsBot(_number("the playouts", setting))
+            return MctsBot(_number("the playouts", setting))
         case "engine":
-            return bots.EngineBot(_number("the level", setting))
+            return EngineBot(_number("the level", setting))
         case "gtp":
-            return bots.GtpBot(setting)
+            return GtpBot(setting)
         case "nboard":
-            return bots.NBoardBot(setting)
+            return NBoardBot(setting)
     path, _, function = text.rpartition(":")
-    if not (path and function.isidentifier()) or Path(text).is_file():
+    if not (path and function.isidentifier()) or os.path.exists(text):
         path, function = text, ""
-    if not Path(path).is_file():
+    path = os.path.expanduser(path)
+    if not (os.path.isfile(path) or os.path.isdir(path)):
         raise ValueError(f"{path!r} is not a file or a bot: give {FORMS}")
-    return BotFile(Path(path).absolute(), function or None)
+    return BotFile(Path(os.path.abspath(path)), function or None)
 
 
 def _number(name: str, text: str) -> int | None:

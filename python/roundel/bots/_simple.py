@@ -12,7 +12,9 @@ class RandomBot(BuiltInBot):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(seed=seed)
 
-    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+    def _choose(
+        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
+    ) -> OthelloMove:
         return self._random().choice(moves)
 
 
@@ -24,5 +26,7 @@ class GreedyBot(BuiltInBot):
     def __init__(self) -> None:
         super().__init__()
 
-    def _choose(self, board: OthelloBoard, moves: list[OthelloMove]) -> OthelloMove:
+    def _choose(
+        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
+    ) -> OthelloMove:
         return max(moves, key=lambda move: len(board.flips(move)))

@@ -11,9 +11,8 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from roundel import svg
 from roundel._native import OthelloBoard
-from roundel._othello.games import GameLike, as_board, placements
+from roundel._othello.games import GameLike, as_board, forfeiter, placements
 from roundel.notebook._assets import read_asset
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size, document, escape, pixel_height
@@ -29,14 +28,16 @@ def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
     `size` is the width in pixels.
     """
     names = _othello.check_names((getattr(game, "black", None), getattr(game, "white", None)))
-    return Replay(as_board(game), names, check_size(size))
+    ending = f"{loser} forfeits" if (loser := forfeiter(game)) else None
+    return Replay(as_board(game), names, check_size(size), ending)
 
 
 class Replay:
     """What `replay` returns. It shows itself in a notebook."""
 
-    def __init__(self, board: OthelloBoard, names: Names, size: int) -> None:
+    def __init__(self, board: OthelloBoard, names: Names, size: int, ending: str | None) -> None:
         self._board, self._names, self._size = board, names, size
+        self._ending = ending or _othello.status(board)
 
     def to_html(self) -> str:
         """Return HTML that can stand alone or in any page, as it loads nothing else."""
@@ -50,7 +51,7 @@ class Replay:
     def _window(self) -> str:
         width, height = self._size, pixel_height(WIDTH, HEIGHT, self._size)
         # The end comes first too, as the cover: it says more about a game than the start does.
-        end = _othello.position(self._board)
+        end = self._end()
         frames = [end, *(_othello.position(board) for board, _ in placements(self._board)), end]
         film = "".join(
             f'<g transform="translate({index * WIDTH})">{frame}</g>'
@@ -71,16 +72,20 @@ class Replay:
             f"{_nested_details(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
         )
 
+    def _end(self) -> str:
+        return _othello.position(self._board, caption=self._ending)
+
     def _repr_html_(self) -> str:
         return self.to_html()
 
     def _repr_svg_(self) -> str:
         """Draw the final position, for exports that have no HTML."""
-        return svg.board(self._board, size=self._size, names=self._names)
+        content = _othello.backdrop(self._names) + self._end()
+        return document(content, WIDTH, HEIGHT, self._size, _othello.describe(self._board))
 
     def __repr__(self) -> str:
         black, white = self._names
-        return f"<Replay of {black!r} against {white!r}: {_othello.status(self._board)}>"
+        return f"<Replay of {black!r} against {white!r}: {self._ending}>"
 
 
 def _nested_details(count: int, width: int, height: int) -> str:

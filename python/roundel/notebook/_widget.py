@@ -14,6 +14,7 @@ from roundel import svg
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
+from roundel._othello.clock import with_clock
 from roundel._othello.play import add_closing_passes, choose_move
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
@@ -191,7 +192,8 @@ def _read_side(side: Player | str) -> Player:
 
 def _explain(failure: BaseException) -> str:
     """Describe a bot's failure, with the part of the traceback that is the bot's."""
-    ours = (__file__, inspect.getfile(InteractiveGame), inspect.getfile(choose_move))
+    ours = {__file__, inspect.getfile(InteractiveGame)}
+    ours |= {inspect.getfile(choose_move), inspect.getfile(with_clock)}
     frames = [f for f in traceback.extract_tb(failure.__traceback__) if f.filename not in ours]
     lines = traceback.format_exception_only(failure) + traceback.format_list(frames[-5:])
     return f"The bot failed to move.\n{''.join(lines)}".encode(errors="replace").decode()

@@ -6,6 +6,7 @@ It has two layers, so that a replay need not repeat the backdrop with each posit
 from collections.abc import Collection, Iterable, Mapping
 
 from roundel._native import OthelloBoard, OthelloMove, SquareSet
+from roundel._othello.games import placed_moves
 from roundel._othello.values import BoardPosition, Player
 from roundel.svg._markup import (
     DEFAULT_SIZE,
@@ -60,8 +61,9 @@ def position(
     hints: bool = True,
     labels: Mapping[BoardPosition, str] | None = None,
     highlight: Collection[BoardPosition] = (),
+    caption: str | None = None,
 ) -> str:
-    """Draw the discs, their marks, the score and the captions."""
+    """Draw the discs, their marks, the score and the captions. `caption` replaces the status."""
     labels = labels or {}
     placed = placed_moves(board)
     last = placed[-1] if placed else OthelloMove.PASS
@@ -74,11 +76,11 @@ def position(
             for square, label in labels.items()
         ),
         _score(board),
-        text(LEFT, _FOOTER, status(board), text_anchor="start"),
+        text(LEFT, _FOOTER, caption or status(board), text_anchor="start"),
     ]
     if placed:
-        caption = f"{len(placed)}. {last.notation}"
-        parts.append(text(LEFT + SIDE, _FOOTER, caption, text_anchor="end"))
+        numbered = f"{len(placed)}. {last.notation}"
+        parts.append(text(LEFT + SIDE, _FOOTER, numbered, text_anchor="end"))
     return "".join(parts)
 
 
@@ -90,11 +92,6 @@ def square_set(squares: SquareSet) -> str:
     layers = [paper(WIDTH, height), heading, _grid(), _coordinates(), *map(_highlight, squares)]
     names = " ".join(OthelloMove(square).notation for square in squares)
     return document("".join(layers), WIDTH, height, DEFAULT_SIZE, f"A set of {count}. {names}")
-
-
-def placed_moves(board: OthelloBoard) -> list[OthelloMove]:
-    """Return the moves that players number: those that placed a disc."""
-    return [move for move in board.get_move_history() if not move.is_pass]
 
 
 def status(board: OthelloBoard) -> str:

@@ -8,7 +8,7 @@ from tqdm.auto import tqdm
 from roundel._engine.review.result import Review, ReviewedMove
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import GameLike, as_board, count_empty_squares, placements
+from roundel._othello.games import GameLike, as_board, count_empty_squares, forfeiter, placements
 from roundel._support.checks import check_integer
 
 DEFAULT_DEPTH = 12
@@ -52,7 +52,7 @@ def review(
             moves.append(judge.judge(number, before, move))
             bar.update()
     names = getattr(game, "black", None), getattr(game, "white", None)
-    return Review(tuple(moves), board.to_transcript(), *names)
+    return Review(tuple(moves), board.to_transcript(), *names, forfeiter(game))
 
 
 review.__module__ = "roundel"
@@ -91,9 +91,7 @@ class _Judge:
         return max(1, self._depth - (empty - self._depth) % 2)
 
     def _score(self, board: OthelloBoard, move: OthelloMove, depth: int) -> Analysis:
-        after = board.copy()
-        after.apply_move(move)
-        reply = self._search(after, depth - 1)
+        reply = self._search(board.after(move), depth - 1)
         return replace(reply, move=move, score=0 - reply.score, line=(move, *reply.line))
 
     def _search(self, board: OthelloBoard, depth: int) -> Analysis:

@@ -33,17 +33,22 @@ def _discs(count: float, exact: bool) -> str:
 
 def _summary(review: Review) -> list[str]:
     if not review.moves:
-        return ["There are no moves to review."]
-    lines = [_result(review)]
+        return [*_forfeit(review), "There are no moves to review."]
+    lines = _forfeit(review) or [_result(review)]
     if move := review.decisive:
         lines.append(f"Move {move.number} decided the game: {verdict(move)}.")
-    else:
+    elif not review.forfeited_by:
         lines.append("No single move decided the game.")
     for player, name in zip(Player, (review.black, review.white), strict=True):
         exact = all(move.exact for move in review.moves if move.player is player)
         who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
         lines.append(f"{who} gave away {_discs(review.loss(player), exact)}.")
     return lines
+
+
+def _forfeit(review: Review) -> list[str]:
+    player = review.forfeited_by
+    return [f"{player} forfeited the game, so {player.opponent} won."] if player else []
 
 
 def _result(review: Review) -> str:

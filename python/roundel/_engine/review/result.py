@@ -52,7 +52,7 @@ class Review:
     """The verdict on a game. Print it for a table; a notebook shows a graph too.
 
     `moves` has a `ReviewedMove` for each placed disc. `black` and `white` are the players' names,
-    if the game came with them.
+    if the game came with them. `forfeited_by` is the side that forfeited a tournament's game.
     """
 
     __module__ = "roundel"
@@ -61,6 +61,7 @@ class Review:
     transcript: str
     black: str | None = None
     white: str | None = None
+    forfeited_by: Player | None = None
 
     @property
     def decisive(self) -> ReviewedMove | None:
@@ -70,7 +71,7 @@ class Review:
         move after that one is chosen if the game was still open. In a draw, it is the last move
         that let a win go.
         """
-        if not self.moves:
+        if not self.moves or self.forfeited_by:
             return None
         last = self.moves[-1]
         if not last.exact and abs(last.score) < _OPEN_GAME:

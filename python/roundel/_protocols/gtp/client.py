@@ -1,9 +1,10 @@
 """Asks another engine for its moves over GTP."""
 
+import math
 from contextlib import suppress
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._protocols.client import Client
+from roundel._protocols.client import Client, whole_seconds
 from roundel._protocols.notation import read_move
 
 
@@ -16,7 +17,7 @@ class GtpClient(Client):
     def greet(self) -> None:
         self._command("boardsize 8")
 
-    def ask(self, board: OthelloBoard) -> str:
+    def ask(self, board: OthelloBoard, time_left: float) -> str:
         if board.root() != OthelloBoard():
             raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
         history, known = board.get_move_history(), self._moves
@@ -26,7 +27,14 @@ class GtpClient(Client):
         for ply, move in enumerate(history[len(known) :], start=len(known)):
             # Some engines must be told of a pass. Others have made it already, and refuse it.
             self._command(f"play {_colour(ply)} {move.notation}", may_be_refused=move.is_pass)
-        answer = self._command(f"genmove {_colour(len(history))}")
+        colour = _colour(len(history))
+        if time_left < math.inf:
+            seconds = whole_seconds(time_left)
+            if not known:
+                # Here, 0 would mean that there is no limit.
+                self._command(f"time_settings {seconds or 1} 0 0", may_be_refused=True)
+            self._command(f"time_left {colour} {seconds} 0", may_be_refused=True)
+        answer = self._command(f"genmove {colour}")
         with suppress(ValueError):
             self._moves = [*history, read_move(answer)]
         return answer

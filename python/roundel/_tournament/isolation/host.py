@@ -3,15 +3,15 @@
 The host loads its bot once. Where forking is safe, it plays each game in a fork, so that every game
 starts from the same state however slow the loading was. Elsewhere it plays one game itself.
 
-    referee              host or fork
-    (the pickled bot)    loaded FORKS
-    game SEED OBF        started PID
-    enter                ready
-    moves INDEX ...      move INDEX      for each turn, with the moves that are new
-    end                  ended STATUS    also unasked, when a fork dies
+    referee                host or fork
+    (the pickled bot)      loaded FORKS
+    game SEED OBF          started PID
+    enter                  ready
+    moves TIMES INDEX ...  move INDEX SECONDS  for each turn, with the moves that are new
+    end                    ended STATUS        also unasked, when a fork dies
 
-Each message is a JSON list on a line of its own. `failed REASON TRACEBACK` can take the place of
-any answer.
+Each message is a JSON list on a line of its own. TIMES are the seconds left for the game and for
+the move. `failed REASON TRACEBACK` can take the place of any answer.
 """
 
 import faulthandler
@@ -22,19 +22,24 @@ import os
 import pickle
 import signal
 import sys
+import time
 import traceback
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from operator import attrgetter
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
+from roundel._othello.clock import TimeLeft, with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
+from roundel._tournament.isolation.memory import limit_memory
 from roundel._tournament.isolation.packing import Entrant
 from roundel.bots._files import BotFile
 
 _REASON_LIMIT = 300
 _TRACEBACK_LIMIT = 10_000
+_OUR_FILES = (__file__, with_clock.__code__.co_filename, BotFile.load.__code__.co_filename)
 # Where libraries keep the function that seeds their global generator.
 _SEEDERS = {"random": "seed", "numpy": "random.seed", "torch": "manual_seed"}
 
@@ -46,6 +51,11 @@ class _Channel:
         self.requests, self.replies = claim_standard_streams()
         # The one process that may send.
         self.owner = os.getpid()
+        self._memory_mb: int | None = None
+        self._lift_limit: Callable[[], None] = lambda: None
+
+    def limit_memory(self, megabytes: int) -> None:
+        self._lift_limit, self._memory_mb = limit_memory(megabytes), megabytes
 
     def receive(self) -> list[Any]:
         request: list[Any] = json.loads(self.requests.readline() or os._exit(0))
@@ -63,11 +73,15 @@ class _Channel:
         self.send("failed", reason[:_REASON_LIMIT], stack[-_TRACEBACK_LIMIT:])
 
     def report(self, error: BaseException, when: str = "") -> None:
+        # The bot's game is over, and the report needs memory too.
+        self._lift_limit()
         details = traceback.TracebackException.from_exception(error)
-        details.stack[:] = [frame for frame in details.stack if frame.filename != __file__]
+        details.stack[:] = [frame for frame in details.stack if frame.filename not in _OUR_FILES]
         reason = f"raised {type(error).__name__}{when}"
         with suppress(Exception):
             reason += f": {error}" if str(error) else ""
+        if self._memory_mb and isinstance(error, MemoryError):
+            reason = f"needed more than {self._memory_mb} MB of memory{when}"
         self.fail(reason, "".join(details.format()))
 
 
@@ -78,8 +92,10 @@ def main() -> NoReturn:
     # If memory runs out, Linux then kills a bot and not the tournament.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as preference:
         preference.write("1000")
-    entrant, seed = pickle.load(channel.requests)
+    entrant, seed, memory_mb = pickle.load(channel.requests)
     try:
+        if memory_mb:
+            channel.limit_memory(memory_mb)
         bot = _load(entrant, seed)
     except BaseException as error:
         channel.report(error, " while loading")
@@ -175,15 +191,19 @@ def _play(channel: _Channel, bot: Bot, seed: int, start: str) -> None:
 
 
 def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
+    timed = with_clock(bot)
     channel.send("ready")
     while (request := channel.receive())[0] == "moves":
-        for index in request[1:]:
+        _, times, *new_moves = request
+        for index in new_moves:
             board.apply_move(index)
-        answer = bot(board.copy())
+        start = time.perf_counter()
+        answer = timed(board.copy(), TimeLeft(*times))
+        seconds = time.perf_counter() - start
         try:
             board.apply_move(answer)
         except (InvalidMoveError, IllegalMoveError) as error:
             kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
             channel.fail(f"made {kind} move: {error}")
         else:
-            channel.send("move", OthelloMove(answer).index)
+            channel.send("move", OthelloMove(answer).index, seconds)

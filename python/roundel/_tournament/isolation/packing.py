@@ -35,9 +35,9 @@ class Entrant:
 
 
 def pack(name: str, bot: object) -> Entrant:
-    """Pickle a callable or the path of a Python file, or raise an error that names it."""
+    """Pickle a callable or the path of a bot's file or folder, or raise an error that names it."""
     if isinstance(bot, os.PathLike) and not isinstance(bot, BotFile):
-        if not Path(bot).is_file():
+        if not Path(bot).exists():
             raise FileNotFoundError(f"bot {name!r}: there is no file {os.fspath(bot)!r}")
         bot = BotFile(Path(bot).absolute())
     if isinstance(bot, type):

@@ -153,7 +153,7 @@ def _is_in_game(position: str, moves: str) -> bool:
 
 
 def _text(cell: str) -> str:
-    """Undo `_cell`, and drop the spaces that people type around commas."""
+    """Undo `text_cell`, and drop the spaces that people type around commas."""
     cell = cell.strip(" ")
     return _TEXT.unescape(cell.removeprefix("'") if _FORMULA.match(cell) else cell)
 
@@ -162,12 +162,13 @@ def write(record: GameRecord, losses: Losses) -> str:
     """Return a game as one row."""
     if record.headers:
         losses["headers"] += 1
-    details = map(_cell, (record.black, record.white, record.event, record.date))
+    details = map(text_cell, (record.black, record.white, record.event, record.date))
     margin = "" if record.result is None else str(record.result)
-    return ",".join([*details, margin, _cell(transcripts.moves_of(record.board()))]) + "\n"
+    return ",".join([*details, margin, text_cell(transcripts.moves_of(record.board()))]) + "\n"
 
 
-def _cell(text: str | None) -> str:
+def text_cell(text: str | None) -> str:
+    """Return a cell that every spreadsheet shows as this text."""
     text = _TEXT.escape(text or "")
     if len(text) >= _MAX_CELL:
         raise ValueError(f"a cell is longer than the limit of {_MAX_CELL:,} characters")

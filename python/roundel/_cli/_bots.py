@@ -1,0 +1,33 @@
+"""Runs a bot in the command's own process."""
+
+import traceback
+from contextlib import AbstractContextManager, ExitStack
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import with_clock
+from roundel._othello.types import Bot, TimedBot
+from roundel.bots._files import BotFile
+from roundel.bots._loading import LoadedBot
+
+
+def start_bot(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
+    """Return a bot that either plays a possible move or raises ValueError."""
+    try:
+        bot = LoadedBot(chosen) if isinstance(chosen, BotFile) else chosen
+        if isinstance(bot, AbstractContextManager):
+            stack.enter_context(bot)
+    except (Exception, SystemExit) as error:
+        traceback.print_exc()
+        raise ValueError(f"the bot did not start: {error!r}") from None
+    timed = with_clock(bot)
+
+    def checked(board: OthelloBoard, time_left: float) -> OthelloMove:
+        try:
+            move = OthelloMove(timed(board.copy(), max(time_left, 0.0)))
+            board.after(move)
+        except (Exception, SystemExit) as error:
+            traceback.print_exc()
+            raise ValueError(f"the bot failed: {error!r}") from None
+        return move
+
+    return checked

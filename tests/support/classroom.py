@@ -1,0 +1,39 @@
+"""A folder of hand-ins, as a teacher finds it after the deadline."""
+
+import json
+
+FIRST = "def bot(board):\n    return board.get_possible_moves()[0]\n"
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})
+
+
+def folder_bot(name, index):
+    """Two of these differ only in a helper module and a data file, which both call the same."""
+    return {
+        f"{name}/player.py": "import helpers\n\ndef bot(board):\n    import helpers as again\n"
+        "    return again.choose(board, int(open('index.txt').read()))\n",
+        f"{name}/helpers.py": "def choose(board, index):\n"
+        f"    assert index == {index}\n    return board.get_possible_moves()[index]\n",
+        f"{name}/index.txt": str(index),
+    }
+
+
+HAND_INS = {
+    "good.py": "def bot(board, time_left):\n    return board.get_possible_moves()[0]\n",
+    "cells.ipynb": notebook("!pip install roundel\n%matplotlib inline", FIRST),
+    **folder_bot("front", 0),
+    **folder_bot("back", -1),
+    "slow.py": f"import time\n{FIRST}first = bot\nbot = lambda b: time.sleep(0.2) or first(b)\n",
+    "stub.py": "def bot(board):\n    pass\n",
+    "typo.py": "def bot(board:\n",
+}
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True, parents=True)
+        (folder / name).write_bytes(text.encode())
+    return folder
