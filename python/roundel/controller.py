@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TextIO
 
-from roundel._console import commands, text
+from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import Engine
-from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
+from roundel._native import GameRecord, IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
@@ -40,6 +40,8 @@ class OthelloController:
             if stream is not None and not hasattr(stream, method):
                 raise TypeError(f"{name} must be a text stream, not {type(stream).__name__}")
         self._stdin, self._stdout = stdin, sys.stdout if stdout is None else stdout
+        is_terminal = getattr(self._stdout, "isatty", bool)()
+        self._screen = screen.Screen(self._stdout) if is_terminal else None
         self._view = OthelloView(OthelloBoard() if board is None else check_board(board).copy())
         sides = {Player.BLACK: black, Player.WHITE: white}
         self._bots = {player: bot for player, bot in sides.items() if bot is not None}
@@ -52,6 +54,7 @@ class OthelloController:
         self._commands: dict[str, Callable[[str], str]] = {
             "move": self._move,
             "undo": self._undo,
+            "showBoard": self._show_board,
             "showValue": lambda _: f"Value: {self._board.get_value()}",
             "showHistory": lambda _: text.history(self._board),
             "hint": self._hint,
@@ -69,27 +72,33 @@ class OthelloController:
         """Play until the game is finished, `quit` is typed or the input ends. Return the board."""
         if len(self._bots) < len(Player):
             self._say(text.WELCOME)
-        self._say(text.turn(self._view))
+        self._show_board()
         with suppress(EOFError):
             while self._stays_open or not self._board.is_finished():
                 if self._is_bots_turn():
                     self._let_bot_move()
                 else:
                     self._ask_until_the_board_changes()
-                self._say(text.turn(self._view))
+                self._show_board()
         return self._board
 
     def _say(self, message: str) -> None:
         if message:
-            print(message, file=self._stdout, flush=True)
+            print(screen.wrap(message) if self._screen else message, file=self._stdout, flush=True)
+
+    def _show_board(self, _: str = "") -> str:
+        if self._screen:
+            print(f"\n{self._screen.draw(self._board)}", file=self._stdout)
+        self._say(text.under_the_board(self._board) if self._screen else text.turn(self._view))
+        return ""
 
     def _is_bots_turn(self) -> bool:
         return self._board.current_player in self._bots and not self._board.is_finished()
 
     def _let_bot_move(self) -> None:
         board, player = self._board, self._board.current_player
-        board.apply_move(choose_move(self._bots[player], board))
-        self._say(text.played(player, board.get_move_history()[-1]))
+        board.apply_move(move := choose_move(self._bots[player], board))
+        self._say(text.played(player, OthelloMove(move)))
 
     def _ask_until_the_board_changes(self) -> None:
         view, history = self._view, self._board.get_move_history()

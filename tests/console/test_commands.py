@@ -102,6 +102,7 @@ def test_help_lists_the_commands(line):
     _, replies = play(line)
     listed = {row.split()[0] for row in replies[1].splitlines()}
     assert listed == {
+        "showBoard",
         "move",
         "undo",
         "showValue",

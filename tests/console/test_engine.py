@@ -60,7 +60,7 @@ def test_a_seed_repeats_a_whole_game_of_the_engine_against_itself():
         ("--white engine --level 0", "level must be from 1 to 10"),
         ("--white engine --level 11", "level must be from 1 to 10"),
         ("--level 3", "need --black engine or --white engine"),
-        ("--white robot", "invalid choice"),
+        ("--white robot", "--white takes human or a bot"),
     ],
 )
 def test_bad_usage(words, cause):

@@ -13,8 +13,15 @@ from roundel._support.terminal import closest, printable, quote
 MAX_LINE = 10_000
 
 _PROMPT = "> "
-_ALIASES = {"exit": "quit", "?": "help", "value": "showValue", "history": "showHistory"}
-_WITHOUT_ARGUMENT = ("showValue", "showHistory", "hint", "quit")
+_ALIASES = {
+    "exit": "quit",
+    "?": "help",
+    "value": "showValue",
+    "history": "showHistory",
+    "show": "showBoard",
+    "board": "showBoard",
+}
+_WITHOUT_ARGUMENT = ("showBoard", "showValue", "showHistory", "hint", "quit")
 _COMMAND = re.compile(r"((?:show[\s_-]*)?[^\W\d_]*\??)\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 

@@ -14,6 +14,7 @@ HELP = """\
 move (r, c)    place a disc on row r and column c; "move d3" or just "d3" works too
 move pass      pass, when you have no disc to place
 undo [n]       take back the last move, or the last n
+showBoard      show the board again
 showValue      show Black's discs minus White's
 showHistory    show the moves so far, the latest first
 hint           ask the engine for a move
@@ -24,17 +25,40 @@ quit           leave the game"""
 
 
 def turn(view: OthelloView) -> str:
-    """Return the board, with the possible moves or else the final score."""
-    moves = view.board.get_possible_moves()
-    last_line = f"Possible moves: {' '.join(map(str, moves))}" if moves else _score(view.board)
-    return f"\n{view}\n{last_line}"
+    """Return the board, with the possible moves or else the game and its final score."""
+    if moves := view.board.get_possible_moves():
+        return f"\n{view}\nPossible moves: {' '.join(map(str, moves))}"
+    # Scripts look for the score on the last line.
+    return f"{_transcript(view.board)}\n\n{view}\n{_score(view.board)}"
+
+
+def under_the_board(board: OthelloBoard) -> str:
+    """Return what a terminal shows under its picture: the counts, the last move and the next."""
+    if board.is_finished():
+        return f"{_score(board)}\n{_transcript(board)}"
+    lines, player = [_counts(board)], board.current_player
+    if last := board.last_move:
+        lines.append(f"Last move: {player.opponent}, {_side_by_side(last)}")
+    moves = ", ".join(map(_side_by_side, board.get_possible_moves()))
+    return "\n".join([*lines, f"{player} to move: {moves}"])
+
+
+def _transcript(board: OthelloBoard) -> str:
+    return f"Transcript: {board.to_transcript()}"
+
+
+def _side_by_side(move: OthelloMove) -> str:
+    return "pass" if move.is_pass else f"{move.notation} {move}"
+
+
+def _counts(board: OthelloBoard) -> str:
+    return ", ".join(f"{player} {board.count(player)}" for player in Player)
 
 
 def _score(board: OthelloBoard) -> str:
     lead = board.get_value()
     verdict = f"{Player.BLACK if lead > 0 else Player.WHITE} wins" if lead else "It is a draw"
-    discs = ", ".join(f"{player} {board.count(player)}" for player in Player)
-    return f"Final score: {discs}. {verdict}."
+    return f"Final score: {_counts(board)}. {verdict}."
 
 
 def history(board: OthelloBoard) -> str:

@@ -1,0 +1,65 @@
+"""The console's picture of a board on a terminal, where a person looks at it."""
+
+import os
+import re
+import shutil
+import textwrap
+from contextlib import suppress
+from typing import TextIO
+
+from roundel._native import OthelloBoard, SquareSet
+from roundel._othello.games import placed_moves
+from roundel._othello.values import BoardPosition, Player
+
+# Select Graphic Rendition codes, from the 256 colours that every terminal has the same.
+_FELT, _LAST_MOVE, _FAINT = "48;5;29", "48;5;167", "2"
+_DISC_COLOURS = {Player.BLACK: "38;5;16", Player.WHITE: "38;5;231"}
+_EMPTY_COLOUR, _POSSIBLE_COLOUR = "38;5;22", "38;5;221"
+_DISC = "\u25cf"
+_INSIDE_A_MOVE = re.compile(r"(?<=\(\d,) |(?<=[a-h][1-8]) (?=\(\d,)")
+_NO_BREAK = "\u00a0"
+
+
+class Screen:
+    """Draws for one terminal: in colour, unless it has none or `NO_COLOR` is set."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._has_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self._discs = {player: player.name[0] for player in Player}
+        with suppress(UnicodeError):
+            if self._has_colour and _DISC.encode(getattr(stream, "encoding", None) or "utf-8"):
+                self._discs = dict.fromkeys(Player, _DISC)
+
+    def draw(self, board: OthelloBoard) -> str:
+        """Return the squares with a1 to h8 on two sides and (row, col) on the others."""
+        last = SquareSet(placed_moves(board)[-1:])
+        lines = ["   " + "  ".join("abcdefgh")]
+        for row in range(8):
+            squares = (BoardPosition(row, col) for col in range(8))
+            cells = "".join(self._cell(board, each, each in last) for each in squares)
+            lines.append(f"{row + 1} {cells} {self._paint(str(row), _FAINT)}")
+        lines.append("   " + self._paint("  ".join("01234567"), _FAINT))
+        return "\n".join(lines)
+
+    def _cell(self, board: OthelloBoard, square: BoardPosition, is_last: bool) -> str:
+        if player := board[square]:
+            return self._disc(player, is_last=is_last)
+        if board.is_legal(square):
+            return self._paint(" * ", _FELT, _POSSIBLE_COLOUR)
+        return self._paint(" . ", _FELT, _EMPTY_COLOUR)
+
+    def _disc(self, player: Player, *, is_last: bool = False) -> str:
+        face = self._discs[player]
+        cell = f"[{face}]" if is_last and not self._has_colour else f" {face} "
+        return self._paint(cell, _LAST_MOVE if is_last else _FELT, _DISC_COLOURS[player])
+
+    def _paint(self, text: str, *codes: str) -> str:
+        return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self._has_colour else text
+
+
+def wrap(message: str) -> str:
+    """Break the lines that are too long for the terminal, but never inside a move or a word."""
+    width = shutil.get_terminal_size().columns
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    lines = _INSIDE_A_MOVE.sub(_NO_BREAK, message).split("\n")
+    return "\n".join(map(wrapper.fill, lines)).replace(_NO_BREAK, " ")
