@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint bench bench-engine bench-levels bench-tournament weights
+.PHONY: play notebook test lint bench bench-engine bench-levels bench-study bench-tournament weights
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -29,7 +29,7 @@ lint: .venv/test.done .venv/lint.done
 bench: .venv/bench.done
 	$(BIN)/python -m benches $(PEERS)
 
-bench-engine bench-levels bench-tournament: bench-%: .venv/roundel.done
+bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
 
 weights:

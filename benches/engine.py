@@ -1,4 +1,4 @@
-"""The exact solver, the evaluation, reviews and time limits."""
+"""The exact solver, the evaluation and time limits."""
 
 import re
 import statistics
@@ -10,9 +10,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from benches.harness import OURS, Options, Timing, check_agreement, ctrl_c_delay, output_of, race
+from benches.harness import OURS, Options, Timing, ctrl_c_delay, output_of, race
 from benches.table import Row, at_most, duration, missing, number, versus
-from roundel import Engine, OthelloBoard, review
+from roundel import Engine, OthelloBoard
 from roundel.records import read_games, read_problems
 
 FFO = "FFO 40-49, exact"
@@ -103,18 +103,6 @@ def first_engine() -> Row:
     return at_most("Making the first Engine", seconds, 0.15)
 
 
-def reviews(games: Sequence[OthelloBoard]) -> Iterator[Row]:
-    times = []
-    for game in games:
-        start = time.perf_counter()
-        reviewed = review(game, progress=False)
-        times.append(time.perf_counter() - start)
-        exact = [move.exact for move in reviewed.moves if not move.move.is_pass][40:]
-        check_agreement({"the target": [True] * len(exact), "the review's exactness": exact})
-    yield Row(f"Review, mean of {len(games)} games", duration(statistics.mean(times)))
-    yield at_most(f"Review, slowest of {len(games)} games", max(times), 5)
-
-
 def time_limits(games: Sequence[OthelloBoard]) -> Row:
     boards = [board for count in (50, 36, 26, 22) for board in with_empty_squares(games, count)]
     overruns = []
@@ -131,12 +119,11 @@ def run(options: Options) -> Iterator[Row]:
     yield at_most("Ctrl-C during solve", ctrl_c_delay(lambda: Engine().solve(OthelloBoard())), 0.2)
     yield first_engine()
     if options.corpus is None:
-        yield missing("The solver, the evaluation and reviews", "--corpus")
+        yield missing("The solver and the evaluation", "--corpus")
         return
     yield from solver(options.corpus, options.zebra)
     records = read_games(options.corpus / "transcripts" / "online-games.csv")
     games = [record.board() for record in records]
     yield evaluation(games)
     yield evaluation_on_wthor(options.corpus / "wthor")
-    yield from reviews(games[:20])
     yield time_limits(games[:10])

@@ -4,6 +4,7 @@
 
 pub mod batch;
 pub mod circle;
+pub mod database;
 pub mod engine;
 pub mod formats;
 pub mod interrupt;

@@ -35,6 +35,7 @@ __all__ = [
     "OthelloView",
     "Outcome",
     "Player",
+    "PlayerSummary",
     "Review",
     "ReviewedMove",
     "SquareSet",
@@ -55,7 +56,7 @@ _LAZY_NAMES = {
     "_circle.game": ("CircleGame",),
     "_circle.scores": ("CircleResult", "circle_markers", "circle_scores"),
     "_engine.review.judge": ("review",),
-    "_engine.review.result": ("Review", "ReviewedMove"),
+    "_engine.review.result": ("PlayerSummary", "Review", "ReviewedMove"),
     "_engine.search": ("Analysis", "Engine"),
     "_othello.play": ("play_game",),
     "_othello.values": (
@@ -70,13 +71,13 @@ _LAZY_NAMES = {
     "_tournament.results": ("Forfeit", "Standing", "TournamentResult"),
     "_tournament.run": ("tournament",),
 }
-_LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "svg")
+_LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "study", "svg")
 
 if TYPE_CHECKING:
     from roundel._circle.game import CircleGame
     from roundel._circle.scores import CircleResult, circle_markers, circle_scores
     from roundel._engine.review.judge import review
-    from roundel._engine.review.result import Review, ReviewedMove
+    from roundel._engine.review.result import PlayerSummary, Review, ReviewedMove
     from roundel._engine.search import Analysis, Engine
     from roundel._othello.play import play_game
     from roundel._othello.values import (

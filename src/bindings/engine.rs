@@ -69,15 +69,18 @@ impl EngineCore {
         self.engine.evaluate(board.0.position())
     }
 
+    #[pyo3(signature = (board, raw_limits, progress, among = u64::MAX))]
     fn search(
         &self,
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
         progress: Option<Py<PyAny>>,
+        among: u64,
     ) -> PyResult<RawAnalysis> {
         let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
         self.with_progress(board.py(), progress, |poll, report| {
-            self.engine.search(position, limits, poll, report)
+            self.engine
+                .search_among(position, among, limits, poll, report)
         })
     }
 

@@ -6,6 +6,7 @@ mod board;
 mod call;
 mod cancel;
 mod circle;
+mod database;
 mod engine;
 mod errors;
 mod fork;
@@ -29,13 +30,15 @@ mod _native {
         board::{OthelloBoard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
+        database::DatabaseCore,
         engine::{EngineCore, moves_avoiding_wipe_out},
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,
         moves::OthelloMove,
         records::{
             GameRecord, PgnGames, WrittenMoves, find_layouts, has_other_result, holds_game,
-            holds_position, read_pgn, read_properties, wthor_games,
+            holds_position, move_index, pgn_tokens, property_tokens, read_pgn, read_properties,
+            written_moves, wthor_games,
         },
         square_set::SquareSet,
     };

@@ -122,7 +122,20 @@ impl<'w> Engine<'w> {
         poll: Poll,
         progress: Progress,
     ) -> Result<Analysis, Interrupted> {
-        let found = self.analyse(position, Question::BestMove, limits, poll, progress);
+        self.search_among(position, u64::MAX, limits, poll, progress)
+    }
+
+    /// The best of the moves to these `squares`, or of all moves if none goes there.
+    pub fn search_among(
+        &self,
+        position: Position,
+        squares: u64,
+        limits: Limits,
+        poll: Poll,
+        progress: Progress,
+    ) -> Result<Analysis, Interrupted> {
+        let question = Question::BestMove;
+        let found = self.analyse(position, squares, question, limits, poll, progress);
         Ok(found?.swap_remove(0))
     }
 
@@ -133,7 +146,8 @@ impl<'w> Engine<'w> {
         limits: Limits,
         poll: Poll,
     ) -> Result<Vec<Analysis>, Interrupted> {
-        self.analyse(position, Question::EveryMove, limits, poll, &|_| Ok(()))
+        let question = Question::EveryMove;
+        self.analyse(position, u64::MAX, question, limits, poll, &|_| Ok(()))
     }
 
     /// Proves who wins. The score is 1, 0 or -1, and only a draw has a line beyond its first move.
@@ -148,13 +162,8 @@ impl<'w> Engine<'w> {
             ..found.clone()
         };
         let report = |found: &Analysis| progress(&as_outcome(found));
-        let found = self.analyse(
-            position,
-            Question::Outcome,
-            Limits::default(),
-            poll,
-            &report,
-        );
+        let (question, limits) = (Question::Outcome, Limits::default());
+        let found = self.analyse(position, u64::MAX, question, limits, poll, &report);
         Ok(as_outcome(&found?[0]))
     }
 
@@ -195,6 +204,7 @@ impl<'w> Engine<'w> {
     fn analyse(
         &self,
         position: Position,
+        squares: u64,
         question: Question,
         limits: Limits,
         poll: Poll,
@@ -217,7 +227,7 @@ impl<'w> Engine<'w> {
             limits,
             table: self.table.fresh(),
         };
-        let mut moves = RootMove::among(position, position.moves());
+        let mut moves = RootMove::among(position, regions::prefer(position.moves(), squares));
         self.deepen(task, &mut moves, poll, progress)
     }
 }

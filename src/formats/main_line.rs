@@ -143,11 +143,11 @@ impl<'a> MainLine<'a> {
                 return Err(MainLineError::Colourless(self.number(), name.into()));
             }
             "PL" if !in_root && has_started() => self.moves.next_player = colour(value),
-            _ if in_root || !self.has_moves() => self.tags.push((name, value)),
+            _ if in_root || self.is_at_start() => self.tags.push((name, value)),
             "EV" | "DT" | "PB" | "PW" | "RE" => self.tags.push((name, value)),
             "AB" | "AW" | "AE" => return Err(MainLineError::SetUp(self.number(), name.into())),
             _ if value.trim().is_empty() => {}
-            "BL" | "WL" | "OB" | "OW" | "V" => self.omitted.figures = true,
+            "BL" | "WL" | "OB" | "OW" | "V" | "XT" => self.omitted.figures = true,
             _ => self.omitted.comments = true,
         }
         Ok(())
@@ -162,6 +162,11 @@ impl<'a> MainLine<'a> {
 
     fn has_moves(&self) -> bool {
         !self.moves.moves.is_empty()
+    }
+
+    /// Whether there has been no move, nor a pass that is shown by naming the next player.
+    fn is_at_start(&self) -> bool {
+        !self.has_moves() && self.moves.next_player.is_none()
     }
 
     /// The number of the next move.
@@ -183,8 +188,8 @@ fn whole_move(text: &str) -> Option<Move> {
     rest.is_empty().then_some(mv)
 }
 
-/// Edax writes a square as "c4", and Quarry writes it as "cd".
-fn sgf_move(text: &str) -> Option<Move> {
+/// The move that a value names. Edax writes a square as "c4", and Quarry writes it as "cd".
+pub fn sgf_move(text: &str) -> Option<Move> {
     let place = |letter: u8| i64::from(letter.to_ascii_lowercase()) - i64::from(b'a');
     whole_move(text).or_else(|| match *text.trim().as_bytes() {
         [] | [b't' | b'T', b't' | b'T'] => Some(Move::PASS),

@@ -13,7 +13,8 @@
 //! ```
 
 use super::main_line::Omitted;
-use crate::text::quote;
+use super::words::{self, Kind, Word, leading_move};
+use crate::text::{plain, quote};
 
 /// A second tag of one of these names begins a new game, even if the first game has no moves.
 const ONCE_A_GAME: [&str; 5] = ["Event", "Black", "White", "Result", "FEN"];
@@ -186,6 +187,28 @@ pub fn first_length(text: &str) -> usize {
         end = tokens.at;
     }
     text.len()
+}
+
+/// The moves in the text of a [`Token::Moves`], with whatever looks like a mistyped one, and whether
+/// the text has words of a sentence too.
+pub fn written_moves(text: &str) -> (Vec<String>, bool) {
+    let text = plain(text);
+    let words = words::split(&text);
+    let mut moves = Vec::new();
+    for word in &words {
+        if matches!(
+            word.kind,
+            Kind::Moves | Kind::Pass | Kind::Garbled | Kind::Scrap
+        ) {
+            let mut rest = word.text;
+            while let Some((mv, after)) = leading_move(rest) {
+                moves.push(mv.to_string());
+                rest = after;
+            }
+            moves.extend((!rest.is_empty()).then(|| rest.to_owned()));
+        }
+    }
+    (moves, words.iter().any(Word::is_language))
 }
 
 /// A game as it is written, without its variations and comments.

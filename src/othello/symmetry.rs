@@ -51,6 +51,15 @@ impl Symmetry {
         least.unwrap_or(Self::Identity)
     }
 
+    /// The symmetry that undoes this one.
+    pub const fn inverse(self) -> Self {
+        match self {
+            Self::Rotate90 => Self::Rotate270,
+            Self::Rotate270 => Self::Rotate90,
+            other => other,
+        }
+    }
+
     /// The image of a bitboard.
     #[inline(always)]
     pub const fn of_bits(self, bits: u64) -> u64 {

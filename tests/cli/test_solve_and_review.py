@@ -9,7 +9,7 @@ import pytest
 
 from roundel import OthelloBoard, OthelloMove
 from roundel._cli import main
-from roundel.records import GameRecord, read_problems, write_games
+from roundel.records import GameRecord, GameTree, read_problems, read_trees, write_games
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 from tests.support.reference import othello as naive
 
@@ -205,3 +205,50 @@ def test_solve_can_prove_only_who_wins(roundel):
         assert outcome == ("win" if margin > 0 else "loss" if margin < 0 else "draw")
     status, _, errors = roundel("solve", "problem.obf", "--wld", "--all")
     assert (status, "--wld cannot be used with" in errors) == (2, True)
+
+
+QUICKLY = ("--depth", 2, "--exact-empties", 6)
+
+
+def club_file(folder):
+    games = [("bot-a", "bot-b"), ("bot-b", "bot-c"), ("bot-c", "bot-a")]
+    boards = [random_board(seed) for seed in range(3)]
+    trees = [
+        GameTree(GameRecord(board, black=black, white=white, result=board.outcome().margin))
+        for board, (black, white) in zip(boards, games, strict=True)
+    ]
+    trees[0].mainline()[0].comment = "My own note"
+    write_games(folder / "club.sgf", trees)
+    return trees
+
+
+def test_review_takes_every_game_of_a_player_and_saves_them(tmp_path):
+    first, _, third = club_file(tmp_path)
+    options = ("--player", "BOT-A", "--save", "notes.pgn", *QUICKLY)
+    done = run_roundel("review", "club.sgf", *options, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    rows = [line.split() for line in done.stdout.splitlines()[3:6]]
+    results = f"{first.record().result:+}", f"{-third.record().result:+}"
+    assert [row[:3] for row in rows[:2]] == [["1", "Black", results[0]], ["2", "White", results[1]]]
+    assert int(rows[2][3]) == int(rows[0][5]) + int(rows[1][5])
+    saved = list(read_trees(tmp_path / "notes.pgn"))
+    assert [tree.record().board() for tree in saved] == [t.record().board() for t in (first, third)]
+    assert saved[0].mainline()[0].comment == "My own note"
+    assert "Blunder: " in str(saved[1])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--player", "bot-aa"], 'did you mean "bot-a"'),
+        (["--player", "bot-a", "--game", 3], "has no game 3: it holds 2"),
+        (["--save", "club.sgf"], "would replace club.sgf"),
+        (["--save", "notes.doc"], "notes.doc"),
+        (["--save", "missing/notes.sgf"], "cannot write"),
+    ],
+)
+def test_review_refuses_before_it_starts(options, cause, tmp_path):
+    trees = club_file(tmp_path)
+    done = run_roundel("review", "club.sgf", *options, *QUICKLY, cwd=tmp_path)
+    assert (done.stdout, cause in done.stderr) == ("", True), done.stderr
+    assert len(list(read_trees(tmp_path / "club.sgf"))) == len(trees)

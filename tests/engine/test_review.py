@@ -3,18 +3,29 @@
 import copy
 import pickle
 import random
+from itertools import islice
 from xml.etree import ElementTree
 
 import pytest
 
-from roundel import Engine, OthelloBoard, OthelloMove, Player, Review, ReviewedMove, review
-from roundel.records import GameRecord
+from roundel import (
+    Engine,
+    OthelloBoard,
+    OthelloMove,
+    Player,
+    PlayerSummary,
+    Review,
+    ReviewedMove,
+    review,
+)
+from roundel.records import GameRecord, GameTree, read_games
 from tests.support.helpers import (
     BLACK_MUST_PASS,
     THIRTEEN_PASSES,
     assert_obeys_ctrl_c,
     random_board,
 )
+from tests.support.pictures import assert_shows, highlighted, labels, parse, square_at, texts
 from tests.support.reference import othello as naive
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -52,22 +63,67 @@ def test_exact_verdicts_agree_with_minimax(seed):
     assert [verdict.number for verdict in verdicts] == list(range(1, len(verdicts) + 1))
 
 
-def test_by_default_the_last_20_empty_squares_are_exact_and_their_losses_add_up():
+def assert_adds_up(found, margin):
+    first, given_away = found.moves[0], sum(move.player * move.loss for move in found.moves)
+    assert first.player * first.best_score - given_away == pytest.approx(margin)
+
+
+def test_by_default_the_last_20_empty_squares_are_exact():
     game = random_board(3)
-    moves = review(game, depth=2, progress=False).moves
-    assert [move.exact for move in moves] == [False] * 40 + [True] * 20
-    given_away = sum(move.player * move.loss for move in moves[40:])
-    assert moves[40].player * moves[40].best_score - given_away == game.outcome().margin
+    found = review(game, depth=2, progress=False)
+    assert all(move.exact for move in found.moves[40:])
+    assert not any(move.exact for move in found.moves[:36])
+    assert_adds_up(found, game.outcome().margin)
 
 
-@pytest.mark.parametrize(("depth", "in_turn"), [(1, (1, 1)), (2, (2, 1)), (3, (2, 3))])
-def test_moves_are_compared_at_one_horizon(depth, in_turn):
+@pytest.mark.parametrize("seed", range(20))
+def test_the_losses_add_up_and_a_deciding_move_near_the_end_is_proven(seed):
+    """With 8 squares solved, up to 12 are proven. The game is a close one, to be decided late."""
+    game, engine = OthelloBoard(), Engine(threads=1, hash_mb=1)
+    rng = random.Random(seed)
+    while moves := game.get_possible_moves():
+        if len(game.empty_squares()) > 12:
+            moves.sort(key=lambda move: abs(engine.evaluate(game.after(move))))
+        game.apply_move(rng.choice(moves if len(game.empty_squares()) <= 12 else moves[:2]))
+    found, margin = quick_review(game), game.outcome().margin
+    assert_adds_up(found, margin)
+    boards = {move.number: found.board_before(move.number) for move in found.moves[48:]}
+    chances = [
+        number
+        for number, board in boards.items()
+        if board.current_player * margin < 0 and engine.solve(board).score >= 0
+    ]
+    if chances:
+        assert (found.decisive.number, found.decisive.exact) == (chances[-1], True)
+    elif margin and found.decisive:
+        assert found.decisive.number not in boards
+
+
+def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves():
     engine = Engine(threads=1)
-    found = quick_review(random_board(1, 30), depth=depth, engine=engine)
-    for index, move in enumerate(found.moves):
-        analyses = engine.score_moves(found.board_before(move.number), depth=in_turn[index % 2])
-        scores = {analysis.move: round(analysis.score, 1) for analysis in analyses}
-        assert (move.score, move.best_score) == (scores[move.move], max(scores.values()))
+    found = quick_review(random_board(1, 12), depth=3, engine=engine)
+    assert found.decisive is None or found.decisive.number > 4
+    for move, following in zip(found.moves[:4], found.moves[1:], strict=False):
+        # Every search ends on an even number of empty squares.
+        analyses = engine.score_moves(found.board_before(move.number), depth=3 - move.number % 2)
+        others = [round(each.score, 1) for each in analyses if each.move != move.move]
+        assert move.score == -following.best_score
+        assert move.best_score == max(move.score, *others)
+
+
+def test_a_perfect_move_is_not_blamed():
+    game = (
+        "d3c3c4c5b4d2c2a4d1f3b5a5c6b6e6e2b3a3f2c7a6a7d7d6c8e8e7c1b1f1b2f8f6f5e3e1d8f4g8f7g1b7g2h1h3"
+        "a1a2g3g6g4h5h4h2g5h6g7a8b8h8h7"
+    )
+    found = review(game, progress=False)
+    assert (found.moves[37].loss, found.decisive.number) == (0, 30)
+
+
+def test_a_game_that_changes_hands_just_before_the_proofs(corpus):
+    game = next(islice(read_games(corpus / "wthor" / "WTH_2019.wtb"), 1547, None))
+    # Solving shows that Black had +2 before move 35, and never as much as a draw after it.
+    assert review(game, engine=Engine(threads=1), progress=False).decisive.number == 35
 
 
 @pytest.mark.parametrize(
@@ -174,6 +230,7 @@ def made_up(*scores, **names):
             [(1.0, -9.0), (9.0, 9.0), (-9.0, -30.0), (30.0, 30.0)], 1, id="no longer open"
         ),
         pytest.param([(1.0, -1.0), (1.0, 1.0)], None, id="unfinished and close"),
+        pytest.param([(0.2, -0.3), (0.3, 0.3), (-0.3, -4.5), (4.5, 4.5)], None, id="a drift"),
     ],
 )
 def test_the_decisive_move(scores, number):
@@ -193,10 +250,11 @@ def test_the_text():
         " 4  White   g7       -6               yes",
         "",
         "Score is Black's lead after the move, in discs.",
+        "Opening: Diagonal.",
         "The game is unfinished.",
         "Move 3 decided the game: Black's f7 lost 10 discs; a1 was best.",
-        "Black (bot-a) gave away about 10.0 discs.",
-        "White gave away about 1.5 discs.",
+        "Black (bot-a) gave away about 10.0 discs. Accuracy 50%, 1 mistake.",
+        "White gave away about 1.5 discs. Accuracy 100%.",
     ]
     assert repr(EXAMPLE) == "<Review of 4 moves, decided at move 3>"
     assert repr(EXAMPLE.moves[3]) == "<ReviewedMove 4: White's g7 was best>"
@@ -206,11 +264,63 @@ def parse_html(found):
     return ElementTree.fromstring(found._repr_html_().replace("<br>", "<br/>"))
 
 
-def test_a_notebook_gets_the_table_and_the_graph():
+def test_an_estimate_is_worded_as_one():
+    found = made_up((1.0, -9.0), (9.0, 9.0))
+    assert "Move 1 probably decided the game: Black's f5 lost about 10.0 discs;" in str(found)
+    assert "probably decided" in repr(found)
+    assert "1. f5 probably decided it" in texts(parse(found.graph()))
+    assert labels(parse(found.picture(1))) == {"f5": "-9.0", "a1": "+1.0"}
+
+
+def test_a_notebook_gets_the_graph_the_costly_moves_and_all_moves():
     page = parse_html(EXAMPLE)
-    rows = [[cell.text or "" for cell in row] for row in page.iter("tr")]
-    assert (len(rows), rows[3]) == (5, ["3", "Black", "f7", "-6", "10", "a1", "yes"])
+    costly, every = (
+        [[cell.text or "" for cell in row] for row in table.iter("tr")]
+        for table in page.iter("table")
+    )
+    assert [row[0] for row in costly] == ["#", "2", "3"]
+    assert (len(every), every[3]) == (5, ["3", "Black", "f7", "-6", "10", "a1", "yes"])
     assert "3. f7 decided it" in "".join(next(page.iter(f"{SVG}svg")).itertext())
+
+
+def test_a_picture_has_the_reviews_own_numbers():
+    picture = parse(EXAMPLE.picture(3))
+    assert_shows(picture, EXAMPLE.board_before(3))
+    assert (labels(picture), highlighted(picture)) == ({"f7": "-6", "a1": "+4"}, {"a1"})
+    [red] = picture.findall(f"{SVG}rect[@class='mistake']")
+    assert square_at(picture, int(red.get("x")) + 20, int(red.get("y")) + 20) == "f7"
+    assert "mistake" not in EXAMPLE.picture(4)
+
+
+def test_a_summary_counts_each_fault_once():
+    losses = [0, 1.9, 2, 0, 5.9, 0, 6, 0, 12, 0]
+    found = made_up(*((0.0, -float(loss)) for loss in losses), black="bot-a")
+    assert (
+        found.summary("bot-a")
+        == found.summary(Player.BLACK)
+        == PlayerSummary(5, 0.2, 2, 1, 1, 25.9)
+    )
+    assert found.summary("white").accuracy == 1
+    with pytest.raises(ValueError, match='no game has a player named "bot-z"'):
+        found.summary("bot-z")
+
+
+def test_a_forced_move_is_no_credit():
+    found = review("-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1")
+    assert found.summary(Player.WHITE) == PlayerSummary(2, 0.0, 1, 0, 1, 18)
+
+
+def test_a_tree_has_the_scores_the_details_and_the_better_lines():
+    record = GameRecord(OthelloBoard.from_transcript(THIRTEEN_PASSES), event="Club", black="bot-a")
+    found = quick_review(GameTree(record))
+    tree = found.to_tree()
+    assert tree.record() == record
+    nodes = [node for node in tree.mainline() if not node.move.is_pass]
+    assert [node.score for node in nodes] == [move.score for move in found.moves]
+    for node, move in zip(nodes, found.moves, strict=True):
+        others = [(each.move, each.score) for each in node.parent.children[1:]]
+        assert others == [(move.best, move.best_score)] * (move.loss >= 2)
+        assert (move.best.notation in (node.comment or "")) == (move.loss >= 2)
 
 
 def test_bars_rise_for_black_and_fall_for_white():

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from roundel import OthelloBoard
+from roundel import OthelloBoard, svg
 from roundel.bots import GreedyBot
 from roundel.notebook import replay
+from roundel.records import read_trees
 from tests.support.arena import play
 from tests.support.browser import (
     PATIENCE_SECONDS,
@@ -24,6 +25,7 @@ code = nbformat.v4.new_code_cell
 
 SHORTEST_GAME = "e6f4e3f6g5d6e7f5c5"
 UP_TO_A_PASS = "d3c3b3b2f5a3a1c1"
+PICTURE = ".roundel svg:not(.roundel-graph *)"
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +51,7 @@ def page(browser):
 def wait_for(area, transcript):
     """Wait until the picture is of this game, and check its discs."""
     board = OthelloBoard.from_transcript(transcript)
-    picture = area.locator(".roundel svg")
+    picture = area.locator(PICTURE)
     caption = f"{len(transcript) // 2}. {transcript[-2:]}"
     expect(picture).to_have_text(re.compile(f"{caption}$" if transcript else "to move$"))
     expect(area.locator("[aria-busy=true]")).to_have_count(0)
@@ -58,8 +60,8 @@ def wait_for(area, transcript):
 
 def click(area, square):
     """Click where the picture's own coordinates say that the square is."""
-    area.locator(".roundel svg").scroll_into_view_if_needed()
-    x, y = area.locator(".roundel svg").evaluate(
+    area.locator(PICTURE).scroll_into_view_if_needed()
+    x, y = area.locator(PICTURE).evaluate(
         """(svg, square) => {
             const texts = [...svg.querySelectorAll(":scope > text")];
             const [col, row] = [...square].map((part) =>
@@ -139,6 +141,112 @@ widget"""
     expect(run_cell(page, 1)).to_contain_text("'f5d6c3d3c4'")
 
 
+def test_keys_go_to_the_board_after_any_button(lab, page):
+    source = """
+from roundel.notebook import BoardWidget
+BoardWidget(opponent=lambda board: print("<b>hm</b>") or board.get_possible_moves()[0])"""
+    lab.open(page, "keys", [code(source), code("")])
+    widget = run_cell(page, 0)
+    wait_for(widget, "")
+    click(widget, "f5")
+    wait_for(widget, "f5f4")
+    expect(widget.get_by_role("log")).to_have_text("<b>hm</b>")
+    click(widget, "d3")
+    wait_for(widget, "f5f4d3c4")
+    button(widget, "Undo").dblclick()
+    wait_for(widget, "")
+    page.keyboard.type("e6\n")
+    wait_for(widget, "e6f4")
+    button(widget, "Hint").click()
+    expect(widget.locator(".highlight")).not_to_have_count(0)
+    page.keyboard.type("xG3\n")
+    wait_for(widget, "e6f4g3g4")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    button(widget, "New game").click()
+    wait_for(widget, "")
+    button(widget, "Undo").click()
+    wait_for(widget, "e6f4g3g4")
+
+
+def test_a_game_is_studied_with_the_mouse_and_the_keyboard(lab, page):
+    source = """
+from roundel.notebook import StudyWidget
+study = StudyWidget(database=["f5d6c3d3", "f5d6c5f4", "f5f6e6"])
+study"""
+    lab.open(page, "study", [code(source), code("print(study.tree)")])
+    widget = run_cell(page, 0)
+    wait_for(widget, "")
+    widget.get_by_label("Game to open").fill("My game\n1. f5 d6\n2. c3 d3\n3. c4")
+    page.keyboard.press("Enter")
+    wait_for(widget, "f5d6c3d3c4")
+    expect(widget.locator(".roundel-opening")).to_have_text("Tiger")
+    expect(widget.locator(".roundel-heading")).to_contain_text("estimate, depth")
+    expect(widget.locator(".highlight")).not_to_have_count(0)
+
+    widget.locator(".roundel-graph rect[fill=transparent]").nth(2).click()
+    wait_for(widget, "f5d6c3")
+    page.keyboard.press("ArrowLeft")
+    wait_for(widget, "f5d6")
+    widget.locator(".roundel-row", has_text="c5").click()
+    wait_for(widget, "f5d6c5")
+    page.keyboard.type("xF4\n")
+    wait_for(widget, "f5d6c5f4")
+    click(widget, "e3")
+    wait_for(widget, "f5d6c5f4e3")
+    widget.get_by_label("Comment").click()
+    page.keyboard.type("Try <b>x</b>, $a$ b3")
+    expect(widget.locator(".roundel-variation .roundel-comment")).to_have_text(
+        "Try <b>x</b>, $a$ b3"
+    )
+    widget.locator(".roundel-move", has_text="c5").click()
+    wait_for(widget, "f5d6c5")
+    for key in ("ArrowUp", "End"):
+        page.keyboard.press(key)
+    wait_for(widget, "f5d6c3d3c4")
+
+    button(widget, "Save").click()
+    expect(widget.get_by_role("alert")).to_contain_text("Saved to")
+    moves = "1. f5 d6 2. c3 (2. c5 f4 3. e3 {Try <b>x</b>, $a$ b3}) 2... d3 3. c4"
+    assert str(*read_trees(lab.folder / "study.sgf")) == moves
+    expect(run_cell(page, 1)).to_have_text(moves)
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+
+
+def test_a_board_says_when_its_kernel_is_gone_and_leaves_a_picture(lab, page):
+    slow = """
+import time
+from roundel._support.progress import progress_bar
+for _ in progress_bar(range(3)):
+    time.sleep(0.6)"""
+    cells = ["from roundel.notebook import BoardWidget\nBoardWidget()", slow]
+    lab.open(page, "restart", [*map(code, cells)])
+    widget = run_cell(page, 0)
+    wait_for(widget, "")
+    click(widget, "f5")
+    wait_for(widget, "f5")
+    expect(widget.locator(".roundel-still img")).to_be_hidden()
+    expect(run_cell(page, 1)).to_have_text("")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(widget).to_contain_text("The kernel has stopped")
+
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page.reload()
+    expect(widget.get_by_alt_text("Black 4, White 1. White to move")).to_be_visible()
+    expect(widget.get_by_text("model not found")).to_have_count(1)
+    expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
+
+
+def test_a_picture_shows_without_trust(lab, page):
+    bundle, _ = (
+        pytest.importorskip("IPython.core.formatters")
+        .DisplayFormatter()
+        .format(svg.board(OthelloBoard()))
+    )
+    lab.open(page, "picture", [code(outputs=[nbformat.v4.new_output("display_data", bundle)])])
+    expect(output(page, 0).get_by_alt_text("Black 2, White 2")).to_be_visible()
+    assert "<svg" not in bundle["text/plain"]
+
+
 def frame_in_window(area):
     """Which frame of a replay's film lies on its empty board."""
     board, film = (image.bounding_box() for image in area.locator("img").all())
@@ -147,7 +255,7 @@ def frame_in_window(area):
 
 
 def test_a_saved_replay_steps_without_trust_and_slides_with_it(lab, page):
-    html = replay(SHORTEST_GAME).to_html()
+    html = replay(SHORTEST_GAME)._repr_html_()
     saved = nbformat.v4.new_output("display_data", {"text/html": html})
     source = f"from roundel.notebook import replay\nreplay('{SHORTEST_GAME}')"
     lab.open(page, "saved", [code(source, outputs=[saved]), code(source)])
@@ -172,7 +280,7 @@ def test_a_saved_replay_steps_without_trust_and_slides_with_it(lab, page):
 def test_replays_in_an_exported_notebook_work_apart(page, tmp_path):
     nbconvert = pytest.importorskip("nbconvert")
     outputs = [
-        nbformat.v4.new_output("display_data", {"text/html": replay(game).to_html()})
+        nbformat.v4.new_output("display_data", {"text/html": replay(game)._repr_html_()})
         for game in (THIRTEEN_PASSES, SHORTEST_GAME)
     ]
     notebook = nbformat.v4.new_notebook(cells=[code(outputs=outputs)])

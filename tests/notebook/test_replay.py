@@ -65,6 +65,17 @@ def test_a_whole_game_is_small_and_has_a_still_picture():
     assert_shows(parse(replay(board)._repr_svg_()), board)
 
 
+def test_a_page_has_a_title_a_viewport_and_the_opening():
+    page = replay(GameRecord(OthelloBoard.from_transcript("f5f6"), black="<a>")).to_html()
+    assert page.startswith("<!doctype html>")
+    for part in (
+        "<title>Othello game: &lt;a&gt; against White<",
+        '"viewport"',
+        "Opening: Diagonal",
+    ):
+        assert part in page
+
+
 def test_bad_arguments():
     with pytest.raises(TypeError):
         replay(42)

@@ -89,6 +89,32 @@ def test_undo_and_new_game_return_to_the_persons_turn():
     assert widget.board is board
 
 
+def test_undo_brings_back_the_game_that_a_new_one_replaced():
+    widget = BoardWidget(opponent=first_move, play_as=Player.WHITE)
+    click(widget, "c5", "d2")
+    game = widget.board.to_transcript()
+    press(widget, "new")
+    click(widget, "c3")
+    press(widget, "undo")
+    press(widget, "undo")
+    assert widget.board.to_transcript() == game
+
+
+def test_a_second_undo_counts_before_the_page_has_seen_the_first():
+    widget = BoardWidget(opponent=first_move)
+    click(widget, "f5", "d3")
+    seen = scene(widget)["game"]
+    press(widget, "undo", game=seen)
+    press(widget, "undo", game=seen)
+    assert widget.board.get_move_history() == []
+
+
+def test_what_a_bot_prints_after_a_click_is_shown():
+    widget = BoardWidget(opponent=lambda board: print("<b>hm</b>") or first_move(board))
+    click(widget, "f5")
+    assert scene(widget)["prints"] == "<b>hm</b>\n"
+
+
 def test_a_bot_is_not_asked_to_pass():
     board = OthelloBoard.from_obf(BLACK_MUST_PASS)
     widget = BoardWidget(board, opponent=lambda board: 1 / 0, play_as="white")

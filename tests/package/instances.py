@@ -5,10 +5,10 @@ import io
 import numpy as np
 
 import roundel
-from roundel import OthelloBoard, OthelloMove, Player, batch, bots, records
+from roundel import OthelloBoard, OthelloMove, Player, batch, bots, records, study
 from roundel.controller import OthelloController
 from roundel.env import OthelloEnv
-from roundel.notebook import BoardWidget
+from roundel.notebook import BoardWidget, StudyWidget
 from tests.support.helpers import BLACK_MUST_PASS
 
 F5, D6 = OthelloMove("f5"), OthelloMove("d6")
@@ -23,6 +23,17 @@ def record():
     game = OthelloBoard.from_transcript(f"{BLACK_MUST_PASS};h2")
     details = {"event": "Club", "date": "2024", "result": 2, "headers": {"Round": "1"}}
     return records.GameRecord(game, black="bot-a", white="bot-b", **details)
+
+
+def tree():
+    game = records.GameTree(records.GameRecord(board(), black="bot-a", event="Club"))
+    node = game.mainline()[0].add("f6")
+    node.comment, node.score, node.seconds = "The Diagonal", -0.5, 12
+    return game
+
+
+def database():
+    return study.Database([record(), "f5d6"])
 
 
 def reviewed_move():
@@ -77,6 +88,7 @@ EXAMPLES = {
     "OthelloView": lambda: roundel.OthelloView(board()),
     "Outcome": lambda: roundel.Outcome(Player.BLACK, 13, 0, 64),
     "Player": lambda: Player.WHITE,
+    "PlayerSummary": lambda: roundel.PlayerSummary(4, 0.5, 1, 0, 1, 15.5),
     "Review": lambda: roundel.Review((reviewed_move(),), "f5", "bot-a", "bot-b"),
     "ReviewedMove": reviewed_move,
     "SquareSet": lambda: roundel.SquareSet(["a1", "d3", "h8"]),
@@ -98,8 +110,15 @@ EXAMPLES = {
     "controller.OthelloController": lambda: OthelloController(io.StringIO(), io.StringIO()),
     "env.OthelloEnv": environment,
     "notebook.BoardWidget": BoardWidget,
+    "notebook.StudyWidget": StudyWidget,
+    "records.GameNode": lambda: tree().mainline()[0].children[1],
     "records.GameRecord": record,
+    "records.GameTree": tree,
     "records.Problem": lambda: records.Problem(OthelloBoard(), {F5: 0}),
     "records.RecordError": lambda: records.RecordError("game 1 is damaged"),
     "records.RecordWarning": lambda: records.RecordWarning("game 1 was skipped"),
+    "study.Database": database,
+    "study.GameTable": lambda: database().games(board()),
+    "study.MoveStats": lambda: study.MoveStats(F5, 3, 1, 0, 1, 2.0),
+    "study.MoveTable": lambda: database().moves(OthelloBoard()),
 }

@@ -48,6 +48,7 @@ GOOD = {
     "name_or_path": lambda: "greedy",
     "observation": lambda: samples().observations[0],
     "observations": lambda: samples().observations,
+    "path_or_games": lambda: [board()],
     "policies": lambda: samples().legal_mask,
     "rows": lambda: board().to_rows(),
     "table": lambda: range(64),
@@ -55,6 +56,7 @@ GOOD = {
 }
 GOOD_FOR = {
     "Engine.solve": {"board": lambda: record().board()},
+    "Engine.solve_outcome": {"board": lambda: record().board()},
     "OthelloBoard.from_obf": {"text": board().to_obf},
     "OthelloMove": {"row": lambda: 2, "col": lambda: 3},
     "batch.OthelloBatch.board": {"game": lambda: 0},
@@ -72,6 +74,15 @@ GOOD_FOR = {
     "TournamentResult.write_standings": {"path": lambda: "new.csv"},
     "records.GameRecord": {"black": lambda: "bot-a", "white": lambda: "bot-b"},
     "records.read_games": {"path": lambda: GAMES / "club.pgn"},
+    "records.read_trees": {"path": lambda: GAMES / "club.pgn"},
+    "records.write_problems": {
+        "path": lambda: "new.obf",
+        "problems": lambda: [],
+    },
+    "records.GameNode.add": {"move": lambda: "e6"},
+    "study.Database.games": {"player": lambda: "bot-a"},
+    "study.Database.moves": {"player": lambda: "bot-a"},
+    "study.puzzles": {"games": lambda: [board()], "player": lambda: None},
     "records.read_problems": {"path": lambda: GAMES / "club.obf"},
     "records.write_games": {"path": lambda: "new.pgn", "games": lambda: [board()]},
     "tournament": {"games": lambda: 2, "openings": lambda: None, "progress": bool},
@@ -79,10 +90,11 @@ GOOD_FOR = {
 
 # Switches go by truth, as everywhere in Python, and PettingZoo passes options of any kind.
 TAKES_ANYTHING = {"options"}
-TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd"}
+TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd", "player"}
+MAY_BE_A_PATH = {"path", "path_or_games", "database", "game", "games"}
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),
-    "SquareSet",
+    *("SquareSet", "records.GameTree", "study.Database"),
     *("batch.OthelloBatch", "batch.Samples", "batch.Step", "bots.EngineBot", "bots.RandomBot"),
 ]
 NEEDS_A_PROGRAM = {"bots.GtpBot.__call__", "bots.NBoardBot.__call__"}
@@ -91,7 +103,7 @@ NEEDS_A_PROGRAM = {"bots.GtpBot.__call__", "bots.NBoardBot.__call__"}
 def is_plain_data(cls):
     """Named tuples, enums, exceptions and results are made as Python makes them."""
     is_result = dataclasses.is_dataclass(cls) and cls is not batch.Samples
-    return is_result or issubclass(cls, tuple | Enum | BaseException)
+    return is_result or issubclass(cls, tuple | list | Enum | BaseException)
 
 
 def callables():
@@ -135,7 +147,7 @@ def try_bad_values(name, fresh, good, parameter):
 
 def names_the_cause(message, parameter, value):
     """It must name the parameter, the value or the value's type, and not be a codec's complaint."""
-    if parameter == "path" and "surrogates not allowed" in message:
+    if parameter in MAY_BE_A_PATH and "surrogates not allowed" in message:
         return True  # As `open` says it.
     if "codec can't" in message or "Exceeds the limit" in message:
         return False

@@ -19,7 +19,7 @@ PAGES = {
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     if (examples := EXAMPLE.findall(path.read_text(encoding="utf-8")))
 }
-NEEDS = {"learning.md": "pettingzoo", "notebooks.md": "anywidget"}
+NEEDS = {"learning.md": "pettingzoo", "notebooks.md": "anywidget", "study.md": "anywidget"}
 DOCTEST = """
 import doctest as _doctest
 _test = _doctest.DocTestParser().get_doctest({example!r}, globals(), {page!r}, None, 0)

@@ -15,11 +15,12 @@ from roundel import Engine, OthelloBoard, OthelloMove, OthelloView
 from roundel.batch import OthelloBatch
 from roundel.bots._base import BuiltInBot
 from roundel.env import OthelloEnv
+from roundel.records import GameNode
 from tests.package.instances import EXAMPLES
 
 STORED = Path(__file__).parents[1] / "pinned" / "pickles-1"
 # These are tied to streams or to a page. Their boards can be pickled.
-NOT_VALUES = {"controller.OthelloController", "notebook.BoardWidget"}
+NOT_VALUES = {"controller.OthelloController", "notebook.BoardWidget", "notebook.StudyWidget"}
 VALUES = sorted(CLASSES.keys() - NOT_VALUES)
 
 each_value = pytest.mark.parametrize("name", VALUES)
@@ -34,6 +35,8 @@ def in_full(value):
             content = value, value.root(), list(map(in_full, value.get_move_history()))
         case OthelloMove():
             content = value, value.flip_sets
+        case GameNode():
+            content = in_full(value.board()), value.comment, value.score, value.seconds
         case OthelloView():
             content = in_full(value.board)
         case OthelloEnv():
@@ -98,7 +101,11 @@ def test_every_value_comes_back_from_a_spawned_process():
 
 
 @pytest.mark.parametrize(
-    "name", ["CircleGame", "Engine", "batch.OthelloBatch", "batch.Samples", "bots.RandomBot"]
+    "name",
+    [
+        *("CircleGame", "Engine", "batch.OthelloBatch", "batch.Samples", "bots.RandomBot"),
+        *("records.GameTree", "study.Database"),
+    ],
 )
 def test_a_state_from_a_later_release_says_so(name):
     value = EXAMPLES[name]()

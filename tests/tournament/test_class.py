@@ -131,5 +131,5 @@ def test_a_forfeit_shows_in_the_replay_and_the_review_of_a_saved_game(tmp_path, 
     assert "White forfeits" in replay(later)._repr_svg_()
     assert "Black forfeited the game, so White won." in str(review(at_once))
     reviewed = review(later, depth=2)
-    assert (reviewed.forfeited_by, reviewed.decisive) == (Player.WHITE, None)
+    assert reviewed.decisive is None
     assert "White forfeited the game" in reviewed._repr_html_()

@@ -58,8 +58,8 @@ def _progress_bar(progress: bool) -> Iterator[Callable[[int], object] | None]:
     if not progress:
         yield None
         return
-    from tqdm.auto import tqdm
+    from roundel._support.progress import progress_bar
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(total=100, delay=_BAR_DELAY, leave=False, bar_format=layout) as bar:
+    with progress_bar(total=100, delay=_BAR_DELAY, bar_format=layout) as bar:
         yield lambda percent: bar.update(percent - bar.n)

@@ -2,19 +2,15 @@
 
 import argparse
 import errno
-import glob
 import os
-import re
 from collections.abc import Callable
+from pathlib import Path
 
 from roundel._engine.search import Engine
-from roundel._native import holds_position
 from roundel._support.checks import check_integer, check_seconds
 from roundel._support.encodings import check_encoding
 from roundel._support.terminal import quote
-
-_FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
-_SQUARE = re.compile(r"[a-h][1-8]", re.IGNORECASE)
+from roundel.records._paths import exists, looks_like_file_name, names_a_file
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -55,6 +51,18 @@ def _encoding(text: str) -> str | None:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def add_skip_errors(parser: argparse.ArgumentParser) -> None:
+    """Add the option that gives a reader its `on_error`."""
+    parser.add_argument(
+        "--skip-errors",
+        dest="on_error",
+        action="store_const",
+        const="skip",
+        default="raise",
+        help="warn of a game that cannot be read, and go on",
+    )
+
+
 def add_threads(parser: argparse.ArgumentParser) -> None:
     """Add the option that `make_engine` reads."""
     parser.add_argument(
@@ -70,28 +78,21 @@ def make_engine(arguments: argparse.Namespace) -> Engine:
         raise argparse.ArgumentError(None, str(error)) from None
 
 
+def check_writable(path: Path) -> None:
+    """Find out now whether a result can be saved, and not after an hour of work."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise OSError(f"cannot write {path}: it must be a file in a folder that exists")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise OSError(f"cannot write {path}: permission denied")
+
+
 def files_named(words: list[str]) -> list[str]:
     """Return the files, folders and patterns of a command, or none if a game was typed out."""
     text = " ".join(words)
-    if _exists(text):
+    if exists(text):
         return [text]
-    if any(map(_exists, words)) and all(_exists(word) or _is_file_name(word) for word in words):
+    if any(map(exists, words)) and all(map(names_a_file, words)):
         return words
-    if _is_file_name(text):
+    if looks_like_file_name(text):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
     return []
-
-
-def _exists(name: str) -> bool:
-    # A lone star is more likely the side to move, or the result of a game, than every file.
-    is_pattern = bool(re.search(r"[./\\]", name)) and not holds_position(name)
-    return os.path.exists(name) or (
-        is_pattern and any(glob.iglob(os.path.expanduser(name), recursive=True))
-    )
-
-
-def _is_file_name(text: str) -> bool:
-    # Transcripts may have words around them, so "game-f5.txt" would otherwise be read as a move.
-    # A pasted game may end in a web address, but its many squares tell it from a file name.
-    is_game = len(_SQUARE.findall(text)) >= 10 or holds_position(text)
-    return bool(_FILE_NAME.fullmatch(text)) and not is_game

@@ -31,13 +31,13 @@ def read_positions(words: list[str], encoding: str | None) -> list[Problem]:
         only_problems = source.lower().endswith((".obf", ".scr"))
         problems = _read_files(reader, partial(sources_at, files), only_problems=only_problems)
     else:
-        problems = [_read_text(source)] if source.strip() else []
+        problems = [read_position(source)] if source.strip() else []
     if not problems:
         raise ValueError("there is no position to solve")
     return problems
 
 
-def _read_text(text: str) -> Problem:
+def read_position(text: str) -> Problem:
     """Read a position or a transcript. A line copied from a problem file has scores after it."""
     text = _PUBLISHED_SCORES.sub("", text).strip()
     is_position = holds_position(text) and not SQUARE.search(re.sub("[%#].*", "", text))
@@ -53,7 +53,7 @@ def _read_piped(text: str, read_as_file: Callable[[], list[Problem]]) -> list[Pr
     problems = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            problems += [_read_text(line)] if line.strip() else []
+            problems += [read_position(line)] if line.strip() else []
         except ValueError as error:
             with suppress(ValueError):
                 return read_as_file()

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from roundel._cli._arguments import add_encoding
+from roundel._cli._arguments import add_encoding, add_skip_errors
+from roundel._othello.games import GameLike
 from roundel._support.files import is_stream, replacing
-from roundel.records import FORMATS, GameRecord, RecordWarning, write_games
-from roundel.records._formats import SUFFIXES, format_of_suffix
+from roundel.records import FORMATS, RecordWarning, write_games
+from roundel.records._formats import SUFFIXES, annotations_held, format_of_suffix
 from roundel.records._paths import BACKUP_SUFFIX, find_files
 from roundel.records._reading import Reader, sources_at
 
@@ -38,9 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from", dest="source", choices=FORMATS, help="the format of IN (default: by its content)"
     )
     parser.add_argument("--to", choices=FORMATS, help="the format of OUT (default: by its suffix)")
-    parser.add_argument(
-        "--skip-errors", action="store_true", help="warn of a game that cannot be read, and go on"
-    )
+    add_skip_errors(parser)
     parser.add_argument(
         "--force", action="store_true", help="replace OUT after several IN, and keep no copy of it"
     )
@@ -60,14 +59,15 @@ def run(arguments: argparse.Namespace) -> None:
     reader = Reader(
         format=arguments.source,
         encoding=arguments.encoding,
-        on_error="skip" if arguments.skip_errors else "raise",
+        on_error=arguments.on_error,
         for_copying=True,
     )
     inputs = [file.path for file in find_files(arguments.inputs)]
     sources = sources_at(arguments.inputs)
+    read = reader.annotated_games if annotations_held(format) else reader.games
 
-    def games() -> Iterator[GameRecord]:
-        yield from _require_games(reader.games(sources))
+    def games() -> Iterator[GameLike]:
+        yield from _require_games(read(sources))
         # Only now are the formats of the inputs known, and OUT is not replaced yet.
         is_same_format = _family(format) in map(_family, reader.formats_read)
         may_be_lost = _has_content(output) and (is_same_format or _is_like(output, inputs))
@@ -117,7 +117,7 @@ def _is_copy(copy: Path, original: Path) -> bool:
     return not copy.is_symlink() and filecmp.cmp(copy, original, shallow=False)
 
 
-def _require_games(games: Iterator[GameRecord]) -> Iterator[GameRecord]:
+def _require_games(games: Iterator[GameLike]) -> Iterator[GameLike]:
     """Yield the games, or raise if there are none, so that an old output file is not emptied."""
     first = next(games, None)
     if first is None:

@@ -3,18 +3,31 @@
 import argparse
 import sys
 import warnings
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
 
+from roundel._cli import _performance
 from roundel._cli._arguments import (
     add_encoding,
+    add_skip_errors,
     add_threads,
+    check_writable,
     files_named,
     make_engine,
     whole_number,
 )
-from roundel._engine.review import judge
-from roundel._native import OthelloBoard
-from roundel._othello.games import pick_game
-from roundel.records import GameRecord, parse_games, read_games
+from roundel._engine.review import annotate, judge
+from roundel._engine.review.result import Review
+from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
+from roundel._othello.names import no_such_player, sides_of
+from roundel.records import GameTree, write_games
+from roundel.records._formats import format_of_suffix
+from roundel.records._paths import find_files
+from roundel.records._reading import Reader, sources_at, sources_in_text
+
+_Game = GameRecord | GameTree
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--game",
         type=whole_number(1, 10**9),
         metavar="N",
-        help="which of a file's games (default: 1)",
+        help="which of the games (default: 1, or all of a player's)",
     )
     parser.add_argument(
         "--depth",
@@ -47,33 +60,97 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_threads(parser)
     add_encoding(parser)
+    parser.add_argument(
+        "--player", metavar="NAME", help="review every game of this player, with a row for each"
+    )
+    parser.add_argument(
+        "--save",
+        type=Path,
+        metavar="FILE",
+        help="write the games with scores, comments and better lines, as .sgf or .pgn",
+    )
+    add_skip_errors(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Print the review."""
-    engine = make_engine(arguments)
-    game = _read_game(arguments.source, arguments.game, arguments.encoding)
-    review = judge.review(
-        game,
+    """Print the review. Ctrl-C still saves the games that were finished."""
+    judge_game = partial(
+        judge.review,
         depth=arguments.depth,
         exact_empties=arguments.exact_empties,
-        engine=engine,
+        engine=make_engine(arguments),
         progress=sys.stderr.isatty(),
     )
-    if not review.moves and not review.forfeited_by:
-        raise ValueError("the game has no moves to review")
-    print(review)
+    if arguments.save:
+        _check_output(arguments.save, arguments.source)
+    games, annotated = _choose_games(arguments), []
+
+    def reviews() -> Iterator[Review]:
+        for game in games:
+            review = judge_game(game)
+            if arguments.save:
+                annotate.add_to_tree(review, tree := GameTree(game))
+                annotated.append(tree)
+            yield review
+
+    try:
+        if arguments.player is not None and arguments.game is None:
+            _performance.print_rows(reviews(), arguments.player, len(games))
+        else:
+            print(*reviews())
+    finally:
+        if annotated:
+            write_games(arguments.save, annotated)
 
 
-def _read_game(words: list[str], number: int | None, encoding: str | None) -> GameRecord:
-    source = " ".join(words)
-    if source == "-":
-        name, games = "standard input", parse_games(sys.stdin.buffer.read(), encoding=encoding)
-    elif files := files_named(words):
-        name, games = source, read_games(files, encoding=encoding)
-    else:
-        name, games = "the transcript", iter([GameRecord(OthelloBoard.from_transcript(source))])
-    game, has_more = pick_game(games, number or 1, name)
-    if has_more and number is None:
+def _check_output(path: Path, words: list[str]) -> None:
+    try:
+        format_of_suffix(path)
+    except ValueError as error:
+        raise argparse.ArgumentError(None, str(error)) from None
+    names = files_named(words) if words != ["-"] and path.exists() else []
+    if names and any(path.samefile(file.path) for file in find_files(names)):
+        raise ValueError(f"--save would replace {path}, which the games are read from")
+    check_writable(path)
+
+
+def _choose_games(arguments: argparse.Namespace) -> list[_Game]:
+    name, games = _read(arguments)
+    if arguments.player is not None:
+        own = _games_of(arguments.player, games)
+        if arguments.game is None:
+            return own
+        name, games = f"{name}, for that player,", iter(own)
+    game, has_more = pick_game(games, arguments.game or 1, name)
+    if has_more and arguments.game is None:
         warnings.warn(f"{name} holds several games: this is the first; see --game", stacklevel=1)
-    return game
+    record = as_record(game)
+    if not placed_moves(record.board()) and not forfeiter(record):
+        raise ValueError("the game has no moves to review")
+    return [game]
+
+
+def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
+    name, encoding = " ".join(arguments.source), arguments.encoding
+    if name == "-":
+        name = "standard input"
+        sources, encoding = sources_in_text(sys.stdin.buffer.read(), encoding)
+    elif files := files_named(arguments.source):
+        sources = sources_at(files)
+    else:
+        return "the transcript", iter([as_record(OthelloBoard.from_transcript(name))])
+    is_saved = bool(arguments.save)
+    reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
+    return name, reader.annotated_games(sources) if is_saved else reader.games(sources)
+
+
+def _games_of(player: str, games: Iterable[_Game]) -> list[_Game]:
+    own, names = [], set[str]()
+    for game in games:
+        record = as_record(game)
+        names.update(filter(None, (record.black, record.white)))
+        if sides_of(player, record.black, record.white):
+            own.append(game)
+    if not own:
+        raise ValueError(no_such_player(player, sorted(names)))
+    return own

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from roundel._cli._arguments import whole_number
+from roundel._cli._arguments import check_writable, whole_number
 from roundel._cli._entries import read_entries
 from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.files import replacing
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
     for path in _outputs(arguments):
-        _check_writable(path)
+        check_writable(path)
     result = tournament(
         bots,
         against=opponents or None,
@@ -124,14 +124,6 @@ def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> No
     outputs = [os.path.realpath(path) for path in _outputs(arguments)]
     if len({*outputs, os.path.realpath(arguments.openings)}) <= len(outputs):
         raise ValueError("--save, --log, --standings and --openings must be different files")
-
-
-def _check_writable(path: Path) -> None:
-    """Find out now, and not after an hour of play."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise OSError(f"cannot write {path}: it must be a file in a folder that exists")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise OSError(f"cannot write {path}: permission denied")
 
 
 def _log(result: TournamentResult) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove
+from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove, SquareSet
 from roundel._support.checks import (
     check_board,
     check_integer,
@@ -163,6 +163,13 @@ class CancellableEngine(Engine):
         vars(self).update(vars(engine), _core=engine._core.cancelled_by(flag))
 
 
+def check_engine(engine: Engine | None) -> Engine:
+    """Return the caller's engine, or else a new one."""
+    if not isinstance(engine, Engine | None):
+        raise TypeError(f"engine must be an Engine, not {type(engine).__name__}")
+    return engine or Engine()
+
+
 def play_move(
     engine: Engine, board: OthelloBoard, *, depth: int | None, time: float | None, seed: int | None
 ) -> OthelloMove:
@@ -171,6 +178,22 @@ def play_move(
     `seed` chooses between moves that have the same score.
     """
     return OthelloMove(engine._core.play(board, _limits(depth, time, None), seed))
+
+
+def best_alternative(
+    engine: Engine,
+    board: OthelloBoard,
+    move: OthelloMove,
+    *,
+    depth: int,
+    nodes: int | None,
+    progress: Callable[[Analysis], object] | None,
+) -> Analysis | None:
+    """Return the best move but for this one, or None if there is no other."""
+    if not (others := board.legal_squares(board.current_player) - SquareSet([move])):
+        return None
+    limits, report = _limits(depth, None, nodes), _reporter(board, progress)
+    return _analysis(board, engine._core.search(board, limits, report, int(others)))
 
 
 def _own_copy(board: OthelloBoard) -> OthelloBoard:

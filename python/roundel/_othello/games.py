@@ -1,18 +1,32 @@
 """Helpers for games, as boards or as records."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 
-GameLike: TypeAlias = GameRecord | OthelloBoard | str | bytes
+T = TypeVar("T")
+
+
+class HoldsRecord(ABC):
+    """What is more than a game, as a tree is, and can stand for one."""
+
+    @abstractmethod
+    def record(self) -> GameRecord:
+        """Return the game."""
+
+
+GameLike: TypeAlias = GameRecord | OthelloBoard | HoldsRecord | str | bytes
 
 
 def as_record(game: GameLike) -> GameRecord:
     """Return a record as it is, or make one whose result is that of the finished game."""
     if isinstance(game, GameRecord):
         return game
+    if isinstance(game, HoldsRecord):
+        return game.record()
     if isinstance(game, str | bytes):
         game = OthelloBoard.from_transcript(game)
     if not isinstance(game, OthelloBoard):
@@ -47,12 +61,20 @@ def forfeit_header(player: Player) -> dict[str, str]:
     return {"Termination": f"{player} forfeits"}
 
 
-def forfeiter(game: GameLike) -> Player | None:
-    """Return the side that forfeited a game, if it is a record that says so."""
-    headers = game.headers if isinstance(game, GameRecord) else {}
+def forfeiter(game: GameRecord) -> Player | None:
+    """Return the side that forfeited a game, if its record says so."""
+    headers = game.headers
     return next(
         (player for player in Player if forfeit_header(player).items() <= headers.items()), None
     )
+
+
+def played_moves(board: OthelloBoard) -> list[OthelloMove]:
+    """Return the history without the passes that close a game."""
+    history = board.get_move_history()
+    while history and history[-1].is_pass and board.outcome():
+        history.pop()
+    return history
 
 
 def placed_moves(board: OthelloBoard) -> list[OthelloMove]:
@@ -70,7 +92,15 @@ def placements(game: OthelloBoard) -> list[tuple[OthelloBoard, OthelloMove]]:
     return found
 
 
-def pick_game(games: Iterator[GameRecord], number: int, name: str) -> tuple[GameRecord, bool]:
+def set_history(board: OthelloBoard, moves: list[OthelloMove]) -> None:
+    """Put these moves in place of the board's own, on the same board."""
+    while board.last_move is not None:
+        board.undo_last_move()
+    for move in moves:
+        board.apply_move(move)
+
+
+def pick_game(games: Iterator[T], number: int, name: str) -> tuple[T, bool]:
     """Return the game with this number, counted from 1, and whether anything follows it."""
     if number < 1:
         raise ValueError(f"games count from 1, so there is no game {number}")
@@ -83,7 +113,7 @@ def pick_game(games: Iterator[GameRecord], number: int, name: str) -> tuple[Game
     raise ValueError(f"{name} has no game {number}: it holds {count}")
 
 
-def _has_more(games: Iterator[GameRecord]) -> bool:
+def _has_more(games: Iterator[object]) -> bool:
     try:
         return next(games, None) is not None
     except ValueError:  # A damaged game is no reason to refuse the one before it.

@@ -24,8 +24,7 @@ def check_bot(name: str, bot: object) -> None:
 
 def check_seconds(name: str, seconds: float) -> float:
     """Return `seconds` as a float, if it is a time that can be waited for."""
-    is_number = hasattr(seconds, "__float__") and not getattr(seconds, "ndim", 0)
-    if isinstance(seconds, bool) or not is_number:
+    if not _is_number(seconds):
         raise TypeError(f"{name} must be a number of seconds, not {type(seconds).__name__}")
     # A Decimal that is NaN raises when it is put in order.
     if seconds != seconds or not 0 < seconds <= MAX_SECONDS:
@@ -37,6 +36,21 @@ def check_time_left(seconds: float) -> None:
     """Refuse what no clock shows. It may have run out, or have no limit."""
     if seconds != 0 and not (isinstance(seconds, float) and seconds > 0):
         check_seconds("time_left", seconds)
+
+
+def check_number(name: str, number: float, low: int, high: int) -> float:
+    """Return `number` as a float from `low` to `high`."""
+    if not _is_number(number):
+        raise TypeError(f"{name} must be a number, not {type(number).__name__}")
+    if number != number or not low <= number <= high:
+        raise ValueError(f"{name} must be from {low:,} to {high:,}")
+    # The sum turns a negative zero into a plain one.
+    return float(number) + 0.0
+
+
+def _is_number(value: object) -> bool:
+    is_scalar = hasattr(value, "__float__") and not getattr(value, "ndim", 0)
+    return is_scalar and not isinstance(value, bool)
 
 
 def check_seed(name: str, seed: object) -> int:

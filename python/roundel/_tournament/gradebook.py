@@ -12,9 +12,8 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
 
-from tqdm.auto import tqdm
-
 from roundel._support.files import replacing
+from roundel._support.progress import progress_bar
 from roundel._tournament import tables
 from roundel._tournament.tables import html_text
 from roundel.notebook import replay
@@ -69,7 +68,7 @@ def _page(result: TournamentResult) -> str:
 def _games(result: TournamentResult) -> Iterator[str]:
     forfeits = {forfeit.game: forfeit for forfeit in result.forfeits}
     indices = range(len(result.games))
-    for index in tqdm(indices, "Replays", unit="game", delay=1, leave=False, disable=None):
+    for index in progress_bar(indices, desc="Replays", unit="game", disable=None):
         yield _game(result, index, forfeits.get(index))
 
 
@@ -88,7 +87,8 @@ def _game(result: TournamentResult, index: int, forfeit: Forfeit | None) -> str:
     else:
         outcome = board.outcome()
         ending, why = f"<span>{outcome.black} &ndash; {outcome.white}</span>" if outcome else "", ""
-    packed = base64.b64encode(gzip.compress(replay(game).to_html().encode(), 6, mtime=0)).decode()
+    html = replay(game)._repr_html_()
+    packed = base64.b64encode(gzip.compress(html.encode(), 6, mtime=0)).decode()
     return (
         f'<details class="game"><summary><span>{index + 1}</span>{"".join(sides)}{ending}</summary>'
         f'<div data-replay="{packed}"></div>{why}<code>{board.to_transcript()}</code></details>'

@@ -10,12 +10,11 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 
-from tqdm.auto import tqdm
-
 from roundel._othello.types import Bot
 from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.cores import usable_cores
 from roundel._support.executors import check_executor
+from roundel._support.progress import progress_bar
 from roundel._tournament.dispatch import play_here, play_on
 from roundel._tournament.isolation.packing import pack
 from roundel._tournament.openings import Openings, choose_openings
@@ -112,7 +111,7 @@ def _collect(
             played.append(game)
             bar.update()
 
-    with tqdm(desc="Tournament", total=total, unit="game", delay=1, disable=not progress) as bar:
+    with progress_bar(desc="Tournament", total=total, unit="game", disable=not progress) as bar:
         try:
             play(keep)
         except (Exception, KeyboardInterrupt) as error:

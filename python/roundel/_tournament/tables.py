@@ -3,39 +3,39 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from typing import TYPE_CHECKING
 
+from roundel._support.tables import Table, html_table, text_table, without_mathematics
 from roundel._support.terminal import printable
 
 if TYPE_CHECKING:
     from roundel._tournament.results import Forfeit, TournamentResult
 
-_Table = list[list[str]]
-_NAME_COLUMN = 1
+_NAME_COLUMNS = (1,)
 _REASONS_OF_A_KIND = 3
 
 
 def as_text(result: TournamentResult) -> str:
     """Return the tables for a terminal."""
-    tables = [_text_table(table) for table in (_standings(result), _cross_table(result))]
+    tables = [
+        text_table(table, _NAME_COLUMNS) for table in (_standings(result), _cross_table(result))
+    ]
     notes = [*_warnings(result), *(note for note, _ in _forfeit_notes(result))]
     return "\n\n".join([*tables, "\n".join(map(printable, notes))]).rstrip()
 
 
 def as_html(result: TournamentResult) -> str:
     """Return the tables and the notes for a notebook."""
-    content = "".join([*html_tables(result), html_notes(result)])
-    # The classes stop notebooks from reading "$" in a name as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+    return without_mathematics("".join([*html_tables(result), html_notes(result)]))
 
 
 def html_tables(result: TournamentResult) -> tuple[str, str]:
     """Return the standings and the cross table."""
-    return _html_table(_standings(result)), _html_table(_cross_table(result))
+    standings, cross_table = _standings(result), _cross_table(result)
+    return html_table(standings, _NAME_COLUMNS), html_table(cross_table, _NAME_COLUMNS)
 
 
 def html_notes(result: TournamentResult) -> str:
@@ -59,7 +59,7 @@ def html_text(text: str) -> str:
     return escape(printable(text))
 
 
-def _standings(result: TournamentResult) -> _Table:
+def _standings(result: TournamentResult) -> Table:
     table = [["#", "Bot", "Points", "Won", "Drawn", "Lost", "Forfeits", "Elo", "95% interval"]]
     for number, row in enumerate(result.standings, start=1):
         counts = map(str, (row.wins, row.draws, row.losses, row.forfeits))
@@ -68,7 +68,7 @@ def _standings(result: TournamentResult) -> _Table:
     return table
 
 
-def _cross_table(result: TournamentResult) -> _Table:
+def _cross_table(result: TournamentResult) -> Table:
     points = result.cross_table()
     # Fixed opponents have no row, and so no number.
     fixed = {name: printable(name) for name in result.prints if name not in points}
@@ -119,32 +119,3 @@ def _by_reason(forfeits: list[Forfeit]) -> dict[str, list[Forfeit]]:
         is_listed = seen[kind].setdefault(reason, len(seen[kind])) < _REASONS_OF_A_KIND
         groups[reason if is_listed else f"{kind}, with other details"].append(forfeit)
     return groups
-
-
-def _text_table(table: _Table) -> str:
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
-
-    def pad(column: int, cell: str) -> str:
-        padding = " " * (widths[column] - _width(cell))
-        return cell + padding if column == _NAME_COLUMN else padding + cell
-
-    return "\n".join("  ".join(pad(*cell) for cell in enumerate(row)) for row in table)
-
-
-def _width(text: str) -> int:
-    """Return how many columns of a terminal the text takes."""
-    visible = (character for character in text if not unicodedata.combining(character))
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in visible)
-
-
-def _html_table(table: _Table) -> str:
-    def row(tag: str, cells: list[str]) -> str:
-        sides = ("left" if column == _NAME_COLUMN else "right" for column in range(len(cells)))
-        html = (
-            f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
-            for side, cell in zip(sides, cells, strict=True)
-        )
-        return f"<tr>{''.join(html)}</tr>"
-
-    body = "".join(row("td", cells) for cells in table[1:])
-    return f"<table><thead>{row('th', table[0])}</thead><tbody>{body}</tbody></table>"

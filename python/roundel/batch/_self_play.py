@@ -154,7 +154,7 @@ def _play(
 def _chunks(
     parts: Generator[Samples], games: int, chunk_size: int, progress: bool
 ) -> Iterator[Samples]:
-    from tqdm.auto import tqdm
+    from roundel._support.progress import progress_bar
 
     def parts_until(end: int) -> Iterator[Samples]:
         for part in parts:
@@ -163,7 +163,7 @@ def _chunks(
             if part.games[-1] + 1 == end:
                 return
 
-    bar = tqdm(desc="Self-play", total=games, unit="game", delay=1, disable=not progress)
+    bar = progress_bar(desc="Self-play", total=games, unit="game", disable=not progress)
     with bar, closing(parts):
         for first in range(0, games, chunk_size):
             yield Samples.concatenate(parts_until(min(first + chunk_size, games)))

@@ -1,25 +1,28 @@
-"""Boards for notebooks: `BoardWidget` to play on, and `replay` to step through a game.
+"""Boards for notebooks: `BoardWidget` to play on, `StudyWidget` to analyse on, and `replay`.
 
-Only `BoardWidget` needs the `notebook` extra.
+The two widgets need the `notebook` extra.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from roundel._support.extras import needs_extra
 from roundel.notebook._replay import replay
 
-__all__ = ["BoardWidget", "replay"]
+__all__ = ["BoardWidget", "StudyWidget", "replay"]
+
+_WIDGETS = {"BoardWidget": "_play", "StudyWidget": "_study"}
 
 if TYPE_CHECKING:
-    from roundel.notebook._widget import BoardWidget
+    from roundel.notebook._play import BoardWidget
+    from roundel.notebook._study import StudyWidget
 else:
 
     def __getattr__(name: str) -> object:
-        if name != "BoardWidget":
+        if name not in _WIDGETS:
             raise AttributeError(f"module 'roundel.notebook' has no attribute {name!r}")
         with needs_extra("notebook"):
-            from roundel.notebook._widget import BoardWidget
-        return BoardWidget
+            return getattr(import_module(f"roundel.notebook.{_WIDGETS[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 
-def read_asset(name: str) -> str:
-    """Return the text of one of them."""
-    return files("roundel.notebook").joinpath(name).read_text(encoding="utf-8")
+def read_assets(*names: str) -> str:
+    """Return the text of these, one after another."""
+    folder = files("roundel.notebook")
+    return "\n".join(folder.joinpath(name).read_text(encoding="utf-8") for name in names)

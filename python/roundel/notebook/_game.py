@@ -1,8 +1,9 @@
 """A game that a person plays: whose turn it is, and what undo means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from roundel._native import OthelloBoard
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import set_history
 from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
@@ -15,6 +16,8 @@ class InteractiveGame:
     board: OthelloBoard
     bot: Bot | None
     person: Player
+    # The moves of the games that a new game replaced, the latest last.
+    _earlier_games: list[list[OthelloMove]] = field(default_factory=list)
 
     def is_bots_turn(self) -> bool:
         """Return whether the game is waiting for the bot."""
@@ -29,7 +32,24 @@ class InteractiveGame:
         if self.bot is not None and self.is_bots_turn():
             self.board.apply_move(choose_move(self.bot, self.board))
 
-    def plies_to_undo(self) -> int:
+    def restart(self) -> None:
+        """Take back every move."""
+        if self._plies_to_undo():
+            self._earlier_games.append(self.board.get_move_history())
+        set_history(self.board, [])
+
+    def can_undo(self) -> bool:
+        """Return whether `undo` would change anything."""
+        return bool(self._plies_to_undo() or self._earlier_games)
+
+    def undo(self) -> None:
+        """Take back a person's last disc, or with none, go back to the game before this one."""
+        if plies := self._plies_to_undo():
+            set_history(self.board, self.board.get_move_history()[:-plies])
+        elif self._earlier_games:
+            set_history(self.board, self._earlier_games.pop())
+
+    def _plies_to_undo(self) -> int:
         """Count the plies back to a person's last disc, that one too. With none, return 0."""
         player = self.board.current_player
         for plies, move in enumerate(reversed(self.board.get_move_history()), start=1):
@@ -37,11 +57,6 @@ class InteractiveGame:
             if not move.is_pass and not self._is_bot(player):
                 return plies
         return 0
-
-    def take_back(self, plies: int) -> None:
-        """Undo the last `plies` plies."""
-        for _ in range(plies):
-            self.board.undo_last_move()
 
     def names(self) -> tuple[str | None, str | None]:
         """Return what to call Black and White."""

@@ -9,27 +9,27 @@ keeps images, inline styles and <details>, which are enough for `_nested_details
 
 from __future__ import annotations
 
-from urllib.parse import quote
-
 from roundel._native import OthelloBoard
-from roundel._othello.games import GameLike, as_board, forfeiter, placements
-from roundel.notebook._assets import read_asset
+from roundel._othello.games import GameLike, as_record, forfeiter, placements
+from roundel._othello.opening_names import opening_name
+from roundel.notebook._assets import read_assets
 from roundel.svg import _othello
-from roundel.svg._markup import DEFAULT_SIZE, check_size, document, escape, pixel_height
+from roundel.svg._markup import DEFAULT_SIZE, check_size, data_url, document, escape, pixel_height
 from roundel.svg._othello import HEIGHT, WIDTH, Names
 
 _BUTTON_ROW = 34
 
 
 def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
-    """Show a board's history, a record or a transcript, to step and slide through.
+    """Show a board's history, a record, a tree or a transcript, to step and slide through.
 
     It needs no kernel, so it goes on working in a notebook that was saved or exported to HTML.
     `size` is the width in pixels.
     """
-    names = _othello.check_names((getattr(game, "black", None), getattr(game, "white", None)))
-    ending = f"{loser} forfeits" if (loser := forfeiter(game)) else None
-    return Replay(as_board(game), names, check_size(size), ending)
+    record = as_record(game)
+    names = _othello.check_names((record.black, record.white))
+    ending = f"{loser} forfeits" if (loser := forfeiter(record)) else None
+    return Replay(record.board(), names, check_size(size), ending)
 
 
 class Replay:
@@ -40,13 +40,16 @@ class Replay:
         self._ending = ending or _othello.status(board)
 
     def to_html(self) -> str:
-        """Return HTML that can stand alone or in any page, as it loads nothing else."""
-        style, script = read_asset("controls.css"), read_asset("replay.js")
-        html = (
-            f'<div class="roundel roundel-replay" style="width:{self._size}px">'
-            f"<style>{style}</style>{self._window()}<script>{script}</script></div>"
+        """Return a page that loads nothing else. It can also stand inside another page."""
+        head = (
+            '<!doctype html><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            f"<title>{self._title()}</title>"
         )
-        return html.encode("ascii", "xmlcharrefreplace").decode()
+        return _in_ascii(head) + self._repr_html_()
+
+    def _title(self) -> str:
+        return escape(f"Othello game: {' against '.join(self._names)}")
 
     def _window(self) -> str:
         width, height = self._size, pixel_height(WIDTH, HEIGHT, self._size)
@@ -59,15 +62,14 @@ class Replay:
         )
         film = document(film, WIDTH * len(frames), HEIGHT, width * len(frames), "")
         backdrop = document(_othello.backdrop(self._names), WIDTH, HEIGHT, width, "")
-        title = escape(f"Othello game: {' against '.join(self._names)}")
         return (
             f'<div style="position:relative;overflow:hidden;width:{width}px;'
             f'height:{height + _BUTTON_ROW}px">'
-            f'<img alt="{title}" src="{_data_url(backdrop)}" style="display:block;margin:0">'
+            f'<img alt="{self._title()}" src="{data_url(backdrop)}" style="display:block;margin:0">'
             f'<div style="display:flex;text-align:center;line-height:{_BUTTON_ROW}px">'
             '<span style="width:50%">← Back</span><span style="width:50%">Forward →</span></div>'
             '<div style="position:absolute;top:0px;right:0px">'
-            f'<img alt="" src="{_data_url(film)}" '
+            f'<img alt="" src="{data_url(film)}" '
             f'style="position:absolute;left:-{width}px;max-width:none;margin:0">'
             f"{_nested_details(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
         )
@@ -76,7 +78,13 @@ class Replay:
         return _othello.position(self._board, caption=self._ending)
 
     def _repr_html_(self) -> str:
-        return self.to_html()
+        style, script = read_assets("controls.css"), read_assets("replay.js")
+        name = opening_name(self._board)
+        opening = f'<div style="margin-top:6px">Opening: {escape(name)}</div>' if name else ""
+        return _in_ascii(
+            f'<div class="roundel roundel-replay" style="width:{self._size}px">'
+            f"<style>{style}</style>{self._window()}{opening}<script>{script}</script></div>"
+        )
 
     def _repr_svg_(self) -> str:
         """Draw the final position, for exports that have no HTML."""
@@ -104,6 +112,5 @@ def _nested_details(count: int, width: int, height: int) -> str:
     return opening * count + "</div></details>" * count
 
 
-def _data_url(picture: str) -> str:
-    # Quotes in text are entities by now. Single ones around attributes need no escape in a URL.
-    return "data:image/svg+xml," + quote(picture.replace('"', "'"), safe=" '=/:,()")
+def _in_ascii(html: str) -> str:
+    return html.encode("ascii", "xmlcharrefreplace").decode()

@@ -9,17 +9,22 @@ from roundel._native import GameRecord
 from roundel.records._entries import RecordError, RecordWarning
 from roundel.records._formats import FORMATS
 from roundel.records._formats.obf import Problem
-from roundel.records._reading import parse_games, read_games, read_problems
-from roundel.records._writing import write_games
+from roundel.records._reading import parse_games, read_games, read_problems, read_trees
+from roundel.records._tree import GameNode, GameTree
+from roundel.records._writing import write_games, write_problems
 
 __all__ = [
     "FORMATS",
+    "GameNode",
     "GameRecord",
+    "GameTree",
     "Problem",
     "RecordError",
     "RecordWarning",
     "parse_games",
     "read_games",
     "read_problems",
+    "read_trees",
     "write_games",
+    "write_problems",
 ]

@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from itertools import compress
-from typing import NamedTuple, TypeAlias, TypeVar, final
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar, final
 
 from roundel._native import GameRecord
+
+if TYPE_CHECKING:
+    from roundel.records._formats.annotating import Annotator
+    from roundel.records._tree import GameTree
 
 T = TypeVar("T")
 
@@ -60,12 +64,15 @@ class Notice(NamedTuple):
 VARIATIONS = "variations are not kept, only the main line"
 COMMENTS = "comments on single moves are not kept"
 MOVE_FIGURES = "the times and evaluations of single moves are not kept"
+OMISSIONS = (VARIATIONS, COMMENTS, MOVE_FIGURES)
+# What a tree does not hold either.
+MARKS = "marks on moves, times left on the clock, and figures that cannot be read are not kept"
 
 
 @cache
 def omissions(*has: bool) -> frozenset[str]:
     """Return the warnings for whether a game has variations, comments, and figures for moves."""
-    return frozenset(compress((VARIATIONS, COMMENTS, MOVE_FIGURES), has))
+    return frozenset(compress(OMISSIONS, has))
 
 
 @final
@@ -73,6 +80,16 @@ class GameWithWarnings(NamedTuple):
     """A game that was read, and a warning for each thing that was dropped or guessed."""
 
     record: GameRecord
+    warnings: frozenset[str]
+    # Goes through the text again for what the record lacks, if there is any such thing.
+    annotate: "Callable[[Annotator], None] | None" = None
+
+
+@final
+class TreeWithWarnings(NamedTuple):
+    """The same for a game that has been read as a tree."""
+
+    tree: "GameTree"
     warnings: frozenset[str]
 
 

@@ -3,16 +3,20 @@
 import errno
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from roundel._native import holds_position
+from roundel.records._formats.leftovers import SQUARE
 from roundel.records._sources import is_name_table, is_not_games
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 BACKUP_SUFFIX = ".bak"
+_FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 
 
 class File(NamedTuple):
@@ -58,3 +62,25 @@ def _files_under(path: Path) -> Iterator[Path]:
         # A link to a folder can lead round in a circle.
         if not (entry.is_dir() and (entry.is_symlink() or is_not_games(f"{entry.name}/-"))):
             yield from _files_under(entry)
+
+
+def names_a_file(text: str) -> bool:
+    """Return whether a text is meant as a path, where it could also be a game."""
+    return exists(text) or looks_like_file_name(text)
+
+
+def exists(name: str) -> bool:
+    """Return whether a file or a folder has this name, or matches it as a pattern."""
+    # A lone star is more likely the side to move, or the result of a game, than every file.
+    is_pattern = bool(re.search(r"[./\\]", name)) and not holds_position(name)
+    return os.path.exists(name) or (
+        is_pattern and any(glob.iglob(os.path.expanduser(name), recursive=True))
+    )
+
+
+def looks_like_file_name(text: str) -> bool:
+    """Return whether a text is more likely the name of a missing file than a game."""
+    # Transcripts may have words around them, so "game-f5.txt" would otherwise be read as a move.
+    # A pasted game may end in a web address, but its many squares tell it from a file name.
+    is_game = len(SQUARE.findall(text)) >= 10 or holds_position(text)
+    return bool(_FILE_NAME.fullmatch(text)) and not is_game

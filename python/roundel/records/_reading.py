@@ -3,7 +3,7 @@
 import reprlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
@@ -13,6 +13,7 @@ from roundel._support.encodings import check_encoding
 from roundel._support.streams import peek
 from roundel.records._entries import (
     MOVE_FIGURES,
+    OMISSIONS,
     Failure,
     GameWithWarnings,
     NoGamesError,
@@ -20,14 +21,17 @@ from roundel.records._entries import (
     RecordError,
     RecordWarning,
     TextEntry,
+    TreeWithWarnings,
     Unread,
 )
 from roundel.records._formats import READERS, SUFFIXES, check_format, format_of_text, obf, wthor
+from roundel.records._formats.annotating import Annotator
 from roundel.records._formats.obf import Problem
 from roundel.records._formats.tags import doubt_result
 from roundel.records._paths import Paths, find_files
 from roundel.records._sources import Source, Sources, sources_in_bytes, sources_in_file
 from roundel.records._text import Text, read_text
+from roundel.records._tree import GameTree
 
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
@@ -48,9 +52,23 @@ def read_games(
     the encoding are told from the content, unless `format` names one of `FORMATS` or `encoding` one
     of Python's. A file may be packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`;
     with `on_error="skip"` it gives a `RecordWarning`, and the other games follow. Variations and
-    comments on moves are not kept, which gives a warning too.
+    comments on moves are not kept, which gives a warning too: `read_trees` keeps them.
     """
     return Reader(format=format, encoding=encoding, on_error=on_error).games(sources_at(path))
+
+
+def read_trees(
+    path: Paths,
+    *,
+    format: str | None = None,
+    on_error: OnError = "raise",
+    encoding: str | None = None,
+) -> Iterator[GameTree]:
+    """Yield the games of a file with their variations, comments, scores and times.
+
+    The arguments are as for `read_games`. A variation that cannot be played makes a bad game.
+    """
+    return Reader(format=format, encoding=encoding, on_error=on_error).trees(sources_at(path))
 
 
 def parse_games(
@@ -61,15 +79,8 @@ def parse_games(
     encoding: str | None = None,
 ) -> Iterator[GameRecord]:
     """Yield the games of a text, or of the bytes of a file, as `read_games` does."""
-    if isinstance(text, str):
-        check_encoding(encoding)
-        data, encoding = text.removeprefix("\ufeff").encode("utf-8-sig", "replace"), "utf-8"
-    elif isinstance(text, bytes | bytearray | memoryview):
-        data = bytes(text)
-    else:
-        raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
-    reader = Reader(format=format, encoding=encoding, on_error=on_error)
-    return reader.games(sources_in_bytes("the text", data))
+    sources, encoding = sources_in_text(text, encoding)
+    return Reader(format=format, encoding=encoding, on_error=on_error).games(sources)
 
 
 def read_problems(
@@ -82,6 +93,23 @@ def read_problems(
     return Reader(encoding=encoding, on_error=on_error).problems(sources_at(path))
 
 
+def parse_trees(text: str | bytes) -> Iterator[GameTree]:
+    """Yield the games of a paste, where one game may take many lines, or be PGN with no tags."""
+    if isinstance(text, str) and format_of_text(text) == "transcripts":
+        readings: list[Callable[[str], GameTree]] = [GameTree, _tree_of_movetext]
+        # A transcript passes over comments.
+        for read in reversed(readings) if "{" in text else readings:
+            with suppress(ValueError):
+                return iter([read(text)])
+    sources, encoding = sources_in_text(text)
+    return Reader(encoding=encoding).trees(sources)
+
+
+def _tree_of_movetext(text: str) -> GameTree:
+    [tree] = parse_trees(f'[Event "?"]\n\n{text}')
+    return tree
+
+
 def only_game(text: str) -> GameRecord | None:
     """Return the one game of a text in SGF, GGF or Othello Quest's JSON, or None for other text."""
     if format_of_text(text) not in ("sgf", "ggf", "quest"):
@@ -90,6 +118,17 @@ def only_game(text: str) -> GameRecord | None:
     if len(games) != 1:
         raise ValueError(f"the text holds {len(games)} games: give one alone, or use parse_games")
     return games[0]
+
+
+def sources_in_text(text: str | bytes, encoding: str | None = None) -> tuple[Sources, str | None]:
+    """Return what a text or the bytes of a file hold, and the encoding to read that with."""
+    if isinstance(text, str):
+        check_encoding(encoding)
+        data = text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+        return sources_in_bytes("the text", data), "utf-8"
+    if not isinstance(text, bytes | bytearray | memoryview):
+        raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
+    return sources_in_bytes("the text", bytes(text)), encoding
 
 
 def sources_at(paths: Paths) -> Sources:
@@ -103,6 +142,7 @@ class Reader:
 
     With `for_copying`, it warns of all that a copy would lack. Otherwise it keeps quiet about the
     times and evaluations that nearly every GGF file has, which would only hide other warnings.
+    A copy also keeps the main line of a game whose variations cannot be played.
     """
 
     def __init__(
@@ -119,16 +159,26 @@ class Reader:
         if on_error not in ("raise", "skip"):
             raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
         self._skips = on_error == "skip"
-        self._silenced = () if for_copying else (MOVE_FIGURES,)
+        self._is_copying = for_copying
         self.formats_read: set[str] = set()
 
     def games(self, sources: Sources) -> Iterator[GameRecord]:
         """Yield the games of the files."""
-        return self._all(sources, self._games_of, GameRecord, "game")
+        return self._all(sources, self._games_of, (GameRecord,), "game")
+
+    def annotated_games(self, sources: Sources) -> Iterator[GameRecord | GameTree]:
+        """Yield a tree for each game that has more than a record holds, and else the record."""
+        kinds: tuple[type[GameRecord | GameTree], ...] = (GameRecord, GameTree)
+        return self._all(sources, self._annotated_games_of, kinds, "game")
+
+    def trees(self, sources: Sources) -> Iterator[GameTree]:
+        """Yield a tree for every game."""
+        games = self.annotated_games(sources)
+        return (game if isinstance(game, GameTree) else GameTree(game) for game in games)
 
     def problems(self, sources: Sources) -> Iterator[Problem]:
         """Yield the problems of the files."""
-        return self._all(sources, self._problems_of, Problem, "problem")
+        return self._all(sources, self._problems_of, (Problem,), "problem")
 
     def _games_of(self, source: Source) -> Iterator[TextEntry]:
         head, data = peek(source.chunks(), 16, len)
@@ -137,6 +187,23 @@ class Reader:
             self.formats_read.add("wthor")
             return wthor.read(data, source, self._encoding)
         return _read_whole(read_text(data, self._encoding), self._games_in)
+
+    def _annotated_games_of(self, source: Source) -> Iterator[TextEntry | TreeWithWarnings]:
+        for entry in self._games_of(source):
+            if type(entry) is not GameWithWarnings or entry.annotate is None:
+                yield entry
+                continue
+            tree = GameTree(entry.record)
+            try:
+                entry.annotate(annotator := Annotator(tree.root))
+            except ValueError as error:
+                if self._is_copying:
+                    yield from (Notice(None, str(error), is_of_next_game=True), entry)
+                else:
+                    yield Failure(None, error)
+            else:
+                kept = entry.warnings.difference(OMISSIONS)
+                yield TreeWithWarnings(tree, kept | annotator.warnings)
 
     def _games_in(self, text: str) -> Iterator[TextEntry]:
         format = self._format or format_of_text(text)
@@ -154,21 +221,26 @@ class Reader:
         return _read_whole(read_text(source.chunks(), self._encoding), obf.read)
 
     def _all(
-        self, sources: Sources, read: Callable[[Source], Iterable[object]], kind: type[T], noun: str
+        self,
+        sources: Sources,
+        read: Callable[[Source], Iterable[object]],
+        kinds: tuple[type[T], ...],
+        noun: str,
     ) -> Iterator[T]:
         has_any, other_file = False, None
         with closing(sources):
             for source in sources:
-                number, notices, warned = 0, 0, set(self._silenced)
+                number, notices = 0, 0
+                warned = set() if self._is_copying else {MOVE_FIGURES}
                 try:
                     for entry in read(source):
-                        if type(entry) is GameWithWarnings:
+                        if type(entry) is GameWithWarnings or type(entry) is TreeWithWarnings:
                             # Each of these is given once, at the first game that has it.
                             if message := "; ".join(sorted(entry.warnings - warned)):
                                 _warn(f"{source.name}, game {number + 1}: {message}")
                                 warned |= entry.warnings
-                            entry = entry.record
-                        if type(entry) is kind:
+                            entry = entry[0]
+                        if isinstance(entry, kinds):
                             number += 1
                             yield entry
                         elif type(entry) is Failure:

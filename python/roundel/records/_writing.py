@@ -1,4 +1,4 @@
-"""Writing files of games."""
+"""Writing files of games and of problems."""
 
 import os
 import warnings
@@ -6,19 +6,30 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TypeVar, cast
 
-from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
 from roundel._support.files import is_stream, replacing
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
-from roundel.records._formats import WRITERS, TextWriter, check_format, format_of_suffix, wthor
+from roundel.records._formats import (
+    WRITERS,
+    TextWriter,
+    annotations_held,
+    check_format,
+    format_of_suffix,
+    obf,
+    wthor,
+)
+from roundel.records._formats.obf import Problem
+from roundel.records._tree import GameTree
+
+T = TypeVar("T")
 
 
 def write_games(
     path: str | os.PathLike[str], games: Iterable[GameLike] | GameLike, *, format: str | None = None
 ) -> int:
-    """Write records, boards or transcripts to a file, and return how many there were.
+    """Write records, trees, boards or transcripts to a file, and return how many there were.
 
     The format follows the suffix unless `format` names one of `FORMATS`, and a further ".gz" packs
     the file. One `RecordWarning` lists the details that the format cannot hold. If it cannot hold
@@ -31,6 +42,7 @@ def write_games(
     if format == "wthor" and is_stream(file):
         raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
     losses: Losses = Counter()
+    games = _noting_losses(games, annotations_held(format), losses)
     with replacing(file) as stream, _packing(file, stream) as packed:
         if format == "wthor":
             count = _write_wthor(file, games, packed, losses)
@@ -43,11 +55,37 @@ def write_games(
     return count
 
 
+def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | Problem) -> int:
+    """Write problems to a file in OBF, and return how many there were.
+
+    A name that ends with ".gz" packs the file. After any error the old file is still whole.
+    """
+    file = Path(os.path.expanduser(path))
+    if isinstance(problems, Problem):
+        problems = [problems]
+    with replacing(file) as stream, _packing(file, stream) as packed:
+        return _for_each(
+            file, problems, lambda each: packed.write(obf.write(each).encode()), "problem"
+        )
+
+
+def _noting_losses(
+    games: Iterable[GameLike], held: tuple[str, ...], losses: Losses
+) -> Iterator[GameLike]:
+    for game in games:
+        if isinstance(game, GameTree):
+            losses.update(kind for kind in game._annotations() if kind not in held)
+        yield game
+
+
 def _write_text(
     path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, format: TextWriter
 ) -> int:
-    def write(record: GameRecord) -> None:
-        text = format.write(record, losses)
+    def write(game: GameLike) -> None:
+        if format.write_tree and isinstance(game, GameTree):
+            text = format.write_tree(game, losses)
+        else:
+            text = format.write(as_record(game), losses)
         check_size(text)
         try:
             stream.write(text.encode())
@@ -64,7 +102,7 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
 
     with tempfile.TemporaryFile() as spool:
         writer = wthor.Writer(path, spool)
-        count = _for_each(path, games, lambda record: writer.add(record, losses))
+        count = _for_each(path, games, lambda game: writer.add(as_record(game), losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):
         for table_path in table.paths:
@@ -73,13 +111,15 @@ def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losse
     return count
 
 
-def _for_each(path: Path, games: Iterable[GameLike], write: Callable[[GameRecord], None]) -> int:
+def _for_each(
+    path: Path, items: Iterable[T], write: Callable[[T], object], noun: str = "game"
+) -> int:
     number = 0
-    for number, game in enumerate(games, 1):
+    for number, item in enumerate(items, 1):
         try:
-            write(as_record(game))
+            write(item)
         except ValueError as error:
-            raise RecordError(f"{path}, game {number}: {error}") from error
+            raise RecordError(f"{path}, {noun} {number}: {error}") from error
     return number
 
 

@@ -7,7 +7,10 @@ paper, as notebooks show SVG in an <img>, where it cannot tell a dark theme from
 import math
 import re
 from html import escape as escape_html
+from html import unescape
+from typing import Any
 from unicodedata import east_asian_width
+from urllib.parse import quote
 
 from roundel._support.checks import check_integer
 
@@ -29,6 +32,16 @@ class _Svg(str):
 
     def _repr_svg_(self) -> str:
         return str(self)
+
+    def _repr_html_(self) -> str:
+        """JupyterLab shows no SVG in a notebook that it does not trust, but it shows an <img>."""
+        return f'<img alt="{self._title()}" src="{data_url(self)}">'
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        printer.text(f"<SVG: {unescape(self._title())}>")
+
+    def _title(self) -> str:
+        return self.partition('aria-label="')[2].partition('"')[0]
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)
@@ -57,6 +70,12 @@ def document(content: str, width: int, height: int, size: int, title: str) -> st
         f' font-family="Helvetica,Arial,sans-serif" font-size="13" text-anchor="middle"'
         f' fill="{INK}" stroke-linecap="round">{content}</svg>'
     )
+
+
+def data_url(picture: str) -> str:
+    """Return an address that holds a whole picture."""
+    # Quotes in text are entities by now. Single ones around attributes need no escape in a URL.
+    return "data:image/svg+xml," + quote(picture.replace('"', "'"), safe=" '=/:,()")
 
 
 def paper(width: int, height: int) -> str:

@@ -32,6 +32,7 @@ _LONGEST_NAME, _LONGEST_LABEL = 22, 7
 _DISC = {Player.BLACK: "#111", Player.WHITE: "#fff"}
 _GRID = "#1b5838"
 _RED = "#e8452c"
+_DARK_RED = "#b8321c"
 _YELLOW = "#ecc94b"
 
 Names = tuple[str, str]
@@ -61,7 +62,9 @@ def position(
     hints: bool = True,
     labels: Mapping[BoardPosition, str] | None = None,
     highlight: Collection[BoardPosition] = (),
+    mistake: BoardPosition | None = None,
     caption: str | None = None,
+    is_numbered: bool = True,
 ) -> str:
     """Draw the discs, their marks, the score and the captions. `caption` replaces the status."""
     labels = labels or {}
@@ -70,6 +73,7 @@ def position(
     dots = _discs(board) + _marks(board, last, hints, labels)
     parts = [
         *map(_highlight, sorted(highlight)),
+        _filled(mistake, "mistake", _DARK_RED) if mistake else "",
         f'<g transform="matrix({SQUARE} 0 0 {SQUARE} {_x(0)} {_y(0)})">{dots}</g>',
         *(
             _label(square, label, _label_colour(board, square, last, highlight))
@@ -78,7 +82,7 @@ def position(
         _score(board),
         text(LEFT, _FOOTER, caption or status(board), text_anchor="start"),
     ]
-    if placed:
+    if placed and is_numbered:
         numbered = f"{len(placed)}. {last.notation}"
         parts.append(text(LEFT + SIDE, _FOOTER, numbered, text_anchor="end"))
     return "".join(parts)
@@ -208,9 +212,13 @@ def _flipped(move: OthelloMove) -> list[BoardPosition]:
 
 
 def _highlight(square: BoardPosition) -> str:
+    return _filled(square, "highlight", _YELLOW)
+
+
+def _filled(square: BoardPosition, kind: str, colour: str) -> str:
     return (
-        f'<rect class="highlight" x="{LEFT + SQUARE * square.col}" y="{TOP + SQUARE * square.row}"'
-        f' width="{SQUARE}" height="{SQUARE}" fill="{_YELLOW}" stroke="{_GRID}"/>'
+        f'<rect class="{kind}" x="{LEFT + SQUARE * square.col}" y="{TOP + SQUARE * square.row}"'
+        f' width="{SQUARE}" height="{SQUARE}" fill="{colour}" stroke="{_GRID}"/>'
     )
 
 

@@ -9,7 +9,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
 
 pub use self::record::GameRecord;
-pub use self::text_formats::{PgnGames, WrittenMoves, read_pgn, read_properties};
+pub use self::text_formats::{
+    PgnGames, WrittenMoves, move_index, pgn_tokens, property_tokens, read_pgn, read_properties,
+    written_moves,
+};
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use super::imports;
 use crate::formats::layouts;

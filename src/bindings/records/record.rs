@@ -8,7 +8,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo};
 use crate::bindings::arguments::{check_pickle_version, describe, wrong_type};
 use crate::bindings::board::{OthelloBoard, unpickle_game};
 use crate::bindings::imports;
-use crate::formats::obf;
+use crate::formats::{obf, transcript};
 use crate::othello::{Board, Move};
 
 const PICKLE_VERSION: u32 = 1;
@@ -109,6 +109,26 @@ impl GameRecord {
             arguments.update(changes.as_mapping())?;
         }
         this.get_type().call((), Some(&arguments))
+    }
+
+    /// Return the game as one flat row, as for `pandas.DataFrame`.
+    ///
+    /// It has "black", "white", "event", "date", "result" and "transcript", and then the headers.
+    /// A header that has one of those names gets "header_" before it.
+    fn to_dict<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
+        let (py, record) = (this.py(), this.get());
+        let row = PyDict::new(py);
+        for name in DETAILS {
+            row.set_item(name, this.getattr(name)?)?;
+        }
+        row.set_item("transcript", transcript::write(&record.board))?;
+        for (mut name, value) in record.headers(py)? {
+            while row.contains(&name)? {
+                name = PyString::new(py, "header_").add(name)?;
+            }
+            row.set_item(name, value)?;
+        }
+        Ok(row)
     }
 
     fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {

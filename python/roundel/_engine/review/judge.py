@@ -1,20 +1,26 @@
 """Scores each move of a game beside the best one."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from tqdm.auto import tqdm
-
+from roundel._engine.review.blame import OPEN_GAME, decisive_move, last_chances, sides_to_blame
 from roundel._engine.review.result import Review, ReviewedMove
-from roundel._engine.search import Analysis, Engine
+from roundel._engine.search import Analysis, Engine, best_alternative, check_engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import GameLike, as_board, count_empty_squares, forfeiter, placements
+from roundel._othello.games import GameLike, as_record, count_empty_squares, placements
 from roundel._support.checks import check_integer
+from roundel._support.progress import progress_bar
 
 DEFAULT_DEPTH = 12
 DEFAULT_EXACT_EMPTIES = 20
 MAX_DEPTH = 60
 MAX_EXACT_EMPTIES = 40
+
+# How much further a suspect is searched, or solved.
+_CLOSER_LOOK = 4
+_MOST_EMPTIES_TO_PROVE = 24
+_NODES_TOWARDS_THE_END = 5_000_000
+# So many of the loser's last chances are searched further, as the first search may have missed one.
+_CHANCES_TO_CHECK = 2
 
 
 def review(
@@ -27,77 +33,127 @@ def review(
 ) -> Review:
     """Find how many discs each move of a game lost, and what was better.
 
-    `game` is a board with its history, a record or a transcript. Positions with at most
+    `game` is a board with its history, a record, a tree or a transcript. Positions with at most
     `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
-    by `engine` or else a new one. With `progress`, a review that takes over a second shows a bar.
+    by `engine` or else a new one. A move that may have decided the game gets a closer look. With
+    `progress`, a review that takes over a second shows a bar.
     """
-    if engine is not None and not isinstance(engine, Engine):
-        raise TypeError(f"engine must be an Engine, not {type(engine).__name__}")
+    engine = check_engine(engine)
     depth = check_integer("depth", depth, 1, MAX_DEPTH)
     exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
-    board = as_board(game)
-    turns, moves = placements(board), []
-    with tqdm(
-        desc="Review",
-        total=len(turns),
-        unit="move",
-        delay=1,
-        miniters=0,
-        leave=False,
-        disable=not progress,
+    record = as_record(game)
+    board = record.board()
+    total = len(placements(board))
+    with progress_bar(
+        desc="Review", total=total, unit="move", miniters=0, disable=not progress
     ) as bar:
-        # The bar also ticks within a move, as one deep search can take minutes.
-        judge = _Judge(engine or Engine(), depth, exact_empties, lambda _: bar.update(0))
-        for number, (before, move) in enumerate(turns, 1):
-            moves.append(judge.judge(number, before, move))
-            bar.update()
-    names = getattr(game, "black", None), getattr(game, "white", None)
-    return Review(tuple(moves), board.to_transcript(), *names, forfeiter(game))
+        judge = _Judge(board, engine, depth, exact_empties, bar.update)
+        moves = judge.work_back()
+        while judge.look_closer(moves):
+            moves = judge.work_back()
+    return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
 
 
 review.__module__ = "roundel"
 
 
 class _Judge:
-    """Compares moves at one horizon.
+    """Works back from the end of a game, so that the losses add up to its result.
 
-    An estimate swings with the side that places the last disc of the search. So the played move is
-    searched to the same number of empty squares as the best one, and that number is even for every
-    move of the game, which keeps a sawtooth out of the graph.
+    A move is worth what the position after it has turned out to be worth. A position is worth the
+    better of that and the best alternative, which is all that has to be searched.
     """
 
     def __init__(
-        self, engine: Engine, depth: int, exact_empties: int, tick: Callable[[Analysis], object]
+        self,
+        game: OthelloBoard,
+        engine: Engine,
+        depth: int,
+        exact_empties: int,
+        count_moves: Callable[[int], object],
     ) -> None:
+        self._game, self._turns = game, dict(enumerate(placements(game), 1))
         self._engine, self._depth, self._exact_empties = engine, depth, exact_empties
-        self._tick = tick
-        # The position after one move is the position before the next.
-        self._known: dict[tuple[bytes, int], Analysis] = {}
+        self._empties_to_prove = min(exact_empties + _CLOSER_LOOK, _MOST_EMPTIES_TO_PROVE)
+        self._count_moves = count_moves
+        self._judged: set[int] = set()
+        self._searched_deeper: set[int] = set()
+        self._alternatives: dict[tuple[int, int, int | None], Analysis | None] = {}
+        self._proofs: dict[int, Analysis] = {}
 
-    def judge(self, number: int, board: OthelloBoard, move: OthelloMove) -> ReviewedMove:
-        depth = self._depth_for(count_empty_squares(board))
-        best = self._search(board, depth)
-        played = best if best.move == move else self._score(board, move, depth)
-        exact = best.exact and played.exact
-        score, best_score = round(played.score, 1), round(best.score, 1)
-        # A selective search can overlook a good move, which the second search then finds.
-        if score >= best_score:
-            best, best_score = played, score
-        return ReviewedMove(number, board.current_player, move, score, best_score, exact, best.line)
+    def work_back(self) -> list[ReviewedMove]:
+        """Return the verdicts in the order of the game. Only what has changed is searched again."""
+        if not self._turns:
+            return []
+        later = self._game
+        depth, _ = self._limits_for(later, is_doubtful=False)
+        end = self._engine.search(later, depth=depth, progress=self._tick)
+        lead, exact, line = later.current_player * round(end.score, 1), end.exact, end.line
+        moves = []
+        for number, (board, move) in reversed(self._turns.items()):
+            player = board.current_player
+            score = best_score = player * lead + 0  # The sum turns -0.0 into 0.0.
+            passes = len(later.get_move_history()) - len(board.get_move_history()) - 1
+            line = (move, *[OthelloMove.PASS] * passes, *line)
+            if other := self._alternative(number):
+                exact = exact and other.exact
+                if round(other.score, 1) > score:
+                    best_score, line = round(other.score, 1) + 0, other.line
+            moves.append(ReviewedMove(number, player, move, score, best_score, exact, line))
+            later, lead = board, player * best_score
+        return moves[::-1]
 
-    def _depth_for(self, empty: int) -> int:
-        if empty <= max(self._exact_empties, self._depth):
-            return empty
-        return max(1, self._depth - (empty - self._depth) % 2)
+    def look_closer(self, moves: list[ReviewedMove]) -> bool:
+        """Plan more effort where the game may have been decided. Return whether there is any."""
+        suspect = decisive_move(moves)
+        if suspect and suspect.exact:
+            return False
+        sides = sides_to_blame(moves)
+        for move in reversed(moves):
+            empty = count_empty_squares(self._turns[move.number][0])
+            is_provable = not move.exact and empty <= self._empties_to_prove
+            if is_provable and move.player in sides and not self._was_lost_before(move):
+                self._exact_empties = empty
+                return True
+        doubtful = last_chances(moves)[:_CHANCES_TO_CHECK]
+        if suspect:
+            # What it left is the score of the next alternative that was better than the game.
+            doubtful += [suspect, *[move for move in moves[suspect.number :] if move.loss][:1]]
+        unchecked = {move.number for move in doubtful} - self._searched_deeper
+        self._searched_deeper |= unchecked
+        return bool(unchecked)
 
-    def _score(self, board: OthelloBoard, move: OthelloMove, depth: int) -> Analysis:
-        reply = self._search(board.after(move), depth - 1)
-        return replace(reply, move=move, score=0 - reply.score, line=(move, *reply.line))
+    def _was_lost_before(self, move: ReviewedMove) -> bool:
+        """Prove who wins, which is quicker than solving, unless the estimate leaves it open."""
+        if move.best_score >= -OPEN_GAME:
+            return False
+        if move.number not in self._proofs:
+            board, _ = self._turns[move.number]
+            self._proofs[move.number] = self._engine.solve_outcome(board, progress=self._tick)
+        return self._proofs[move.number].score < 0
 
-    def _search(self, board: OthelloBoard, depth: int) -> Analysis:
-        if depth == 0:
-            score = self._engine.evaluate(board)
-            return Analysis(None, score, exact=False, line=(), depth=0, nodes=1, seconds=0)
-        if (key := (board.key(), depth)) not in self._known:
-            self._known[key] = self._engine.search(board, depth=depth, progress=self._tick)
-        return self._known[key]
+    def _alternative(self, number: int) -> Analysis | None:
+        board, move = self._turns[number]
+        depth, nodes = self._limits_for(board, is_doubtful=number in self._searched_deeper)
+        if (key := (number, depth, nodes)) not in self._alternatives:
+            self._alternatives[key] = best_alternative(
+                self._engine, board, move, depth=depth, nodes=nodes, progress=self._tick
+            )
+            self._count_moves(number not in self._judged)
+            self._judged.add(number)
+        return self._alternatives[key]
+
+    def _limits_for(self, board: OthelloBoard, *, is_doubtful: bool) -> tuple[int, int | None]:
+        """Return the depth and the nodes of a search."""
+        empty, depth = count_empty_squares(board), self._depth + _CLOSER_LOOK * is_doubtful
+        if empty <= max(self._exact_empties, depth):
+            return max(1, empty), None
+        # A search that skips hopeless moves reaches the end long before a proof does.
+        if is_doubtful and empty <= self._empties_to_prove + _CLOSER_LOOK:
+            return empty, _NODES_TOWARDS_THE_END
+        # An estimate swings with the side that moves last, so all end on an even empty count.
+        return max(1, depth - (empty - depth) % 2), None
+
+    def _tick(self, _: Analysis) -> None:
+        """Keep the bar's clock going, as one deep search can take minutes."""
+        self._count_moves(0)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from roundel._native import OthelloBoard
+from roundel._engine.review.blame import Fault, fault_of
+from roundel._othello.games import forfeiter
+from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
+from roundel._support.tables import without_mathematics
 from roundel._support.terminal import format_score, printable
 from roundel.svg._markup import escape
 
@@ -15,16 +19,38 @@ if TYPE_CHECKING:
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
 _TEXT_ROW = "{:>2}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
 _LONGEST_NAME = 60
+_COSTLIEST_SHOWN = 8
 # Translucent, so that it suits any theme.
 _DECISIVE_ROW = ' style="background:rgba(232,69,44,.25);font-weight:bold"'
 
 
-def verdict(move: ReviewedMove) -> str:
+def cost(move: ReviewedMove) -> str:
     """Say what a move lost."""
     played = f"{move.player}'s {move.move.notation}"
-    if not move.loss:
-        return f"{played} was best"
-    return f"{played} lost {_discs(move.loss, move.exact)}; {move.best.notation} was best"
+    if move.loss:
+        return f"{played} lost {_discs(move.loss, move.exact)}"
+    return f"{played} {_was_best(move)}"
+
+
+def verdict(move: ReviewedMove) -> str:
+    """Say what a move lost, and what was better."""
+    return f"{cost(move)}; {move.best.notation} {_was_best(move)}" if move.loss else cost(move)
+
+
+def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
+    """Return the comment on a move."""
+    kind = f"{fault.name.title()}: " if (fault := fault_of(move)) else ""
+    ending = f" This {decided(move)} the game." if is_decisive else ""
+    return f"{kind}{verdict(move)}.{ending}"
+
+
+def decided(move: ReviewedMove) -> str:
+    """Return the verb for a decisive move."""
+    return "decided" if move.exact else "probably decided"
+
+
+def _was_best(move: ReviewedMove) -> str:
+    return "was best" if move.exact else "looks best"
 
 
 def _discs(count: float, exact: bool) -> str:
@@ -32,31 +58,52 @@ def _discs(count: float, exact: bool) -> str:
 
 
 def _summary(review: Review) -> list[str]:
+    """Return the verdict on the whole game, in sentences."""
+    lines = [f"Opening: {name}."] if (name := opening_name(review._game())) else []
+    if loser := forfeiter(review._game()):
+        lines.append(f"{loser} forfeited the game, so {loser.opponent} won.")
     if not review.moves:
-        return [*_forfeit(review), "There are no moves to review."]
-    lines = _forfeit(review) or [_result(review)]
-    if move := review.decisive:
-        lines.append(f"Move {move.number} decided the game: {verdict(move)}.")
-    elif not review.forfeited_by:
-        lines.append("No single move decided the game.")
-    for player, name in zip(Player, (review.black, review.white), strict=True):
-        exact = all(move.exact for move in review.moves if move.player is player)
-        who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
-        lines.append(f"{who} gave away {_discs(review.loss(player), exact)}.")
-    return lines
+        return [*lines, "There are no moves to review."]
+    if not loser:
+        lines += [_result(review), _decision(review)]
+    return [*lines, *(_performance(review, player) for player in Player)]
 
 
-def _forfeit(review: Review) -> list[str]:
-    player = review.forfeited_by
-    return [f"{player} forfeited the game, so {player.opponent} won."] if player else []
+def overview(review: Review) -> list[str]:
+    """Return what decided the game, and how accurate each side was."""
+    accuracies = (f"{player} {review.summary(player).accuracy:.0%}" for player in Player)
+    return [_decision(review), f"Accuracy: {', '.join(accuracies)}."]
 
 
 def _result(review: Review) -> str:
-    outcome = OthelloBoard.from_transcript(review.transcript).outcome()
+    outcome = review._game().board().outcome()
     if outcome is None:
         return "The game is unfinished."
     verdict = f"{outcome.winner} won" if outcome.winner else "It was a draw"
     return f"{verdict}: Black {outcome.black}, White {outcome.white}."
+
+
+def _decision(review: Review) -> str:
+    if move := review.decisive:
+        return f"Move {move.number} {decided(move)} the game: {verdict(move)}."
+    is_proven = all(move.exact for move in review.moves)
+    return f"No single move {'decided' if is_proven else 'seems to have decided'} the game."
+
+
+def _performance(review: Review, player: Player) -> str:
+    name = review.black if player is Player.BLACK else review.white
+    who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
+    exact = all(move.exact for move in review.moves if move.player is player)
+    played = review.summary(player)
+    counts = played.blunders, played.mistakes, played.inaccuracies
+    faults = (_counted(count, fault) for count, fault in zip(counts, Fault, strict=True) if count)
+    details = ", ".join([f"Accuracy {played.accuracy:.0%}", *faults])
+    return f"{who} gave away {_discs(played.loss, exact)}. {details}."
+
+
+def _counted(count: int, fault: Fault) -> str:
+    noun = fault.name.lower()
+    return f"1 {noun}" if count == 1 else f"{count} {noun.replace('y', 'ie')}s"
 
 
 def _cells(move: ReviewedMove) -> tuple[str, ...]:
@@ -79,34 +126,40 @@ def as_text(review: Review) -> str:
     decisive = review.decisive
     rows = [_TEXT_ROW.format(*_HEADINGS)]
     for move in review.moves:
-        rows.append(_TEXT_ROW.format(*_cells(move)) + "  <- decided the game" * (move is decisive))
+        note = f"  <- {decided(move)} the game" if move is decisive else ""
+        rows.append(_TEXT_ROW.format(*_cells(move)) + note)
     legend = "Score is Black's lead after the move, in discs."
     return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(review)])
 
 
 def as_html(review: Review) -> str:
-    """Return the summary, the graph and the table. Text takes the page's own colours."""
-    summary = f"<p>{'<br>'.join(map(_html_text, _summary(review)))}</p>"
+    """Return the summary, the graph, the costliest moves, and all the moves to unfold."""
+    words = f"<p>{'<br>'.join(map(_html_text, _summary(review)))}</p>"
     if not review.moves:
-        return summary
+        return words
     decisive = review.decisive
-    rows = "".join(
-        _html_row("td", _cells(move), _DECISIVE_ROW * (move is decisive)) for move in review.moves
-    )
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore">{summary}'
-        '<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">'
+    by_cost = sorted(review.moves, key=lambda move: (move is not decisive, -move.loss))
+    costliest = [move for move in review.moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
+    return without_mathematics(
+        f'{words}<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">'
         f'<div style="max-width:100%;overflow-x:auto">{review.graph()}</div>'
-        '<div style="max-height:300px;overflow-y:auto">'
-        '<table style="border-collapse:collapse;margin:0;color:inherit;font:inherit">'
-        f"<thead>{_html_row('th', _HEADINGS)}</thead><tbody>{rows}</tbody></table>"
-        "</div></div></div>"
+        f"{_html_table(costliest, decisive) if costliest else ''}</div>"
+        f'<details><summary style="cursor:pointer">All {len(review.moves)} moves</summary>'
+        f"{_html_table(review.moves, decisive)}</details>"
     )
 
 
 def _html_text(line: str) -> str:
     # A notebook would typeset whatever stands between two dollar signs in one element.
     return escape(line).replace("$", "<span>$</span>")
+
+
+def _html_table(moves: Iterable[ReviewedMove], decisive: ReviewedMove | None) -> str:
+    rows = (_html_row("td", _cells(move), _DECISIVE_ROW * (move is decisive)) for move in moves)
+    return (
+        '<table style="border-collapse:collapse;margin:0;color:inherit;font:inherit">'
+        f"<thead>{_html_row('th', _HEADINGS)}</thead><tbody>{''.join(rows)}</tbody></table>"
+    )
 
 
 def _html_row(tag: str, cells: tuple[str, ...], attributes: str = "") -> str:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
-from roundel._engine.review import graph, report
-from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import placements
+from roundel._engine.review import annotate, blame, graph, picture, report
+from roundel._engine.review.blame import Fault
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._othello.games import as_record, forfeiter, placements
+from roundel._othello.names import no_such_player, sides_of
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
-
-# An estimate within this many discs of a draw leaves the game open.
-_OPEN_GAME = 4
+from roundel.records import GameTree
+from roundel.svg._markup import DEFAULT_SIZE, check_size
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,30 @@ class ReviewedMove:
 
 
 @dataclass(frozen=True)
+class PlayerSummary:
+    """How well one side played.
+
+    `moves` counts those where there was a choice, and `accuracy` is the share of them that lost
+    under 2 discs: from 0 to 1, and 1 if there were none. An inaccuracy loses at least 2 discs, a
+    mistake 6 and a blunder 12, and a move counts as only the worst of these. `loss` is in discs.
+    """
+
+    __module__ = "roundel"
+
+    moves: int
+    accuracy: float
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    loss: float
+
+
+@dataclass(frozen=True)
 class Review:
     """The verdict on a game. Print it for a table; a notebook shows a graph too.
 
     `moves` has a `ReviewedMove` for each placed disc. `black` and `white` are the players' names,
-    if the game came with them. `forfeited_by` is the side that forfeited a tournament's game.
+    if the game came with them, and `record` is the game with all its details.
     """
 
     __module__ = "roundel"
@@ -61,60 +82,80 @@ class Review:
     transcript: str
     black: str | None = None
     white: str | None = None
-    forfeited_by: Player | None = None
+    record: GameRecord | None = field(default=None, compare=False)
 
     @property
     def decisive(self) -> ReviewedMove | None:
-        """The move that decided the game, or None if no move did.
+        """The move that decided the game, or None. Unless it is `exact`, this is an estimate.
 
-        It is the loser's last move with a win or a draw in hand. Estimates drift, so a costlier
-        move after that one is chosen if the game was still open. In a draw, it is the last move
-        that let a win go.
+        It is the loser's last move with a win or a draw in hand. Estimates drift, so among them it
+        is the costliest move from there on while the game was still open, unless that lost too
+        little to tell. In a draw, it is the last move that let a win go. No move decides a forfeit.
         """
-        if not self.moves or self.forfeited_by:
-            return None
-        last = self.moves[-1]
-        if not last.exact and abs(last.score) < _OPEN_GAME:
-            return None
-        if last.score == 0:
-            return next((move for move in reversed(self.moves) if _let_a_win_go(move)), None)
-        loser = last.player if last.score < 0 else last.player.opponent
-        return _losing_move([move for move in self.moves if move.player is loser])
+        return None if forfeiter(self._game()) else blame.decisive_move(self.moves)
 
     def loss(self, player: Player) -> float:
         """Return the discs that a player gave away in the whole game."""
-        player = Player(check_integer("player", player, Player.WHITE, Player.BLACK))
+        player = _check_side(player)
         return round(sum(move.loss for move in self.moves if move.player is player), 1)
+
+    def summary(self, player: Player | str) -> PlayerSummary:
+        """Return the accuracy and the faults of a side, or of the player of this name."""
+        side = self._side_named(player) if isinstance(player, str) else _check_side(player)
+        choices = [
+            move
+            for move, (board, _) in zip(self.moves, placements(self._game().board()), strict=True)
+            if move.player is side and len(board.legal_squares(side)) > 1
+        ]
+        faults = Counter(map(blame.fault_of, choices))
+        counts = faults[Fault.INACCURACY], faults[Fault.MISTAKE], faults[Fault.BLUNDER]
+        accuracy = faults[None] / len(choices) if choices else 1.0
+        return PlayerSummary(len(choices), accuracy, *counts, self.loss(side))
 
     def board_before(self, number: int) -> OthelloBoard:
         """Return a new board on which the move with this number is about to be played."""
         number = check_integer("number", number, 1, len(self.moves))
-        return placements(OthelloBoard.from_transcript(self.transcript))[number - 1][0]
+        return placements(self._game().board())[number - 1][0]
+
+    def picture(self, number: int, *, size: int = DEFAULT_SIZE) -> str:
+        """Return an SVG of the board before a move, with its score and that of a better move."""
+        board = self.board_before(number)
+        return picture.draw(self, self.moves[number - 1], board, check_size(size))
 
     def graph(self) -> str:
         """Return an SVG of Black's lead after each move. It shows itself in a notebook."""
         return graph.draw(self)
 
+    def to_tree(self) -> GameTree:
+        """Return the game with its scores, and a comment and a better line for each fault."""
+        tree = GameTree(self._game())
+        annotate.add_to_tree(self, tree)
+        return tree
+
     def __str__(self) -> str:
         return report.as_text(self)
 
     def __repr__(self) -> str:
-        decided = f", decided at move {move.number}" if (move := self.decisive) else ""
-        return f"<Review of {len(self.moves)} moves{decided}>"
+        verdict = ""
+        if move := self.decisive:
+            verdict = f", {'' if move.exact else 'probably '}decided at move {move.number}"
+        return f"<Review of {len(self.moves)} moves{verdict}>"
 
     def _repr_html_(self) -> str:
         return report.as_html(self)
 
+    def _game(self) -> GameRecord:
+        """Return the record, which a review from the first release lacks."""
+        return self.record or as_record(self.transcript).replace(black=self.black, white=self.white)
 
-def _let_a_win_go(move: ReviewedMove) -> bool:
-    return move.loss > 0 and move.best_score > (0 if move.exact else _OPEN_GAME)
+    def _side_named(self, name: str) -> Player:
+        sides = sides_of(name, self.black, self.white) or sides_of(name, "Black", "White")
+        if len(sides) > 1:
+            raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
+        if not sides:
+            raise ValueError(no_such_player(name, list(filter(None, (self.black, self.white)))))
+        return sides[0]
 
 
-def _losing_move(moves: list[ReviewedMove]) -> ReviewedMove | None:
-    suspects = []
-    for move in reversed(moves):
-        if move.loss > 0 and move.best_score >= (0 if move.exact else -_OPEN_GAME):
-            suspects.append(move)
-        if move.best_score >= 0:
-            break
-    return max(suspects, key=lambda move: move.loss, default=None)
+def _check_side(player: Player) -> Player:
+    return Player(check_integer("player", player, Player.WHITE, Player.BLACK))

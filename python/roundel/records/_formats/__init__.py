@@ -3,31 +3,41 @@
 Each format has a file here. The other files hold what several of them share.
 """
 
+from __future__ import annotations
+
 import re
 import reprlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from roundel._native import GameRecord
 from roundel._support.streams import CHUNK
 from roundel.records._entries import Losses, NoGamesError, TextEntry
 from roundel.records._formats import columns, csv, ggf, pgn, quest, sgf, transcripts
 
+if TYPE_CHECKING:
+    from roundel.records._tree import GameTree
+
+_FIGURES = ("scores", "times")
+_ANNOTATIONS = ("variations", "comments", *_FIGURES)
+
 
 class TextWriter(NamedTuple):
     """How to write a format other than WTHOR."""
 
     write: Callable[[GameRecord, Losses], str]
+    write_tree: Callable[[GameTree, Losses], str] | None = None
+    annotations: tuple[str, ...] = ()
     heading: str = ""
 
 
 WRITERS = {
-    "ggf": TextWriter(ggf.write),
-    "sgf": TextWriter(sgf.write),
-    "sgf-quarry": TextWriter(sgf.write_for_quarry),
-    "pgn": TextWriter(pgn.write),
-    "csv": TextWriter(csv.write, columns.HEADING),
+    "ggf": TextWriter(ggf.write, ggf.write_tree, _FIGURES),
+    "sgf": TextWriter(sgf.write, sgf.write_tree, _ANNOTATIONS),
+    "sgf-quarry": TextWriter(sgf.write_for_quarry, sgf.write_tree_for_quarry, _ANNOTATIONS),
+    "pgn": TextWriter(pgn.write, pgn.write_tree, _ANNOTATIONS),
+    "csv": TextWriter(csv.write, heading=columns.HEADING),
     "transcripts": TextWriter(transcripts.write),
 }
 READERS: dict[str, Callable[[str], Iterator[TextEntry]]] = {
@@ -71,6 +81,11 @@ def check_format(name: object) -> str | None:
     if (key := _ALIASES.get(key, key)) not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {reprlib.repr(name)}")
     return key
+
+
+def annotations_held(format: str) -> tuple[str, ...]:
+    """Name what a format holds of a tree, beyond its record."""
+    return WRITERS[format].annotations if format in WRITERS else ()
 
 
 def format_of_suffix(path: Path) -> str:

@@ -1,13 +1,18 @@
 """GGF, from the Generic Game Server, NBoard and Edax."""
 
+from __future__ import annotations
+
 import re
 import reprlib
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 from roundel._native import GameRecord, OthelloBoard, WrittenMoves
 from roundel.records._entries import Losses
 from roundel.records._formats import trees
+from roundel.records._formats.annotating import Annotator, spell_number
 from roundel.records._formats.tags import (
     EXTRA_HEADER,
     PercentEscape,
@@ -17,9 +22,13 @@ from roundel.records._formats.tags import (
     read_margin,
 )
 
+if TYPE_CHECKING:
+    from roundel.records._tree import GameNode, GameTree
+
 # GGF has no escapes of its own. NBoard ends a game at ";)", also inside a value.
 _TEXT = PercentEscape("[]\r\n\0", pair=";)")
 _STRUCTURE = ("GM", "BO")
+_ROOT = re.compile(r"\(\s*;\s*[A-Z]+\s*\[")
 
 # NBoard refuses a game with any tag that it does not know, but ignores comments. So these two of
 # ours are written inside comments, as in CO[EV:Club night].
@@ -98,17 +107,50 @@ def _start(game: str, game_type: str, board: str | None) -> OthelloBoard:
     return OthelloBoard.from_obf(" ".join(position))
 
 
-read = trees.Syntax(is_sgf=False, root=re.compile(r"\(\s*;\s*[A-Z]+\s*\["), build=_build).read
+def _annotate_node(tags: list[Tag], _is_first: bool, annotator: Annotator) -> None:
+    """Read moves such as B[f5/-1.5/12], which have the mover's score and the seconds."""
+    for name, value in tags:
+        square, score, time, *_ = f"{value}//".split("/")
+        if name in ("B", "W") and trees.play(name, square, annotator):
+            if score.strip():
+                annotator.score(score, is_for_black=False)
+            if time.strip():
+                annotator.time(time)
+
+
+read = trees.Syntax(is_sgf=False, root=_ROOT, build=_build, annotate_node=_annotate_node).read
 
 
 def write(record: GameRecord, _losses: Losses) -> str:
     """Return a game as one line."""
-    details = _VOCABULARY.tags(record, "?" if record.result is None else f"{record.result:+}")
-    return write_game(record.board(), details) + "\n"
+    return write_game(record.board(), _details(record)) + "\n"
 
 
-def write_game(board: OthelloBoard, details: Iterable[Tag], *, as_nboard: bool = False) -> str:
-    """Return a board's game with these tags.
+def write_tree(tree: GameTree, _losses: Losses) -> str:
+    """Return the main line, with its scores and times."""
+    record, figures = tree.record(), map(_figures, tree.mainline())
+    return write_game(record.board(), _details(record), figures=figures) + "\n"
+
+
+def _details(record: GameRecord) -> Iterable[Tag]:
+    return _VOCABULARY.tags(record, "?" if record.result is None else f"{record.result:+}")
+
+
+def _figures(node: GameNode) -> str:
+    figures = (
+        "" if figure is None else spell_number(figure) for figure in (node.score, node.seconds)
+    )
+    return "/{}/{}".format(*figures).rstrip("/")
+
+
+def write_game(
+    board: OthelloBoard,
+    details: Iterable[Tag],
+    *,
+    figures: Iterable[str] = (),
+    as_nboard: bool = False,
+) -> str:
+    """Return a board's game with these tags, and with `figures` after its moves.
 
     `as_nboard` spells it as engines get it from NBoard: moves in capitals, and rows run together.
     """
@@ -117,9 +159,10 @@ def write_game(board: OthelloBoard, details: Iterable[Tag], *, as_nboard: bool =
     tags = [("GM", "Othello"), *map(_for_nboard, details), ("BO", f"8 {rows} {side}")]
     if "TY" not in dict(tags):
         tags.append(_ADDED_TYPE)
+    endings = chain(figures, repeat(""))
     for colour, move in trees.coloured_moves(board):
         square = "PA" if move.is_pass else move.notation
-        tags.append((colour, square.upper() if as_nboard else square))
+        tags.append((colour, (square.upper() if as_nboard else square) + next(endings)))
     return f"(;{''.join(f'{name}[{_TEXT.escape(value)}]' for name, value in tags)};)"
 
 

@@ -2,10 +2,11 @@
 
 import re
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from roundel._native import OthelloBoard, OthelloMove, holds_position
+from roundel._support.checks import check_board, check_integer
 from roundel._support.encodings import narrow
 from roundel.records._entries import Failure, NoGamesError, Notice, Unread, attempt
 from roundel.records._formats.leftovers import passed_over
@@ -71,3 +72,21 @@ def _parse(text: str) -> Problem:
         problem.board.copy().apply_move(move)
         problem.scores[move] = int(scored[2])
     return problem
+
+
+def write(problem: Problem) -> str:
+    """Return a problem as one line, with the best move first."""
+    if not isinstance(problem, Problem):
+        raise TypeError(f"a problem must be a Problem, not {type(problem).__name__}")
+    if not isinstance(problem.scores, Mapping):
+        raise TypeError(f"scores must be a mapping, not {type(problem.scores).__name__}")
+    position = check_board(problem.board).to_obf()
+    items = []
+    for move, score in problem.scores.items():
+        name = "PA" if OthelloMove(move).is_pass else OthelloMove(move).notation.upper()
+        items.append((check_integer("a score", score, -64, 64), name))
+    items.sort(key=lambda item: -item[0])
+    line = f"{position};" + "".join(f" {name}:{score:+};" for score, name in items)
+    # Reading it refuses a move that is not possible, or that is scored twice.
+    _parse(line)
+    return line + "\n"

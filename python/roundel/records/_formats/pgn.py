@@ -1,12 +1,17 @@
 """Othello PGN: tags as in chess, and then numbered moves, Black's first."""
 
+from __future__ import annotations
+
 import re
 import reprlib
 from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 from roundel._native import GameRecord, OthelloBoard, PgnGames, holds_game, holds_position, read_pgn
 from roundel._othello.games import ends_with_pass
 from roundel.records._entries import GameWithWarnings, Losses, TextEntry, attempt, omissions
+from roundel.records._formats import movetext
 from roundel.records._formats.leftovers import (
     COMMENT,
     FOUR_SQUARES,
@@ -14,7 +19,16 @@ from roundel.records._formats.leftovers import (
     RECORD,
     passed_over,
 )
-from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, read_margin
+from roundel.records._formats.tags import (
+    ROOT_COMMENT,
+    PercentEscape,
+    Result,
+    Vocabulary,
+    read_margin,
+)
+
+if TYPE_CHECKING:
+    from roundel.records._tree import GameTree
 
 _TEXT = PercentEscape("\r\n\0")
 _TAG_LINE = re.compile(r"[\s\ufeff]*\[\s*[A-Za-z]")
@@ -106,7 +120,9 @@ def _parse(text: str) -> GameWithWarnings:
         warnings |= {MOVES_IN_A_WORD}
     if not start and any(holds_position(named[name]) for name in named.keys() & _POSITION_TAGS):
         warnings |= {_OTHER_START}
-    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings)
+    is_annotated = any(omitted) or movetext.has_marks(moves)
+    annotate = partial(movetext.annotate, text) if is_annotated else None
+    return GameWithWarnings(_VOCABULARY.record(board, kept), warnings, annotate)
 
 
 def _unescape(value: str) -> str:
@@ -130,6 +146,20 @@ def _to_fen(board: OthelloBoard) -> str:
 
 def write(record: GameRecord, _losses: Losses) -> str:
     """Return a game's tags and moves."""
+    return _game(record, _numbered(record.board()))
+
+
+def write_tree(tree: GameTree, _losses: Losses) -> str:
+    """Return a game's tags, and its moves with all their annotations."""
+    record = tree.record()
+    headers = record.headers
+    # The comment on the whole game comes before the first move.
+    if tree.root.comment:
+        del headers[ROOT_COMMENT]
+    return _game(record.replace(headers=headers), movetext.write(tree.root))
+
+
+def _game(record: GameRecord, moves: str) -> str:
     board = record.board()
     tags = list(_VOCABULARY.tags(record, _write_result(record.result, board)))
     result = dict(tags)["Result"]
@@ -139,7 +169,8 @@ def write(record: GameRecord, _losses: Losses) -> str:
         tags += [("SetUp", "1"), ("FEN", _to_fen(board.root()))]
     escaped = ((name, re.sub(r'(["\\])', r"\\\1", _TEXT.escape(value))) for name, value in tags)
     head = "".join(f'[{name} "{value}"]\n' for name, value in escaped)
-    return f"{head}\n{_numbered(board)}{result if _ENDING.match(result) else '*'}\n\n"
+    ending = result if _ENDING.match(result) else "*"
+    return f"{head}\n{moves}{' ' * bool(moves)}{ending}\n\n"
 
 
 def _write_result(margin: float | None, board: OthelloBoard) -> str:
@@ -160,5 +191,4 @@ def _numbered(board: OthelloBoard) -> str:
     while names[-1:] == ["--"] and not ends_with_pass(board):
         names.pop()
     pairs = [f"{at // 2 + 1}. {' '.join(names[at : at + 2])}" for at in range(0, len(names), 2)]
-    rows = "\n".join(" ".join(pairs[at : at + 7]) for at in range(0, len(pairs), 7))
-    return rows and rows + " "
+    return "\n".join(" ".join(pairs[at : at + 7]) for at in range(0, len(pairs), 7))

@@ -1,18 +1,25 @@
 """SGF with GM[2]. Edax and Cassio write a square as "c4", and Quarry writes it as "cd"."""
 
+from __future__ import annotations
+
 import codecs
 import re
 import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from roundel._native import GameRecord, OthelloBoard, OthelloMove, WrittenMoves
 from roundel._othello.games import ends_with_pass
 from roundel._othello.values import Player
 from roundel.records._entries import Losses
 from roundel.records._formats import trees
+from roundel.records._formats.annotating import Annotator, spell_number
 from roundel.records._formats.tags import PercentEscape, Result, Tag, Vocabulary, read_margin
+
+if TYPE_CHECKING:
+    from roundel.records._tree import GameNode, GameTree
 
 # Readers of SGF take a carriage return for a line feed.
 _TEXT = PercentEscape("\r\0")
@@ -21,6 +28,11 @@ _STRUCTURE = {"GM", "FF", "CA", "SZ", "PL", *_SET_UP}
 # SGF's properties of a whole game. Another format's name may mean something else here, as GGF's
 # clocks TB and TW mean territory.
 _HEADERS = re.compile("A[NP]|B[RT]|C|CP|G[CN]|KM|O[NT]|PC|R[OU]|SO|TM|US|W[RT]")
+# SGF has the time left on the clock, but no property for the time that a move took.
+_SECONDS = "XT"
+# Edax takes each variation for another game, unless it meets a name of three letters, after which
+# it skips to the end of the game. So this one closes a main line that has variations.
+_END = "END[]"
 
 _CHARSET = re.compile(rb"CA\[([\w-]{1,20})\]")
 # Python also has codecs that are no character sets, which a file must not choose.
@@ -132,7 +144,35 @@ def _escape(text: str) -> str:
     return re.sub(r"([\\\];])", r"\\\1", _TEXT.escape(text))
 
 
-read = trees.Syntax(is_sgf=True, root=_ROOT, build=_build).read
+def _annotate_node(tags: list[Tag], is_first: bool, annotator: Annotator) -> None:
+    for name, value in tags:
+        if name in ("B", "W"):
+            trees.play(name, value, annotator)
+        elif name == "PL" and not is_first and _shows_pass(value, annotator.node):
+            annotator.play(OthelloMove.PASS)
+    # What comes before the first move is in the record's headers.
+    if annotator.is_on_main_line and (is_first or annotator.node.parent is None):
+        return
+    for name, value in tags:
+        if name in ("B", "W", "PL") or not value:
+            continue
+        if name == "C":
+            annotator.comment(_unescape(value))
+        elif name == "V":
+            annotator.score(value, is_for_black=True)
+        elif name == _SECONDS:
+            annotator.time(value)
+        elif name in _SET_UP:
+            raise annotator.refusal(f"{name} changes the board during the game")
+        elif not (annotator.is_on_main_line and name in ("RE", *_VOCABULARY.attributes)):
+            annotator.pass_over()
+
+
+def _shows_pass(next_colour: str, node: GameNode) -> bool:
+    return next_colour == trees.colour_of(node._player) and node.board().is_legal(OthelloMove.PASS)
+
+
+read = trees.Syntax(is_sgf=True, root=_ROOT, build=_build, annotate_node=_annotate_node).read
 
 
 def write(record: GameRecord, _losses: Losses) -> str:
@@ -149,15 +189,63 @@ def write_for_quarry(record: GameRecord, losses: Losses) -> str:
     board = record.board()
     if ends_with_pass(board):
         losses["a last pass"] += 1
-    root = board.root()
-    set_up = "" if root == OthelloBoard() else _set_up(root, _in_letters)
-    return _tree(record, set_up, _move_nodes(board, _in_letters))
+    return _tree(record, _set_up_for_quarry(board.root()), _move_nodes(board, _in_letters))
+
+
+def write_tree(tree: GameTree, _losses: Losses) -> str:
+    """Return an annotated game in the dialect of Edax."""
+    nodes = list(_annotated_nodes(tree.root, _in_notation))
+    if ")" in nodes:
+        nodes[nodes.index(")") - 1] += _END
+    return _tree(tree.record(), _set_up(tree.root.board().root(), _in_notation), nodes)
+
+
+def write_tree_for_quarry(tree: GameTree, _losses: Losses) -> str:
+    """Return an annotated game in the dialect of Quarry."""
+    nodes = list(_annotated_nodes(tree.root, _in_letters))
+    return _tree(tree.record(), _set_up_for_quarry(tree.root.board().root()), nodes)
+
+
+def _annotated_nodes(root: GameNode, spell: Callable[[OthelloMove], str]) -> Iterator[str]:
+    """Yield the nodes after the root, and the parentheses around the branches."""
+    waiting: list[GameNode | str] = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            yield node
+            continue
+        if text := _annotated_node(node, spell):
+            yield text
+        children = node.children
+        for child in reversed(children):
+            waiting += [")", child, "("] if len(children) > 1 else [child]
+
+
+def _annotated_node(node: GameNode, spell: Callable[[OthelloMove], str]) -> str:
+    """Show a pass only if it is needed, and then by naming the next player."""
+    if node.move is None:
+        return ""
+    notes = ""
+    if node.score is not None:
+        notes += f"V[{spell_number(node._player * node.score)}]"
+    if node.seconds is not None:
+        notes += f"{_SECONDS}[{spell_number(node.seconds)}]"
+    if node.comment:
+        notes += f"C[{_escape(node.comment)}]"
+    if not node.move.is_pass:
+        return f";{trees.colour_of(node._player)}[{spell(node.move)}]{notes}"
+    is_needed = notes or not node.children
+    return f";PL[{trees.colour_of(node._player.opponent)}]{notes}" if is_needed else ""
 
 
 def _move_nodes(board: OthelloBoard, spell: Callable[[OthelloMove], str]) -> list[str]:
     """Leave out the passes, at which both programs stop reading."""
     played = trees.coloured_moves(board)
     return [f";{colour}[{spell(move)}]" for colour, move in played if not move.is_pass]
+
+
+def _set_up_for_quarry(root: OthelloBoard) -> str:
+    return "" if root == OthelloBoard() else _set_up(root, _in_letters)
 
 
 def _set_up(root: OthelloBoard, spell: Callable[[OthelloMove], str]) -> str:

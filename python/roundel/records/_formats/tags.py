@@ -11,7 +11,9 @@ from roundel.records._entries import Notice
 Tag: TypeAlias = tuple[str, str]
 
 # The most that `GameRecord` takes. A larger number is kept as a header.
-_MAX_RESULT = 100
+MAX_RESULT = 100
+# The header for a comment on the whole game, which is SGF's name for it.
+ROOT_COMMENT = "C"
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
 EXTRA_HEADER = "XH"
 # The last is the date that Edax writes for none.
@@ -63,7 +65,7 @@ class Result(NamedTuple):
 def read_margin(text: str) -> float | None:
     """Return the number that the text is, if it can be a margin."""
     text = text.strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= _MAX_RESULT else None
+    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= MAX_RESULT else None
 
 
 def doubt_result(record: GameRecord) -> Iterator[Notice]:

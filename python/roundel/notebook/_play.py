@@ -1,16 +1,12 @@
-"""The board that can be clicked. Python keeps the game and draws it; widget.js reports clicks."""
+"""The board to play on."""
 
 import inspect
+import io
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-import anywidget
-import traitlets
-from IPython.core.getipython import get_ipython
-from IPython.core.interactiveshell import InteractiveShell
-
-from roundel import svg
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
@@ -19,15 +15,17 @@ from roundel._othello.play import add_closing_passes, choose_move
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
-from roundel.notebook._assets import read_asset
+from roundel.notebook._assets import read_assets
+from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._game import InteractiveGame
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
 
 _HINT_SECONDS = 2
+_LONGEST_PRINTS = 10_000
 
 
-class BoardWidget(anywidget.AnyWidget):
+class BoardWidget(ClickableBoard):
     """A board to play on with the mouse or the keyboard.
 
     It shares `board`, or starts a new game. `opponent` is any bot; without one, people play both
@@ -37,11 +35,8 @@ class BoardWidget(anywidget.AnyWidget):
 
     __module__ = "roundel.notebook"
 
-    _esm = read_asset("widget.js")
-    _css = read_asset("controls.css") + read_asset("widget.css")
-    # All that the page shows, in one piece so that it is never half changed.
-    _scene = traitlets.Dict().tag(sync=True)
-    _shell: InteractiveShell | None = None
+    _esm = read_assets("board.js", "play.js")
+    _css = read_assets("controls.css", "board.css")
 
     def __init__(
         self,
@@ -56,12 +51,7 @@ class BoardWidget(anywidget.AnyWidget):
         if opponent is not None:
             check_bot("opponent", opponent)
         self._game = InteractiveGame(board, opponent, person)
-        self._size = check_size(size)
-        super().__init__()
-        self.on_msg(self._on_message)
-        self._shell = get_ipython()
-        if self._shell:
-            self._shell.events.register("post_run_cell", self._after_cell)
+        super().__init__(check_size(size))
         self._let_bot_move()
 
     @property
@@ -85,47 +75,43 @@ class BoardWidget(anywidget.AnyWidget):
                 self.board, depth=hint_depth(self.board), time=_HINT_SECONDS
             )
         finally:
-            self._show(
-                labels={a.move: format(a.score, "+d" if a.exact else "+.1f") for a in scored},
-                highlight=[a.move for a in scored if a.score == scored[0].score],
-            )
+            self._show(**score_marks(scored))
 
     def undo(self) -> None:
-        """Take back the last disc that a person placed, if there is one, and all that followed."""
-        self._game.take_back(self._game.plies_to_undo())
+        """Take back a person's last disc and all that followed, or with none, the last new game."""
+        self._game.undo()
         self._show()
 
     def new_game(self) -> None:
-        """Take back every move, and let the bot begin if it is first."""
-        self._game.take_back(len(self.board.get_move_history()))
+        """Take back every move, and let the bot begin if it is first. `undo` brings them back."""
+        self._game.restart()
         self._let_bot_move()
 
     def refresh(self) -> None:
         """Show changes to `board` now, without waiting for the cell to end."""
-        if self._scene["game"] != self._fingerprint():
+        if self._scene["game"] != fingerprint(self.board):
             self._show()
-
-    def close(self) -> None:
-        """Take the widget off the page. Its board stays usable."""
-        shell, self._shell = self._shell, None
-        if shell:
-            shell.events.unregister("post_run_cell", self._after_cell)
-        super().close()
 
     def __repr__(self) -> str:
         return f"<BoardWidget: {_othello.status(self.board)}>"
 
-    def _after_cell(self, _result: object) -> None:
-        self.refresh()
+    def _answer(self, message: Message) -> None:
+        # No cell is running, so what the bot prints would be lost.
+        with redirect_stdout(prints := io.StringIO()), redirect_stderr(prints):
+            self._act(message)
+        if text := prints.getvalue():
+            self._scene = self._scene | {"prints": sendable(text[-_LONGEST_PRINTS:])}
 
-    def _on_message(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        # A click made while the bot was thinking was meant for a position that is gone.
-        if self._game.bot is not None and message["game"] != self._fingerprint():
+    def _act(self, message: Message) -> None:
+        name = message["action"]
+        # A move made while the bot was thinking was meant for a position that is gone.
+        is_stale = self._game.bot is not None and message["game"] != fingerprint(self.board)
+        if is_stale and name in ("play", "pass"):
             self.refresh()
-        elif message["action"] == "play":
+        elif name == "play":
             if self._game.is_persons_turn() and self.board.is_legal(message["index"]):
                 self.play(message["index"])
-        elif action := self._actions().get(message["action"]):
+        elif action := self._actions().get(name):
             action()
 
     def _actions(self) -> dict[str, Callable[[], None]]:
@@ -137,7 +123,7 @@ class BoardWidget(anywidget.AnyWidget):
             actions["pass"] = lambda: self.play(OthelloMove.PASS)
         elif game.is_persons_turn():
             actions["hint"] = self.hint
-        if game.plies_to_undo():
+        if game.can_undo():
             actions["undo"] = self.undo
         if self.board.get_move_history():
             actions["new"] = self.new_game
@@ -156,28 +142,17 @@ class BoardWidget(anywidget.AnyWidget):
             # Also after Ctrl-C, or the page would wait for ever.
             self._show(error=error)
 
-    def _fingerprint(self) -> str:
-        """Return a text that changes whenever the game does."""
-        return f"{self.board.to_transcript()} {len(self.board.get_move_history())}"
-
     def _show(self, *, busy: bool = False, error: str = "", **marks: Any) -> None:
-        board = self.board
+        board, names = self.board, self._game.names()
         playable = self._game.is_persons_turn() and not busy
-        picture = svg.board(
-            board, size=self._size, hints=playable, names=self._game.names(), **marks
-        )
-        self._scene = {
-            "game": self._fingerprint(),
-            "picture": str(picture),
-            "size": self._size,
-            "grid": {"left": _othello.LEFT, "top": _othello.TOP, "side": _othello.SIDE},
-            "summary": _othello.describe(board),
-            "discs": [str(board[square] or "empty").lower() for square in _othello.SQUARES],
-            "possible": [move.index for move in board.get_possible_moves() if playable],
+        self._scene = self._draw(board, names, playable=playable, **marks) | {
+            "game": fingerprint(self.board),
             "actions": [] if busy else list(self._actions()),
             "busy": busy,
             "error": error,
+            "prints": "",
         }
+        self._keep_still(board, names)
 
 
 def _read_side(side: Player | str) -> Player:
@@ -196,4 +171,4 @@ def _explain(failure: BaseException) -> str:
     ours |= {inspect.getfile(choose_move), inspect.getfile(with_clock)}
     frames = [f for f in traceback.extract_tb(failure.__traceback__) if f.filename not in ours]
     lines = traceback.format_exception_only(failure) + traceback.format_list(frames[-5:])
-    return f"The bot failed to move.\n{''.join(lines)}".encode(errors="replace").decode()
+    return sendable(f"The bot failed to move.\n{''.join(lines)}")

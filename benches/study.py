@@ -1,0 +1,107 @@
+"""The database on all of WTHOR, and reviews of real games."""
+
+import random
+import re
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benches.harness import OURS, Options, check_agreement, output_of, race, timed
+from benches.table import Row, at_least, at_most, duration, missing, number
+from roundel import Engine, OthelloBoard, Review, review
+from roundel._othello.games import placements
+from roundel.records import GameRecord, read_games
+from roundel.study import Database
+
+REVIEWED_GAMES = 100
+PROVABLE_EMPTIES = 24
+
+OPEN_AND_REPORT = """
+import sys
+from roundel.study import Database
+base = Database(sys.argv[1], progress=False)
+print(open("/proc/self/status").read())
+"""
+
+
+def opening(folder: Path) -> Row:
+    contenders = {
+        OURS: timed(lambda: len(Database(folder, progress=False))),
+        "reading": timed(lambda: sum(1 for _ in read_games(folder))),
+    }
+    best = race(contenders)
+    ratio, against = best[OURS] / best["reading"], f"reading {duration(best['reading'])}"
+    work = "Opening a database of all WTHOR"
+    return Row(work, duration(best[OURS]), against, f"{number(ratio)}x", "<= 4x", ratio <= 4)
+
+
+def memory(folder: Path) -> Row:
+    work = "The peak memory of that process"
+    if sys.platform != "linux":
+        return missing(work, "Linux")
+    status = output_of(sys.executable, "-c", OPEN_AND_REPORT, folder)
+    peak = int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
+    return at_most(work, peak, 150e6, show=lambda size: f"{size / 1e6:.0f} MB")
+
+
+def queries(base: Database, games: list[GameRecord]) -> Iterator[Row]:
+    """The slowest are the first positions, which nearly every game passes through."""
+    boards = [board for game in games[:10] for board, _ in placements(game.board())]
+    seconds = [race({OURS: timed(partial(base.moves, each))}, rounds=3)[OURS] for each in boards]
+    yield Row(f"moves, median of {len(boards)} positions", duration(statistics.median(seconds)))
+    yield at_most(f"moves, slowest of {len(boards)} positions", max(seconds), 0.02)
+
+
+def true_deciding_move(game: OthelloBoard, engine: Engine) -> int | None:
+    """The loser's last move with a draw or better in hand, if it is near enough to the end."""
+    outcome = game.outcome()
+    assert outcome
+    for at, (board, move) in reversed(list(enumerate(placements(game), 1))):
+        if len(board.empty_squares()) > PROVABLE_EMPTIES:
+            break
+        if outcome.winner is None:
+            had_a_win = engine.solve_outcome(board).score > 0
+            if had_a_win and engine.solve_outcome(board.after(move)).score >= 0:
+                return at
+        elif board.current_player is not outcome.winner and engine.solve_outcome(board).score >= 0:
+            return at
+    return None
+
+
+def margin_by_the_losses(found: Review) -> float:
+    first = found.moves[0]
+    return round(first.player * first.best_score - sum(m.player * m.loss for m in found.moves), 1)
+
+
+def reviews(games: list[GameRecord]) -> Iterator[Row]:
+    engine, seconds, named = Engine(), [], []
+    for record in games:
+        board, start = record.board(), time.perf_counter()
+        found = review(board, progress=False)
+        seconds.append(time.perf_counter() - start)
+        outcome = board.outcome()
+        assert outcome
+        check_agreement({"the game": outcome.margin, "the review": margin_by_the_losses(found)})
+        if truth := true_deciding_move(board, engine):
+            named.append(found.decisive is not None and found.decisive.number == truth)
+    yield at_most(f"Review, mean of {len(games)} games", statistics.mean(seconds), 5)
+    yield Row(f"Review, slowest of {len(games)} games", duration(max(seconds)))
+    work = f"Deciding moves named, of {len(named)} with at most {PROVABLE_EMPTIES} empty squares"
+    yield at_least(work, statistics.mean(named), 0.98, show="{:.0%}".format)
+
+
+def run(options: Options) -> Iterator[Row]:
+    if options.corpus is None:
+        yield missing("The database and reviews", "--corpus")
+        return
+    folder = options.corpus / "wthor"
+    yield opening(folder)
+    yield memory(folder)
+    base = Database(folder, progress=False)
+    finished = [game for game in base.games() if game.board().outcome()]
+    games = random.Random(0).sample(finished, REVIEWED_GAMES)
+    yield from queries(base, games)
+    yield from reviews(games)

@@ -1,0 +1,58 @@
+"""The table of `roundel review --player`."""
+
+from collections.abc import Iterable
+
+from roundel._engine.review.result import PlayerSummary, Review
+from roundel._othello.names import sides_of
+from roundel._othello.opening_names import opening_name
+from roundel._othello.values import Player
+from roundel._support.terminal import printable
+
+_HEADINGS = ("#", "Side", "Result", "Accuracy", "Lost", "??", "?", "?!", "Decided at", "Game")
+_ROW = "{:>3}  {:5}  {:>6}  {:>8}  {:>6}  {:>3} {:>3} {:>3}  {:10}  {}"
+_LEGEND = (
+    "Lost is the discs given away, as estimated. ?? counts blunders, ? mistakes and ?! "
+    "inaccuracies.\nA deciding move with ~ is an estimate. --game N shows a game in full."
+)
+
+
+def print_rows(reviews: Iterable[Review], player: str, total: int) -> None:
+    """Print a row for each game as soon as it is reviewed, and then one for all of them."""
+    print(f"{printable(player)}: {total:,} game{'s' * (total != 1)}\n\n{_ROW.format(*_HEADINGS)}")
+    summaries = []
+    for number, review in enumerate(reviews, 1):
+        for side in sides_of(player, review.black, review.white):
+            summaries.append(summary := review.summary(side))
+            cells = number, str(side), _result(review, side), *_figures([summary])
+            print(_ROW.format(*cells, _decision(review), _game(review, side)), flush=True)
+    print(_ROW.format("All", "", "", *_figures(summaries), "", "").rstrip())
+    print(f"\n{_LEGEND}")
+
+
+def _figures(summaries: list[PlayerSummary]) -> tuple[object, ...]:
+    moves = sum(each.moves for each in summaries)
+    good = sum(each.accuracy * each.moves for each in summaries)
+    return (
+        f"{good / moves:.0%}" if moves else "",
+        f"{sum(each.loss for each in summaries):.1f}",
+        sum(each.blunders for each in summaries),
+        sum(each.mistakes for each in summaries),
+        sum(each.inaccuracies for each in summaries),
+    )
+
+
+def _result(review: Review, side: Player) -> str:
+    result = review._game().result
+    return "" if result is None else f"{side * result:+g}" if result else "0"
+
+
+def _decision(review: Review) -> str:
+    move = review.decisive
+    return f"{'~' * (not move.exact)}{move.number}. {move.move.notation}" if move else ""
+
+
+def _game(review: Review, side: Player) -> str:
+    record = review._game()
+    opponent = record.white if side is Player.BLACK else record.black
+    details = opponent and f"against {opponent}", record.date, opening_name(record)
+    return printable(", ".join(filter(None, details)))

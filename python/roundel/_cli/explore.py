@@ -1,0 +1,65 @@
+"""`roundel explore`: what was played from a position, and how those games ended."""
+
+import argparse
+import sys
+from itertools import starmap, takewhile
+
+from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
+from roundel._cli._positions import read_position
+from roundel._native import OthelloBoard
+from roundel._othello.names import no_such_player
+from roundel._support.terminal import printable
+from roundel.records import read_games
+from roundel.records._paths import names_a_file
+from roundel.study import Database, GameTable, opening_name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Describe the command's arguments."""
+    parser.add_argument(
+        "source",
+        nargs="+",
+        metavar="GAMES",
+        help="files, folders or patterns of games, and then a transcript or a position to ask "
+        "about (default: the start)",
+    )
+    parser.add_argument("--player", metavar="NAME", help="keep the games of this player")
+    parser.add_argument(
+        "--games",
+        type=whole_number(0, 10**9),
+        default=0,
+        metavar="N",
+        help="also list the last N games that reached the position",
+    )
+    add_skip_errors(parser)
+    add_encoding(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print the opening's name, the moves, and the games that were asked for."""
+    first, *words = arguments.source
+    paths = [first, *takewhile(names_a_file, words)]
+    board = read_position(" ".join(arguments.source[len(paths) :])).board
+    games = read_games(paths, on_error=arguments.on_error, encoding=arguments.encoding)
+    base = Database(games, progress=sys.stderr.isatty())
+    if not base:
+        raise ValueError("there are no games to explore")
+    if arguments.player is not None and not base._numbers_of(arguments.player):
+        raise ValueError(no_such_player(arguments.player, base._core.players))
+    if name := opening_name(board):
+        print(f"Opening: {name}.")
+    found = base._find(board, arguments.player)
+    whose = "" if arguments.player is None else f" and were played by {printable(arguments.player)}"
+    print(f"{len(found):,} of {len(base):,} games reached this position{whose}.")
+    _print_moves(base, board, arguments.player)
+    if found and arguments.games:
+        last = GameTable(starmap(base._core.record, found[-arguments.games :]))
+        last._shown = len(last)
+        print(f"\n{last}")
+
+
+def _print_moves(base: Database, board: OthelloBoard, player: str | None) -> None:
+    if moves := base.moves(board, player=player):
+        side = board.current_player
+        mover = side if player is None else f"{printable(player)} as {side}"
+        print(f"\nThe moves and results of {mover}:\n{moves}")

@@ -1,0 +1,73 @@
+"""Which moves were mistakes, and which of them decided the game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from roundel._othello.values import Player
+
+if TYPE_CHECKING:
+    from roundel._engine.review.result import ReviewedMove
+
+# An estimate within this many discs of a draw leaves the game open.
+OPEN_GAME = 4
+# An estimate is rougher the earlier it is. To be blamed for the game, a move must lose a disc for
+# each so many moves that can follow it.
+_MOVES_FOR_A_DISC = 10
+_MOVES_IN_A_GAME = 60
+
+
+class Fault(Enum):
+    """A kind of bad move: the fewest discs that it loses, and its mark."""
+
+    BLUNDER = 12, "??"
+    MISTAKE = 6, "?"
+    INACCURACY = 2, "?!"
+
+    def __init__(self, least_loss: int, mark: str) -> None:
+        self.least_loss, self.mark = least_loss, mark
+
+
+def fault_of(move: ReviewedMove) -> Fault | None:
+    """Return how bad a move is, or None if it is good enough."""
+    return next((fault for fault in Fault if move.loss >= fault.least_loss), None)
+
+
+def sides_to_blame(moves: Sequence[ReviewedMove]) -> list[Player]:
+    """Return the loser, or both sides of a draw, or none while the game is open."""
+    if not moves or (not (last := moves[-1]).exact and abs(last.score) < OPEN_GAME):
+        return []
+    return [side for side in Player if side * last.player * last.score <= 0]
+
+
+def last_chances(moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
+    """Return the moves that may have decided the game, the latest first."""
+    sides = sides_to_blame(moves)
+    latest_first = [move for move in reversed(moves) if move.player in sides]
+    if len(sides) == len(Player):
+        return list(filter(_let_a_win_go, latest_first))[:1]
+    chances = []
+    for move in latest_first:
+        if move.best_score >= (0 if move.exact else -OPEN_GAME):
+            chances.append(move)
+        if move.best_score >= 0:
+            break
+    return chances
+
+
+def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+    """Return the move that `Review.decisive` describes."""
+    return max(filter(_lost_enough, last_chances(moves)), key=lambda move: move.loss, default=None)
+
+
+def _let_a_win_go(move: ReviewedMove) -> bool:
+    return _lost_enough(move) and move.best_score > (0 if move.exact else OPEN_GAME)
+
+
+def _lost_enough(move: ReviewedMove) -> bool:
+    if move.exact:
+        return move.loss > 0
+    doubt = (_MOVES_IN_A_GAME - move.number) / _MOVES_FOR_A_DISC
+    return move.loss >= max(doubt, Fault.INACCURACY.least_loss)

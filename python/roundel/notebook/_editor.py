@@ -1,0 +1,126 @@
+"""A tree that a person walks through and edits."""
+
+from collections import deque
+from collections.abc import Callable
+
+from roundel._native import OthelloMove
+from roundel._othello.games import played_moves, set_history
+from roundel._othello.types import MoveLike
+from roundel.records import GameNode, GameTree
+
+_UNDO_STEPS = 200
+
+
+class TreeEditor:
+    """A tree, the node that is on show, and its board. A forced pass is never a step of its own."""
+
+    def __init__(self, tree: GameTree) -> None:
+        self.tree, self.board = tree, tree.root.board()
+        self._undo: deque[tuple[GameTree, GameNode, Callable[[], None]]] = deque(maxlen=_UNDO_STEPS)
+        self._commenting_on: GameNode | None = None
+        self.to_end(tree.root)
+
+    def go_to(self, node: GameNode) -> None:
+        """Show a node."""
+        self.node, shown = node, node.board()
+        if not shown.outcome() and shown.is_legal(OthelloMove.PASS):
+            shown.apply_move(OthelloMove.PASS)
+        if shown.root() == self.board.root():
+            set_history(self.board, shown.get_move_history())
+        else:
+            self.board = shown
+        self._history = self.board.get_move_history()
+
+    def to_end(self, node: GameNode) -> None:
+        """Show the last move of the line through a node."""
+        while following := next_moves(node):
+            node = following[0]
+        self.go_to(node)
+
+    def back(self) -> None:
+        """Show the move before."""
+        self.go_to(_previous(self.node))
+
+    def forward(self) -> None:
+        """Show the next move."""
+        self.go_to(next(iter(next_moves(self.node)), self.node))
+
+    def to_sibling(self, step: int) -> None:
+        """Show another move from the same position."""
+        siblings = self.node._siblings()
+        self.go_to(siblings[(siblings.index(self.node) + step) % len(siblings)])
+
+    def play(self, move: MoveLike) -> None:
+        """Show a possible move, which begins a variation if the tree lacks it."""
+        if all(node.move != OthelloMove(move) for node in next_moves(self.node)):
+            self.remember()
+        self.go_to(self.node.add(move))
+
+    def comment(self, node: GameNode, text: str) -> None:
+        """Set a comment. Typing it is one step to undo."""
+        if node is not self._commenting_on:
+            self.remember()
+        self._commenting_on, node.comment = node, text
+
+    def promote(self) -> None:
+        """Make the line on show the main line."""
+        self.remember()
+        self.node.promote()
+
+    def remove(self) -> None:
+        """Delete the move on show, and all that follows it."""
+        self.remember()
+        self.node.remove()
+        self.back()
+
+    def replace(self, tree: GameTree) -> None:
+        """Go on with another tree."""
+        self.remember()
+        self.tree = tree
+        self.to_end(tree.root)
+
+    def remember(self) -> None:
+        """Let `undo` come back to the present."""
+        self._undo.append((self.tree, self.node, self.tree._snapshot()))
+        self._commenting_on = None
+
+    def can_undo(self) -> bool:
+        """Return whether there is a change to take back."""
+        return bool(self._undo)
+
+    def undo(self) -> None:
+        """Take back the last change."""
+        self.tree, node, restore = self._undo.pop()
+        restore()
+        self._commenting_on = None
+        self.go_to(node)
+
+    def is_on_main_line(self) -> bool:
+        """Return whether the node on show is no variation."""
+        return all(node._siblings()[0] is node for node in self.node._path())
+
+    def catch_up(self) -> None:
+        """Follow what a program has done to the board or the tree."""
+        if self.board.get_move_history() != self._history:
+            node = self.tree.root
+            for move in played_moves(self.board):
+                node = node.add(move)
+            self.go_to(node)
+        for node in self.node._path():
+            if node not in node._siblings():
+                return self.go_to(_previous(node))
+
+
+def next_moves(node: GameNode) -> list[GameNode]:
+    """Return the nodes of the discs that follow a node, after any pass."""
+    children = node.children
+    return children[0].children if children and _is_pass(children[0]) else children
+
+
+def _previous(node: GameNode) -> GameNode:
+    parent = node.parent or node
+    return _previous(parent) if _is_pass(parent) else parent
+
+
+def _is_pass(node: GameNode) -> bool:
+    return node.move == OthelloMove.PASS

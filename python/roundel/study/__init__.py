@@ -1,0 +1,17 @@
+"""Studying games: a database to ask about positions, the names of openings, and puzzles.
+
+>>> from roundel import OthelloBoard
+>>> base = Database(["f5d6c3", "f5f6e6", "d3c5f6"])
+>>> board = OthelloBoard.from_transcript("f5")
+>>> [(row.move.notation, row.games) for row in base.moves(board)]
+[('d6', 2), ('f6', 1)]
+>>> opening_name(board.after("d6"))
+'Perpendicular'
+"""
+
+from roundel._othello.opening_names import opening_name
+from roundel.study._answers import GameTable, MoveStats, MoveTable
+from roundel.study._database import Database
+from roundel.study._puzzles import puzzles
+
+__all__ = ["Database", "GameTable", "MoveStats", "MoveTable", "opening_name", "puzzles"]

@@ -1,0 +1,89 @@
+"""Games that can be asked about a position."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import starmap
+from typing import Any
+
+from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
+from roundel._othello.games import as_record
+from roundel._othello.names import name_words
+from roundel._support.checks import check_board, check_pickle_version
+from roundel._support.progress import progress_bar
+from roundel.study._answers import GameTable, MoveStats, MoveTable
+from roundel.study._games import Games, records_of
+
+_PICKLE_VERSION = 1
+
+
+class Database:
+    """Games, which are found by position: however it was turned, and by whatever order of moves.
+
+    `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. With
+    `progress`, opening shows a bar if it takes over a second. A database never changes.
+    """
+
+    __module__ = "roundel.study"
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, path_or_games: Games, *, progress: bool = True) -> None:
+        self._core = DatabaseCore()
+        with progress_bar(records_of(path_or_games), unit=" games", disable=not progress) as bar:
+            for record in bar:
+                self._core.add(record)
+
+    def moves(self, board: OthelloBoard, *, player: str | None = None) -> MoveTable:
+        """Return the moves that were played from a position, the most played first.
+
+        They are turned as the board is, and where it is symmetrical, moves that mirror each other
+        count as one. `player` keeps the games in which the player of that name was to move there.
+        """
+        rows = self._core.moves(check_board(board), self._numbers_of(player))
+        return MoveTable(MoveStats(OthelloMove(row[0]), *row[1:]) for row in rows)
+
+    def games(self, board: OthelloBoard | None = None, *, player: str | None = None) -> GameTable:
+        """Return the games that passed through a position, turned as the board is, or else all.
+
+        They are in the order that they were read. `player` keeps those of the player of that name.
+        """
+        found = self._find(None if board is None else check_board(board), player)
+        return GameTable(starmap(self._core.record, found))
+
+    def __len__(self) -> int:
+        return len(self._core)
+
+    def __eq__(self, other: object) -> bool:
+        return self.games() == other.games() if isinstance(other, Database) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<Database of {len(self):,} game{'s' * (len(self) != 1)}>"
+
+    def __getstate__(self) -> tuple[int, list[GameRecord]]:
+        return _PICKLE_VERSION, list(self.games())
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_pickle_version("Database", state[0], _PICKLE_VERSION)
+        _, records = state
+        Database.__init__(self, map(as_record, records), progress=False)
+
+    def _find(self, board: OthelloBoard | None, player: str | None) -> list[tuple[int, int]]:
+        return self._core.find(board, self._numbers_of(player))
+
+    def _numbers_of(self, player: str | None) -> list[int] | None:
+        """Return the player of exactly this name, or else those whose names have the same words."""
+        if player is None:
+            return None
+        if not isinstance(player, str):
+            raise TypeError(f"player must be a name or None, not {type(player).__name__}")
+        if player in self._core.players:
+            return [self._core.players[player]]
+        return self._players_by_words.get(name_words(player), [])
+
+    @cached_property
+    def _players_by_words(self) -> dict[tuple[str, ...], list[int]]:
+        players = defaultdict(list)
+        for name, number in self._core.players.items():
+            players[name_words(name)].append(number)
+        return players

@@ -1,0 +1,76 @@
+"""Problems made of the wins that players missed."""
+
+import warnings
+from collections.abc import Iterator
+
+from roundel._engine.search import Engine, check_engine
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._othello.games import count_empty_squares, placements
+from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.values import Player
+from roundel._support.checks import check_integer
+from roundel._support.progress import progress_bar
+from roundel.records import Problem
+from roundel.study._games import Games, records_of
+
+_MAX_EMPTIES = 30
+
+
+def puzzles(
+    games: Games,
+    *,
+    player: str | Player | None = None,
+    empties: int = 20,
+    engine: Engine | None = None,
+    progress: bool = True,
+) -> Iterator[Problem]:
+    """Yield each position in which only one move wins, and another was played.
+
+    `games` are as for `Database`. `player` keeps the mistakes of one name, or of one side. Only
+    positions with at most `empties` empty squares are looked at, and every move has its exact
+    score. With `progress`, work that takes over a second shows a bar.
+    """
+    if not isinstance(player, str | Player | None):
+        raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
+    empties = check_integer("empties", empties, 2, _MAX_EMPTIES)
+    turns = _turns_of(player, records_of(games), progress)
+    return _missed_wins(check_engine(engine), turns, empties)
+
+
+puzzles.__module__ = "roundel.study"
+
+_Turns = Iterator[tuple[OthelloBoard, OthelloMove]]
+
+
+def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progress: bool) -> _Turns:
+    names: set[str] = set()
+    has_played = False
+    with progress_bar(records, desc="Puzzles", unit=" games", disable=not progress) as bar:
+        for record in bar:
+            if isinstance(player, str):
+                sides = sides_of(player, record.black, record.white)
+                names.update(filter(None, (record.black, record.white)))
+            else:
+                sides = [player] if player else list(Player)
+            if sides:
+                has_played = True
+                turns = placements(record.board())
+                yield from ((board, move) for board, move in turns if board.current_player in sides)
+    if isinstance(player, str) and not has_played:
+        warnings.warn(no_such_player(player, sorted(names)), stacklevel=3)
+
+
+def _missed_wins(engine: Engine, turns: _Turns, empties: int) -> Iterator[Problem]:
+    seen = set()
+    for board, move in turns:
+        if count_empty_squares(board) > empties or board.canonical_key() in seen:
+            continue
+        # A proof of who wins is much quicker than the scores, and rules out most positions.
+        if engine.solve_outcome(board).score <= 0:
+            continue
+        if engine.solve_outcome(board.after(move)).score < 0:
+            continue
+        seen.add(board.canonical_key())
+        scored = engine.score_moves(board, depth=empties)
+        if sum(each.score > 0 for each in scored) == 1:
+            yield Problem(board, {each.line[0]: int(each.score) for each in scored})

@@ -1,0 +1,135 @@
+//! The part of `roundel.study.Database` that holds the games.
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString, PyTuple};
+
+use super::arguments::extract_symmetry;
+use super::board::OthelloBoard;
+use super::records::GameRecord;
+use crate::database::Database;
+use crate::othello::Player;
+
+/// The index of a move, its games, wins, draws and losses, and its mean margin.
+type Row = (u8, usize, usize, usize, usize, Option<f64>);
+
+/// A record without its board, which would take ten times the memory of all the rest.
+struct Details {
+    /// Black, White, the event and the date.
+    texts: [Option<Py<PyString>>; 4],
+    result: Option<f64>,
+    headers: Py<PyTuple>,
+}
+
+/// Games, numbered from 0. Players have numbers too, and a list of them chooses their games.
+#[pyclass(module = "roundel._native")]
+pub struct DatabaseCore {
+    index: Database,
+    details: Vec<Details>,
+    /// Black and White in each game.
+    sides: Vec<[Option<u32>; 2]>,
+    /// The number of each name.
+    #[pyo3(get)]
+    players: Py<PyDict>,
+}
+
+#[pymethods]
+impl DatabaseCore {
+    #[new]
+    fn new(py: Python) -> Self {
+        Self {
+            index: Database::default(),
+            details: Vec::new(),
+            sides: Vec::new(),
+            players: PyDict::new(py).unbind(),
+        }
+    }
+
+    fn __len__(&self) -> usize {
+        self.details.len()
+    }
+
+    /// Add a game.
+    fn add(&mut self, py: Python, record: &GameRecord) -> PyResult<()> {
+        let number = |name: &Option<Py<PyString>>| {
+            let numbered = name.as_ref().map(|name| self.number_of(name.bind(py)));
+            numbered.transpose()
+        };
+        let sides = [number(&record.black)?, number(&record.white)?];
+        let texts = [&record.black, &record.white, &record.event, &record.date];
+        self.sides.push(sides);
+        self.details.push(Details {
+            texts: texts.map(|text| share(py, text)),
+            result: record.result,
+            headers: record.headers.clone_ref(py),
+        });
+        self.index.add(&record.board, record.result);
+        Ok(())
+    }
+
+    /// Return what was played from a position, by one of these players if any are given.
+    fn moves(&self, board: PyRef<OthelloBoard>, players: Option<Vec<u32>>) -> Vec<Row> {
+        let side = usize::from(board.0.turn() == Player::White);
+        let wanted = |game: usize| includes(players.as_deref(), &self.sides[game][side..=side]);
+        let tallies = self.index.moves(&board.0, wanted).into_iter();
+        tallies
+            .map(|t| (t.mv.index(), t.games, t.wins, t.draws, t.losses, t.margin()))
+            .collect()
+    }
+
+    /// Return the number of each game with this position and one of these players, and the
+    /// symmetry that turns it as the board is turned.
+    fn find(
+        &self,
+        board: Option<PyRef<OthelloBoard>>,
+        players: Option<Vec<u32>>,
+    ) -> Vec<(usize, u8)> {
+        let wanted = |game: usize| includes(players.as_deref(), &self.sides[game]);
+        let Some(board) = board else {
+            let games = (0..self.sides.len()).filter(|&game| wanted(game));
+            return games.map(|game| (game, 0)).collect();
+        };
+        let matches = self.index.find(&board.0, wanted);
+        matches
+            .map(|found| (found.game, found.symmetry as u8))
+            .collect()
+    }
+
+    /// Return a game, turned by a symmetry.
+    fn record(&self, game: usize, symmetry: &Bound<PyAny>) -> PyResult<GameRecord> {
+        let py = symmetry.py();
+        let missing = || PyIndexError::new_err(format!("there is no game {game}"));
+        let board = self.index.board(game).ok_or_else(missing)?;
+        let details = &self.details[game];
+        let [black, white, event, date] = details.texts.each_ref().map(|text| share(py, text));
+        Ok(GameRecord {
+            board: board.transformed(extract_symmetry(symmetry)?),
+            black,
+            white,
+            event,
+            date,
+            result: details.result,
+            headers: details.headers.clone_ref(py),
+        })
+    }
+}
+
+impl DatabaseCore {
+    fn number_of(&self, name: &Bound<PyString>) -> PyResult<u32> {
+        let players = self.players.bind(name.py());
+        if let Some(number) = players.get_item(name)? {
+            return number.extract();
+        }
+        let number = u32::try_from(players.len())?;
+        players.set_item(name, number)?;
+        Ok(number)
+    }
+}
+
+fn includes(players: Option<&[u32]>, sides: &[Option<u32>]) -> bool {
+    players.is_none_or(|players| sides.iter().flatten().any(|side| players.contains(side)))
+}
+
+fn share(py: Python, text: &Option<Py<PyString>>) -> Option<Py<PyString>> {
+    text.as_ref().map(|text| text.clone_ref(py))
+}

@@ -1,0 +1,175 @@
+"""The study board's Python half, driven by the messages that its page sends."""
+
+import threading
+import time
+
+import pytest
+
+from roundel import Engine, OthelloBoard, OthelloMove, notebook
+from roundel.records import GameTree, read_trees, write_games
+from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
+from tests.support.pictures import assert_shows, labels, parse
+from tests.support.reading import score_sheet
+
+pytest.importorskip("anywidget", reason="the widget needs the notebook extra")
+
+ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
+
+
+@pytest.fixture
+def study():
+    widgets = []
+
+    def make(*game, **options):
+        widgets.append(notebook.StudyWidget(*game, engine=Engine(threads=1, hash_mb=4), **options))
+        return widgets[-1]
+
+    yield make
+    for widget in widgets:
+        widget.close()
+
+
+def scene(widget):
+    return widget.get_state()["_scene"]
+
+
+def press(widget, *actions, **details):
+    for action in actions:
+        widget._on_message(widget, {"action": action, **details}, [])
+    assert_shows(parse(scene(widget)["picture"]), widget.board)
+    return widget.board.to_transcript()
+
+
+def click(widget, *squares):
+    return [press(widget, "play", index=OthelloMove(square).index) for square in squares][-1]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def searches():
+    return [thread for thread in threading.enumerate() if thread.name == "roundel-study"]
+
+
+def test_variations_are_tried_promoted_deleted_and_brought_back(study):
+    widget = study(tree := GameTree("f5d6c3"))
+    assert press(widget, "back", "back") == "f5"
+    assert click(widget, "a1", "f6", "e6") == "f5f6e6"
+    assert (widget.tree is tree, str(tree)) == (True, "1. f5 d6 (1... f6 2. e6) 2. c3")
+    assert press(widget, "back", "up", "end") == "f5d6c3"
+    assert press(widget, "start", "back", "forward", "forward", "down", "promote") == "f5f6"
+    assert str(tree) == "1. f5 f6 (1... d6 2. c3) 2. e6"
+    assert (press(widget, "delete"), str(tree)) == ("f5", "1. f5 d6 2. c3")
+    assert (press(widget, "undo", "undo"), str(tree)) == ("f5f6", "1. f5 d6 (1... f6 2. e6) 2. c3")
+
+
+def test_a_forced_pass_is_no_step_of_its_own(study):
+    widget = study(THIRTEEN_PASSES)
+    games = [THIRTEEN_PASSES[:end] for end in range(0, len(THIRTEEN_PASSES) + 1, 2)]
+    assert [press(widget, "back") for _ in games[1:]] == games[-2::-1]
+    assert [click(widget, game[-2:]) for game in games[1:]] == games[1:]
+    assert widget.tree == GameTree(THIRTEEN_PASSES)
+
+
+def test_a_comment_goes_to_the_move_that_it_was_typed_for(study):
+    widget = study("f5d6")
+    typed_for = scene(widget)["node"]
+    press(widget, "back")
+    for text in ("U", "Usual"):
+        press(widget, "comment", node=typed_for, text=text)
+    assert [node.comment for node in widget.tree.mainline()] == [None, "Usual"]
+    press(widget, "undo")
+    assert widget.tree == GameTree("f5d6")
+
+
+def test_the_tree_and_the_board_are_live(study):
+    widget = study("f5d6")
+    board = widget.board
+    board.undo_last_move()
+    board.apply_move("f6")
+    assert str(widget.tree) == "1. f5 d6 (1... f6)"
+    widget.tree.mainline()[0].children[1].remove()
+    widget.refresh()
+    assert (widget.board is board, board.to_transcript()) == (True, "f5")
+    assert_shows(parse(scene(widget)["picture"]), board)
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("My game\n1. F5 D6\n2. C3 D3\n", "1. f5 d6 2. c3 d3"),
+        (score_sheet("f5d6c3d3"), "1. f5 d6 2. c3 d3"),
+        ('[Event "Club"]\n\n1. f5 d6 {Usual} (1... f6) *', "1. f5 d6 {Usual} (1... f6)"),
+        ("1. f5 d6 {Usual} (1... f6)", "1. f5 d6 {Usual} (1... f6)"),
+        ("(;GM[2];B[f5](;W[d6])(;W[f6]))", "1. f5 d6 (1... f6)"),
+        (f"{BLACK_MUST_PASS};h2", "1. -- h2"),
+    ],
+)
+def test_a_paste_replaces_the_game_until_undo(study, text, moves):
+    widget = study("d3")
+    press(widget, "paste", text=text)
+    assert str(widget.tree) == str(study(text).tree) == moves
+    assert press(widget, "undo") == "d3"
+
+
+def test_a_bad_paste_changes_nothing_and_says_why(study):
+    widget = study("d3")
+    assert press(widget, "paste", text="f5d6a1") == "d3"
+    assert "a1" in scene(widget)["notice"]
+
+
+def test_saving_asks_before_it_replaces_another_game(study, tmp_path):
+    write_games(path := tmp_path / "study.sgf", "c4")
+    widget = study("f5")
+
+    def save():
+        press(widget, "save", name=str(path))
+        return str(*read_trees(path))
+
+    assert [save(), save()] == ["1. c4", "1. f5"]
+    click(widget, "d6")
+    assert save() == str(study(path).tree) == "1. f5 d6"
+    press(widget, "paste", text="e6")
+    assert (save(), "exists" in scene(widget)["notice"]) == ("1. f5 d6", True)
+    press(widget, "save", name=str(tmp_path / "study.doc"))
+    assert scene(widget)["notice"].startswith("Sorry")
+
+
+def test_the_opening_and_the_database_follow_the_board(study):
+    widget = study("f5d6", database=["d3c5f6", THIRTEEN_PASSES])
+    assert scene(widget)["opening"] == "Perpendicular"
+    press(widget, "back")
+    rows = {row["name"]: row["results"] for row in scene(widget)["played"]}
+    assert rows == {"d6": [0, 0, 0], "f6": [0, 0, 1]}
+
+
+def test_scores_and_the_review_arrive_and_can_be_written_into_the_tree(study):
+    widget = study(ENDING)
+    press(widget, "start")
+    wait_until(lambda: scene(widget)["best"] and "annotate" in scene(widget)["actions"])
+    expected = {"h1": "+6", "a1": "+2", "f1": "+2", "c5": "-4", "b4": "-8"}
+    assert labels(parse(scene(widget)["picture"])) == expected
+    assert scene(widget)["best"]["score"] == "White wins by 6"
+    marks = [move["mark"] for move in widget.get_state()["_verdicts"]["moves"]]
+    assert marks == ["?!", "", "??", "", ""]
+    press(widget, "annotate", "annotate", "scores")
+    assert str(widget.tree).count("Blunder: White's c5 lost 14 discs") == 1
+    assert not labels(parse(scene(widget)["picture"]))
+
+
+def test_the_engine_works_only_for_a_page_and_stops_with_it(study):
+    wait_until(lambda: not searches())
+    widget = study(random_board(1, 24))
+    assert not searches()
+    press(widget, "hello")
+    wait_until(lambda: scene(widget)["best"])
+    assert searches()
+    assert "estimate" in scene(widget)["best"]["effort"]
+    assert all("." in label for label in labels(parse(scene(widget)["picture"])).values())
+    widget.close()
+    wait_until(lambda: not searches())
+    assert widget.board == random_board(1, 24) != OthelloBoard()

@@ -1,0 +1,176 @@
+"""The database, against a plain count."""
+
+import random
+from collections import defaultdict
+
+import pytest
+
+from roundel import OthelloBoard, Player, Symmetry
+from roundel.records import GameRecord, read_games, write_games
+from roundel.study import Database, opening_name
+from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
+
+NAMES = ["bot-a", "bot-b", "bot-c", None]
+KEEP_THE_START = [s for s in Symmetry if OthelloBoard().transformed(s) == OthelloBoard()]
+
+
+def record(game, **details):
+    return GameRecord(OthelloBoard.from_transcript(game), **details)
+
+
+def random_records():
+    """Games that often share their opening, turned every way. Some are unfinished."""
+    rng = random.Random(1)
+    for number in range(300):
+        board = random_board(rng.randrange(30), rng.randrange(12))
+        for _ in range(rng.choice([3, 200, 200])):
+            if moves := board.get_possible_moves():
+                board.apply_move(rng.choice(moves))
+        black, white = rng.sample(NAMES, 2)
+        result = rng.choice([-10, -2, 0, 4, 64]) if board.outcome() or number % 2 else None
+        turned = board.transformed(rng.choice(KEEP_THE_START))
+        yield GameRecord(turned, black=black, white=white, result=result)
+    yield record(THIRTEEN_PASSES, black="bot-a", result=-20)
+    yield record(f"{BLACK_MUST_PASS};h2", white="bot-a")
+
+
+RECORDS = list(random_records())
+
+
+def steps(game):
+    """Yield each position of a game, with the move that followed."""
+    board = game.board().root()
+    for move in game.board().get_move_history():
+        if not board.outcome():
+            yield board.copy(), move
+        board.apply_move(move)
+    if not board.outcome():
+        yield board, None
+
+
+def by_position(records):
+    found = defaultdict(list)
+    for game in records:
+        for board, move in steps(game):
+            images = frozenset(board.transformed(each).to_obf() for each in Symmetry)
+            found[images].append((game, board, move))
+    return found
+
+
+def plain_count(visits, query, player):
+    """The results of each move, which is known by all the positions that it can be turned into."""
+    side, results = query.current_player, defaultdict(list)
+    for game, board, move in visits:
+        if move and player in (None, game.black if side is Player.BLACK else game.white):
+            turn = next(each for each in Symmetry if board.transformed(each) == query)
+            margin = None if game.result is None else side * game.result
+            results[mirror_images(query, move.transformed(turn))].append(margin)
+    return {moves: tally(margins) for moves, margins in results.items()}
+
+
+def mirror_images(board, move):
+    return frozenset(move.transformed(s) for s in Symmetry if board.transformed(s) == board)
+
+
+def tally(margins):
+    known = [margin for margin in margins if margin is not None]
+    counts = sum(m > 0 for m in known), known.count(0), sum(m < 0 for m in known)
+    return len(margins), *counts, pytest.approx(sum(known) / len(known)) if known else None
+
+
+def assert_agrees(records, queries, players):
+    base, positions, rng = Database(records), by_position(records), random.Random(2)
+    busiest = sorted(positions.values(), key=len, reverse=True)[:queries]
+    last_games = [visits for visits in positions.values() if visits[-1][0] in records[-2:]]
+    for visits in busiest + last_games:
+        query = visits[0][1].transformed(rng.choice(list(Symmetry)))
+        for player in players:
+            rows = base.moves(query, player=player)
+            found = {mirror_images(query, row.move): tuple(row[1:]) for row in rows}
+            assert found == plain_count(visits, query, player)
+            assert [row.games for row in rows] == sorted((row.games for row in rows), reverse=True)
+            games = base.games(query, player=player)
+            expected = [g for g, _, _ in visits if player in (None, g.black, g.white)]
+            assert [(g.black, g.result) for g in games] == [(g.black, g.result) for g in expected]
+            assert all(query in (board for board, _ in steps(game)) for game in games[:3])
+
+
+def test_it_agrees_with_a_plain_count():
+    assert_agrees(RECORDS, 100, [None, "bot-a"])
+
+
+def test_it_agrees_with_a_plain_count_of_real_games(corpus):
+    records = list(read_games(corpus / "wthor" / "WTH_1985.wtb"))[:400]
+    assert_agrees(records, 40, [None, records[0].black])
+
+
+def transposition():
+    """Two games that begin alike, and reach one position by different orders of moves."""
+    seen = {}
+    for seed in range(10_000):
+        board = random_board(seed, 6)
+        game = board.to_transcript()
+        if seen.setdefault((game[:4], board.key()), game) != game:
+            return seen[game[:4], board.key()], game
+
+
+def test_any_order_of_moves_finds_a_position():
+    one, other = (OthelloBoard.from_transcript(game) for game in transposition())
+    assert [game.board() for game in Database([one]).games(other)] == [one]
+
+
+def test_all_games_come_back_as_they_were():
+    base = Database(iter(RECORDS))
+    assert (len(base), base.games()) == (len(RECORDS), RECORDS)
+    assert base.games(player="nobody") == []
+
+
+def test_a_name_may_have_its_words_in_any_order_and_case():
+    base = Database([record("f5", black="Alpha Bot"), record("d3", white="Beta Bot")])
+    assert [game.black for game in base.games(player="bot, alpha")] == ["Alpha Bot"]
+
+
+def test_paths_and_their_mistakes(tmp_path):
+    write_games(tmp_path / "a.pgn", RECORDS[:3])
+    write_games(tmp_path / "b.sgf", RECORDS[3:5])
+    for source in (tmp_path, str(tmp_path / "*.*"), [tmp_path / "a.pgn", f"{tmp_path}/b.sgf"]):
+        assert len(Database(source)) == 5
+    with pytest.raises(FileNotFoundError):
+        Database("missing-f5.wtb")
+
+
+def test_tables_show_names_as_text():
+    base = Database([record("f5d6", black="<b>$x$\x1b", result=4), record("d3c3", result=-2)])
+    assert repr(base.moves(OthelloBoard.from_transcript("f5"))).splitlines() == [
+        "Move  Games  Share  Won  Drawn  Lost  Points  Margin",
+        "d6        1  50.0%    0      0     1    0.0%    -4.0",
+        "f6        1  50.0%    1      0     0  100.0%    +2.0",
+    ]
+    assert "<b>$x$\\x1b" in repr(base.games())
+    assert "&lt;b&gt;$x$" in base.games()._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [
+        ("", None),
+        ("f5", None),
+        ("f5f4", "Parallel"),
+        ("c4c3d3c5d6", "Cow"),
+        ("f5d6c3d3c4f4f6", "Stephenson"),
+        ("e6f4c3c4d3d6", "Tiger"),
+    ],
+)
+def test_an_opening_has_the_last_name_that_the_game_passed(game, name):
+    assert opening_name(OthelloBoard.from_transcript(game)) == name
+
+
+def test_explore(tmp_path):
+    games = [record("f5d6c3", black="bot-a", result=4), record("d3c5f6", black="bot-b", result=-6)]
+    write_games(path := tmp_path / "games.pgn", games)
+    lines = run_roundel("explore", path, "f5", "d6", "--games", 1).stdout.splitlines()
+    assert lines[:2] == ["Opening: Perpendicular.", "2 of 2 games reached this position."]
+    assert lines[5].split() == ["c3", "2", "100.0%", "1", "0", "1", "50.0%", "-1.0"]
+    assert lines[-1].split() == ["bot-b", "-6"]
+    done = run_roundel("explore", path, "--player", "bot-aa")
+    assert (done.returncode, 'did you mean "bot-a"' in done.stderr) == (1, True)
