@@ -8,7 +8,7 @@ from pathlib import Path
 from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
-DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch")
+DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning")
 ON_REQUEST = ("engine", "levels", "study", "tournament")
 
 PATHS = {

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benches.harness import OURS, DisagreementError, Options, Timing, ctrl_c_delay, race, timed
-from benches.table import Row, at_most, duration, missing, number, rate, versus
+from benches.table import Row, at_most, missing, rate, times_as_long, versus
 from roundel.batch import OthelloBatch, self_play
 
 GAMES = 4_096
@@ -111,14 +111,8 @@ def scaling() -> Row:
     }
     best = race(contenders, rounds=15, same_answer=False)
     few, many = (best[str(games)] / (games * STEPS) for games in (GAMES, MANY_GAMES))
-    return Row(
-        f"step, cost for each of {MANY_GAMES:,} games",
-        duration(many),
-        f"at {GAMES:,} games {duration(few)}",
-        f"{number(many / few)}x",
-        "<= 1.5x",
-        many / few <= 1.5,
-    )
+    work = f"step, cost for each of {MANY_GAMES:,} games"
+    return times_as_long(work, many, f"at {GAMES:,} games", few, 1.5)
 
 
 def count_positions(games: int, **settings: Any) -> int:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benches.harness import OURS, Options, check_agreement, output_of, race, timed
-from benches.table import Row, at_least, at_most, duration, missing, number
+from benches.table import Row, at_least, at_most, duration, missing, times_as_long
 from roundel import Engine, OthelloBoard, Review, review
 from roundel._othello.games import placements
 from roundel.records import GameRecord, read_games
@@ -33,9 +33,9 @@ def opening(folder: Path) -> Row:
         "reading": timed(lambda: sum(1 for _ in read_games(folder))),
     }
     best = race(contenders)
-    ratio, against = best[OURS] / best["reading"], f"reading {duration(best['reading'])}"
-    work = "Opening a database of all WTHOR"
-    return Row(work, duration(best[OURS]), against, f"{number(ratio)}x", "<= 4x", ratio <= 4)
+    return times_as_long(
+        "Opening a database of all WTHOR", best[OURS], "reading", best["reading"], 4
+    )
 
 
 def memory(folder: Path) -> Row:

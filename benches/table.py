@@ -55,6 +55,12 @@ def versus(
     return Row(work, show(ours), f"{peer_name} {show(peer)}", f"{number(ratio)}x", wanted, met)
 
 
+def times_as_long(work: str, ours: float, other_name: str, other: float, limit: float) -> Row:
+    """Compare with the time of other work. The limit is how many times as long we may take."""
+    ratio, peer = ours / other, f"{other_name} {duration(other)}"
+    return Row(work, duration(ours), peer, f"{number(ratio)}x", f"<= {limit:g}x", ratio <= limit)
+
+
 def at_most(work: str, value: float, limit: float, *, show: Show = duration) -> Row:
     return Row(work, show(value), target=f"<= {show(limit)}", met=value <= limit)
 

@@ -2,29 +2,36 @@
 //!
 //! Here a game ends as soon as neither side can move: it has no closing passes.
 
+mod advance;
 mod engine_play;
 mod game;
+mod planes;
 mod random;
-mod samples;
+mod rows;
+pub mod search;
 
+pub use advance::advance;
 pub use engine_play::EnginePlay;
+pub use planes::{BadObservation, Planes, read_observations};
 pub use random::random_game;
-pub use samples::{Sample, replay};
+pub use rows::Rows;
 
 use self::game::Game;
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, IllegalMove, InvalidMove, Move, Position};
+use crate::othello::{Board, IllegalMove, InvalidMove, Move, Moves, Position};
 
 /// Games that move together, each starting again when it ends.
 ///
 /// ```
-/// use roundel::batch::{Batch, Frame};
+/// use roundel::batch::{Batch, Frame, Planes};
 ///
 /// let mut batch = Batch::new(2);
 /// let mut players = [0; 2];
 /// let frame = Frame {
-///     observations: &mut [[0; 128]; 2],
-///     legal_mask: &mut [[0; 65]; 2],
+///     planes: Planes {
+///         observations: &mut [[0; 128]; 2],
+///         legal_mask: &mut [[0; 65]; 2],
+///     },
 ///     players: &mut players,
 /// };
 /// let endings = batch.step(&[19, 37], frame)?; // d3 in one game, and f5 in the other
@@ -46,10 +53,8 @@ pub struct Batch {
 
 /// Where a batch writes what its games look like. Each slice has an entry for each game.
 pub struct Frame<'a> {
-    /// A 0 or 1 for each square: the mover's discs, then the opponent's.
-    pub observations: &'a mut [[u8; 128]],
-    /// A 0 or 1 for each action.
-    pub legal_mask: &'a mut [[u8; 65]],
+    /// The discs and the legal actions.
+    pub planes: Planes<'a>,
     /// The sign of the side to move.
     pub players: &'a mut [i8],
 }
@@ -87,9 +92,27 @@ pub enum ActionError {
     /// The action of this game is not possible.
     #[error("game {0}: action {1} is illegal: {2}")]
     Illegal(usize, u8, Box<IllegalMove>),
+    /// The action is none of these, in a position whose colours are not known.
+    #[error("game {game}: action {} ({mv}) is illegal: {possible}", mv.index())]
+    NotAmong {
+        /// Which position it is.
+        game: usize,
+        /// What was tried.
+        mv: Move,
+        /// What could have been played.
+        possible: Moves,
+    },
     /// The moves of this game stop before its end, or go on after it.
     #[error("game {0}: the moves do not stop where they should")]
     Length(usize),
+}
+
+/// Refuses actions unless there is one for each game.
+pub fn check_count(games: usize, actions: &[u8]) -> Result<(), ActionError> {
+    match actions.len() {
+        actions if actions == games => Ok(()),
+        actions => Err(ActionError::Count { games, actions }),
+    }
 }
 
 fn first_without(games: usize, actions: usize) -> String {
@@ -162,12 +185,7 @@ impl Batch {
 
     #[inline(always)]
     fn check(&self, actions: &[u8]) -> Result<(), ActionError> {
-        if actions.len() != self.games.len() {
-            return Err(ActionError::Count {
-                games: self.games.len(),
-                actions: actions.len(),
-            });
-        }
+        check_count(self.games.len(), actions)?;
         let mut pairs = self.games.iter().zip(actions);
         match pairs.position(|(game, &action)| !game.allows(action)) {
             Some(index) => Err(self.games[index].refusal(index, actions[index])),
@@ -241,30 +259,8 @@ fn board_after(actions: &[u8]) -> Board {
 impl Frame<'_> {
     #[inline(always)]
     fn write(&mut self, index: usize, game: Game) {
-        let (mover, opponent) = self.observations[index].split_at_mut(64);
-        spread(game.position.mover, mover);
-        spread(game.position.opponent, opponent);
-        let (squares, pass) = self.legal_mask[index].split_at_mut(64);
-        spread(game.placements, squares);
-        pass[0] = u8::from(game.placements == 0);
+        self.planes.write(index, game.position, game.placements);
         self.players[index] = game.turn().sign() as i8;
-    }
-}
-
-/// Writes each bit of a bitboard as a byte.
-#[inline(always)]
-fn spread(bits: u64, bytes: &mut [u8]) {
-    static ROWS: [[u8; 8]; 256] = {
-        let mut rows = [[0; 8]; 256];
-        let mut i = 0;
-        while i < 256 * 8 {
-            rows[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
-            i += 1;
-        }
-        rows
-    };
-    for (row, bits) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
-        *row = ROWS[usize::from(bits)];
     }
 }
 
@@ -282,8 +278,10 @@ mod tests {
         for draw in 0..600 {
             let actions = batch.random_actions(1, draw);
             let frame = Frame {
-                observations: &mut observations,
-                legal_mask: &mut legal_mask,
+                planes: Planes {
+                    observations: &mut observations,
+                    legal_mask: &mut legal_mask,
+                },
                 players: &mut [0; GAMES],
             };
             let endings = batch.step_with(Portable, &actions, frame).unwrap();

@@ -25,8 +25,9 @@ mod _native {
     use super::{
         arguments::{check_integer, check_pickle_version},
         batch::actions::{action_indices, narrow_actions},
-        batch::self_play::{engine_games, random_games, replay_games},
-        batch::{buffers::PooledBuffer, games::BatchCore, load_numpy},
+        batch::positions::{advance_positions, pack_boards, read_observations, write_planes},
+        batch::samples::{engine_rows, random_rows, record_rows, score_packed},
+        batch::{buffers::PooledBuffer, games::BatchCore, load_numpy, search::ForestCore},
         board::{OthelloBoard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
@@ -54,6 +55,8 @@ mod _native {
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;
         module.add("MAX_PLAYOUTS", crate::mcts::MAX_PLAYOUTS)?;
+        module.add("MAX_SIMULATIONS", crate::batch::search::MAX_SIMULATIONS)?;
+        module.add("MAX_LEAVES", crate::batch::search::MAX_LEAVES)?;
         super::fork::register_hooks(module)?;
         // PyO3 lists every name as exported, but only `roundel` says what is public.
         module.delattr("__all__")

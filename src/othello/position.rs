@@ -1,7 +1,9 @@
 //! The discs, as the side to move sees them.
 
-use super::Square;
+use bytemuck::{Pod, Zeroable};
+
 use super::kernel::{Kernel, with_kernel};
+use super::{Moves, Square};
 
 /// The discs of the side to move and of its opponent. No square is in both.
 ///
@@ -14,7 +16,8 @@ use super::kernel::{Kernel, with_kernel};
 /// // White is the mover now, with one disc against four.
 /// assert_eq!(next.disc_difference(), -3);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct Position {
     /// The discs of the side to move, one bit a square.
     pub mover: u64,
@@ -69,6 +72,12 @@ impl Position {
             mover: self.opponent,
             opponent: self.mover,
         }
+    }
+
+    /// The moves that place a disc, or else the pass.
+    pub fn moves_or_pass(self) -> Moves {
+        let squares = self.moves();
+        Moves::new(squares, squares == 0)
     }
 
     /// Whether neither side can place a disc.

@@ -115,8 +115,8 @@ def test_other_files_are_refused_at_once(path):
         ):
             read_samples(path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("roundel.json", json.dumps({"version": 2}))
-    with pytest.raises(ValueError, match="version 2: it needs a newer roundel"):
+        archive.writestr("roundel.json", json.dumps({"version": 3}))
+    with pytest.raises(ValueError, match="version 3: it needs a newer roundel"):
         read_samples(path)
 
 

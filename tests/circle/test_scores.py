@@ -123,7 +123,7 @@ def test_the_bar_rises_and_its_errors_stop_the_call(monkeypatch):
         if bar.n >= 50:
             raise BrokenPipeError
 
-    monkeypatch.setattr("tqdm.auto.tqdm.update", update)
+    monkeypatch.setattr("tqdm.tqdm.update", update)
     with pytest.raises(BrokenPipeError):
         circle_markers(459, 10**10, progress=True)
     assert shown == sorted(set(shown))

@@ -37,6 +37,8 @@ fn check_all_kernels(position: Position) {
         "{position:x?}"
     );
     check_four_at_once(Portable, position);
+    let squares = std::array::from_fn(|index| (position.mover >> index & 1) as u8);
+    assert_eq!(Portable.gather(&squares), position.mover);
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = roundel::othello::kernel::Avx2::detect() {
         assert_eq!(
@@ -45,6 +47,7 @@ fn check_all_kernels(position: Position) {
             "{position:x?}"
         );
         check_four_at_once(avx2, position);
+        assert_eq!(avx2.gather(&squares), position.mover);
     }
 }
 

@@ -7,9 +7,10 @@ import numpy as np
 import roundel
 from roundel import OthelloBoard, OthelloMove, Player, batch, bots, records, study
 from roundel.controller import OthelloController
-from roundel.env import OthelloEnv
+from roundel.env import OthelloEnv, versus
 from roundel.notebook import BoardWidget, StudyWidget
 from tests.support.helpers import BLACK_MUST_PASS
+from tests.support.models import knows_nothing
 
 F5, D6 = OthelloMove("f5"), OthelloMove("d6")
 SHORTEST_GAME = "e6f4e3f6g5d6e7f5c5"
@@ -72,6 +73,13 @@ def environment():
     return env
 
 
+def against_a_bot():
+    env = versus(bots.GreedyBot(), play_as=Player.BLACK, render_mode="ansi")
+    env.reset()
+    env.step("f5")
+    return env
+
+
 EXAMPLES = {
     "Analysis": lambda: roundel.Analysis(F5, 0.5, False, (F5, D6), 2, 17, 0.25),
     "BoardDirection": lambda: roundel.BoardDirection(-1, 0),
@@ -98,17 +106,24 @@ EXAMPLES = {
         [standing()], [record()], [forfeit()], {"bot-a": {0: "hello"}}, 5, 1, True
     ),
     "batch.OthelloBatch": lambda: batch_and_step()[0],
+    "batch.PositionScores": lambda: batch.PositionScores(samples().scores, samples().moves),
     "batch.Samples": samples,
+    "batch.SearchResult": lambda: batch.SearchResult(
+        samples().moves, samples().legal_mask / np.float32(5), samples().scores
+    ),
     "batch.Step": lambda: batch_and_step()[1],
+    "batch.Transition": lambda: batch.advance(samples().observations, samples().moves),
     "bots.EngineBot": lambda: bots.EngineBot(3, time=1, threads=2),
     "bots.ExternalEngineError": lambda: bots.ExternalEngineError("it died"),
     "bots.GreedyBot": bots.GreedyBot,
     "bots.GtpBot": lambda: bots.GtpBot(["an-engine", "-l", "3"], timeout=5),
     "bots.MctsBot": lambda: bots.MctsBot(50, time=1),
+    "bots.ModelBot": lambda: bots.ModelBot(knows_nothing, simulations=2),
     "bots.NBoardBot": lambda: bots.NBoardBot("an-engine", depth=4, cwd="folder"),
     "bots.RandomBot": lambda: bots.RandomBot(seed=1),
     "controller.OthelloController": lambda: OthelloController(io.StringIO(), io.StringIO()),
     "env.OthelloEnv": environment,
+    "env.VersusEnv": against_a_bot,
     "notebook.BoardWidget": BoardWidget,
     "notebook.StudyWidget": StudyWidget,
     "records.GameNode": lambda: tree().mainline()[0].children[1],

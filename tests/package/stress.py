@@ -19,6 +19,7 @@ from roundel import OthelloBoard, batch, records
 from roundel.bots import GreedyBot
 from tests.package.instances import EXAMPLES, board, record, samples
 from tests.package.public import CLASSES, NAMES, members, parameters
+from tests.support.models import knows_nothing
 
 GAMES = Path(__file__).parents[1] / "records" / "games"
 MEMORY_CAP = 4 << 30
@@ -35,8 +36,8 @@ BAD = [Thing(), True, -(10**30), ENORMOUS, -2, math.nan, math.inf, "\ud800", b"\
 GOOD = {
     **dict.fromkeys(["board", "game"], board),
     **dict.fromkeys(["depth", "games", "last", "n", "number", "player", "players"], lambda: 1),
-    **dict.fromkeys(["exact_empties", "hash_mb", "symmetry", "workers"], lambda: 1),
-    **dict.fromkeys(["black", "white"], GreedyBot),
+    **dict.fromkeys(["exact_empties", "hash_mb", "simulations", "symmetry", "workers"], lambda: 1),
+    **dict.fromkeys(["black", "white", "opponent"], GreedyBot),
     **dict.fromkeys(["stdin", "stdout"], io.StringIO),
     "action": lambda: "d6",
     "actions": lambda: [43],
@@ -44,6 +45,7 @@ GOOD = {
     "bots": lambda: {"bot-a": GreedyBot(), "bot-b": GreedyBot()},
     "chunks": lambda: [samples()],
     "command": lambda: "an-engine",
+    "model": lambda: knows_nothing,
     "move": lambda: "c4",
     "name_or_path": lambda: "greedy",
     "observation": lambda: samples().observations[0],
@@ -62,10 +64,14 @@ GOOD_FOR = {
     "batch.OthelloBatch.board": {"game": lambda: 0},
     "batch.OthelloBatch.finished_board": {"game": lambda: 0},
     "batch.Samples": {name: lambda name=name: getattr(samples(), name) for name in vars(samples())},
+    "batch.Samples.from_games": {"games": lambda: [board()]},
+    "batch.advance": {"actions": lambda: [18]},
+    "env.VersusEnv.step": {"action": lambda: "c4"},
+    "notebook.BoardWidget": {"opponent": lambda: None},
     "batch.read_samples": {"path": lambda: "good.npz"},
     "batch.write_samples": {"path": lambda: "new.npz"},
     "review": {"progress": bool},
-    "batch.self_play": {"progress": bool},
+    "batch.self_play": {"progress": bool, "depth": lambda: None},
     "bots.EngineBot": {"depth": lambda: None},
     "notebook.BoardWidget.play": {"move": lambda: "f5"},
     "OthelloBoard.after": {"move": lambda: "pass"},
@@ -94,6 +100,7 @@ TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd", "player"}
 MAY_BE_A_PATH = {"path", "path_or_games", "database", "game", "games"}
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),
+    *("batch.Transition", "batch.SearchResult", "batch.PositionScores"),
     *("SquareSet", "records.GameTree", "study.Database"),
     *("batch.OthelloBatch", "batch.Samples", "batch.Step", "bots.EngineBot", "bots.RandomBot"),
 ]

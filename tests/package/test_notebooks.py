@@ -6,6 +6,8 @@ nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+# This follows the cell that is tagged "parameters".
+SHORTER = {"self-play": "ROUNDS, GAMES, MATCH_GAMES = 10, 128, 20"}
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -13,6 +15,9 @@ def test_notebook_runs(path, tmp_path):
     pytest.importorskip("anywidget", reason="the notebooks need the notebook extra")
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "commit it without outputs"
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            cell.source += f"\n{SHORTER[path.stem]}"
     client = nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     client.execute()
     assert any(cell.get("outputs") for cell in notebook.cells)

@@ -14,7 +14,7 @@ from tests.package.public import CLASSES  # It comes first, as it skips these wi
 from roundel import Engine, OthelloBoard, OthelloMove, OthelloView
 from roundel.batch import OthelloBatch
 from roundel.bots._base import BuiltInBot
-from roundel.env import OthelloEnv
+from roundel.env import OthelloEnv, VersusEnv
 from roundel.records import GameNode
 from tests.package.instances import EXAMPLES
 
@@ -41,6 +41,8 @@ def in_full(value):
             content = in_full(value.board)
         case OthelloEnv():
             content = in_full(value.board), value.agent_selection, value.rewards, value.render()
+        case VersusEnv():
+            content = in_full(value.board), repr(value), value.render()
         case BuiltInBot() | OthelloBatch():
             content = value.__getstate__()
         case _:
@@ -104,7 +106,7 @@ def test_every_value_comes_back_from_a_spawned_process():
     "name",
     [
         *("CircleGame", "Engine", "batch.OthelloBatch", "batch.Samples", "bots.RandomBot"),
-        *("records.GameTree", "study.Database"),
+        *("records.GameTree", "study.Database", "env.VersusEnv"),
     ],
 )
 def test_a_state_from_a_later_release_says_so(name):

@@ -7,7 +7,7 @@ from functools import partial
 
 from roundel._cli._arguments import add_encoding
 from roundel._cli._bots import start_bot
-from roundel._engine.search import Engine
+from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import seconds_for_move
 from roundel._protocols.gtp.server import GtpServer
@@ -83,4 +83,5 @@ def _engine_move(
     first, *others = board.get_possible_moves()
     if not others:
         return first
-    return engine.search(board, time=min(limit, seconds_for_move(board, time_left))).line[0]
+    time = min(limit, seconds_for_move(board, time_left))
+    return play_move(engine, board, depth=None, time=time, seed=None)

@@ -23,13 +23,17 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
     timed = {player: with_clock(bot) for player, bot in bots.items()}
     game = OthelloBoard() if board is None else check_board(board).copy()
     while not game.is_finished():
-        player = game.current_player
-        move = _ask(timed[player], game)
-        try:
-            game.apply_move(move)
-        except (InvalidMoveError, IllegalMoveError) as error:
-            raise type(error)(f"{player}'s bot: {error}") from None
+        play_turn(timed[game.current_player], game)
     return game
+
+
+def play_turn(bot: Callable[[OthelloBoard, float], MoveLike], board: OthelloBoard) -> None:
+    """Play the move of a bot from `with_clock` on the board, or a forced pass."""
+    move = _ask(bot, board)
+    try:
+        board.apply_move(move)
+    except (InvalidMoveError, IllegalMoveError) as error:
+        raise type(error)(f"{board.current_player}'s bot: {error}") from None
 
 
 def choose_move(bot: Bot, board: OthelloBoard) -> MoveLike:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+_DELAY_SECONDS = 1
 _NOTEBOOK_COLUMNS = 80
 
 
@@ -15,7 +16,7 @@ def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any
     """Return a bar that shows once the work has taken a second. The options are tqdm's."""
     if _is_in_notebook():
         options |= {"file": _NotebookLine(), "ncols": _NOTEBOOK_COLUMNS}
-    return tqdm(items, **{"delay": 1, "leave": False, **options})
+    return tqdm(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
 
 
 def _is_in_notebook() -> bool:

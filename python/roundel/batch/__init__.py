@@ -3,10 +3,13 @@
 from roundel._support.extras import needs_extra
 
 with needs_extra("rl"):
+    from roundel.batch._advance import Transition, advance
     from roundel.batch._arrays import to_board, to_legal_mask, to_observation
     from roundel.batch._batch import OthelloBatch, Step
     from roundel.batch._files import read_samples, write_samples
     from roundel.batch._samples import Samples
+    from roundel.batch._scores import PositionScores, score_positions
+    from roundel.batch._search import SearchResult, tree_search
     from roundel.batch._self_play import self_play
     from roundel.batch._symmetry import (
         transform_actions,
@@ -16,9 +19,14 @@ with needs_extra("rl"):
 
 __all__ = [
     "OthelloBatch",
+    "PositionScores",
     "Samples",
+    "SearchResult",
     "Step",
+    "Transition",
+    "advance",
     "read_samples",
+    "score_positions",
     "self_play",
     "to_board",
     "to_legal_mask",
@@ -26,5 +34,6 @@ __all__ = [
     "transform_actions",
     "transform_observations",
     "transform_policies",
+    "tree_search",
     "write_samples",
 ]

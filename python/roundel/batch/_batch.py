@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._native import BatchCore, OthelloBoard, action_indices, load_numpy, narrow_actions
+from roundel._native import BatchCore, OthelloBoard
 from roundel._othello.types import MoveLike
 from roundel._support.checks import check_pickle_version
+from roundel.batch._actions import action_bytes
 from roundel.batch._arrays import PLANES, unpack_observations
 from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, choose_seed
 
 _ENDING = np.dtype([("game", "<u8"), ("discs", "u1", 16)])
-
-load_numpy()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +85,7 @@ class OthelloBatch:
         `actions` is an array of integers, or a list of integers or moves. If one is wrong, the
         error names its game, and every game stays as it was.
         """
-        return Step(*self._core.step(_as_bytes(actions, len(self))))
+        return Step(*self._core.step(action_bytes(actions, len(self))))
 
     def random_actions(self) -> NDArray[np.int64]:
         """Return a legal action for each game, each as likely as any other."""
@@ -121,24 +120,3 @@ class OthelloBatch:
         except ValueError as error:
             raise ValueError(f"this OthelloBatch pickle is damaged: {error}") from None
         vars(self).update(attributes, _core=core)
-
-
-def _as_bytes(actions: object, games: int) -> bytes:
-    # NumPy would turn a True among integers into 1.
-    if isinstance(actions, (list, tuple)):
-        return action_indices(list(actions))
-    array = np.asarray(actions)
-    if array.ndim == 0:
-        kind = type(actions).__name__
-        raise TypeError(f"actions must be an array or a list, with one for each game, not {kind}")
-    if array.ndim > 1:
-        raise ValueError(
-            f"actions must have shape ({games},), one for each game, not {array.shape}"
-        )
-    if array.dtype.kind in "iu":
-        if narrow := narrow_actions(np.ascontiguousarray(array, np.int64)):
-            return narrow
-    elif array.dtype.kind not in "OU":
-        raise TypeError(f"actions must be integers, not {array.dtype}")
-    # Reading the actions one at a time also finds the game at fault.
-    return action_indices(array.tolist())

@@ -1,7 +1,8 @@
 """Samples on disk.
 
 A file is a zip archive, as NumPy's `.npz` is. `0.npy`, `1.npy`, ... are arrays of packed rows, and
-`roundel.json` gives the version of the format and the number of those blocks.
+`roundel.json` gives the version of the format and the number of those blocks. Version 2 adds
+`policies`. A file without them is still written as version 1, so that every release opens it.
 """
 
 import io
@@ -22,10 +23,10 @@ from numpy.typing import NDArray
 
 from roundel._support.checks import check_integer
 from roundel._support.files import replacing
-from roundel.batch._arrays import unpack_masks, unpack_observations
+from roundel.batch._arrays import ACTIONS, unpack_observations
 from roundel.batch._samples import Samples, checked_chunks
 
-_VERSION = 1
+_VERSIONS = (1, 2)
 _MANIFEST = "roundel.json"
 _BLOCK_ROWS = 65_536
 _ROW_FIELDS: list[Any] = [
@@ -37,9 +38,13 @@ _ROW_FIELDS: list[Any] = [
     ("players", "i1"),
     ("games", "<i8"),
 ]
-_PLAIN_ROW = np.dtype(_ROW_FIELDS)
-_SCORED_ROW = np.dtype([*_ROW_FIELDS, ("scores", "<f4")])
-_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _SCORED_ROW.itemsize
+_SCORES = ("scores", "<f4")
+_POLICIES = ("policies", "<f4", ACTIONS)
+_ROWS = [
+    np.dtype([*_ROW_FIELDS, *extras])
+    for extras in ([], [_SCORES], [_POLICIES], [_SCORES, _POLICIES])
+]
+_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _ROWS[-1].itemsize
 
 
 def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
@@ -56,6 +61,7 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
         raise FileNotFoundError(f"cannot write samples to {path}: its folder does not exist")
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     sizes: list[int] = []
+    version = 1
     try:
         with (
             replacing(target, partial=partial) as stream,
@@ -63,10 +69,11 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
         ):
             try:
                 for block in _blocks(chunks):
+                    version = 1 if block.policies is None else 2
                     _write_block(archive, len(sizes), block)
                     sizes.append(len(block))
             finally:
-                archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
+                archive.writestr(_MANIFEST, json.dumps({"version": version, "blocks": len(sizes)}))
     except BaseException:
         # On a full disk, the file could not be finished.
         if sizes and _is_readable(partial):
@@ -83,9 +90,9 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
     with _reading(source) as archive:
         manifest = json.loads(_read_member(archive, _MANIFEST))
         version = manifest["version"]
-        if version == _VERSION:
+        if version in _VERSIONS:
             blocks = range(check_integer("blocks", manifest["blocks"], 1, sys.maxsize))
-    if version != _VERSION:
+    if version not in _VERSIONS:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
     return _read_blocks(source.resolve(), blocks)
 
@@ -148,21 +155,20 @@ def _reading(path: Path) -> Iterator[ZipFile]:
 def _pack(samples: Samples) -> NDArray[np.void]:
     if (samples.observations.view(np.uint8) > 1).any():
         raise ValueError("observations must hold only 0 and 1 to be saved")
-    columns = samples._arrays()
+    columns = samples._columns()
     columns["observations"] = samples.observations.reshape(-1, 128)
     for name in ("observations", "legal_mask"):
         columns[name] = np.packbits(columns[name], axis=1, bitorder="little")
-    rows = np.empty(len(samples), _PLAIN_ROW if samples.scores is None else _SCORED_ROW)
+    rows = np.empty(len(samples), next(row for row in _ROWS if row.names == tuple(columns)))
     for name, column in columns.items():
         rows[name] = column
     return rows
 
 
 def _unpack(rows: NDArray[Any]) -> Samples:
-    if rows.ndim != 1 or rows.dtype not in (_PLAIN_ROW, _SCORED_ROW):
+    if rows.ndim != 1 or rows.dtype not in _ROWS:
         raise ValueError("a block has the wrong layout")
     names = rows.dtype.names or ()
-    numbers = {name: rows[name].astype(rows.dtype[name].name) for name in names[2:]}
-    return Samples(
-        unpack_observations(rows["observations"]), unpack_masks(rows["legal_mask"]), **numbers
-    )
+    numbers = {name: rows[name].astype(rows.dtype[name].base.name) for name in names[2:]}
+    legal_mask = np.unpackbits(rows["legal_mask"], axis=1, count=ACTIONS, bitorder="little")
+    return Samples(unpack_observations(rows["observations"]), legal_mask.view(np.bool_), **numbers)

@@ -1,40 +1,31 @@
-"""Training data from seeded games.
-
-Games are played a few at a time, in tasks. A game depends only on the seed and its number, so how
-the games are split into tasks, and who runs those, cannot change the data.
-"""
+"""Training data from seeded games, which are played a few at a time, in tasks."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+import pickle
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from typing import TypeAlias
 
-import numpy as np
-
-from roundel._engine.search import CancellableEngine, Engine
-from roundel._native import CancelFlag, engine_games, random_games, replay_games
+from roundel._native import CancelFlag
 from roundel._support.checks import check_integer
-from roundel._support.cores import usable_cores
-from roundel._support.executors import check_executor, stopping_at_exit
-from roundel.batch._arrays import unpack_masks, unpack_observations
+from roundel._support.executors import check_executor
+from roundel.batch._model import Model, check_model
+from roundel.batch._players import EnginePlay, ModelPlay
 from roundel.batch._samples import Samples
+from roundel.batch._scores import MAX_DEPTH
+from roundel.batch._search import MAX_TREES, check_simulations
 from roundel.batch._shared import choose_seed
+from roundel.batch._tasks import check_workers, run_in_order
 
 _MAX_GAMES = 10**12
 _MAX_CHUNK_SIZE = 1_000_000
-_MAX_DEPTH = 60
 _MAX_PLIES = 128
-_MAX_WORKERS = 4096
-_HASH_MB = 16
 
-# The rows of `replay_games`.
-_ROW = np.dtype(
-    [("discs", "u1", 16), ("legal", "u1", 9), ("move", "u1"), ("player", "i1"), ("margin", "i1")]
-)
+# Starts the games, and takes a function that it may tell of each move.
+_Start: TypeAlias = Callable[[Callable[[int], object]], Generator[Samples, None, None]]
 
 
 def self_play(
@@ -48,113 +39,98 @@ def self_play(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
+    model: Model | None = None,
+    simulations: int = 32,
+    batch_size: int = 256,
 ) -> Iterator[Samples]:
     """Play games, and yield a row for each of their moves, about 60 a game, in chunks.
 
+    The moves are the engine's with `depth`, those of `tree_search` with `model`, and else random.
+
     Args:
         games: How many games to play.
-        seed: The same seed gives the same rows, whatever the chunks, workers or executor.
-        depth: How deep the engine searches for its moves. With None, every move is random.
-        random_plies: How many random moves open each of the engine's games, to make them differ.
+        seed: The same seed gives the same rows, whatever the workers or the executor.
+        depth: How deep the engine searches for its moves.
+        random_plies: How many random moves open each game, to make the games differ.
         score_depth: How deep the engine searches for `scores`. With None, there are no scores.
         chunk_size: How many games each chunk holds.
-        workers: How many threads play, or how many workers `executor` has. Default: all cores.
+        workers: How many threads play, or how many workers `executor` has. By default all cores
+            play, but a model runs on the caller's thread alone.
         executor: A `concurrent.futures` executor or a Dask client to play on. It is left open.
         progress: Whether to show a progress bar when the work takes over a second.
+        model: As for `tree_search`. With one, the samples have `policies`.
+        simulations: How many the search makes for each of the model's moves.
+        batch_size: How many games the model plays at once, and so the most rows that it gets.
     """
     games = check_integer("games", games, 1, _MAX_GAMES)
     chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
-    workers = (
-        usable_cores() if workers is None else check_integer("workers", workers, 1, _MAX_WORKERS)
+    batch_size = min(check_integer("batch_size", batch_size, 1, MAX_TREES), chunk_size, games)
+    simulations = check_simulations(simulations, batch_size)
+    depth, score_depth = _check_depth("depth", depth), _check_depth("score_depth", score_depth)
+    random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
+    shared = (choose_seed(seed), random_plies, score_depth)
+    play: EnginePlay | ModelPlay = (
+        EnginePlay(*shared, depth)
+        if model is None
+        else ModelPlay(*shared, check_model(model), simulations, batch_size)
     )
-    settings = _Settings(
-        choose_seed(seed),
-        _check_depth("depth", depth),
-        check_integer("random_plies", random_plies, 0, _MAX_PLIES),
-        _check_depth("score_depth", score_depth),
-    )
-    parts = _play(settings, _tasks(games, chunk_size, settings), workers, check_executor(executor))
-    return _chunks(parts, games, chunk_size, progress)
+    if model is not None and depth is not None:
+        raise ValueError("give a depth for the engine to play, or a model, not both")
+    tasks = _tasks(games, chunk_size, play.games_in_a_task)
+    start = _plan(play, tasks, workers, check_executor(executor))
+    return _chunks(start, games, chunk_size, progress)
 
 
-@dataclass(frozen=True)
-class _Settings:
-    """All that decides the data."""
-
-    seed: int
-    depth: int | None
-    random_plies: int
-    score_depth: int | None
-
-    @property
-    def deepest(self) -> int:
-        return max(self.depth or 0, self.score_depth or 0)
-
-    def play(self, numbers: range, flag: CancelFlag | None) -> Samples:
-        """Play the games with these numbers."""
-        if not self.deepest:
-            return _as_samples(random_games(self.seed, numbers), numbers, None)
-        # Whole games in one call: a call for each move would spend most of its time under the GIL.
-        engine = CancellableEngine(Engine(threads=1, hash_mb=_HASH_MB), flag or CancelFlag())
-        search = (self.depth, self.random_plies, self.score_depth)
-        games, scores = engine_games(engine._core, self.seed, numbers, search)
-        return _as_samples(games, numbers, scores if self.score_depth else None)
+def _check_depth(name: str, depth: int | None) -> int | None:
+    return None if depth is None else check_integer(name, depth, 1, MAX_DEPTH)
 
 
-def _as_samples(games: list[bytes], numbers: range, scores: list[float] | None) -> Samples:
-    rows = np.frombuffer(replay_games(games), _ROW)
-    margins = rows["margin"].astype(np.float32)
-    return Samples(
-        observations=unpack_observations(rows["discs"]),
-        legal_mask=unpack_masks(rows["legal"]),
-        moves=rows["move"].astype(np.int64),
-        results=np.sign(margins),
-        margins=margins,
-        players=rows["player"].copy(),
-        games=np.repeat(np.array(numbers, np.int64), [len(game) for game in games]),
-        scores=None if scores is None else np.array(scores, np.float32),
-    )
-
-
-def _tasks(games: int, chunk_size: int, settings: _Settings) -> Iterator[range]:
-    """Split the games into tasks of some milliseconds' work, none of which spans two chunks."""
-    size = 256 >> min(settings.deepest, 8)
+def _tasks(games: int, chunk_size: int, size: int) -> Iterator[range]:
+    """Split the games into tasks, none of which spans two chunks."""
     for first in range(0, games, chunk_size):
         chunk = range(games)[first : first + chunk_size]
         yield from (chunk[start : start + size] for start in range(0, len(chunk), size))
 
 
-def _play(
-    settings: _Settings, tasks: Iterator[range], workers: int, executor: Executor | None
-) -> Generator[Samples]:
-    """Yield the result of each task in order, with only a few a worker under way."""
-    pool = ThreadPoolExecutor(workers, "roundel-self-play") if executor is None else executor
-    flag = CancelFlag()
-    # The flag cannot be sent to another process.
-    shared_flag = flag if isinstance(pool, ThreadPoolExecutor) else None
-    futures = (pool.submit(settings.play, numbers, shared_flag) for numbers in tasks)
-    pending: deque[Future[Samples]] = deque()
+def _plan(
+    play: EnginePlay | ModelPlay,
+    tasks: Iterator[range],
+    workers: int | None,
+    executor: Executor | None,
+) -> _Start:
+    """Choose where the games are played."""
+    count = check_workers(workers)
+    work: Callable[[range, CancelFlag | None], Samples] = play
+    if isinstance(play, ModelPlay):
+        # A model need not be safe for threads, and settings such as `torch.no_grad` hold for one.
+        if executor is None and (workers is None or count == 1):
+            return lambda on_ply: (play(numbers, None, on_ply) for numbers in tasks)
+        if not isinstance(executor, ThreadPoolExecutor | None):
+            work = partial(_play_pickled, _pickled(play))
+    return lambda _: run_in_order(work, tasks, count, executor)
+
+
+def _pickled(play: ModelPlay) -> bytes:
+    """Unlike an executor's own pickling, this takes a lambda or a model from a notebook."""
+    import cloudpickle
+
     try:
-        # An iterator that was left half used must not hold up the exit.
-        with stopping_at_exit(pool, flag.set):
-            pending.extend(islice(futures, 3 * workers))
-            while pending:
-                # Windows does not interrupt a wait without a time limit.
-                if wait([pending[0]], timeout=0.05).done:
-                    pending.extend(islice(futures, 1))
-                    yield pending.popleft().result()
-    finally:
-        flag.set()
-        for future in pending:
-            future.cancel()
-        if executor is None:
-            pool.shutdown(wait=False)
+        return bytes(cloudpickle.dumps(play))
+    except Exception as error:
+        raise TypeError(f"the model cannot be sent to the executor: {error}") from error
 
 
-def _chunks(
-    parts: Generator[Samples], games: int, chunk_size: int, progress: bool
-) -> Iterator[Samples]:
+def _play_pickled(play: bytes, numbers: range, flag: CancelFlag | None) -> Samples:
+    samples: Samples = pickle.loads(play)(numbers, flag)
+    return samples
+
+
+def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Iterator[Samples]:
     from roundel._support.progress import progress_bar
+
+    def show_ply(ply: int) -> None:
+        bar.set_postfix_str(f"move {ply}", refresh=False)
+        bar.update(0)
 
     def parts_until(end: int) -> Iterator[Samples]:
         for part in parts:
@@ -163,11 +139,7 @@ def _chunks(
             if part.games[-1] + 1 == end:
                 return
 
-    bar = progress_bar(desc="Self-play", total=games, unit="game", disable=not progress)
-    with bar, closing(parts):
+    bar = progress_bar(desc="Self-play", total=games, unit="game", miniters=0, disable=not progress)
+    with bar, closing(start(show_ply)) as parts:
         for first in range(0, games, chunk_size):
             yield Samples.concatenate(parts_until(min(first + chunk_size, games)))
-
-
-def _check_depth(name: str, depth: int | None) -> int | None:
-    return None if depth is None else check_integer(name, depth, 1, _MAX_DEPTH)

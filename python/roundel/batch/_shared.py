@@ -26,10 +26,12 @@ class ArrayRecord:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented
-        pairs = zip(self._columns().values(), other._columns().values(), strict=True)
-        return all(
-            ours == theirs if isinstance(ours, bytes) else np.array_equal(ours, theirs)
-            for ours, theirs in pairs
+        ours, theirs = self._columns(), other._columns()
+        return ours.keys() == theirs.keys() and all(
+            column == theirs[name]
+            if isinstance(column, bytes)
+            else np.array_equal(column, theirs[name], equal_nan=column.dtype.kind == "f")
+            for name, column in ours.items()
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:

@@ -5,6 +5,7 @@ from roundel.bots._engine import EngineBot
 from roundel.bots._external import GtpBot, NBoardBot
 from roundel.bots._loading import load
 from roundel.bots._mcts import MctsBot
+from roundel.bots._model import ModelBot
 from roundel.bots._simple import GreedyBot, RandomBot
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "GreedyBot",
     "GtpBot",
     "MctsBot",
+    "ModelBot",
     "NBoardBot",
     "RandomBot",
     "load",

@@ -1,10 +1,12 @@
 """What the built-in bots share."""
 
+import copy
 import math
 import random
 from typing import Any, cast
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.types import Bot
 from roundel._support.checks import check_board, check_pickle_version, check_seed, check_time_left
 
 _PICKLE_VERSION = 1
@@ -65,3 +67,8 @@ class BuiltInBot:
         if self._stream:
             self._stream.setstate(stream)
         vars(self).update(subclass_attributes)
+
+
+def with_own_stream(bot: Bot) -> Bot:
+    """Return a copy of a seeded bot, whose draws leave the original's alone, or else the bot."""
+    return copy.copy(bot) if isinstance(bot, BuiltInBot) and bot._stream else bot

@@ -26,9 +26,9 @@ from roundel.notebook._background import Background
 from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._editor import TreeEditor, next_moves
 from roundel.records import GameNode, GameTree, read_trees, write_games
+from roundel.records._given import Games, is_path
 from roundel.records._reading import parse_trees
 from roundel.study import Database
-from roundel.study._games import Games, is_path
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
 

@@ -12,8 +12,8 @@ from roundel._othello.games import as_record
 from roundel._othello.names import name_words
 from roundel._support.checks import check_board, check_pickle_version
 from roundel._support.progress import progress_bar
+from roundel.records._given import Games, records_of
 from roundel.study._answers import GameTable, MoveStats, MoveTable
-from roundel.study._games import Games, records_of
 
 _PICKLE_VERSION = 1
 

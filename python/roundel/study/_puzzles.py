@@ -11,7 +11,7 @@ from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel._support.progress import progress_bar
 from roundel.records import Problem
-from roundel.study._games import Games, records_of
+from roundel.records._given import Games, records_of
 
 _MAX_EMPTIES = 30
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
 use super::buffers::{Pool, PooledBuffer};
-use crate::batch::{ActionError, Batch, Ending, Frame};
+use crate::batch::{ActionError, Batch, Ending, Frame, Planes};
 use crate::bindings::arguments::integer;
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::fork::ForkSafeMutex;
@@ -46,8 +46,10 @@ impl BatchCore {
         let mut legal_mask = PooledBuffer::new(&self.mask_pool, 65 * count);
         let mut players = vec![0; count];
         let frame = Frame {
-            observations: observations.bytes.as_chunks_mut().0,
-            legal_mask: legal_mask.bytes.as_chunks_mut().0,
+            planes: Planes {
+                observations: observations.bytes.as_chunks_mut().0,
+                legal_mask: legal_mask.bytes.as_chunks_mut().0,
+            },
             players: &mut players,
         };
         let endings = self.batch.detached(py, |batch| work(batch, frame))?;

@@ -3,7 +3,9 @@
 pub mod actions;
 pub mod buffers;
 pub mod games;
-pub mod self_play;
+pub mod positions;
+pub mod samples;
+pub mod search;
 
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -17,7 +19,9 @@ impl From<ActionError> for PyErr {
         let message = error.to_string();
         match error {
             ActionError::Invalid(..) => InvalidMoveError::new_err(message),
-            ActionError::Illegal(..) => IllegalMoveError::new_err(message),
+            ActionError::Illegal(..) | ActionError::NotAmong { .. } => {
+                IllegalMoveError::new_err(message)
+            }
             ActionError::Count { .. } | ActionError::Length(_) => PyValueError::new_err(message),
         }
     }

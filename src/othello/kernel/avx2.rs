@@ -3,8 +3,9 @@
 use std::arch::x86_64::{
     __m128i, __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi16,
     _mm256_add_epi64 as add, _mm256_and_si256 as and, _mm256_andnot_si256 as not_and,
-    _mm256_cmpeq_epi64 as equal, _mm256_or_si256 as or, _mm256_setzero_si256 as zero,
-    _mm256_sllv_epi64 as up, _mm256_srlv_epi64 as down, _mm256_xor_si256 as xor,
+    _mm256_cmpeq_epi64 as equal, _mm256_movemask_epi8, _mm256_or_si256 as or,
+    _mm256_setzero_si256 as zero, _mm256_slli_epi64, _mm256_sllv_epi64 as up,
+    _mm256_srlv_epi64 as down, _mm256_xor_si256 as xor,
 };
 
 use bytemuck::cast;
@@ -48,6 +49,14 @@ impl Kernel for Avx2 {
     fn add_words(self, left: [i16; 16], right: [i16; 16]) -> [i16; 16] {
         // SAFETY: as above.
         cast(unsafe { _mm256_add_epi16(cast(left), cast(right)) })
+    }
+
+    #[inline(always)]
+    fn gather(self, squares: &[u8; 64]) -> u64 {
+        // SAFETY: as above.
+        let low_bits = |half| unsafe { _mm256_movemask_epi8(_mm256_slli_epi64::<7>(half)) };
+        let [first, second]: [__m256i; 2] = cast(*squares);
+        cast([low_bits(first), low_bits(second)])
     }
 
     #[inline(always)]

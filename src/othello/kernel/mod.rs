@@ -43,6 +43,15 @@ pub trait Kernel: Copy + Send + Sync {
         left
     }
 
+    /// The bitboard whose bits are these bytes, each of which is 0 or 1.
+    #[inline(always)]
+    fn gather(self, squares: &[u8; 64]) -> u64 {
+        // The product has the low bit of each byte in its top byte.
+        let row =
+            |bytes| (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        u64::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 8]>(*squares).map(row))
+    }
+
     /// Plays a move in each of four positions, and gives each new position with its moves.
     ///
     /// A move is the bit of a legal square, or 0 for a pass.

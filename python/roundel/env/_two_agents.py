@@ -1,30 +1,22 @@
-"""Othello as a PettingZoo environment. It needs the `rl` extra."""
+"""Othello as a PettingZoo environment."""
 
-import warnings
 from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from roundel._native import OthelloBoard
 from roundel._othello.play import add_closing_passes
 from roundel._othello.types import MoveLike
 from roundel._othello.values import Player
-from roundel._support.extras import needs_extra
-
-with needs_extra("rl"):
-    import numpy as np
-    from numpy.typing import NDArray
-    from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-
-    # isort: split
-    from gymnasium import spaces
-
 from roundel.batch._arrays import ACTIONS, PLANES, to_legal_mask, to_observation
 from roundel.batch._shared import choose_seed
-
-__all__ = ["OthelloEnv", "env"]
+from roundel.env._rendering import METADATA, check_render_mode, render
 
 _AGENTS = {Player.BLACK: "player_0", Player.WHITE: "player_1"}
-_SQUARE_PIXELS = 48
 
 
 def env(*, render_mode: str | None = None) -> AECEnv:
@@ -39,21 +31,17 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
     (prints the board after each move), "ansi" (text) or "rgb_array" (an image).
     """
 
+    __module__ = "roundel.env"
+
     metadata: ClassVar[dict[str, Any]] = {
         "name": "othello_v0",
-        "render_modes": ["human", "ansi", "rgb_array"],
-        "render_fps": 2,
         "is_parallelizable": False,
+        **METADATA,
     }
 
     def __init__(self, *, render_mode: str | None = None) -> None:
         super().__init__()
-        if not isinstance(render_mode, str | None):
-            raise TypeError(f"render_mode must be a str or None, not {type(render_mode).__name__}")
-        modes = self.metadata["render_modes"]
-        if render_mode is not None and render_mode not in modes:
-            raise ValueError(f"render_mode must be None or one of {modes}, not {render_mode!r}")
-        self.render_mode = render_mode
+        self.render_mode = check_render_mode(render_mode)
         self.possible_agents = list(_AGENTS.values())
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -126,15 +114,7 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | NDArray[np.uint8] | None:
         """Print the board, or return it as text or as an image, as `render_mode` says."""
-        if self.render_mode == "ansi":
-            return str(self._board)
-        if self.render_mode == "rgb_array":
-            return _picture(self._board)
-        if self.render_mode == "human":
-            print(self._board, end="\n\n")
-        else:
-            warnings.warn("render() does nothing unless env() is given a render_mode", stacklevel=2)
-        return None
+        return render(self._board, self.render_mode)
 
     def close(self) -> None:
         """Do nothing: the environment holds no window or file."""
@@ -149,16 +129,3 @@ def _check_agent(agent: str) -> str:
     if agent not in _AGENTS.values():
         raise ValueError(f"agent must be one of {list(_AGENTS.values())}, not {agent!r}")
     return agent
-
-
-def _picture(board: OthelloBoard) -> NDArray[np.uint8]:
-    offsets = np.arange(_SQUARE_PIXELS) - (_SQUARE_PIXELS - 1) / 2
-    inside_disc = np.hypot.outer(offsets, offsets) < 0.42 * _SQUARE_PIXELS
-    tiles = {
-        side: np.full((*inside_disc.shape, 3), (20, 80, 50), np.uint8) for side in (*Player, None)
-    }
-    for tile in tiles.values():
-        tile[1:-1, 1:-1] = (35, 130, 80)
-    tiles[Player.BLACK][inside_disc] = 20
-    tiles[Player.WHITE][inside_disc] = 245
-    return np.vstack([np.hstack([tiles[board[row, col]] for col in range(8)]) for row in range(8)])

@@ -1,4 +1,4 @@
-"""The games to study, which may be given as paths."""
+"""Games that a caller gives, as they are or as the paths of their files."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,8 @@ from typing import TypeAlias, cast
 
 from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
-from roundel.records import read_games
 from roundel.records._paths import PathLike, names_a_file
+from roundel.records._reading import read_games
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
 

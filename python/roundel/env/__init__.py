@@ -1,0 +1,9 @@
+"""Othello as an environment for PettingZoo and for Gymnasium. It needs the `rl` extra."""
+
+from roundel._support.extras import needs_extra
+
+with needs_extra("rl"):
+    from roundel.env._two_agents import OthelloEnv, env
+    from roundel.env._versus import VersusEnv, versus
+
+__all__ = ["OthelloEnv", "VersusEnv", "env", "versus"]

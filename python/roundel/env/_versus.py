@@ -1,0 +1,148 @@
+"""Othello against a bot, as a Gymnasium environment."""
+
+from __future__ import annotations
+
+import random
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import Env, spaces
+from numpy.typing import NDArray
+
+from roundel._native import IllegalMoveError, OthelloBoard
+from roundel._othello.clock import with_clock
+from roundel._othello.play import add_closing_passes, play_turn
+from roundel._othello.types import Bot, MoveLike
+from roundel._othello.values import Player
+from roundel._support.checks import check_bot, check_integer, check_pickle_version, check_seed
+from roundel.batch._arrays import ACTIONS, PLANES, to_legal_mask, to_observation
+from roundel.bots._base import with_own_stream
+from roundel.env._rendering import METADATA, check_render_mode, render
+
+_PICKLE_VERSION = 1
+
+
+def versus(
+    opponent: Bot, *, play_as: Player | None = None, render_mode: str | None = None
+) -> VersusEnv:
+    """Return a single-agent environment, in which a bot answers each of the agent's moves.
+
+    The agent plays the side `play_as`, or one that is drawn for each game. `render_mode` is as
+    for `env`.
+    """
+    return VersusEnv(opponent, play_as=play_as, render_mode=render_mode)
+
+
+class VersusEnv(Env):  # type: ignore[misc]
+    """What `versus` returns. The reward is +1, 0 or -1 when the game ends.
+
+    An observation has the agent's discs first. The legal actions are in `action_masks()` and in
+    `info["action_mask"]`. As Gymnasium lets an agent try any action, an illegal one loses the game.
+    """
+
+    __module__ = "roundel.env"
+
+    metadata: ClassVar[dict[str, Any]] = METADATA
+
+    def __init__(
+        self, opponent: Bot, *, play_as: Player | None = None, render_mode: str | None = None
+    ) -> None:
+        check_bot("opponent", opponent)
+        if play_as is not None:
+            play_as = Player(check_integer("play_as", play_as, Player.WHITE, Player.BLACK))
+        self.render_mode = check_render_mode(render_mode)
+        self.action_space = spaces.Discrete(ACTIONS)
+        self.observation_space = spaces.Box(0, 1, PLANES, np.int8)
+        self._given, self._play_as = opponent, play_as
+        self._seat(with_own_stream(opponent))
+        self._board, self._player = OthelloBoard(), Player.BLACK
+        self._is_seeded = self._is_playing = False
+
+    @property
+    def board(self) -> OthelloBoard:
+        """A copy of the game."""
+        return self._board.copy()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return which of the 65 actions are legal, as maskable agents expect."""
+        return to_legal_mask(self._board)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        """Start a game. `seed` fixes the agent's sides and the opponent's random choices."""
+        if seed is not None:
+            super().reset(seed=check_seed("seed", seed))
+            self._seat(with_own_stream(self._given))
+            self._is_seeded = True
+        self._player = self._play_as or list(Player)[self.np_random.integers(2)]
+        self._board, self._is_playing = OthelloBoard(), False
+        self._go_on()
+        return self._observe(), self._info()
+
+    def step(self, action: MoveLike) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
+        """Play an action and the bot's answer. After an illegal one, `info["error"]` says why."""
+        if not self._is_playing:
+            raise ValueError("there is no game in progress: call reset() before the next move")
+        try:
+            self._board.apply_move(action)
+        except IllegalMoveError as error:
+            self._is_playing = False
+            return self._observe(), -1.0, True, False, self._info() | {"error": str(error)}
+        self._go_on()
+        outcome = self._board.outcome()
+        reward = self._player * outcome.winner if outcome and outcome.winner else 0
+        return self._observe(), float(reward), not self._is_playing, False, self._info()
+
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """Print the board, or return it as text or as an image, as `render_mode` says."""
+        return render(self._board, self.render_mode)
+
+    def _seat(self, opponent: Bot) -> None:
+        self._opponent, self._ask = opponent, with_clock(opponent)
+
+    def _go_on(self) -> None:
+        # If the opponent raises, the agent must not go on in its place.
+        self._is_playing = False
+        if self._board.current_player is not self._player and not self._board.outcome():
+            self._answer()
+        add_closing_passes(self._board)
+        self._is_playing = not self._board.is_finished()
+        if self.render_mode == "human":
+            self.render()
+
+    def _answer(self) -> None:
+        """Play the opponent's move. Bots draw on `random`, so a seed governs that meanwhile."""
+        if not self._is_seeded:
+            play_turn(self._ask, self._board)
+            return
+        state = random.getstate()
+        random.seed(int(self.np_random.integers(2**63)))
+        try:
+            play_turn(self._ask, self._board)
+        finally:
+            random.setstate(state)
+
+    def _observe(self) -> NDArray[np.int8]:
+        planes = to_observation(self._board)
+        return planes if self._board.current_player is self._player else planes[::-1].copy()
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self.action_masks().astype(np.int8), "player": self._player}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} against {self._given!r}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        settings = self._given, self._play_as, self.render_mode
+        game = self._opponent, self.board, self._player, self._is_playing
+        return _PICKLE_VERSION, settings, game, self.np_random if self._is_seeded else None
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
+        _, (given, play_as, render_mode), game, rng = state
+        VersusEnv.__init__(self, given, play_as=play_as, render_mode=render_mode)
+        opponent, self._board, self._player, self._is_playing = game
+        self._seat(opponent)
+        if rng is not None:
+            self.np_random, self._is_seeded = rng, True

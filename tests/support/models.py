@@ -1,0 +1,22 @@
+"""Models for the tree search, and positions to try them on."""
+
+import numpy as np
+
+from roundel.batch import Samples, self_play
+
+# Integers, so that an answer is the same whatever else is in the batch.
+_WEIGHTS = np.random.default_rng(0).integers(-99, 100, (128, 66))
+
+
+def knows_nothing(observations, legal_mask):
+    return np.zeros(legal_mask.shape), np.zeros(len(legal_mask))
+
+
+def opinionated(observations, legal_mask):
+    """A fixed linear model, whose opinions are arbitrary."""
+    outputs = observations.reshape(-1, 128) @ _WEIGHTS / 400
+    return outputs[:, :65], np.tanh(outputs[:, 65] / 2)
+
+
+def random_samples(games, seed=1):
+    return Samples.concatenate(self_play(games, seed=seed))
