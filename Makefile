@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint bench bench-engine bench-levels bench-study bench-tournament weights
+.PHONY: play notebook test lint wheel bench bench-engine bench-levels bench-study bench-tournament weights
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -25,6 +25,10 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest roundel._native --mypy-config-file pyproject.toml
 
+# Zig links it against an old C library, so that it runs on any Linux of the last ten years.
+wheel: .venv/wheel.done
+	PATH="$(CURDIR)/$(BIN):$$PATH" maturin build --release --zig --compatibility manylinux2014 --out dist
+
 # PEERS passes the paths of built peers and of the corpus: see docs/performance.md.
 bench: .venv/bench.done
 	$(BIN)/python -m benches $(PEERS)
@@ -38,6 +42,7 @@ weights:
 
 # Dependency groups need pip 25.1.
 .venv/pip.done:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 10) or sys.exit("Roundel needs Python 3.10 or later, and $(PYTHON) is %d.%d. Try: make PYTHON=python3.12" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 	$(PIP) "pip>=25.1"
 	@touch $@
@@ -47,11 +52,16 @@ weights:
 	$(PIP) --editable .
 	@touch $@
 
+# Roundel is installed by now, so pip adds its extras and does not look for it on PyPI.
 .venv/notebook.done: pyproject.toml | .venv/roundel.done
-	$(PIP) "roundel[notebook]"
+	$(PIP) "roundel[notebook,rl]"
 	@touch $@
 
 # Each of these installs the dependency group of its name.
 .venv/test.done .venv/lint.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
 	$(PIP) --group $* "roundel[notebook,rl,dask]"
+	@touch $@
+
+.venv/wheel.done: pyproject.toml .venv/pip.done
+	$(PIP) --group wheel
 	@touch $@

@@ -1,8 +1,9 @@
 //! A mutex that is never locked while Python forks.
 //!
 //! A forked child has only the thread that forked, so nothing would ever unlock a mutex that another
-//! thread held. Python forks with the GIL held. So a fork first waits for the work that holds a mutex
-//! without the GIL, and until the fork is over, new work keeps the GIL.
+//! thread held. Python forks only while no other thread is attached to it, with or without a GIL. So
+//! a fork first waits for the detached work that holds a mutex, and until the fork is over, new work
+//! stays attached.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
@@ -15,7 +16,7 @@ use pyo3::types::PyDict;
 use super::imports;
 
 static PENDING_FORKS: AtomicUsize = AtomicUsize::new(0);
-/// Each call without the GIL holds this for reading. It is only locked and unlocked under the GIL.
+/// Each detached call holds this for reading. It is only locked and unlocked while attached.
 static DETACHED_CALLS: RwLock<()> = RwLock::new(());
 
 #[derive(Default)]
@@ -26,17 +27,19 @@ impl<T: Send> ForkSafeMutex<T> {
         Self(Mutex::new(value))
     }
 
-    /// For brief work under the GIL. No Python code may run until the guard is dropped.
+    /// For brief work while attached. No Python code may run until the guard is dropped.
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs `work` on the value without the GIL. A fork waits for it, so it must not take long.
     pub fn detached<R: Send>(&self, py: Python, work: impl FnOnce(&mut T) -> R + Send) -> R {
+        // In this order, a fork that this call does not see is one that will wait for it.
+        let under_way = DETACHED_CALLS.read();
         if PENDING_FORKS.load(SeqCst) > 0 {
+            drop(under_way);
             return work(&mut self.lock());
         }
-        let _under_way = DETACHED_CALLS.read();
         py.detach(|| work(&mut self.lock()))
     }
 }

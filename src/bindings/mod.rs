@@ -19,7 +19,7 @@ mod records;
 mod square_set;
 
 /// The Rust core of Roundel. Import what you need from `roundel` instead.
-#[pyo3::pymodule(gil_used = true)]
+#[pyo3::pymodule(gil_used = false)]
 mod _native {
     #[pymodule_export]
     use super::{

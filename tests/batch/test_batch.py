@@ -276,9 +276,14 @@ def test_boards_become_arrays_and_back(seed, plies):
 
 
 @pytest.mark.parametrize(
-    ("absent", "module"), [("numpy", "batch"), ("numpy", "env"), ("pettingzoo", "env")]
+    ("absent", "module", "packages"),
+    [
+        ("numpy", "batch", "numpy"),
+        ("numpy", "env", "gymnasium pettingzoo"),
+        ("pettingzoo", "env", "gymnasium pettingzoo"),
+    ],
 )
-def test_a_missing_extra_is_named(absent, module):
+def test_a_missing_package_is_named(absent, module, packages):
     script = (
         f"import sys; sys.modules[{absent!r}] = None; import roundel\n"
         "print(roundel.perft(roundel.OthelloBoard(), 3))\n"
@@ -286,5 +291,5 @@ def test_a_missing_extra_is_named(absent, module):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.strip() == "56"
-    advice = f'{absent} is missing. Install it with: pip install "roundel[rl]"'
+    advice = f"{absent} is missing. Install it with: pip install {packages}"
     assert done.stderr.splitlines()[-1] == f"ModuleNotFoundError: {advice}"

@@ -242,4 +242,4 @@ def test_without_the_extra_only_the_widget_is_missing():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "roundel-replay" in done.stdout
-    assert 'pip install "roundel[notebook]"' in done.stderr.splitlines()[-1]
+    assert "pip install anywidget" in done.stderr.splitlines()[-1]

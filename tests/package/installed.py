@@ -31,23 +31,29 @@ bots = {"greedy": GreedyBot(), "first": lambda board: board.get_possible_moves()
 result = roundel.tournament(bots, seed=1)
 assert [standing.forfeits for standing in result.standings] == [0, 0]
 
-for name in ["py.typed", "_native.pyi", "notebook/widget.js", "notebook/widget.css"]:
+for name in [
+    "py.typed",
+    "_native.pyi",
+    "notebook/board.js",
+    "notebook/study.css",
+    "_tournament/page.html",
+]:
     assert resources.files("roundel").joinpath(name).is_file(), name
 
-for extra, load in [
-    ("notebook", lambda: roundel.notebook.BoardWidget),
-    ("rl", lambda: import_module("roundel.batch")),
-    ("rl", lambda: import_module("roundel.env")),
+for package, load in [
+    ("anywidget", lambda: roundel.notebook.BoardWidget),
+    ("numpy", lambda: import_module("roundel.batch")),
+    ("gymnasium", lambda: import_module("roundel.env")),
 ]:
     message = "it loaded"
     try:
         load()
     except ImportError as error:
         message = str(error)
-    assert f"roundel[{extra}]" in message, message
+    assert f"pip install {package}" in message, message
 
 command = Path(sys.executable).with_name("roundel")
 console = subprocess.check_output([command], input="move d3\nshowHistory\nquit\n", text=True)
 assert "Black: (2, 3)" in console
 
-print(f"The wheel works on Python {sys.version.split()[0]}.")
+print(f"The install works on Python {sys.version.split()[0]}.")

@@ -45,7 +45,7 @@ def assert_obeys_ctrl_c(long_call, after=0.2):
 
     def press():
         pressed.append(time.monotonic())
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     # A shell starts background jobs with Ctrl-C ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,8 +1,8 @@
 """Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra."""
 
-from roundel._support.extras import needs_extra
+from roundel._support.extras import needs_packages
 
-with needs_extra("rl"):
+with needs_packages("numpy"):
     from roundel.batch._advance import Transition, advance
     from roundel.batch._arrays import to_board, to_legal_mask, to_observation
     from roundel.batch._batch import OthelloBatch, Step

@@ -1,8 +1,8 @@
 """Othello as an environment for PettingZoo and for Gymnasium. It needs the `rl` extra."""
 
-from roundel._support.extras import needs_extra
+from roundel._support.extras import needs_packages
 
-with needs_extra("rl"):
+with needs_packages("gymnasium", "pettingzoo"):
     from roundel.env._two_agents import OthelloEnv, env
     from roundel.env._versus import VersusEnv, versus
 

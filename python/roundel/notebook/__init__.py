@@ -6,7 +6,7 @@ The two widgets need the `notebook` extra.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from roundel._support.extras import needs_extra
+from roundel._support.extras import needs_packages
 from roundel.notebook._replay import replay
 
 __all__ = ["BoardWidget", "StudyWidget", "replay"]
@@ -21,7 +21,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _WIDGETS:
             raise AttributeError(f"module 'roundel.notebook' has no attribute {name!r}")
-        with needs_extra("notebook"):
+        with needs_packages("anywidget"):
             return getattr(import_module(f"roundel.notebook.{_WIDGETS[name]}"), name)
 
     def __dir__() -> list[str]:
