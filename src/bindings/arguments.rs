@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
+use pyo3::types::{PyBool, PyInt};
 
 use crate::othello::{Player, Symmetry};
 use crate::text::shorten;
@@ -27,7 +27,7 @@ where
 
 /// The value of an int or NumPy integer, or `i128::MAX` if it is enormous. A bool is no number.
 pub fn clamped_integer(value: &Bound<PyAny>) -> Option<i128> {
-    if value.is_instance_of::<PyBool>() {
+    if is_bool(value) {
         return None;
     }
     match value.extract::<i64>() {
@@ -37,6 +37,15 @@ pub fn clamped_integer(value: &Bound<PyAny>) -> Option<i128> {
         }
         Err(_) => None,
     }
+}
+
+fn is_bool(value: &Bound<PyAny>) -> bool {
+    if value.is_instance_of::<PyInt>() {
+        return value.is_instance_of::<PyBool>();
+    }
+    // Older versions of NumPy let their own bool stand for an index.
+    let name = value.get_type().name();
+    name.is_ok_and(|name| name == "bool" || name == "bool_")
 }
 
 /// A `Player`, or its number.

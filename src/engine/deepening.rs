@@ -45,7 +45,10 @@ impl Engine<'_> {
         } else {
             0
         };
-        let (budget, team) = (&Budget::new(task.limits), &Team::new(helpers > 0));
+        // The helpers use nothing on this stack: on Windows, an exiting Python frees a daemon
+        // thread's without unwinding it.
+        let on_heap = Box::new((Budget::new(task.limits), Team::new(helpers > 0)));
+        let (budget, team) = &*on_heap;
         let shared = Shared {
             weights: self.weights,
             table: task.table,

@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from roundel import Engine, OthelloBoard, play_game
+from roundel import OthelloBoard, play_game
 from roundel._othello.clock import TimeLeft
 from roundel.bots import EngineBot, GreedyBot, MctsBot
 from roundel.controller import OthelloController
@@ -53,13 +53,13 @@ def test_a_bot_that_asks_gets_the_time_however_it_is_written():
     ],
 )
 def test_the_engine_shares_out_only_the_games_clock(monkeypatch, time_left, seconds):
-    limits, search = [], Engine.search
+    limits = []
 
-    def spy(engine, board, depth, time):
+    def spy(engine, board, depth, time, seed):
         limits.append(time)
-        return search(engine, board, depth=1)
+        return board.get_possible_moves()[0]
 
-    monkeypatch.setattr(Engine, "search", spy)
+    monkeypatch.setattr("roundel.bots._engine.play_move", spy)
     EngineBot()(OthelloBoard(), time_left)
     assert limits == [pytest.approx(seconds)]
 

@@ -103,7 +103,6 @@ def test_a_warning_is_one_line(monkeypatch, capsys):
     assert (main([]), capsys.readouterr().err) == (0, "roundel: warning: skipped\n")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and pipes")
 class TestStreams:
     @pytest.mark.parametrize("words", [["play"], ["circle", "9", "25"], ["--help"]], ids=" ".join)
     def test_a_reader_that_has_left_ends_it_quietly(self, words):
@@ -116,14 +115,25 @@ class TestStreams:
         os.close(writer)
         assert (done.returncode, done.stderr) == (141, b"")
 
+    @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
     @pytest.mark.parametrize("closed", ["<&-", ">&-"])
     def test_a_closed_stream_is_an_empty_one(self, closed):
         shell = ["sh", "-c", f'"$@" {closed}', "sh", *ROUNDEL]
         done = subprocess.run(shell, input=b"", capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
 
-    @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+    @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
     def test_a_full_disk_is_reported_once(self):
         with open("/dev/full", "w") as full:
             done = subprocess.run(ROUNDEL, input=b"", stdout=full, stderr=subprocess.PIPE)
         assert (done.returncode, done.stderr) == (1, b"roundel: No space left on device\n")
+
+    @pytest.mark.parametrize("encoding", ["ascii", "cp437", "cp1252", "cp932"])
+    def test_names_that_the_console_cannot_show_are_escaped(self, tmp_path, encoding):
+        game = '[Black "Łódź"]\n[White "b"]\n\n1. e6 f4 2. e3 f6 3. g5 d6 4. e7 f5 5. c5'
+        (tmp_path / "a.pgn").write_text(game, encoding="utf-8")
+        environment = os.environ | {"PYTHONIOENCODING": encoding}
+        command = [*ROUNDEL, "explore", tmp_path / "a.pgn", "--games", "1"]
+        done = subprocess.run(command, capture_output=True, env=environment)
+        assert (done.returncode, done.stderr) == (0, b"")
+        assert "Łódź".encode(encoding, "backslashreplace") in done.stdout

@@ -10,6 +10,8 @@ from roundel.records import GameRecord, read_games, write_games
 from tests.support.console import first_move, play
 from tests.support.helpers import THIRTEEN_PASSES, run_roundel
 
+posix_paths = pytest.mark.skipif(os.name != "posix", reason="Windows reads such a path otherwise")
+
 
 @pytest.fixture(autouse=True)
 def in_an_empty_home(tmp_path, monkeypatch):
@@ -52,8 +54,8 @@ def test_the_first_move_stays_white_s(name):
         ("\uff47\uff41\uff4d\uff45.txt", "\uff47\uff41\uff4d\uff45.txt"),
         ("~/game.txt", "home/game.txt"),
         ('"~/a game.txt"', "home/a game.txt"),
-        pytest.param("~draft.txt", "~draft.txt", marks=pytest.mark.skipif("os.name != 'posix'")),
-        pytest.param(r"a\ \(1\).txt", "a (1).txt", marks=pytest.mark.skipif("os.name != 'posix'")),
+        pytest.param("~draft.txt", "~draft.txt", marks=posix_paths),
+        pytest.param(r"a\ \(1\).txt", "a (1).txt", marks=posix_paths),
     ],
     ids=ascii,
 )
@@ -79,7 +81,7 @@ def test_a_file_of_several_games():
     [
         ("load", "load needs a file name"),
         ('save ""', "save needs a file name"),
-        ("load missing.txt", "missing.txt: No such file"),
+        ("load missing.txt", "missing.txt: "),
         ("load home", "home"),
         ("load empty.txt", "empty.txt holds no games"),
         ("load notes.txt", "holds no games"),

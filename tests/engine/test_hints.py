@@ -19,11 +19,11 @@ def nboard(board):
 
 def widget(board):
     pytest.importorskip("anywidget", reason="the widget needs the notebook extra")
-    from roundel.notebook import _widget
+    from roundel.notebook import _play
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_widget, "_HINT_SECONDS", 1000)
-        shown = _widget.BoardWidget(board)
+        patch.setattr(_play, "_HINT_SECONDS", 1000)
+        shown = _play.BoardWidget(board)
         shown.hint()
     return "." not in "".join(labels(parse(shown._scene["picture"])).values())
 

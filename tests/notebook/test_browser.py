@@ -60,9 +60,11 @@ def wait_for(area, transcript):
 
 def click(area, square):
     """Click where the picture's own coordinates say that the square is."""
-    area.locator(PICTURE).scroll_into_view_if_needed()
-    x, y = area.locator(PICTURE).evaluate(
-        """(svg, square) => {
+    # The picture is replaced as an analysis deepens, and its stage is not.
+    x, y = area.locator(".roundel-stage").evaluate(
+        """(stage, square) => {
+            stage.scrollIntoView({ block: "center" });
+            const svg = stage.querySelector("svg");
             const texts = [...svg.querySelectorAll(":scope > text")];
             const [col, row] = [...square].map((part) =>
                 texts.find((text) => text.textContent === part).getBoundingClientRect());

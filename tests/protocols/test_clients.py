@@ -9,7 +9,7 @@ import pytest
 
 from roundel import OthelloBoard, play_game
 from roundel.bots import ExternalEngineError, GreedyBot, GtpBot, NBoardBot, RandomBot
-from tests.support.arena import RHINO, against_random, is_running, needs_rhino, posix_only
+from tests.support.arena import RHINO, against_random, is_running, needs_rhino
 from tests.support.helpers import (
     BLACK_MUST_PASS,
     THIRTEEN_PASSES,
@@ -114,7 +114,6 @@ def test_an_engine_that_never_answers_is_an_error(kind, tmp_path, on_move):
         fake(kind, tmp_path, on_move, timeout=0.3)(OthelloBoard())
 
 
-@posix_only
 @both_protocols
 def test_ctrl_c_ends_the_engine_and_the_bot_still_works(kind, tmp_path):
     on_move = (

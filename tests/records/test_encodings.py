@@ -34,8 +34,8 @@ def test_a_named_encoding_in_every_reader(tmp_path):
     path.write_bytes(table("Łódź").encode("cp1250"))
     assert next(read_games(path, encoding="cp1250")).black == "Łódź"
     assert next(parse_games(path.read_bytes(), encoding="cp1250")).black == "Łódź"
-    done = run_roundel("convert", path, "/dev/stdout", "--to", "pgn", "--encoding", "cp1250")
-    assert '[Black "Łódź"]' in done.stdout
+    run_roundel("convert", path, tmp_path / "a.pgn", "--encoding", "cp1250")
+    assert '[Black "Łódź"]' in (tmp_path / "a.pgn").read_text(encoding="utf-8")
     path.write_bytes(BLACK_MUST_PASS.encode("cp037"))
     assert next(read_problems(path, encoding="cp037")).board.to_obf() == BLACK_MUST_PASS
     assert "Black" in run_roundel("solve", path, "--encoding", "cp037").stdout

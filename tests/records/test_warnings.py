@@ -49,19 +49,20 @@ def test_other_games_are_read_quietly(text):
 
 
 @pytest.mark.parametrize(
-    ("game", "warns"),
+    ("game", "output", "lost"),
     [
-        ("(;GM[Othello]B[f5//2];)", True),
-        ("(;GM[Othello]B[f5/-1.5];)", True),
-        ("(;GM[2];B[f5]BL[10])", True),
-        ("(;GM[Othello]B[f5//];)", False),
+        ("(;GM[Othello]B[f5/-1.5/2];)", "out.ggf", None),
+        ("(;GM[Othello]B[f5//2];)", "out.txt", "times"),
+        ("(;GM[Othello]B[f5/-1.5];)", "out.txt", "evaluations"),
+        ("(;GM[2];B[f5]BL[10])", "out.ggf", "times left on the clock"),
+        ("(;GM[Othello]B[f5//];)", "out.txt", None),
     ],
 )
-def test_convert_also_warns_of_times_and_evaluations(tmp_path, game, warns):
+def test_convert_warns_once_of_the_figures_that_it_loses(tmp_path, game, output, lost):
     (tmp_path / "in").write_text(game * 2)
-    done = run_roundel("convert", "in", "out.ggf", cwd=tmp_path)
-    warning = "roundel: warning: in, game 1: the times and evaluations of single moves are not kept"
-    assert (done.returncode, done.stderr.splitlines()) == (0, [warning] * warns)
+    done = run_roundel("convert", "in", output, cwd=tmp_path)
+    assert done.returncode == 0
+    assert [lost in line for line in done.stderr.splitlines()] == ([True] if lost else [])
 
 
 def test_lines_that_can_be_read_both_ways():

@@ -18,6 +18,7 @@ from roundel.records import (
     RecordError,
     RecordWarning,
     read_games,
+    read_trees,
     write_games,
 )
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
@@ -275,11 +276,9 @@ def test_a_file_keeps_its_link_and_mode(tmp_path):
 def test_convert(tmp_path):
     inputs, output = [GAMES / "club.ggf", GAMES / "club.sgf"], tmp_path / "all.PGN.gz"
     done = run_roundel("convert", *inputs, output)
-    assert (done.returncode, done.stdout) == (0, f"Wrote 5 games to {output}\n")
-    assert ["are not kept" in line for line in done.stderr.splitlines()] == [True, True]
+    assert (done.returncode, done.stdout, done.stderr) == (0, f"Wrote 5 games to {output}\n", "")
     assert gzip.decompress(output.read_bytes()).startswith(b'[Date "2020')
-    with pytest.warns(RecordWarning, match="variations are not kept"):
-        assert list(read_games(output)) == [game for path in inputs for game in read_games(path)]
+    assert list(read_trees(output)) == list(read_trees(inputs))
     again = run_roundel("convert", *inputs, output)
     assert (again.returncode, "--force" in again.stderr) == (2, True)
 

@@ -37,7 +37,7 @@ every_way_to_run = pytest.mark.parametrize(
 
 
 def bot_file(folder, text):
-    (folder / "student.py").write_text(text)
+    (folder / "student.py").write_text(text, encoding="utf-8")
     return folder / "student.py"
 
 
@@ -278,16 +278,22 @@ def test_a_bots_children_end_with_it(tmp_path, host, ending):
 
 
 HANGING_SCRIPT = """
-import os, pathlib, signal, subprocess, roundel
+import os, pathlib, signal, subprocess, sys, threading, time, roundel
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 def bot(board):
     if board.to_transcript() == "f5f6":
-        for pid in (subprocess.Popen(["sleep", "600"]).pid, os.getpid()):
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        for pid in (child.pid, os.getpid()):
             pathlib.Path({folder!r}, str(pid)).touch()
         10 ** 10 ** 10
     return board.get_possible_moves()[0]
+def press_ctrl_c_when_told():
+    while not pathlib.Path({folder!r}).with_name("press").exists():
+        time.sleep(0.02)
+    signal.raise_signal(signal.SIGINT)
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=press_ctrl_c_when_told, daemon=True).start()
     result = roundel.tournament(
         dict(a=bot, b=bot), games=4, openings=["f5d6", "f5f6"], progress=False, {options}
     )
@@ -302,19 +308,27 @@ def start_hanging_tournament(tmp_path, options="workers=1"):
     return script, pids
 
 
-@posix_only
 @every_way_to_run
-@pytest.mark.parametrize("send", ["kill", "killpg"], ids=["from a notebook", "from a terminal"])
+@pytest.mark.parametrize(
+    "send",
+    [
+        pytest.param("kill", id="from a notebook", marks=posix_only),
+        pytest.param("killpg", id="from a terminal", marks=posix_only),
+        pytest.param(None, id="on another thread, as on Windows"),
+    ],
+)
 def test_ctrl_c_keeps_the_finished_games_and_leaves_nothing(tmp_path, options, send):
     script, pids = start_hanging_tournament(tmp_path, options)
-    getattr(os, send)(script.pid, signal.SIGINT)
+    if send:
+        getattr(os, send)(script.pid, signal.SIGINT)
+    else:
+        (tmp_path / "press").touch()
     output, errors = script.communicate(timeout=60)
     assert output == "2 2 True\n", errors
     assert "Ctrl-C stopped the tournament after 2 of 4 games" in errors
     assert_all_end(pids)
 
 
-@posix_only
 def test_killing_the_tournament_leaves_nothing(tmp_path):
     script, pids = start_hanging_tournament(tmp_path)
     script.kill()
@@ -338,7 +352,6 @@ if __name__ == "__main__":
 """
 
 
-@posix_only
 @every_way_to_run
 def test_a_tournament_in_a_daemon_thread_does_not_hold_up_the_exit(tmp_path, options):
     (pids := tmp_path / "pids").mkdir()

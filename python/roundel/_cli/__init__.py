@@ -4,6 +4,7 @@
 """
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -45,9 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             _flush_output()
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        return _OUTPUT_CLOSED
     except (ValueError, OSError, ModuleNotFoundError) as error:
+        if _is_closed_pipe(error):
+            return _OUTPUT_CLOSED
         _report(explain(error))
         return _BAD_DATA
     return _DONE
@@ -123,6 +124,13 @@ def _flush_output() -> None:
         # Python would try again as it exits, and print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    # Windows calls it an invalid argument.
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _report(message: str) -> None:

@@ -1,7 +1,6 @@
 """Arguments that several subcommands take."""
 
 import argparse
-import errno
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,6 @@ from roundel._engine.search import Engine
 from roundel._support.checks import check_integer, check_seconds
 from roundel._support.encodings import check_encoding
 from roundel._support.terminal import quote
-from roundel.records._paths import exists, looks_like_file_name, names_a_file
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -84,15 +82,3 @@ def check_writable(path: Path) -> None:
         raise OSError(f"cannot write {path}: it must be a file in a folder that exists")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise OSError(f"cannot write {path}: permission denied")
-
-
-def files_named(words: list[str]) -> list[str]:
-    """Return the files, folders and patterns of a command, or none if a game was typed out."""
-    text = " ".join(words)
-    if exists(text):
-        return [text]
-    if any(map(exists, words)) and all(map(names_a_file, words)):
-        return words
-    if looks_like_file_name(text):
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
-    return []

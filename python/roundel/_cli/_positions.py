@@ -1,17 +1,19 @@
-"""The positions that `roundel solve` is given: typed out, piped in, or in files."""
+"""The games and positions that a command is given: typed out, piped in, or in files."""
 
+import errno
+import os
 import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from roundel._cli._arguments import files_named
 from roundel._native import OthelloBoard, find_layouts, holds_position
 from roundel._support.encodings import decode
 from roundel.records import Problem
 from roundel.records._entries import NoGamesError
 from roundel.records._formats.leftovers import SQUARE
+from roundel.records._paths import exists, looks_like_file_name, names_a_file
 from roundel.records._reading import Reader, sources_at
 from roundel.records._sources import Sources, sources_in_bytes
 
@@ -77,3 +79,15 @@ def _read_files(
             is_no_game = problems or isinstance(games_error.__cause__, NoGamesError)
             raise (error if is_no_game else games_error) from None
     return problems
+
+
+def files_named(words: list[str]) -> list[str]:
+    """Return the files, folders and patterns of a command, or none if a game was typed out."""
+    text = " ".join(words)
+    if exists(text):
+        return [text]
+    if any(map(exists, words)) and all(map(names_a_file, words)):
+        return words
+    if looks_like_file_name(text):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
+    return []

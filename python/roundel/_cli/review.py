@@ -13,10 +13,10 @@ from roundel._cli._arguments import (
     add_skip_errors,
     add_threads,
     check_writable,
-    files_named,
     make_engine,
     whole_number,
 )
+from roundel._cli._positions import files_named
 from roundel._engine.review import annotate, judge
 from roundel._engine.review.result import Review
 from roundel._native import GameRecord, OthelloBoard

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import textwrap
 from contextlib import suppress
 from typing import TextIO
@@ -25,6 +26,11 @@ class Screen:
 
     def __init__(self, stream: TextIO) -> None:
         self._has_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        if sys.platform == "win32":
+            # Its older console prints colour codes as text, unless it is told otherwise.
+            import colorama
+
+            colorama.just_fix_windows_console()
         self._discs = {player: player.name[0] for player in Player}
         with suppress(UnicodeError):
             if self._has_colour and _DISC.encode(getattr(stream, "encoding", None) or "utf-8"):
