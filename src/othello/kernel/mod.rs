@@ -70,8 +70,9 @@ pub trait Kernel: Copy + Send + Sync {
 /// Evaluates `$body` with the fastest kernel that this processor has.
 #[macro_export]
 macro_rules! with_kernel {
-    (|$kernel:ident| $body:expr) => {
-        'chosen: {
+    (|$kernel:ident| $body:expr) => {{
+        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_labels))]
+        let result = 'chosen: {
             #[cfg(target_arch = "x86_64")]
             if let Some($kernel) = $crate::othello::kernel::Avx2::detect() {
                 break 'chosen $crate::othello::kernel::Kernel::enter(
@@ -86,8 +87,9 @@ macro_rules! with_kernel {
                 #[inline(always)]
                 || $body,
             )
-        }
-    };
+        };
+        result
+    }};
 }
 pub use with_kernel;
 
