@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benches.batch import GAMES, random_actions, time_steps
-from benches.harness import OURS, DisagreementError, Options, Timing, race, timed
+from benches.harness import OURS, Contender, DisagreementError, Options, Timing, race, timed
 from benches.table import Row, duration, missing, times_as_long, versus
 from roundel._native import CancelFlag
 from roundel.batch import OthelloBatch, Samples, advance, tree_search
@@ -141,7 +141,10 @@ def against_step() -> Row:
             seconds += time.perf_counter() - start
         return Timing(step, seconds)
 
-    contenders = {OURS: time_advance, "step": partial(time_steps, batch, actions)}
+    contenders: dict[str, Contender] = {
+        OURS: time_advance,
+        "step": partial(time_steps, batch, actions),
+    }
     best = race(contenders, rounds=15, same_answer=False)
     each = [best[name] / actions.size for name in contenders]
     return times_as_long(f"advance, for each of {GAMES:,} games", each[0], "step", each[1], 2)
