@@ -116,8 +116,9 @@ def test_a_perfect_move_is_not_blamed():
         "d3c3c4c5b4d2c2a4d1f3b5a5c6b6e6e2b3a3f2c7a6a7d7d6c8e8e7c1b1f1b2f8f6f5e3e1d8f4g8f7g1b7g2h1h3"
         "a1a2g3g6g4h5h4h2g5h6g7a8b8h8h7"
     )
-    found = review(game, progress=False)
-    assert (found.moves[37].loss, found.decisive.number) == (0, 30)
+    found = review(game, engine=Engine(threads=1), progress=False)
+    # Solving shows that White had a win before move 32, and a loss before each later move.
+    assert (found.moves[37].loss, found.decisive.number) == (0, 32)
 
 
 def test_a_game_that_changes_hands_just_before_the_proofs(corpus):

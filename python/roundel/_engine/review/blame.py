@@ -17,6 +17,8 @@ OPEN_GAME = 4
 # each so many moves that can follow it.
 _MOVES_FOR_A_DISC = 10
 _MOVES_IN_A_GAME = 60
+# After this move, a suspect is searched to the end of the game, and its loss is trusted.
+_LAST_ROUGH_MOVE = 32
 
 
 class Fault(Enum):
@@ -69,5 +71,6 @@ def _let_a_win_go(move: ReviewedMove) -> bool:
 def _lost_enough(move: ReviewedMove) -> bool:
     if move.exact:
         return move.loss > 0
-    doubt = (_MOVES_IN_A_GAME - move.number) / _MOVES_FOR_A_DISC
+    is_rough = move.number <= _LAST_ROUGH_MOVE
+    doubt = (_MOVES_IN_A_GAME - move.number) / _MOVES_FOR_A_DISC if is_rough else 0
     return move.loss >= max(doubt, Fault.INACCURACY.least_loss)

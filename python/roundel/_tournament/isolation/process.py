@@ -28,6 +28,8 @@ _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 _REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 # A plot in a notebook that was handed in must not open a window and wait.
 _NO_WINDOWS = {"MPLBACKEND": "Agg"}
+# Free-threaded Python would set a gigabyte aside at its start, on top of a bot's memory limit.
+_NO_RESERVE = {"MIMALLOC_ARENA_RESERVE": "0"}
 
 # A bot's time is measured in its own process, so an answer may still be on its way at the limit.
 _TIME_TO_ARRIVE = 0.05
@@ -60,7 +62,7 @@ class BotProcess:
         self.entrant = entrant
         self._watchdog, self._check = watchdog, check
         command = [sys.executable, "-u", "-c", _HOST, *map(os.path.abspath, sys.path)]
-        environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE, **_NO_WINDOWS}
+        environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE, **_NO_WINDOWS, **_NO_RESERVE}
         self._host = Child(command, env=environment, **OWN_PROCESS_GROUP)
         self._watchdog.watch(self._host.process.pid)
         self._loaded = self._forks = self._playing = False
