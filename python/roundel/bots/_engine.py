@@ -23,11 +23,11 @@ class _Level(NamedTuple):
 _LEVELS = {
     1: _Level(depth=1, endgame=0, temperature=40.0, avoids_wipe_outs=False),
     2: _Level(depth=1, endgame=0, temperature=11.5, avoids_wipe_outs=False),
-    3: _Level(depth=1, endgame=0, temperature=6.6),
+    3: _Level(depth=1, endgame=0, temperature=6.0),
     4: _Level(depth=1, endgame=0, temperature=3.7),
     5: _Level(depth=2, endgame=4, temperature=2.3),
     6: _Level(depth=3, endgame=8, temperature=1.55),
-    7: _Level(depth=4, endgame=10, temperature=0.85),
+    7: _Level(depth=4, endgame=10, temperature=1.1),
     8: _Level(depth=5, endgame=12, temperature=0.0),
     9: _Level(depth=8, endgame=16, temperature=0.0),
 }
