@@ -24,6 +24,8 @@ def started(seed=None, **settings):
 def test_passes_pettingzoos_own_tests(make):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        # Older versions say this of any observation that has an action mask.
+        warnings.filterwarnings("ignore", "Observation (space for each agent|is not a NumPy array)")
         pettingzoo_tests.api_test(make(), num_cycles=200)
     pettingzoo_tests.seed_test(make)
     pettingzoo_tests.render_test(make)

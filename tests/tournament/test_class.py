@@ -1,6 +1,7 @@
 """Clocks, memory, fixed opponents, and bots that never play."""
 
 import math
+import os
 import pickle
 import sys
 import time
@@ -15,7 +16,10 @@ from roundel.notebook import replay
 from roundel.records import read_games, write_games
 from tests.support.arena import against_random, play
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="memory_mb needs Linux")
+limits_memory = pytest.mark.skipif(
+    sys.platform != "linux" or "QEMU_LD_PREFIX" in os.environ,
+    reason="memory_mb needs Linux, and QEMU ignores limits on memory",
+)
 
 
 def stub(board):
@@ -55,7 +59,7 @@ def test_a_bot_that_runs_out_of_time_forfeits(nap):
     assert all(seconds > 0.5 for seconds in result.seconds["bot"].values())
 
 
-@linux_only
+@limits_memory
 @pytest.mark.parametrize("piece", [10**10, 10**6, 100], ids=["at once", "in blocks", "in crumbs"])
 def test_a_bot_that_needs_too_much_memory_forfeits_that_game_alone(piece):
     def bot(board, hoard=[]):  # noqa: B006
@@ -68,7 +72,7 @@ def test_a_bot_that_needs_too_much_memory_forfeits_that_game_alone(piece):
     assert [(each.game, each.name, each.reason) for each in result.forfeits] == expected
 
 
-@linux_only
+@limits_memory
 def test_loading_counts_towards_the_memory(tmp_path):
     (tmp_path / "big.py").write_text("table = bytearray(60 << 20)\n")
     forfeit = against_random(tmp_path / "big.py", memory_mb=50).forfeits[0]

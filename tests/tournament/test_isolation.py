@@ -262,16 +262,21 @@ def test_a_bot_that_is_a_context_manager_is_entered_for_each_game():
     assert against_random(Bot()).prints["bot"] == {0: "in\nout\n", 1: "in\nout\n"}
 
 
-@posix_only
 @both_kinds_of_host
 @pytest.mark.parametrize("ending", ["return good(board)", "os._exit(1)"])
-def test_a_bots_children_end_with_it(tmp_path, host, ending):
+@pytest.mark.parametrize(
+    "start",
+    [
+        pytest.param("os.fork() or time.sleep(600)", marks=posix_only, id="forked"),
+        pytest.param("Popen([sys.executable, '-c', 'import time; time.sleep(600)']).pid", id="run"),
+    ],
+)
+def test_a_bots_children_end_with_it(tmp_path, host, ending, start):
     (pids := tmp_path / "pids").mkdir()
-    text = f"{host}import os, time\n{FIRST}good = bot\ndef bot(board):\n"
-    text += "    if len(board.get_move_history()) < 2:\n"
-    text += "        if not (child := os.fork()):\n            time.sleep(600)\n"
-    text += "        for pid in (child, os.getpid()):\n"
-    text += f"            open(f'{pids}/{{pid}}', 'w').close()\n    {ending}\n"
+    text = f"{host}import os, sys, time\nfrom subprocess import Popen\n{FIRST}good = bot\n"
+    text += "def bot(board):\n    if len(board.get_move_history()) < 2:\n"
+    text += f"        for pid in ({start}, os.getpid()):\n"
+    text += f"            open(f'{pids.as_posix()}/{{pid}}', 'w').close()\n    {ending}\n"
     result = against_random(bot_file(tmp_path, text))
     assert len(result.forfeits) == (2 if "exit" in ending else 0)
     assert_all_end(pids)

@@ -65,7 +65,8 @@ class Screen:
 
 def wrap(message: str) -> str:
     """Break the lines that are too long for the terminal, but never inside a move or a word."""
-    width = shutil.get_terminal_size().columns
+    # Python 3.10 believes a terminal that says it has no columns.
+    width = shutil.get_terminal_size().columns or 80
     wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
     lines = _INSIDE_A_MOVE.sub(_NO_BREAK, message).split("\n")
     return "\n".join(map(wrapper.fill, lines)).replace(_NO_BREAK, " ")

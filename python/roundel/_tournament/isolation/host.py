@@ -87,6 +87,10 @@ class _Channel:
 
 def main() -> NoReturn:
     """Load a bot, and play games until the referee hangs up."""
+    if sys.platform == "win32":
+        from roundel._tournament.isolation.job import end_children_with_this_process
+
+        end_children_with_this_process()
     channel = _Channel()
     _dump_stack_on_crash_or_hang(channel)
     # If memory runs out, Linux then kills a bot and not the tournament.

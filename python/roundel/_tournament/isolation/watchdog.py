@@ -44,7 +44,9 @@ class Watchdog:
 def kill_group(leader: int) -> None:
     """Kill a process, and those that it started."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
+        # The others are in its job.
+        with suppress(OSError):
+            os.kill(leader, signal.SIGTERM)
         return
     try:
         os.killpg(leader, signal.SIGKILL)
