@@ -8,10 +8,12 @@ use pyo3::types::PyDict;
 use super::call::call;
 use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
 
-/// A name from a module. The first import runs Python code, so it goes through `call`.
+/// A name from a module. Both steps may run Python code, so they go through `call`.
 fn import<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py, PyAny>> {
-    call(&py.import("builtins")?.getattr("__import__")?, (module,))?;
-    py.import(module)?.getattr(name)
+    let builtins = py.import("builtins")?;
+    let from_module_import_name = (module, py.None(), py.None(), (name,));
+    let module = call(&builtins.getattr("__import__")?, from_module_import_name)?;
+    call(&builtins.getattr("getattr")?, (module, name))
 }
 
 /// The object in `cell`, made on first use. `get_or_try_init` would hold a lock while Python code

@@ -74,7 +74,7 @@ def stall(event, arguments):
             time.sleep(0.01)
 sys.addaudithook(stall)
 board = OthelloBoard()
-for call in [board._repr_svg_, lambda: board.current_player]:
+for call in [board.__str__, board._repr_svg_, lambda: board.current_player]:
     threading.Thread(target=call, daemon=True).start()
     importing.acquire()
 
