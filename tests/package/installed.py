@@ -21,7 +21,8 @@ assert roundel.perft(roundel.OthelloBoard(), 6) == 8200
 engine = roundel.Engine()
 game = roundel.play_game(GreedyBot(), lambda board: engine.search(board, depth=6).move)
 assert game.outcome().winner is roundel.Player.WHITE
-assert roundel.review(game, depth=2, exact_empties=8).moves[-1].exact
+last = roundel.review(game, depth=2, exact_empties=8).moves[-1]
+assert last.player * last.score == game.outcome().margin
 assert "<svg" in game._repr_svg_()
 assert "image/svg+xml" in replay(game).to_html()
 write_games("game.ggf", [game])
