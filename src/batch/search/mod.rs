@@ -36,7 +36,8 @@ const SIMULATIONS_PER_POLL: u32 = 1024;
 /// use roundel::{interrupt::never, othello::Position};
 ///
 /// let mut forest = Forest::new(&[Position::START], &[[0.0; 65]], 8)?;
-/// while let leaves @ 1.. = forest.leaves().len() {
+/// while forest.leaves().len() > 0 {
+///     let leaves = forest.leaves().len();
 ///     forest.expand(&vec![[0.0; 65]; leaves], &vec![0.0; leaves])?;
 ///     forest.descend(&never)?;
 /// }
