@@ -46,7 +46,8 @@ def describe_command(name):
     words = [name]
     for action in parser._actions:
         word = "|".join(action.option_strings) or action.dest.upper() + (action.nargs or "")
-        words.append(word + ("={" + ",".join(action.choices) + "}" if action.choices else ""))
+        values = "{" + ",".join(action.choices) + "}" if action.choices else action.metavar or ""
+        words.append(word + (f"={values}" if values.startswith("{") else ""))
     return " ".join(words)
 
 

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for side in ("black", "white"):
         parser.add_argument(
             f"--{side}",
-            metavar="BOT",
+            metavar="{human,engine,BOT}",
             default="human",
             help=f"who plays {side.title()}: human (the default), or a bot",
         )

@@ -40,10 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--time", type=seconds, metavar="SECONDS", help="spend at most this on each position"
     )
+    add_threads(parser)
     parser.add_argument(
         "--wld", action="store_true", help="prove only a win, a loss or a draw, which is quicker"
     )
-    add_threads(parser)
     add_encoding(parser)
     parser.epilog = (
         "Scores are discs for the side to move. Only a limit gives estimates, which have a decimal."
