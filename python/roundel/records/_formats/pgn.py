@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import reprlib
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from roundel._native import GameRecord, OthelloBoard, PgnGames, holds_game, holds_position, read_pgn
@@ -43,6 +43,8 @@ _DISCS = re.compile(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})")
 _ENDING = re.compile(r"(\d{1,2}-\d{1,2}|1/2-1/2|\*)\Z")
 
 
+# A large file has the same few results again and again.
+@lru_cache
 def read_result(text: str) -> Result:
     """Read the discs of both sides, Black's first, or a margin with its sign."""
     text = text.strip()
