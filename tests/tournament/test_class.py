@@ -1,9 +1,7 @@
 """Clocks, memory, fixed opponents, and bots that never play."""
 
 import math
-import os
 import pickle
-import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +12,10 @@ from roundel import Forfeit, Player, TournamentResult, review
 from roundel.bots import GreedyBot, RandomBot
 from roundel.notebook import replay
 from roundel.records import read_games, write_games
-from tests.support.arena import against_random, play
+from tests.support.arena import IS_NATIVE_LINUX, against_random, play
 
 limits_memory = pytest.mark.skipif(
-    sys.platform != "linux" or "QEMU_LD_PREFIX" in os.environ,
-    reason="memory_mb needs Linux, and QEMU ignores limits on memory",
+    not IS_NATIVE_LINUX, reason="memory_mb needs Linux, without QEMU"
 )
 
 

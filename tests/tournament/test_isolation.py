@@ -16,6 +16,7 @@ import pytest
 
 from roundel.bots import GreedyBot, RandomBot
 from tests.support.arena import (
+    IS_NATIVE_LINUX,
     against_random,
     assert_all_end,
     play,
@@ -193,7 +194,7 @@ def test_state_lasts_for_one_game(tmp_path, host):
     assert [text[:6] for text in prints.values()] == ["1 2 3 "] * 4
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux plays games in forks")
+@pytest.mark.skipif(not IS_NATIVE_LINUX, reason="only Linux, without QEMU, plays games in forks")
 def test_each_bot_is_loaded_once_however_many_games_it_plays(tmp_path):
     bot = bot_file(tmp_path, f"open({str(tmp_path / 'loads')!r}, 'a').write('x')\n{FIRST}")
     assert len(play(dict.fromkeys("abcde", bot), games=4, workers=1).games) == 40
