@@ -14,10 +14,10 @@ def check_board(board: object) -> OthelloBoard:
     return board
 
 
-def check_bot(name: str, bot: object) -> None:
-    """Refuse what cannot be asked for a move."""
+def check_bot(name: str, bot: object, *, kind: str = "bot") -> None:
+    """Refuse a bot, or another `kind` of callable, that cannot be asked for an answer."""
     if isinstance(bot, type):
-        raise TypeError(f"{name} must be a bot, not a class: try {bot.__name__}()")
+        raise TypeError(f"{name} must be a {kind}, not a class: try {bot.__name__}()")
     if not callable(bot):
         raise TypeError(f"{name} must be callable, not {type(bot).__name__}")
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from roundel._support.checks import check_bot
 from roundel.batch._arrays import ACTIONS, Packed, unpack
 
 # It takes observations and their legal masks, and returns logits and values.
@@ -17,10 +18,7 @@ _LARGEST_VALUE = 1.01
 
 def check_model(model: Model) -> Model:
     """Return `model` if it can be called."""
-    if isinstance(model, type):
-        raise TypeError(f"model must be a model, not a class: try {model.__name__}()")
-    if not callable(model):
-        raise TypeError(f"model must be callable, not {type(model).__name__}")
+    check_bot("model", model, kind="model")
     return model
 
 
