@@ -7,8 +7,10 @@ import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from tqdm import tqdm
 
 import roundel
 from roundel import OthelloBoard, Symmetry
@@ -177,8 +179,9 @@ next(chunks)
 @pytest.mark.parametrize("progress", [True, False])
 def test_progress_counts_games(progress, capsys, monkeypatch):
     monkeypatch.setattr("roundel._support.progress._DELAY_SECONDS", 0)
+    monkeypatch.setattr("roundel._support.progress.tqdm", partial(tqdm, mininterval=0))
     play(700, chunk_size=300, progress=progress)
-    assert ("/700" in capsys.readouterr().err) == progress
+    assert ("700/700" in capsys.readouterr().err) == progress
 
 
 @pytest.mark.parametrize(

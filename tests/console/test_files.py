@@ -1,5 +1,6 @@
 """The console's `save` and `load`."""
 
+import errno
 import os
 from pathlib import Path
 
@@ -81,7 +82,7 @@ def test_a_file_of_several_games():
     [
         ("load", "load needs a file name"),
         ('save ""', "save needs a file name"),
-        ("load missing.txt", "missing.txt: "),
+        ("load missing.txt", f"missing.txt: {os.strerror(errno.ENOENT)}"),
         ("load home", "home"),
         ("load empty.txt", "empty.txt holds no games"),
         ("load notes.txt", "holds no games"),

@@ -48,21 +48,25 @@ def test_other_games_are_read_quietly(text):
     assert read(text) == (["f5d6"], [])
 
 
+FIGURES = "the times and evaluations of single moves"
+MARKS = "marks on moves, times left on the clock, and figures that cannot be read"
+
+
 @pytest.mark.parametrize(
     ("game", "output", "lost"),
     [
         ("(;GM[Othello]B[f5/-1.5/2];)", "out.ggf", None),
-        ("(;GM[Othello]B[f5//2];)", "out.txt", "times"),
-        ("(;GM[Othello]B[f5/-1.5];)", "out.txt", "evaluations"),
-        ("(;GM[2];B[f5]BL[10])", "out.ggf", "times left on the clock"),
+        ("(;GM[Othello]B[f5//2];)", "out.txt", FIGURES),
+        ("(;GM[Othello]B[f5/-1.5];)", "out.txt", FIGURES),
+        ("(;GM[2];B[f5]BL[10])", "out.ggf", MARKS),
         ("(;GM[Othello]B[f5//];)", "out.txt", None),
     ],
 )
 def test_convert_warns_once_of_the_figures_that_it_loses(tmp_path, game, output, lost):
     (tmp_path / "in").write_text(game * 2)
     done = run_roundel("convert", "in", output, cwd=tmp_path)
-    assert done.returncode == 0
-    assert [lost in line for line in done.stderr.splitlines()] == ([True] if lost else [])
+    expected = [f"roundel: warning: in, game 1: {lost} are not kept"] if lost else []
+    assert (done.returncode, done.stderr.splitlines()) == (0, expected)
 
 
 def test_lines_that_can_be_read_both_ways():
