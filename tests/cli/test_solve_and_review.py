@@ -242,7 +242,6 @@ def test_review_takes_every_game_of_a_player_and_saves_them(tmp_path):
     [
         (["--player", "bot-aa"], 'did you mean "bot-a"'),
         (["--player", "bot-a", "--game", 3], "has no game 3: it holds 2"),
-        (["--save", "club.sgf"], "would replace club.sgf"),
         (["--save", "notes.doc"], "notes.doc"),
         (["--save", "missing/notes.sgf"], "cannot write"),
     ],

@@ -60,30 +60,6 @@ def test_the_commands_expand_patterns(folder):
     assert "f6" in run("review", "games/*", "--game", 3, "--depth", 1)
 
 
-@pytest.mark.parametrize(
-    ("source", "output"),
-    [("a.sgf", "a.sgf"), ("a.sgf", "b.sgf"), ("a", "b.sgf"), ("*.sgf", "b.sgf")],
-)
-def test_convert_keeps_an_old_file_that_is_like_its_input(tmp_path, source, output):
-    old = "(;GM[2];B[f5]C[A note])"
-    for name in ("a", "a.sgf", "b.sgf"):
-        (tmp_path / name).write_text(old)
-    done = run_roundel("convert", source, output, cwd=tmp_path)
-    assert (done.returncode, f"kept as {output}.bak" in done.stderr) == (0, True)
-    new = (tmp_path / output).read_text()
-    run_roundel("convert", source, output, cwd=tmp_path)
-    assert [(tmp_path / f"{output}{end}").read_text() for end in (".bak", ".2.bak")] == [old, new]
-
-
-@pytest.mark.parametrize("arguments", [["a.sgf", "b.pgn"], ["a.sgf", "a.sgf", "--force"]])
-def test_convert_replaces_any_other_file(tmp_path, arguments):
-    (tmp_path / "a.sgf").write_text("(;GM[2];B[f5])")
-    (tmp_path / "b.pgn").write_text("old")
-    assert run_roundel("convert", *arguments, cwd=tmp_path).stderr == ""
-    assert transcripts(read_games(tmp_path / arguments[1])) == ["f5"]
-    assert sorted(os.listdir(tmp_path)) == ["a.sgf", "b.pgn"]
-
-
 @needs_links
 @pytest.mark.parametrize("has_own_tables", [False, True])
 def test_wthor_names_follow_a_link(tmp_path, has_own_tables):

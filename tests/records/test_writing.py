@@ -280,7 +280,7 @@ def test_convert(tmp_path):
     assert gzip.decompress(output.read_bytes()).startswith(b'[Date "2020')
     assert list(read_trees(output)) == list(read_trees(inputs))
     again = run_roundel("convert", *inputs, output)
-    assert (again.returncode, "--force" in again.stderr) == (2, True)
+    assert (again.returncode, again.stderr, os.listdir(tmp_path)) == (0, "", [output.name])
 
 
 def test_convert_with_bad_games(tmp_path):

@@ -8,6 +8,7 @@ import errno
 import io
 import os
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -15,7 +16,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from roundel import __version__
-from roundel._support.terminal import closest, explain, printable, quote
+from roundel._support.signals import Stopped, stopping_like_ctrl_c
+from roundel._support.terminal import closest, explain, printable, quote, report
 
 __all__ = ["main"]
 
@@ -29,7 +31,9 @@ _COMMANDS = {
     "tournament": "run a tournament between bots in Python files and notebooks",
     "serve": "offer the engine or a bot over NBoard or GTP",
 }
-_DONE, _BAD_DATA, _INTERRUPTED, _OUTPUT_CLOSED = 0, 1, 130, 141
+_DONE, _BAD_DATA, _OUTPUT_CLOSED = 0, 1, 141
+# A shell reports a signal as this plus the signal's number.
+_SIGNALLED = 128
 _POSITION = re.compile(r"-[-.*XOxo\s]{20}")
 
 
@@ -41,15 +45,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         _prepare_streams()
         try:
-            _run(list(sys.argv[1:] if argv is None else argv))
+            with stopping_like_ctrl_c():
+                _run(list(sys.argv[1:] if argv is None else argv))
         finally:
             _flush_output()
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except KeyboardInterrupt as stop:
+        return _SIGNALLED + (stop.signal if isinstance(stop, Stopped) else signal.SIGINT)
     except (ValueError, OSError, ModuleNotFoundError) as error:
         if _is_closed_pipe(error):
             return _OUTPUT_CLOSED
-        _report(explain(error))
+        report(explain(error))
         return _BAD_DATA
     return _DONE
 
@@ -62,7 +67,7 @@ def _run(words: list[str]) -> None:
     # A position whose a1 is empty looks like an option, unless something comes before its dash.
     arguments = parser.parse_args([f" {word}" if _POSITION.match(word) else word for word in words])
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: _report(f"warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: report(f"warning: {message}")
         try:
             command.run(arguments)
         except argparse.ArgumentError as error:
@@ -131,7 +136,3 @@ def _is_closed_pipe(error: Exception) -> bool:
     if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
         return error.filename is None
     return isinstance(error, BrokenPipeError)
-
-
-def _report(message: str) -> None:
-    print("roundel:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -1,9 +1,7 @@
 """Arguments that several subcommands take."""
 
 import argparse
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 from roundel._engine.search import Engine
 from roundel._support.checks import check_integer, check_seconds
@@ -74,11 +72,3 @@ def make_engine(arguments: argparse.Namespace) -> Engine:
         return Engine(threads=arguments.threads)
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
-
-
-def check_writable(path: Path) -> None:
-    """Find out now whether a result can be saved, and not after an hour of work."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise OSError(f"cannot write {path}: it must be a file in a folder that exists")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise OSError(f"cannot write {path}: permission denied")

@@ -5,27 +5,25 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
 from roundel._cli import _performance
 from roundel._cli._arguments import (
     add_encoding,
     add_skip_errors,
     add_threads,
-    check_writable,
     make_engine,
     whole_number,
 )
+from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
 from roundel._cli._positions import files_named
 from roundel._engine.review import annotate, judge
 from roundel._engine.review.result import Review
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._othello.names import no_such_player, sides_of
-from roundel.records import GameTree, write_games
-from roundel.records._formats import format_of_suffix
-from roundel.records._paths import find_files
-from roundel.records._reading import Reader, sources_at, sources_in_text
+from roundel.records import GameTree
+from roundel.records._reading import Reader, sources_in_text
+from roundel.records._writing import files_written, save_games
 
 _Game = GameRecord | GameTree
 
@@ -65,10 +63,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--save",
-        type=Path,
+        type=output_path,
         metavar="FILE",
         help="write the games with scores, comments and better lines, as .sgf or .pgn",
     )
+    add_force(parser)
     add_skip_errors(parser)
 
 
@@ -82,7 +81,10 @@ def run(arguments: argparse.Namespace) -> None:
         progress=sys.stderr.isatty(),
     )
     if arguments.save:
-        _check_output(arguments.save, arguments.source)
+        try:
+            check_outputs(files_written(arguments.save))
+        except ValueError as error:
+            raise argparse.ArgumentError(None, str(error)) from None
     games, annotated = _choose_games(arguments), []
 
     def reviews() -> Iterator[Review]:
@@ -100,18 +102,7 @@ def run(arguments: argparse.Namespace) -> None:
             print(*reviews())
     finally:
         if annotated:
-            write_games(arguments.save, annotated)
-
-
-def _check_output(path: Path, words: list[str]) -> None:
-    try:
-        format_of_suffix(path)
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
-    names = files_named(words) if words != ["-"] and path.exists() else []
-    if names and any(path.samefile(file.path) for file in find_files(names)):
-        raise ValueError(f"--save would replace {path}, which the games are read from")
-    check_writable(path)
+            save_games(arguments.save, annotated, on_backup=arguments.on_backup)
 
 
 def _choose_games(arguments: argparse.Namespace) -> list[_Game]:
@@ -136,7 +127,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
         name = "standard input"
         sources, encoding = sources_in_text(sys.stdin.buffer.read(), encoding)
     elif files := files_named(arguments.source):
-        sources = sources_at(files)
+        sources = sources_apart_from(files, [arguments.save] if arguments.save else [])
     else:
         return "the transcript", iter([as_record(OthelloBoard.from_transcript(name))])
     is_saved = bool(arguments.save)

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from roundel._cli._arguments import check_writable, whole_number
+from roundel._cli._arguments import whole_number
 from roundel._cli._entries import read_entries
 from roundel._support.checks import check_integer, check_seconds, check_seed
-from roundel._support.files import replacing
+from roundel._support.files import check_writable, replacing
 from roundel._support.terminal import printable
 from roundel._tournament.gradebook import writer_for
 from roundel._tournament.results import TournamentResult

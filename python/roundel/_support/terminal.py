@@ -1,6 +1,8 @@
 """Text for a terminal."""
 
+import sys
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 
 
@@ -13,6 +15,14 @@ def _printable_character(character: str) -> str:
     if character.isprintable():
         return character
     return " " if character.isspace() else ascii(character)[1:-1]
+
+
+def report(message: str) -> None:
+    """Say something on standard error, above any progress bar."""
+    bars = sys.modules.get("tqdm")
+    # A terminal that has hung up must not stop a command from saving its work.
+    with suppress(OSError), bars.tqdm.external_write_mode(sys.stderr) if bars else nullcontext():
+        print("roundel:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
 def quote(text: str) -> str:

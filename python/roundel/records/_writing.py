@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TypeVar, cast
 
 from roundel._othello.games import GameLike, as_record
-from roundel._support.files import is_stream, replacing
+from roundel._support.files import OnBackup, check_writable, is_stream, replacing
 from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
 from roundel.records._formats import (
     WRITERS,
@@ -35,24 +35,39 @@ def write_games(
     the file. One `RecordWarning` lists the details that the format cannot hold. If it cannot hold
     a game at all, that is a `RecordError`. After any error the old file is still whole.
     """
-    file = Path(os.path.expanduser(path))
-    format = check_format(format) or format_of_suffix(file)
     if isinstance(games, GameLike):
         games = [games]
-    if format == "wthor" and is_stream(file):
-        raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
+    return save_games(Path(os.path.expanduser(path)), games, format=format, on_backup=None)
+
+
+def save_games(
+    file: Path, games: Iterable[GameLike], *, format: str | None = None, on_backup: OnBackup
+) -> int:
+    """Write as `write_games` does, for a command, which keeps the old files."""
+    format = check_format(format) or format_of_suffix(file)
+    for table in files_written(file, format)[1:]:
+        check_writable(table)
     losses: Losses = Counter()
     games = _noting_losses(games, annotations_held(format), losses)
-    with replacing(file) as stream, _packing(file, stream) as packed:
+    with replacing(file, on_backup=on_backup) as stream, _packing(file, stream) as packed:
         if format == "wthor":
-            count = _write_wthor(file, games, packed, losses)
+            count = _write_wthor(file, games, packed, losses, on_backup)
         else:
             count = _write_text(file, games, packed, losses, WRITERS[format])
         # Before the old file goes, in case warnings have been made errors.
         if losses:
             listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
-            warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=2)
+            warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=3)
     return count
+
+
+def files_written(file: Path, format: str | None = None) -> list[Path]:
+    """Return all that `save_games` would write: the file, and for WTHOR its tables of names."""
+    if (format or format_of_suffix(file)) != "wthor":
+        return [file]
+    if is_stream(file):
+        raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
+    return [file, *(path for kind in ("jou", "trn") for path in wthor.NameTable(file, kind).paths)]
 
 
 def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | Problem) -> int:
@@ -97,16 +112,19 @@ def _write_text(
     return _for_each(path, games, write)
 
 
-def _write_wthor(path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses) -> int:
+def _write_wthor(
+    path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, on_backup: OnBackup
+) -> int:
     import tempfile
 
-    with tempfile.TemporaryFile() as spool:
+    # On the file's own disk, so that a full disk's message names the right one.
+    with tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))) as spool:
         writer = wthor.Writer(path, spool)
         count = _for_each(path, games, lambda game: writer.add(as_record(game), losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):
         for table_path in table.paths:
-            with replacing(table_path) as table_stream:
+            with replacing(table_path, on_backup=on_backup) as table_stream:
                 table_stream.write(table.to_bytes())
     return count
 
