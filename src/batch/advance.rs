@@ -2,7 +2,7 @@
 
 use super::{ActionError, Ending, Planes};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{InvalidMove, Move, Position, Square};
+use crate::othello::{InvalidMove, Move, Position, Size, Square};
 
 /// Plays an action in each position, writes what follows, and returns the games that are over.
 ///
@@ -52,6 +52,6 @@ fn refusal(game: usize, position: Position, action: u8) -> ActionError {
             mv,
             possible: position.moves_or_pass(),
         },
-        None => ActionError::Invalid(game, InvalidMove::Index(action.to_string())),
+        None => ActionError::Invalid(game, InvalidMove::Index(action.to_string(), Size::STANDARD)),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ActionError;
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, InvalidMove, Move, Player, Position, Square};
+use crate::othello::{Board, InvalidMove, Move, Player, Position, Size, Square};
 
 /// A game from the usual start, without its history.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,10 @@ impl Game {
     #[cold]
     pub fn refusal(&self, index: usize, action: u8) -> ActionError {
         let Some(mv) = Move::from_index(action) else {
-            return ActionError::Invalid(index, InvalidMove::Index(action.to_string()));
+            return ActionError::Invalid(
+                index,
+                InvalidMove::Index(action.to_string(), Size::STANDARD),
+            );
         };
         match Board::from_position(self.position, self.turn()).apply(mv) {
             Err(error) => ActionError::Illegal(index, action, error),

@@ -16,7 +16,7 @@ use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move};
 use super::square_set::SquareSet;
 use crate::formats::{obf, position, transcript};
-use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Square, Symmetry};
+use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Size, Square, Symmetry};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -143,7 +143,7 @@ impl OthelloBoard {
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
         let wanted = match extract_move(r#move) {
-            Err(InvalidMove::OffBoard(_)) => return Ok(false),
+            Err(InvalidMove::OffBoard(..)) => return Ok(false),
             other => other?,
         };
         Ok(this.try_borrow()?.0.possible_moves().any(|mv| mv == wanted))
@@ -301,12 +301,12 @@ impl OthelloBoard {
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
         let square = match extract_move(key).map(Move::square) {
             Ok(Some(square)) => square,
-            Ok(None) | Err(InvalidMove::Index(_)) => {
+            Ok(None) | Err(InvalidMove::Index(..)) => {
                 return Err(PyIndexError::new_err(
                     "a square has an index from 0 to 63, and a pass has none",
                 ));
             }
-            Err(error @ InvalidMove::OffBoard(_)) => {
+            Err(error @ InvalidMove::OffBoard(..)) => {
                 return Err(PyIndexError::new_err(error.to_string()));
             }
             Err(error) => return Err(error.into()),
@@ -397,7 +397,7 @@ pub fn unpickle_game(kind: &str, start: Option<&str>, moves: &[u8]) -> PyResult<
     let replay = || -> Result<Board, Box<dyn Error>> {
         let mut board = start.map_or(Ok(Board::new()), obf::parse)?;
         for &index in moves {
-            let invalid = || InvalidMove::Index(index.to_string());
+            let invalid = || InvalidMove::Index(index.to_string(), Size::STANDARD);
             board.apply(Move::from_index(index).ok_or_else(invalid)?)?;
         }
         Ok(board)

@@ -8,7 +8,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
 
 use super::arguments::{check_pickle_version, clamped_integer, describe, extract_symmetry};
 use super::imports;
-use crate::othello::{InvalidMove, Move, Ply, Square};
+use crate::othello::{AnyPly, InvalidMove, Move, Ply, Size, Square};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -52,12 +52,14 @@ fn convert_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
     }
     if let Some((row, col)) = integer_pair(value) {
         let small = i64::try_from(row).ok().zip(i64::try_from(col).ok());
-        let (row, col) = small.ok_or_else(|| InvalidMove::OffBoard(describe(value)))?;
+        let (row, col) =
+            small.ok_or_else(|| InvalidMove::OffBoard(describe(value), Size::STANDARD))?;
         return Move::at(row, col);
     }
-    let index = clamped_integer(value).ok_or_else(|| InvalidMove::Unknown(describe(value)))?;
+    let index = clamped_integer(value)
+        .ok_or_else(|| InvalidMove::Unknown(describe(value), Size::STANDARD))?;
     let mv = u8::try_from(index).ok().and_then(Move::from_index);
-    mv.ok_or_else(|| InvalidMove::Index(describe(value)))
+    mv.ok_or_else(|| InvalidMove::Index(describe(value), Size::STANDARD))
 }
 
 /// The two integers of a tuple, a list or an array.
@@ -145,7 +147,9 @@ impl OthelloMove {
     /// What the move flipped, if it comes from a board's history; otherwise empty.
     #[getter]
     fn flip_sets<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let sets = self.0.flip_sets().map(|set| imports::flip_set(py, set));
+        let sets = AnyPly::from(self.0)
+            .flip_sets(Size::STANDARD)
+            .map(|set| imports::flip_set(py, set));
         PyTuple::new(py, sets.collect::<PyResult<Vec<_>>>()?)
     }
 

@@ -78,8 +78,8 @@ impl SquareSet {
     fn __contains__(&self, square: &Bound<PyAny>) -> PyResult<bool> {
         match extract_move(square) {
             Ok(mv) => Ok(mv.square().is_some_and(|square| self.0 & square.bit() != 0)),
-            Err(InvalidMove::Unknown(_)) if square.is_none() => Ok(false),
-            Err(InvalidMove::OffBoard(_) | InvalidMove::Index(_)) => Ok(false),
+            Err(InvalidMove::Unknown(..)) if square.is_none() => Ok(false),
+            Err(InvalidMove::OffBoard(..) | InvalidMove::Index(..)) => Ok(false),
             Err(error) => Err(error.into()),
         }
     }

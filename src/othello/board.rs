@@ -3,7 +3,7 @@
 use super::kernel::{Kernel, with_kernel};
 use super::regions::spread;
 use super::stability::stable_discs;
-use super::{Direction, IllegalMove, Move, Moves, Outcome, Player, Position, Square, Symmetry};
+use super::{IllegalMove, Move, Moves, Outcome, Player, Position, Square, Symmetry};
 
 /// A position with whose turn it is, the moves that led to it, and its running value.
 ///
@@ -37,24 +37,7 @@ pub struct Ply {
     pub flips: u64,
 }
 
-/// The discs that a move flipped in one direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FlipSet {
-    /// From the placed disc towards the flipped ones.
-    pub direction: Direction,
-    /// How many discs were flipped.
-    pub count: u32,
-}
-
 impl Ply {
-    /// The flips, direction by direction.
-    pub fn flip_sets(self) -> impl Iterator<Item = FlipSet> {
-        Direction::ALL.into_iter().filter_map(move |direction| {
-            let count = (self.mv.square()?.ray(direction) & self.flips).count_ones();
-            (count > 0).then_some(FlipSet { direction, count })
-        })
-    }
-
     /// Puts the move's discs onto its player's position, or takes them off again.
     #[inline(always)]
     fn toggle(self, position: Position) -> Position {
@@ -106,9 +89,7 @@ impl Board {
     /// [`apply`](Self::apply), for a loop that has chosen its kernel.
     #[inline(always)]
     pub fn apply_with(&mut self, kernel: impl Kernel, mv: Move) -> Result<(), Box<IllegalMove>> {
-        let ply = self
-            .check(kernel, mv)
-            .ok_or_else(|| IllegalMove::new(self, mv))?;
+        let ply = self.check(kernel, mv).ok_or_else(|| self.refuse(mv))?;
         self.position = ply.toggle(self.position).passed();
         self.value += self.turn.sign() * ply.gain();
         self.turn = self.turn.opponent();
@@ -119,7 +100,7 @@ impl Board {
     /// The discs that a move would flip, or why it is not possible.
     pub fn flips(&self, mv: Move) -> Result<u64, Box<IllegalMove>> {
         let ply = with_kernel!(|kernel| self.check(kernel, mv));
-        Ok(ply.ok_or_else(|| IllegalMove::new(self, mv))?.flips)
+        Ok(ply.ok_or_else(|| self.refuse(mv))?.flips)
     }
 
     /// Plays the passes that are forced: one if only the opponent can place a disc, and enough to
@@ -147,6 +128,11 @@ impl Board {
         };
         let flips = kernel.flips(self.position, square);
         (flips != 0 && self.position.empty() & square.bit() != 0).then_some(Ply { mv, flips })
+    }
+
+    #[cold]
+    fn refuse(&self, mv: Move) -> Box<IllegalMove> {
+        IllegalMove::new(&self.clone().into(), mv.into())
     }
 
     /// The discs, as the side to move sees them.

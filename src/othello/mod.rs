@@ -1,8 +1,10 @@
 //! The rules of Othello.
 //!
 //! A [`Position`] is two bitboards and nothing else, for code that searches. A [`Board`] adds whose
-//! turn it is, the history and the running value, and checks every move.
+//! turn it is, the history and the running value, and checks every move. Both are for the standard
+//! game. An [`AnyBoard`] has any [`Size`] and [`Rules`], and holds a `Board` where it can.
 
+mod any;
 mod board;
 mod illegal;
 pub mod kernel;
@@ -16,9 +18,13 @@ mod square;
 mod stability;
 mod symmetry;
 
-pub use board::{Board, FlipSet, Ply};
+pub use any::{
+    AnyBoard, AnyMove, AnyMoves, AnyPly, AnyPosition, Bitboard, FlipSet, InvalidMove, InvalidSize,
+    Rules, Size,
+};
+pub use board::{Board, Ply};
 pub use illegal::IllegalMove;
-pub use moves::{InvalidMove, Move, Moves};
+pub use moves::{Move, Moves};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use player::Player;

@@ -1,10 +1,9 @@
-//! Moves, and how people type them.
+//! Moves on 8x8.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::Square;
-use crate::text::{narrow, quote};
+use super::{AnyMove, AnyMoves, InvalidMove, Size, Square};
 
 /// A disc placed on a square, or a pass. It does not know who plays it.
 ///
@@ -39,7 +38,7 @@ impl Move {
 
     /// The move at this row and column, counted from 0.
     pub fn at(row: i64, col: i64) -> Result<Self, InvalidMove> {
-        let off_board = || InvalidMove::OffBoard(format!("({row}, {col})"));
+        let off_board = || InvalidMove::OffBoard(format!("({row}, {col})"), Size::STANDARD);
         Square::at(row, col).map(Self::from).ok_or_else(off_board)
     }
 }
@@ -59,51 +58,14 @@ impl fmt::Display for Move {
     }
 }
 
-/// Something that is not a move on any board.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum InvalidMove {
-    /// Two numbers, but not those of a square.
-    #[error("{0} is off the board: rows and columns run from 0 to 7")]
-    OffBoard(String),
-    /// A number, but not that of a move.
-    #[error("{0} is not the index of a move: squares are 0 to 63, and a pass is 64")]
-    Index(String),
-    /// Anything else.
-    #[error("{0} is not a move: give a square from a1 to h8, (row, col), or pass")]
-    Unknown(String),
-}
-
 impl FromStr for Move {
     type Err = InvalidMove;
 
     /// Reads `d3`, `(2, 3)`, `2 3` or `pass`, in any letter case and spacing.
     fn from_str(text: &str) -> Result<Self, InvalidMove> {
-        const LONGEST: usize = 1000;
-        if text.len() > LONGEST {
-            return Err(InvalidMove::Unknown(quote(text)));
-        }
-        let plain: String = text
-            .chars()
-            .map(|c| narrow(c).to_ascii_lowercase())
-            .collect();
-        let inside = [('(', ')'), ('[', ']')]
-            .into_iter()
-            .find_map(|(open, close)| plain.trim().strip_prefix(open)?.strip_suffix(close));
-        let words = inside
-            .unwrap_or(&plain)
-            .split(|c: char| c == ',' || c.is_whitespace());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).take(3).collect();
-        if let [row, col] = words[..]
-            && let (Ok(row), Ok(col)) = (row.parse(), col.parse())
-        {
-            return Self::at(row, col);
-        }
-        match (&words[..], words.concat().as_bytes()) {
-            (["pass"], _) => Some(Self::PASS),
-            (_, &[letter, digit]) => Square::from_ascii(letter, digit).map(Self::from),
-            _ => None,
-        }
-        .ok_or_else(|| InvalidMove::Unknown(quote(text)))
+        let mv = AnyMove::parse(text, Size::STANDARD)?;
+        mv.standard()
+            .ok_or_else(|| InvalidMove::OffBoard(mv.to_string(), Size::STANDARD))
     }
 }
 
@@ -148,11 +110,7 @@ impl ExactSizeIterator for Moves {}
 impl fmt::Display for Moves {
     /// Says what is possible, for the end of an error message.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names: Vec<_> = self.clone().map(|mv| mv.to_string()).collect();
-        match &names[..] {
-            [] => write!(f, "no move is possible"),
-            [only] => write!(f, "only {only} is possible"),
-            [most @ .., last] => write!(f, "{} and {last} are possible", most.join(", ")),
-        }
+        let pass = self.squares == 0 && self.len > 0;
+        AnyMoves::new(self.squares.into(), Size::STANDARD, pass).fmt(f)
     }
 }

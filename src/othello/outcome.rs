@@ -22,7 +22,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The side with more discs, or `None` for a draw.
+    /// The side that the margin favours, or `None` for a draw.
     pub fn winner(self) -> Option<Player> {
         [Player::Black, Player::White]
             .into_iter()

@@ -24,7 +24,7 @@ pub fn narrow_actions(actions: &Bound<PyArray1<i64>>) -> Option<Vec<u8>> {
 pub fn action_indices(actions: &Bound<PyList>) -> PyResult<Vec<u8>> {
     let index = |(game, action): (usize, Bound<PyAny>)| match extract_move(&action) {
         Ok(mv) => Ok(mv.index()),
-        Err(InvalidMove::Unknown(_)) if !action.is_instance_of::<PySequence>() => {
+        Err(InvalidMove::Unknown(..)) if !action.is_instance_of::<PySequence>() => {
             let name = format!("game {game}: an action");
             Err(wrong_type(&name, "an integer", &action))
         }
