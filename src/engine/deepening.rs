@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::thread;
 
-use super::effort::{Care, Effort};
+use super::effort::{Confidence, Effort};
 use super::limits::{Budget, Limits};
 use super::root::{Question, RootMove};
 use super::score;
@@ -63,7 +63,7 @@ impl Engine<'_> {
                 let help = move || {
                     let mut helper = Searcher::new(kernel, shared, self.cache_bytes, &never);
                     helper.help(None);
-                    helper.report();
+                    helper.report_nodes();
                 };
                 // If the system refuses a thread, the others do its share.
                 let _ = thread::Builder::new().spawn_scoped(threads, help);
@@ -107,26 +107,26 @@ fn schedule(empties: u32, limits: Limits) -> Vec<Effort> {
         2
     };
     let depths = (1..=last).filter(|depth| *depth == 1 || (last - depth) % step == 0);
-    let care = |depth| match depth {
-        ..=FULL_WIDTH_DEPTH => Care::Total,
-        _ => Care::Low,
+    let confidence = |depth| match depth {
+        ..=FULL_WIDTH_DEPTH => Confidence::Certain,
+        _ => Confidence::Low,
     };
     let mut efforts: Vec<_> = depths
         .map(|depth| Effort {
             depth,
-            care: care(depth),
+            confidence: confidence(depth),
         })
         .collect();
     if solving {
         // A selective pass pays for itself only before a large enough proof.
         let passes = [
-            (17, Care::Low),
-            (20, Care::Medium),
-            (27, Care::High),
-            (0, Care::Total),
+            (17, Confidence::Low),
+            (20, Confidence::Medium),
+            (27, Confidence::High),
+            (0, Confidence::Certain),
         ];
         let passes = passes.into_iter().filter(|&(from, _)| empties >= from);
-        efforts.extend(passes.map(|(_, care)| Effort { depth, care }));
+        efforts.extend(passes.map(|(_, confidence)| Effort { depth, confidence }));
     }
     efforts
 }
@@ -146,7 +146,7 @@ impl<K: Kernel> Searcher<'_, K> {
         let mut results = Vec::new();
         for &effort in efforts {
             let finished = self.iterate(moves, task.question, effort);
-            self.report();
+            self.report_nodes();
             if finished.is_err() {
                 break;
             }

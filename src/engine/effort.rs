@@ -4,24 +4,24 @@ use crate::othello::Position;
 
 /// How sure a shallow search must be before ProbCut trusts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
+pub enum Confidence {
     Low,
     Medium,
     High,
     /// Nothing is skipped.
-    Total,
+    Certain,
 }
 
-impl Care {
-    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Total];
+impl Confidence {
+    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Certain];
 }
 
-/// Ordered by depth, then by care.
+/// Ordered by depth, then by confidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Effort {
     /// Discs to place, at most the empty squares. A pass is free.
     pub depth: u32,
-    pub care: Care,
+    pub confidence: Confidence,
 }
 
 impl Effort {
@@ -29,7 +29,7 @@ impl Effort {
     pub fn selective(depth: u32) -> Self {
         Self {
             depth,
-            care: Care::Low,
+            confidence: Confidence::Low,
         }
     }
 
@@ -37,7 +37,7 @@ impl Effort {
     pub fn proof(empties: u32) -> Self {
         Self {
             depth: empties,
-            care: Care::Total,
+            confidence: Confidence::Certain,
         }
     }
 
@@ -56,6 +56,6 @@ impl Effort {
 
     /// Whether a result of this effort may stand in for one of `wanted`.
     pub fn covers(self, wanted: Self) -> bool {
-        self.depth >= wanted.depth && self.care >= wanted.care
+        self.depth >= wanted.depth && self.confidence >= wanted.confidence
     }
 }

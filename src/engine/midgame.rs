@@ -14,7 +14,7 @@ pub const MAX_DEPTH: u32 = 2;
 impl<K: Kernel> Searcher<'_, K> {
     /// Alpha-beta, without a line.
     #[inline(always)]
-    pub fn look_ahead(&mut self, node: &Node, window: Window, effort: Effort) -> i32 {
+    pub fn shallow_alpha_beta(&mut self, node: &Node, window: Window, effort: Effort) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -26,22 +26,28 @@ impl<K: Kernel> Searcher<'_, K> {
                 if moves == 0 {
                     return match self.kernel.moves(node.position.passed()) {
                         0 => DISC * node.position.final_score(),
-                        _ => -self.look_ahead(&node.passed(), -window, effort),
+                        _ => -self.shallow_alpha_beta(&node.passed(), -window, effort),
                     };
                 }
                 if window.is_null()
-                    && let Some(bound) = self.static_cut(node, moves, window.alpha, effort)
+                    && let Some(bound) = self.static_probcut(node, moves, window.alpha, effort)
                 {
                     return bound;
                 }
-                self.best_of(node, moves, window, effort)
+                self.search_killers_first(node, moves, window, effort)
             },
         )
     }
 
     /// Tries the killer moves first: what refuted a neighbouring position often refutes this one.
     #[inline(always)]
-    fn best_of(&mut self, node: &Node, mut moves: u64, mut window: Window, effort: Effort) -> i32 {
+    fn search_killers_first(
+        &mut self,
+        node: &Node,
+        mut moves: u64,
+        mut window: Window,
+        effort: Effort,
+    ) -> i32 {
         let stage = node.position.empties() as usize;
         let [latest, earlier] = self.killers[stage];
         let mut best = -INFINITY;
@@ -56,7 +62,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 self.nodes += 1;
                 self.shared.weights.evaluate(self.kernel, &child)
             } else {
-                self.look_ahead(&child, -window, effort.next())
+                self.shallow_alpha_beta(&child, -window, effort.next())
             });
             if best >= window.beta {
                 if square.bit() != latest {

@@ -161,9 +161,9 @@ impl<'w> Engine<'w> {
             score: f32::from(i8::from(found.score > 0.0) - i8::from(found.score < 0.0)),
             ..found.clone()
         };
-        let report = |found: &Analysis| progress(&as_outcome(found));
+        let report_nodes = |found: &Analysis| progress(&as_outcome(found));
         let (question, limits) = (Question::Outcome, Limits::default());
-        let found = self.analyse(position, u64::MAX, question, limits, poll, &report);
+        let found = self.analyse(position, u64::MAX, question, limits, poll, &report_nodes);
         Ok(as_outcome(&found?[0]))
     }
 
@@ -182,7 +182,7 @@ impl<'w> Engine<'w> {
         let mut moves = RootMove::among(position, moves_avoiding_wipe_out(position));
         if let Some(mut rng) = seed.map(SplitMix64::seed_from_u64) {
             for mv in &mut moves {
-                mv.preference = rng.next_u64();
+                mv.tie_break = rng.next_u64();
             }
         }
         if moves.len() > 1 {

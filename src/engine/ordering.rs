@@ -16,14 +16,14 @@ use crate::othello::kernel::Kernel;
 use crate::othello::{Position, Square, Squares};
 
 /// Moves that look this far below the window need no ranking among themselves.
-const HOPELESS: i32 = 12 * DISC;
+const HOPELESS_MARGIN: i32 = 12 * DISC;
 
 /// A move that is waiting to be searched.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub square: Square,
     pub flips: u64,
-    promise: i32,
+    sort_key: i32,
 }
 
 /// Once ranked, the most promising comes last. A set-up position may have very many moves.
@@ -47,7 +47,7 @@ impl<K: Kernel> Searcher<'_, K> {
             candidates.push(Candidate {
                 square,
                 flips,
-                promise: 0,
+                sort_key: 0,
             });
         }
         candidates
@@ -55,7 +55,7 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// Sorts the moves of a node, the most promising last.
     #[inline(always)]
-    pub fn rank(
+    pub fn order_moves(
         &mut self,
         node: &Node,
         candidates: &mut Candidates,
@@ -66,7 +66,7 @@ impl<K: Kernel> Searcher<'_, K> {
             return Ok(());
         }
         let solving = effort.reaches_end(node.position);
-        let depth = scout_depth(effort.depth, solving, window);
+        let depth = ordering_depth(effort.depth, solving, window);
         for candidate in candidates.iter_mut() {
             let child = node.after(candidate.square, candidate.flips);
             let replies = self.kernel.moves(child.position);
@@ -77,40 +77,45 @@ impl<K: Kernel> Searcher<'_, K> {
                     .weights
                     .evaluate_with_moves(self.kernel, &child, replies)
             } else {
-                self.scout(&child, window, depth)?
+                self.ordering_score(&child, window, depth)?
             };
             // To the end of the game, the size of a proof matters far more than in a short search.
-            let freedom = freedom(child.position, replies);
-            candidate.promise = value - if solving { freedom } else { freedom / 4 };
+            let mobility_penalty = mobility_penalty(child.position, replies);
+            candidate.sort_key = value
+                - if solving {
+                    mobility_penalty
+                } else {
+                    mobility_penalty / 4
+                };
         }
-        candidates.sort_unstable_by_key(|candidate| candidate.promise);
+        candidates.sort_unstable_by_key(|candidate| candidate.sort_key);
         Ok(())
     }
 
     /// The value of the move to `child`, roughly. Far below the window, a bound will do.
     #[inline(always)]
-    fn scout(&mut self, child: &Node, window: Window, depth: u32) -> Result<i32, Stopped> {
-        let alpha = (window.alpha - HOPELESS).max(-INFINITY);
+    fn ordering_score(&mut self, child: &Node, window: Window, depth: u32) -> Result<i32, Stopped> {
+        let alpha = (window.alpha - HOPELESS_MARGIN).max(-INFINITY);
         let window = -Window {
             alpha,
             beta: INFINITY,
         };
         if depth <= midgame::MAX_DEPTH {
-            return Ok(-self.look_ahead(child, window, Effort::selective(depth)));
+            return Ok(-self.shallow_alpha_beta(child, window, Effort::selective(depth)));
         }
         Ok(-self.search(child, window, Effort::selective(depth))?)
     }
 }
 
-/// What the opponent's choice of `replies` is worth avoiding, in eighths of a disc.
+/// The cost of leaving the opponent these `replies`, in eighths of a disc.
 #[inline(always)]
-fn freedom(child: Position, replies: u64) -> i32 {
+fn mobility_penalty(child: Position, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
     20 * count(replies) + 12 * count(replies & CORNERS) + 4 * count(potential_moves(child))
 }
 
 /// How deep to look at each move in order to rank it: the larger the tree, the more it pays.
-fn scout_depth(depth: u32, solving: bool, window: Window) -> u32 {
+fn ordering_depth(depth: u32, solving: bool, window: Window) -> u32 {
     match solving {
         true if window.is_null() => depth.saturating_sub(18).min(8),
         true => depth.saturating_sub(13).min(8),

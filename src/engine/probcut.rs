@@ -3,7 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::effort::{Care, Effort};
+use super::effort::{Confidence, Effort};
 use super::evaluation::patterns::Node;
 use super::evaluation::weights::STAGES;
 use super::limits::Stopped;
@@ -13,12 +13,12 @@ use crate::othello::Position;
 use crate::othello::kernel::Kernel;
 
 /// How many standard deviations outside the window a prediction must be.
-fn deviations(care: Care) -> Option<f32> {
-    match care {
-        Care::Low => Some(1.05),
-        Care::Medium => Some(1.6),
-        Care::High => Some(2.2),
-        Care::Total => None,
+fn deviations(confidence: Confidence) -> Option<f32> {
+    match confidence {
+        Confidence::Low => Some(1.05),
+        Confidence::Medium => Some(1.6),
+        Confidence::High => Some(2.2),
+        Confidence::Certain => None,
     }
 }
 
@@ -69,8 +69,14 @@ fn is_near_wipe_out(position: Position) -> bool {
 impl<K: Kernel> Searcher<'_, K> {
     /// ProbCut for the last plies, where the prediction is the evaluation itself.
     #[inline(always)]
-    pub fn static_cut(&self, node: &Node, moves: u64, alpha: i32, effort: Effort) -> Option<i32> {
-        let deviations = deviations(effort.care)?;
+    pub fn static_probcut(
+        &self,
+        node: &Node,
+        moves: u64,
+        alpha: i32,
+        effort: Effort,
+    ) -> Option<i32> {
+        let deviations = deviations(effort.confidence)?;
         let (weights, empties) = (self.shared.weights, node.position.empties());
         if effort.depth == empties || is_near_wipe_out(node.position) {
             return None;
@@ -91,20 +97,20 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// A bound on one side of `alpha`, if a shallow search makes that side likely enough.
     #[inline(always)]
-    pub fn probable_cut(
+    pub fn probcut(
         &mut self,
         node: &Node,
         alpha: i32,
         effort: Effort,
     ) -> Result<Option<i32>, Stopped> {
-        let Some(deviations) = deviations(effort.care) else {
+        let Some(deviations) = deviations(effort.confidence) else {
             return Ok(None);
         };
         if is_near_wipe_out(node.position) {
             return Ok(None);
         }
         let empties = node.position.empties();
-        // Scores swing between odd and even depths, so the scout keeps the parity.
+        // Scores swing between odd and even depths, so the shallow search keeps the parity.
         let depth = effort.depth / 4 * 2 + effort.depth % 2;
         let deviation = self
             .shared
@@ -124,15 +130,16 @@ impl<K: Kernel> Searcher<'_, K> {
         let middle = (below + above) >> 1;
         // Only the side that the evaluation leans to is worth a try.
         let leans_high = self.shared.weights.evaluate(self.kernel, node) > middle;
-        let (bar, bound) = if leans_high {
+        let (threshold, bound) = if leans_high {
             (middle + margin, above)
         } else {
             (middle - margin, below)
         };
-        if bar.abs() >= score::MAX {
+        if threshold.abs() >= score::MAX {
             return Ok(None);
         }
-        let scores_high = self.search(node, Window::above(bar), Effort::selective(depth))? > bar;
+        let scores_high =
+            self.search(node, Window::above(threshold), Effort::selective(depth))? > threshold;
         Ok((scores_high == leans_high).then_some(bound))
     }
 }

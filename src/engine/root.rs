@@ -26,8 +26,8 @@ pub struct RootMove {
     pub line: Vec<Move>,
     /// For a move that was only shown to be worse than another, this is an upper bound.
     pub score: i32,
-    /// Of two moves with the same score, the one with more of this is chosen.
-    pub preference: u64,
+    /// Of two moves with the same score, the one with the higher number is chosen.
+    pub tie_break: u64,
     child: Node,
 }
 
@@ -38,7 +38,7 @@ impl RootMove {
         let unsearched = |mv, child| Self {
             line: vec![mv],
             score: 0,
-            preference: 0,
+            tie_break: 0,
             child,
         };
         match squares {
@@ -59,7 +59,7 @@ impl RootMove {
     }
 
     fn beats(&self, other: &Self) -> bool {
-        (self.score, self.preference) > (other.score, other.preference)
+        (self.score, self.tie_break) > (other.score, other.tie_break)
     }
 }
 
@@ -78,12 +78,12 @@ impl<K: Kernel> Searcher<'_, K> {
             for mv in moves.iter_mut() {
                 self.score(mv, question, effort)?;
             }
-            moves.sort_by_key(|mv| std::cmp::Reverse((mv.score, mv.preference)));
+            moves.sort_by_key(|mv| std::cmp::Reverse((mv.score, mv.tie_break)));
             return Ok(());
         }
         self.score(&mut moves[0], question, effort)?;
         for index in 1..moves.len() {
-            if self.overtakes(&moves[index], &moves[0], question, effort)? {
+            if self.is_better_than(&moves[index], &moves[0], question, effort)? {
                 moves[index].score = moves[0].score + 1;
                 moves[..=index].rotate_right(1);
                 self.score(&mut moves[0], question, effort)?;
@@ -97,7 +97,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// Whether a move is better than the best so far, which a null window can tell.
-    fn overtakes(
+    fn is_better_than(
         &mut self,
         mv: &RootMove,
         best: &RootMove,
@@ -108,8 +108,8 @@ impl<K: Kernel> Searcher<'_, K> {
         if asks_who_wins(question, mv, effort) && best.score > 0 {
             return Ok(false);
         }
-        let bar = best.score - i32::from(mv.preference > best.preference);
-        Ok(-self.search(&mv.child, -Window::above(bar), effort)? > bar)
+        let threshold = best.score - i32::from(mv.tie_break > best.tie_break);
+        Ok(-self.search(&mv.child, -Window::above(threshold), effort)? > threshold)
     }
 
     /// Finds a move's score and line.

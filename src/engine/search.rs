@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::effort::{Care, Effort};
+use super::effort::{Confidence, Effort};
 use super::endgame::{self, Endgame};
 use super::evaluation::patterns::Node;
 use super::evaluation::weights::{STAGES, Weights};
@@ -42,7 +42,7 @@ pub struct Searcher<'a, K> {
     pub shared: Shared<'a>,
     /// The nearest node above that this thread shares with others.
     pub split: Option<Arc<Split>>,
-    /// Nodes that the budget has not heard of yet.
+    /// Nodes that are not charged to the budget yet.
     pub nodes: u64,
     /// The best line of the last node that was searched with an open window.
     pub line: Vec<Move>,
@@ -108,7 +108,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             Ok(DISC * discs)
         } else if window.is_null() && effort.depth <= midgame::MAX_DEPTH || effort.depth == 0 {
             self.line.clear();
-            Ok(self.look_ahead(node, window, effort))
+            Ok(self.shallow_alpha_beta(node, window, effort))
         } else {
             self.kernel.enter(
                 #[inline(always)]
@@ -120,7 +120,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     fn expand(&mut self, node: &Node, window: Window, mut effort: Effort) -> Result<i32, Stopped> {
         self.nodes += 1;
-        self.check_in()?;
+        self.check_for_stop()?;
         let position = node.position;
         let moves = self.kernel.moves(position);
         if moves == 0 {
@@ -128,24 +128,24 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         }
         if effort.reaches_end(position) && effort.depth < PROBCUT_EMPTIES {
             // Then the result serves every later iteration too.
-            effort.care = Care::Total;
+            effort.confidence = Confidence::Certain;
         }
         let entry = self.shared.table.get(position);
         // Open windows are searched in full, to get their line.
         if window.is_null()
-            && let Some(score) = self.shortcut(node, entry, window.alpha, effort)?
+            && let Some(score) = self.bound_without_moves(node, entry, window.alpha, effort)?
         {
             return Ok(score);
         }
         let candidates = self.candidates(position, moves, effort);
         if window.is_null()
             && let Some(score) =
-                self.refutation_in_table(position, &candidates, window.alpha, effort)
+                self.enhanced_transposition_cutoff(position, &candidates, window.alpha, effort)
         {
             return Ok(score);
         }
-        let hint = entry.and_then(|entry| entry.best);
-        let best = self.search_moves(node, candidates, hint, window, effort)?;
+        let table_move = entry.and_then(|entry| entry.best);
+        let best = self.search_moves(node, candidates, table_move, window, effort)?;
         self.shared.table.put(
             position,
             Entry::new(best.score, window, effort, best.square),
@@ -176,7 +176,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     /// A bound that answers a null window without trying the moves.
     #[inline(always)]
-    fn shortcut(
+    fn bound_without_moves(
         &mut self,
         node: &Node,
         entry: Option<Entry>,
@@ -187,7 +187,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if !(-score::MAX..score::MAX).contains(&alpha) {
             return Ok(Some(alpha.clamp(-score::MAX, score::MAX)));
         }
-        if let Some(score) = entry.and_then(|entry| entry.settles(alpha, effort)) {
+        if let Some(score) = entry.and_then(|entry| entry.cutoff_bound(alpha, effort)) {
             return Ok(Some(score));
         }
         if effort.reaches_end(node.position)
@@ -195,12 +195,12 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         {
             return Ok(Some(DISC * discs));
         }
-        self.probable_cut(node, alpha, effort)
+        self.probcut(node, alpha, effort)
     }
 
-    /// The score of a move that the table already knows to be a cut-off.
+    /// Looks the children up in the table, and returns the score of one that is known to cut off.
     #[inline(always)]
-    fn refutation_in_table(
+    fn enhanced_transposition_cutoff(
         &self,
         position: Position,
         candidates: &Candidates,
@@ -222,35 +222,40 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         None
     }
 
-    /// Searches the moves until one is a cut-off: the table's hint first, and then by rank.
+    /// Searches the moves until one is a cut-off: the table's move first, and then the likeliest.
     #[inline(always)]
     fn search_moves(
         &mut self,
         node: &Node,
         mut candidates: Candidates,
-        hint: Option<Square>,
+        table_move: Option<Square>,
         window: Window,
         effort: Effort,
     ) -> Result<Best, Stopped> {
-        let hinted = candidates
+        let table_move_at = candidates
             .iter()
-            .position(|candidate| Some(candidate.square) == hint);
-        if hinted.is_none() {
-            self.rank(node, &mut candidates, window, effort)?;
+            .position(|candidate| Some(candidate.square) == table_move);
+        if table_move_at.is_none() {
+            self.order_moves(node, &mut candidates, window, effort)?;
         }
-        let eldest = candidates.swap_remove(hinted.unwrap_or(candidates.len() - 1));
-        let mut best = self.search_move(node, eldest, window, effort)?;
+        let first = candidates.swap_remove(table_move_at.unwrap_or(candidates.len() - 1));
+        let mut best = self.search_move(node, first, window, effort)?;
         if best.score >= window.beta {
             return Ok(best);
         }
-        if hinted.is_some() {
-            self.rank(node, &mut candidates, best.narrow(window), effort)?;
+        if table_move_at.is_some() {
+            self.order_moves(node, &mut candidates, best.narrow(window), effort)?;
         }
-        if self.shared.team.wants(node.position, &candidates, effort) {
-            return self.search_together(node, candidates, best, window, effort);
+        if self
+            .shared
+            .team
+            .should_split(node.position, &candidates, effort)
+        {
+            return self.search_in_parallel(node, candidates, best, window, effort);
         }
         while let Some(candidate) = candidates.pop() {
-            let result = self.challenge(node, candidate, best.narrow(window), effort)?;
+            let result =
+                self.search_null_window_first(node, candidate, best.narrow(window), effort)?;
             if best.update(result, window) {
                 break;
             }
@@ -258,9 +263,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         Ok(best)
     }
 
-    /// Searches a move that is expected to be worse than the best, which a null window can show.
+    /// Tries to show with a null window that a move is no better than the best. If it is better,
+    /// searches it again with the full window.
     #[inline(always)]
-    pub fn challenge(
+    pub fn search_null_window_first(
         &mut self,
         node: &Node,
         candidate: Candidate,
@@ -298,12 +304,12 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     /// Fails if the work in hand is no longer wanted.
     #[inline(always)]
-    pub fn check_in(&mut self) -> Result<(), Stopped> {
+    pub fn check_for_stop(&mut self) -> Result<(), Stopped> {
         if self.nodes >= NODES_BETWEEN_CHECKS {
-            self.report();
+            self.report_nodes();
         }
-        let refuted = self.split.as_deref().is_some_and(Split::is_refuted);
-        if refuted || self.shared.budget.is_stopped() {
+        let is_cut_off = self.split.as_deref().is_some_and(Split::is_cut_off);
+        if is_cut_off || self.shared.budget.is_stopped() {
             Err(Stopped)
         } else {
             Ok(())
@@ -311,7 +317,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     }
 
     /// Charges this thread's nodes to the budget, and asks whether the caller wants to stop.
-    pub fn report(&mut self) {
+    pub fn report_nodes(&mut self) {
         self.shared.budget.spend(std::mem::take(&mut self.nodes));
         if (self.poll)().is_err() {
             self.shared.budget.stop();

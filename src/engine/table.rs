@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::effort::{Care, Effort};
+use super::effort::{Confidence, Effort};
 use super::memory::{prefer_huge_pages, prefetch};
 use super::score::{self, Window};
 use crate::othello::{Position, Square};
@@ -47,7 +47,7 @@ impl Entry {
 
     /// A bound that tells whether the score is above `alpha`, if the entry has one.
     #[inline(always)]
-    pub fn settles(self, alpha: i32, effort: Effort) -> Option<i32> {
+    pub fn cutoff_bound(self, alpha: i32, effort: Effort) -> Option<i32> {
         match self.effort.covers(effort) {
             true if self.lower > alpha => Some(self.lower),
             true if self.upper <= alpha => Some(self.upper),
@@ -80,7 +80,10 @@ impl Entry {
     fn pack(self) -> u64 {
         let best = self.best.map_or(64, Square::index) as u64;
         let bounds = u64::from(self.lower as u16) | u64::from(self.upper as u16) << 16;
-        bounds | best << 32 | (self.effort.care as u64) << 40 | u64::from(self.effort.depth) << 48
+        bounds
+            | best << 32
+            | (self.effort.confidence as u64) << 40
+            | u64::from(self.effort.depth) << 48
     }
 
     #[inline(always)]
@@ -90,7 +93,7 @@ impl Entry {
             upper: ((data >> 16) as i16).into(),
             best: Square::from_index((data >> 32) as u8),
             effort: Effort {
-                care: Care::ALL[(data >> 40) as usize & 3],
+                confidence: Confidence::ALL[(data >> 40) as usize & 3],
                 depth: (data >> 48) as u32,
             },
         }
@@ -181,7 +184,11 @@ impl Transpositions<'_> {
         let known = bucket
             .iter()
             .find_map(|slot| Some((slot, entry.merged(self.read(slot, position)?))));
-        let cheaper = || &bucket[usize::from(self.worth(&bucket[1]) < self.worth(&bucket[0]))];
+        let cheaper = || {
+            &bucket[usize::from(
+                self.replacement_priority(&bucket[1]) < self.replacement_priority(&bucket[0]),
+            )]
+        };
         let (slot, entry) = known.unwrap_or_else(|| (cheaper(), entry));
         let data = entry.pack();
         let words = [
@@ -205,19 +212,19 @@ impl Transpositions<'_> {
     }
 
     /// An earlier search's entry is worth less than any of this one's.
-    fn worth(&self, [_, _, data, search]: &Slot) -> Option<Effort> {
+    fn replacement_priority(&self, [_, _, data, search]: &Slot) -> Option<Effort> {
         (search.load(Relaxed) == self.search).then(|| Entry::unpack(data.load(Relaxed)).effort)
     }
 
     #[inline(always)]
     fn bucket(&self, position: Position) -> &[Slot; 2] {
-        &self.buckets[place(position, self.buckets.len())]
+        &self.buckets[slot_index(position, self.buckets.len())]
     }
 }
 
 /// Where a position goes among `len` places.
 #[inline(always)]
-pub fn place(position: Position, len: usize) -> usize {
+pub fn slot_index(position: Position, len: usize) -> usize {
     let hash = mix(position.mover ^ mix(position.opponent).rotate_left(32));
     ((u128::from(hash) * len as u128) >> 64) as usize
 }

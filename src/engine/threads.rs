@@ -1,4 +1,4 @@
-//! Sharing a search between threads, by the rule that young brothers wait.
+//! Sharing a search between threads, by the Young Brothers Wait method.
 //!
 //! Once the first move of a node has failed to cut off, the others probably all need searching. The
 //! node is then opened as a [`Split`], and idle threads take moves from the deepest open one. An
@@ -22,7 +22,7 @@ const MIN_DEPTH: u32 = 6;
 const MIN_EMPTIES: u32 = 14;
 
 /// An idle thread yields this often before it starts to sleep between looks.
-const PATIENCE: u32 = 2000;
+const YIELDS_BEFORE_SLEEP: u32 = 2000;
 
 /// Whether a search is large enough to share.
 pub fn is_worth_sharing(position: Position, effort: Effort) -> bool {
@@ -57,7 +57,7 @@ impl Split {
     }
 
     /// Whether a cut-off here or above has made the work below pointless.
-    pub fn is_refuted(&self) -> bool {
+    pub fn is_cut_off(&self) -> bool {
         self.ancestry()
             .any(|split| split.cut_off.load(Ordering::Relaxed))
     }
@@ -70,7 +70,7 @@ impl Split {
         Some((candidate, state.best.narrow(self.window)))
     }
 
-    fn hand_in(&self, result: Result<Best, Stopped>) {
+    fn record_result(&self, result: Result<Best, Stopped>) {
         let mut state = lock(&self.state);
         state.running -= 1;
         state.finished += 1;
@@ -101,7 +101,12 @@ impl Team {
 
     /// Whether these moves should be offered to other threads.
     #[inline(always)]
-    pub fn wants(&self, position: Position, candidates: &Candidates, effort: Effort) -> bool {
+    pub fn should_split(
+        &self,
+        position: Position,
+        candidates: &Candidates,
+        effort: Effort,
+    ) -> bool {
         self.has_helpers && candidates.len() > 1 && is_worth_sharing(position, effort)
     }
 
@@ -124,7 +129,7 @@ impl Team {
 
 impl<K: Kernel> Searcher<'_, K> {
     /// Searches the remaining moves of a node, with any thread that is idle.
-    pub fn search_together(
+    pub fn search_in_parallel(
         &mut self,
         node: &Node,
         waiting: Candidates,
@@ -154,7 +159,7 @@ impl<K: Kernel> Searcher<'_, K> {
         lock(&team.open).retain(|open| !Arc::ptr_eq(open, &split));
         self.help(Some(&split));
         // A move may have been abandoned, for a reason that holds for this node too.
-        self.check_in()?;
+        self.check_for_stop()?;
         Ok(std::mem::take(&mut lock(&split.state).best))
     }
 
@@ -177,13 +182,13 @@ impl<K: Kernel> Searcher<'_, K> {
                 continue;
             }
             (seen, idle) = (opened, idle + 1);
-            if idle < PATIENCE {
+            if idle < YIELDS_BEFORE_SLEEP {
                 std::thread::yield_now();
                 continue;
             }
             if own.is_some() {
                 // This may be the calling thread, the only one that hears an interrupt.
-                self.report();
+                self.report_nodes();
             }
             std::thread::sleep(Duration::from_micros(100));
         }
@@ -197,10 +202,10 @@ impl<K: Kernel> Searcher<'_, K> {
         let outer = self.split.replace(Arc::clone(split));
         let result = self.kernel.enter(
             #[inline(always)]
-            || self.challenge(&split.node, candidate, window, split.effort),
+            || self.search_null_window_first(&split.node, candidate, window, split.effort),
         );
         self.split = outer;
-        split.hand_in(result);
+        split.record_result(result);
         true
     }
 }

@@ -2,7 +2,7 @@
 //! would take longer to reach than these positions take to solve.
 
 use crate::engine::memory::prefetch;
-use crate::engine::table::place;
+use crate::engine::table::slot_index;
 use crate::othello::Position;
 
 #[derive(Clone, Copy, Default)]
@@ -26,18 +26,18 @@ impl Cache {
         }
     }
 
-    /// Starts to load a position's slot, ahead of `settles`.
+    /// Starts to load a position's slot, ahead of `cutoff_bound`.
     #[inline(always)]
     pub fn prefetch(&self, position: Position) {
-        if let Some(slot) = self.slots.get(place(position, self.capacity)) {
+        if let Some(slot) = self.slots.get(slot_index(position, self.capacity)) {
             prefetch(slot);
         }
     }
 
     /// A bound that tells whether the margin is above `alpha`, if one is known.
     #[inline(always)]
-    pub fn settles(&self, position: Position, alpha: i32) -> Option<i32> {
-        let slot = self.slots.get(place(position, self.capacity))?;
+    pub fn cutoff_bound(&self, position: Position, alpha: i32) -> Option<i32> {
+        let slot = self.slots.get(slot_index(position, self.capacity))?;
         let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
         match slot.position == position {
             true if lower > alpha => Some(lower),
@@ -56,7 +56,7 @@ impl Cache {
         } else {
             (-64, bound as i8)
         };
-        self.slots[place(position, self.capacity)] = Slot {
+        self.slots[slot_index(position, self.capacity)] = Slot {
             position,
             lower,
             upper,

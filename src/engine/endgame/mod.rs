@@ -99,11 +99,11 @@ impl<K: Kernel> Endgame<K> {
         for quadrant in QUADRANTS {
             odd |= quadrant * u64::from((position.empty() & quadrant).count_ones() % 2);
         }
-        self.with_moves(Ending { position, odd }, self.kernel.moves(position), alpha)
+        self.solve_with_moves(Ending { position, odd }, self.kernel.moves(position), alpha)
     }
 
     #[inline(always)]
-    fn with_moves(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+    fn solve_with_moves(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
         let sorted = ending.position.empties() > last::MAX_EMPTIES;
         if sorted {
             self.fastest_first(ending, moves, alpha)
@@ -116,7 +116,7 @@ impl<K: Kernel> Endgame<K> {
     fn pass(&mut self, ending: Ending, alpha: i32) -> i32 {
         match self.kernel.moves(ending.position.passed()) {
             0 => ending.position.final_score(),
-            replies => -self.with_moves(ending.passed(), replies, -alpha - 1),
+            replies => -self.solve_with_moves(ending.passed(), replies, -alpha - 1),
         }
     }
 
@@ -130,7 +130,7 @@ impl<K: Kernel> Endgame<K> {
                 if moves == 0 {
                     return self.pass(ending, alpha);
                 }
-                if let Some(bound) = self.cache.settles(position, alpha) {
+                if let Some(bound) = self.cache.cutoff_bound(position, alpha) {
                     return bound;
                 }
                 if let Some(bound) = stability_bound(position, alpha) {
@@ -165,7 +165,7 @@ impl<K: Kernel> Endgame<K> {
             let cheapest = least as usize & 15;
             costs[cheapest] = i16::MAX;
             let (child, replies) = children[cheapest];
-            best = best.max(-self.with_moves(child, replies, -alpha - 1));
+            best = best.max(-self.solve_with_moves(child, replies, -alpha - 1));
             if best > alpha || left == 0 {
                 break;
             }
