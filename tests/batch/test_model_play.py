@@ -122,8 +122,8 @@ def test_the_first_files_with_policies_still_open():
     assert data.policies[data.legal_mask].tolist() == [0.125, 0.25, 0.5, 0.125, 0.25, 0.75, 0]
 
 
-def test_only_a_file_with_policies_needs_version_2(samples, tmp_path):
-    for version, data in enumerate([replace(samples, policies=None), samples], 1):
+def test_every_file_is_written_as_version_2(samples, tmp_path):
+    for data in (replace(samples, policies=None), samples):
         write_samples(tmp_path / "samples.npz", data)
         with np.load(tmp_path / "samples.npz") as archive:
-            assert f'"version": {version}'.encode() in archive["roundel.json"]
+            assert b'"version": 2' in archive["roundel.json"]

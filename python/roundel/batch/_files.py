@@ -1,8 +1,8 @@
 """Samples on disk.
 
 A file is a zip archive, as NumPy's `.npz` is. `0.npy`, `1.npy`, ... are arrays of packed rows, and
-`roundel.json` gives the version of the format and the number of those blocks. Version 2 adds
-`policies`. A file without them is still written as version 1, so that every release opens it.
+`roundel.json` gives the version of the format and the number of those blocks. Version 1 is the
+same, but never has `policies`.
 """
 
 import io
@@ -26,7 +26,8 @@ from roundel._support.files import replacing
 from roundel.batch._arrays import ACTIONS, unpack_observations
 from roundel.batch._samples import Samples, checked_chunks
 
-_VERSIONS = (1, 2)
+_VERSION = 2
+_READABLE_VERSIONS = (1, 2)
 _MANIFEST = "roundel.json"
 _BLOCK_ROWS = 65_536
 _ROW_FIELDS: list[Any] = [
@@ -61,7 +62,6 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
         raise FileNotFoundError(f"cannot write samples to {path}: its folder does not exist")
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     sizes: list[int] = []
-    version = 1
     try:
         with (
             replacing(target, partial=partial) as stream,
@@ -69,11 +69,10 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
         ):
             try:
                 for block in _blocks(chunks):
-                    version = 1 if block.policies is None else 2
                     _write_block(archive, len(sizes), block)
                     sizes.append(len(block))
             finally:
-                archive.writestr(_MANIFEST, json.dumps({"version": version, "blocks": len(sizes)}))
+                archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
     except BaseException:
         # On a full disk, the file could not be finished.
         if sizes and _is_readable(partial):
@@ -90,9 +89,9 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
     with _reading(source) as archive:
         manifest = json.loads(_read_member(archive, _MANIFEST))
         version = manifest["version"]
-        if version in _VERSIONS:
+        if version in _READABLE_VERSIONS:
             blocks = range(check_integer("blocks", manifest["blocks"], 1, sys.maxsize))
-    if version not in _VERSIONS:
+    if version not in _READABLE_VERSIONS:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
     return _read_blocks(source.resolve(), blocks)
 
