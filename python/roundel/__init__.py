@@ -56,7 +56,9 @@ _LAZY_NAMES = {
     "_circle.game": ("CircleGame",),
     "_circle.scores": ("CircleResult", "circle_markers", "circle_scores"),
     "_engine.review.judge": ("review",),
-    "_engine.review.result": ("PlayerSummary", "Review", "ReviewedMove"),
+    "_engine.review.move": ("ReviewedMove",),
+    "_engine.review.result": ("Review",),
+    "_engine.review.summary": ("PlayerSummary",),
     "_engine.search": ("Analysis", "Engine"),
     "_othello.play": ("play_game",),
     "_othello.values": (
@@ -77,7 +79,9 @@ if TYPE_CHECKING:
     from roundel._circle.game import CircleGame
     from roundel._circle.scores import CircleResult, circle_markers, circle_scores
     from roundel._engine.review.judge import review
-    from roundel._engine.review.result import PlayerSummary, Review, ReviewedMove
+    from roundel._engine.review.move import ReviewedMove
+    from roundel._engine.review.result import Review
+    from roundel._engine.review.summary import PlayerSummary
     from roundel._engine.search import Analysis, Engine
     from roundel._othello.play import play_game
     from roundel._othello.values import (

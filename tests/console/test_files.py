@@ -92,8 +92,6 @@ def test_a_file_of_several_games():
         ("load a\0b", "null"),
         ("save missing/game.txt", "No such file"),
         ("save home", "home"),
-        ("save two.txt", "two.txt holds something other than one game"),
-        ("save notes.txt", "choose another name"),
     ],
     ids=ascii,
 )
@@ -109,10 +107,12 @@ def test_a_failure_changes_nothing(line, cause):
     assert {name: Path(name).read_text() for name in os.listdir() if name != "home"} == files
 
 
-def test_saving_again_replaces_the_earlier_game_and_says_so():
-    _, replies = play("f5", "save a.txt", "d6", "save a.txt")
-    assert replies[4] == "Saved a.txt, in place of the game it held."
-    assert Path("a.txt").read_text() == "f5d6\n"
+@pytest.mark.parametrize("old", ["f5\n", "d3\nc4\n", "milk", "(;GM[2];B[f5]C[The usual])"])
+def test_save_keeps_the_file_that_it_replaces(old):
+    Path("a.txt").write_text(old)
+    _, replies = play("f5", "d6", "save a.txt", "save a.txt")
+    assert replies[3:5] == ["Saved a.txt; the old a.txt is kept as a.txt.bak.", "Saved a.txt."]
+    assert (Path("a.txt").read_text(), Path("a.txt.bak").read_text()) == ("f5d6\n", old)
 
 
 def test_a_finished_game_stays_open_until_it_is_finished_again():
@@ -139,16 +139,6 @@ def test_names_stay_with_a_loaded_game_while_it_is_the_same():
     assert "against bot-b." in replies[1]
     assert "cannot hold players" in replies[3]
     assert [next(read_games(name)).white for name in ("same.sgf", "other.sgf")] == ["bot-b", None]
-
-
-@pytest.mark.parametrize(
-    "game",
-    ["(;GM[2];B[f5]C[The usual])", "(;GM[2];B[f5](;W[d6])(;W[f6]))", "(;GM[Othello]B[f5//2];)"],
-)
-def test_save_leaves_an_annotated_game_alone(game):
-    Path("a.sgf").write_text(game)
-    assert "holds more than save would keep" in play("load a.sgf", "save a.sgf")[1][2]
-    assert Path("a.sgf").read_text() == game
 
 
 def test_load_says_what_it_leaves_out():

@@ -3,7 +3,7 @@
 import copy
 import pickle
 import random
-from itertools import islice
+from itertools import islice, pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -99,16 +99,26 @@ def test_the_losses_add_up_and_a_deciding_move_near_the_end_is_proven(seed):
         assert found.decisive.number not in boards
 
 
-def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves():
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("seed", "length", "decisive", "searched_deeper"),
+    [(2, 30, None, ()), (1, 30, 30, (30,)), (1, 12, 6, (6, 8))],
+)
+def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
+    depth, seed, length, decisive, searched_deeper
+):
     engine = Engine(threads=1)
-    found = quick_review(random_board(1, 12), depth=3, engine=engine)
-    assert found.decisive is None or found.decisive.number > 4
-    for move, following in zip(found.moves[:4], found.moves[1:], strict=False):
-        # Every search ends on an even number of empty squares.
-        analyses = engine.score_moves(found.board_before(move.number), depth=3 - move.number % 2)
-        others = [round(each.score, 1) for each in analyses if each.move != move.move]
+    found = quick_review(random_board(seed, length), depth=depth, engine=engine)
+    assert (len(found.moves), found.decisive and found.decisive.number) == (length, decisive)
+    for move, following in pairwise(found.moves):
         assert move.score == -following.best_score
-        assert move.best_score == max(move.score, *others)
+    for move in found.moves:
+        reach = depth + 4 * (move.number in searched_deeper)
+        # Every search ends on an even number of empty squares.
+        reach = max(1, reach - (move.number + reach + 1) % 2)
+        analyses = engine.score_moves(found.board_before(move.number), depth=reach)
+        others = [round(each.score, 1) for each in analyses if each.move != move.move]
+        assert move.best_score == max([move.score, *others])
 
 
 def test_a_perfect_move_is_not_blamed():

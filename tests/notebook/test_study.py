@@ -122,19 +122,13 @@ def test_a_bad_paste_changes_nothing_and_says_why(study):
     assert "a1" in scene(widget)["notice"]
 
 
-def test_saving_asks_before_it_replaces_another_game(study, tmp_path):
+def test_saving_keeps_the_file_that_it_replaces(study, tmp_path):
     write_games(path := tmp_path / "study.sgf", "c4")
-    widget = study("f5")
-
-    def save():
+    old, widget = path.read_bytes(), study("f5")
+    for notice in (f"Saved to {path}; the old {path} is kept as {path}.bak.", f"Saved to {path}."):
         press(widget, "save", name=str(path))
-        return str(*read_trees(path))
-
-    assert [save(), save()] == ["1. c4", "1. f5"]
-    click(widget, "d6")
-    assert save() == str(study(path).tree) == "1. f5 d6"
-    press(widget, "paste", text="e6")
-    assert (save(), "exists" in scene(widget)["notice"]) == ("1. f5 d6", True)
+        assert (scene(widget)["notice"], str(*read_trees(path))) == (notice, "1. f5")
+    assert [backup.read_bytes() for backup in tmp_path.glob("*.bak")] == [old]
     press(widget, "save", name=str(tmp_path / "study.doc"))
     assert scene(widget)["notice"].startswith("Sorry")
 

@@ -86,7 +86,7 @@ class CircleGame:
     def _repr_svg_(self) -> str:
         from roundel._circle.picture import draw
 
-        return draw(self)
+        return draw(self._state)
 
     # The players and the turn decide everything else. The attributes are a subclass's.
     def __getstate__(self) -> tuple[int, int, int, dict[str, Any]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from roundel._circle.game import CircleGame
+from roundel._native import CircleState
 from roundel.svg._markup import FAINT_INK, GREEN, INK, baseline, document, fitting_font, paper, text
 
 _SIDE = 400
@@ -11,10 +11,10 @@ _CENTRE = _SIDE // 2
 _MARGIN = 14
 
 
-def draw(game: CircleGame) -> str:
+def draw(game: CircleState) -> str:
     """Draw the circle with its current marker shaded. Of a large one, draw the part around it."""
-    markers = game.markers
-    digits = len(str(game.turn))
+    markers = game.markers()
+    digits = len(str(game.turn()))
     font_size = 15 if digits <= 2 else 12 if digits <= 4 else 11
     marker_radius = max(16, round(0.28 * font_size * digits) + 5)
     radius = _CENTRE - _MARGIN - marker_radius
@@ -25,7 +25,7 @@ def draw(game: CircleGame) -> str:
         x, y = _point(radius, angle)
         parts.append(_marker(x, y, marker, marker == markers[0], marker_radius, font_size))
     parts += [_clockwise_arrow(radius - marker_radius - 14), _captions(game)]
-    title = f"Circle Markers after turn {game.turn}. The current marker is {markers[0]}."
+    title = f"Circle Markers after turn {game.turn()}. The current marker is {markers[0]}."
     return document("".join(parts), _SIDE, _SIDE, _SIDE, title)
 
 
@@ -82,13 +82,13 @@ def _clockwise_arrow(radius: int) -> str:
     return f'<path d="{_arc(radius, -18, 18)}{head}" fill="none" stroke="{FAINT_INK}"/>'
 
 
-def _captions(game: CircleGame) -> str:
-    scores = game.scores
+def _captions(game: CircleState) -> str:
+    scores = game.scores()
     best = max(scores)
     leader = f"Player {scores.index(best) + 1:,} leads with {best:,}" if best else "No score yet"
-    up_next = f"Next: player {game.turn % game.players + 1:,}, marker {game.turn + 1:,}"
+    up_next = f"Next: player {game.turn() % game.players() + 1:,}, marker {game.turn() + 1:,}"
     return (
-        text(_CENTRE, _CENTRE - 14, f"Turn {game.turn:,}", font_size=20, font_weight="bold")
+        text(_CENTRE, _CENTRE - 14, f"Turn {game.turn():,}", font_size=20, font_weight="bold")
         + text(_CENTRE, _CENTRE + 12, leader, font_size=fitting_font(leader, 240, 13))
         + text(_CENTRE, _CENTRE + 32, up_next, font_size=12, fill=FAINT_INK)
     )

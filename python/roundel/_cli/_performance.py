@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from roundel._engine.review.result import PlayerSummary, Review
+from roundel._engine.review.result import Review
+from roundel._engine.review.summary import PlayerSummary
 from roundel._othello.names import sides_of
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player

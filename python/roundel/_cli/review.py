@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
         for game in games:
             review = judge_game(game)
             if arguments.save:
-                annotate.add_to_tree(review, tree := GameTree(game))
+                annotate.add_to_tree(review.moves, review.decisive, tree := GameTree(game))
                 annotated.append(tree)
             yield review
 

@@ -5,15 +5,14 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import pick_game
 from roundel._support.terminal import printable
-from roundel.records import GameRecord, RecordWarning, read_games, write_games
+from roundel.records import GameRecord, RecordWarning, read_games
 from roundel.records._formats import format_of_suffix
-from roundel.records._reading import Reader, sources_at
+from roundel.records._writing import save_games
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
@@ -22,14 +21,12 @@ _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
 def save(typed: str, board: OthelloBoard, loaded: GameRecord | None) -> str:
     """Write the game to the file that `typed` names, and return what to say."""
     path = _path("save", typed)
-    replaces = path.is_file()
-    if replaces:
-        _check_replaceable(path)
     # The names and headers of a loaded game stay with it for as long as it is the same game.
     game = loaded if loaded and GameRecord(loaded.board()) == GameRecord(board) else board
+    backups: list[str] = []
     with _collecting_warnings() as notes:
-        write_games(path, [game], format=_format(path))
-    done = f"Saved {path}{', in place of the game it held' if replaces else ''}."
+        save_games(path, [game], format=_format(path), on_backup=backups.append)
+    done = "; ".join([f"Saved {path}", *backups]) + "."
     return "\n".join(map(printable, [done, *notes]))
 
 
@@ -69,19 +66,6 @@ def _path(command: str, typed: str) -> Path:
     name = os.path.expanduser(typed)
     # A tilde that was not expanded is part of the name, and must not be expanded later.
     return Path(os.path.abspath(name) if name.startswith("~") else name)
-
-
-def _check_replaceable(path: Path) -> None:
-    """Refuse a file that is no earlier save: a collection, an annotated game or a document."""
-    try:
-        with _collecting_warnings() as notes:
-            games = list(islice(Reader(for_copying=True).games(sources_at(path)), 2))
-    except ValueError:
-        games = []
-    if len(games) != 1 and path.stat().st_size:
-        raise ValueError(f"{path} holds something other than one game: choose another name")
-    if notes:
-        raise ValueError(f"{path} holds more than save would keep: choose another name")
 
 
 def _format(path: Path) -> str:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class HoldsRecord(ABC):
-    """What is more than a game, as a tree is, and can stand for one."""
+    """An object that can be passed wherever a game is expected, such as a tree."""
 
     @abstractmethod
     def record(self) -> GameRecord:

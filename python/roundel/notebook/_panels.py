@@ -45,8 +45,8 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
     """Return the graph, and a mark and a sentence for each of the nodes that were reviewed."""
     decisive = review.decisive
     return {
-        "graph": str(graph.draw(review, _GRAPH_WIDTH, _GRAPH_HEIGHT)),
-        "summary": report.overview(review),
+        "graph": str(graph.draw(review.moves, review.decisive, _GRAPH_WIDTH, _GRAPH_HEIGHT)),
+        "summary": report.overview(review._game(), review.moves),
         "moves": [
             {
                 "id": node_id(node),

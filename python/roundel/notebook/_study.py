@@ -25,9 +25,10 @@ from roundel.notebook._assets import read_assets
 from roundel.notebook._background import Background
 from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._editor import TreeEditor, next_moves
-from roundel.records import GameNode, GameTree, read_trees, write_games
+from roundel.records import GameNode, GameTree, read_trees
 from roundel.records._given import Games, is_path
 from roundel.records._reading import parse_trees
+from roundel.records._writing import save_games
 from roundel.study import Database
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
@@ -72,7 +73,6 @@ class StudyWidget(ClickableBoard):
         self._being_scored: OthelloBoard | None = None
         self._being_reviewed: list[GameNode] = []
         self._review: Review | None = None
-        self._may_replace: tuple[Path, GameTree] | None = None
         super().__init__(size)
         self._show()
 
@@ -158,16 +158,12 @@ class StudyWidget(ClickableBoard):
 
     def _annotate(self, review: Review) -> None:
         self._editor.remember()
-        annotate.add_to_tree(review, self._editor.tree)
+        annotate.add_to_tree(review.moves, review.decisive, self._editor.tree)
 
     def _save(self, path: Path) -> str:
-        """Write the tree, but ask before replacing a file that it was not saved to."""
-        tree, allowed = self._editor.tree, self._may_replace
-        self._may_replace = path, tree
-        if path.is_file() and not (allowed and allowed[0] == path and allowed[1] is tree):
-            return f"{path.name} exists. Press Save again to replace it."
-        write_games(path, tree)
-        return f"Saved to {path}."
+        backups: list[str] = []
+        save_games(path, [self._editor.tree], on_backup=backups.append)
+        return "; ".join([f"Saved to {path}", *backups]) + "."
 
     def _show(self, notice: str = "") -> None:
         tree, node, board = self._editor.tree, self._editor.node, self._editor.board.copy()

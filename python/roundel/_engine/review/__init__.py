@@ -1,5 +1,5 @@
 """The engine's verdict on each move of a game.
 
-`judge` makes a `result`, and `blame` says which of its moves were mistakes. `report`, `graph`,
-`picture` and `annotate` show it.
+`judge` makes a `result`, which holds a verdict on each `move`. `blame` says which moves were
+mistakes, and `summary` adds them up. `report`, `graph`, `picture` and `annotate` show the moves.
 """

@@ -1,24 +1,21 @@
 """Writes a review into a game's tree."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from roundel._engine.review.blame import fault_of
+from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.report import remark
 from roundel.records import GameNode, GameTree
-
-if TYPE_CHECKING:
-    from roundel._engine.review.result import Review, ReviewedMove
 
 # The far end of an unproven line says little.
 _LONGEST_ESTIMATED_LINE = 6
 
 
-def add_to_tree(review: Review, tree: GameTree) -> None:
-    """Score the main line, which is the review's game. Comments and variations are added to."""
-    decisive = review.decisive
-    for move, node in zip(review.moves, placed_nodes(tree), strict=True):
+def add_to_tree(
+    moves: Sequence[ReviewedMove], decisive: ReviewedMove | None, tree: GameTree
+) -> None:
+    """Score the main line, which `moves` judge. Comments and variations are added to."""
+    for move, node in zip(moves, placed_nodes(tree), strict=True):
         node.score = move.score
         if fault_of(move) or move is decisive:
             text = remark(move, is_decisive=move is decisive)

@@ -1,20 +1,17 @@
 """Which moves were mistakes, and which of them decided the game."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
-from typing import TYPE_CHECKING
 
+from roundel._engine.review.move import ReviewedMove
+from roundel._native import GameRecord
+from roundel._othello.games import forfeiter
 from roundel._othello.values import Player
-
-if TYPE_CHECKING:
-    from roundel._engine.review.result import ReviewedMove
 
 # An estimate within this many discs of a draw leaves the game open.
 OPEN_GAME = 4
-# An estimate is rougher the earlier it is. To be blamed for the game, a move must lose a disc for
-# each so many moves that can follow it.
+# Early estimates are rough, so an early move must lose more to be blamed for the game: one disc for
+# every ten moves that are left. Move 20, with 40 left, must lose four.
 _MOVES_FOR_A_DISC = 10
 _MOVES_IN_A_GAME = 60
 # After this move, a suspect is searched to the end of the game, and its loss is trusted.
@@ -59,8 +56,13 @@ def last_chances(moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
     return chances
 
 
-def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+def decisive_move_of(game: GameRecord, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that `Review.decisive` describes."""
+    return None if forfeiter(game) else decisive_move(moves)
+
+
+def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+    """Return the move that decided the position on the board, whether or not a side forfeited."""
     return max(filter(_lost_enough, last_chances(moves)), key=lambda move: move.loss, default=None)
 
 

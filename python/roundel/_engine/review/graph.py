@@ -1,15 +1,10 @@
 """Draws Black's lead after each move, as a bar in the leader's colour."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from typing import TYPE_CHECKING
-
-from roundel._engine.review.report import decided, verdict
+from roundel._engine.review.move import ReviewedMove, decided, verdict
 from roundel._support.terminal import format_score
 from roundel.svg._markup import FAINT_INK, GREEN, INK, baseline, document, escape, paper, text
-
-if TYPE_CHECKING:
-    from roundel._engine.review.result import Review, ReviewedMove
 
 _LEFT, _TOP = 44, 30
 _RIGHT_MARGIN, _BOTTOM_MARGIN = 14, 30
@@ -18,12 +13,17 @@ _MARK = "#ffb020"
 _TITLE = "Black's lead after each move, in discs"
 
 
-def draw(review: Review, width: int = 620, height: int = 300) -> str:
+def draw(
+    moves: Sequence[ReviewedMove],
+    decisive: ReviewedMove | None,
+    width: int = 620,
+    height: int = 300,
+) -> str:
     """Return the graph of a review, as SVG."""
-    plot = _Plot(review.moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN)
+    plot = _Plot(moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN)
     parts = [paper(width, height), text(_LEFT, 20, _TITLE, text_anchor="start"), plot.field()]
-    parts += [plot.grid(), *map(plot.bar, review.moves)]
-    if decisive := review.decisive:
+    parts += [plot.grid(), *map(plot.bar, moves)]
+    if decisive:
         parts.append(plot.mark(decisive))
     return document("".join(parts), width, height, width, _TITLE)
 
@@ -34,7 +34,7 @@ def _rect(x: float, y: float, width: float, height: float, fill: str, tip: str =
 
 
 class _Plot:
-    def __init__(self, moves: tuple[ReviewedMove, ...], right: int, bottom: int) -> None:
+    def __init__(self, moves: Sequence[ReviewedMove], right: int, bottom: int) -> None:
         self._moves, self._right, self._bottom = moves, right, bottom
         self._middle = (_TOP + bottom) / 2
         self._step = (self._right - _LEFT) / max(len(moves), 10)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from roundel._engine.review.blame import OPEN_GAME, decisive_move, last_chances, sides_to_blame
-from roundel._engine.review.result import Review, ReviewedMove
+from roundel._engine.review.move import ReviewedMove
+from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, Engine, best_alternative, check_engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, as_record, count_empty_squares, placements
@@ -117,7 +118,8 @@ class _Judge:
                 return True
         doubtful = last_chances(moves)[:_CHANCES_TO_CHECK]
         if suspect:
-            # What it left is the score of the next alternative that was better than the game.
+            # Scores are carried back from later moves, so the suspect's score comes from the next
+            # move that had a better alternative. That move is searched further too.
             doubtful += [suspect, *[move for move in moves[suspect.number :] if move.loss][:1]]
         unchecked = {move.number for move in doubtful} - self._searched_deeper
         self._searched_deeper |= unchecked

@@ -1,21 +1,16 @@
 """Draws the position before one move of a review."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from roundel._engine.review.report import cost, verdict
+from roundel._engine.review.move import ReviewedMove, cost, verdict
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score
 from roundel.svg import _othello
 from roundel.svg._markup import document
 from roundel.svg._squares import read_highlight, read_labels
 
-if TYPE_CHECKING:
-    from roundel._engine.review.result import Review, ReviewedMove
 
-
-def draw(review: Review, move: ReviewedMove, board: OthelloBoard, size: int) -> str:
+def draw(
+    move: ReviewedMove, board: OthelloBoard, names: tuple[str | None, str | None], size: int
+) -> str:
     """Return the board with the best move in yellow, and the played one in red if it is another."""
     scores = {move.move: move.score, move.best: move.best_score}
     position = _othello.position(
@@ -26,6 +21,6 @@ def draw(review: Review, move: ReviewedMove, board: OthelloBoard, size: int) -> 
         caption=f"{move.number}. {cost(move)}",
         is_numbered=False,
     )
-    content = _othello.backdrop(_othello.check_names((review.black, review.white))) + position
+    content = _othello.backdrop(_othello.check_names(names)) + position
     title = f"Move {move.number}: {verdict(move)}."
     return document(content, _othello.WIDTH, _othello.HEIGHT, size, title)

@@ -1,20 +1,18 @@
 """A review in words and as a table, for terminals and notebooks."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Sequence
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from roundel._engine.review.blame import Fault, fault_of
+from roundel._engine.review import graph
+from roundel._engine.review.blame import Fault, decisive_move_of, fault_of
+from roundel._engine.review.move import ReviewedMove, decided, discs, verdict
+from roundel._engine.review.summary import summarize
+from roundel._native import GameRecord
 from roundel._othello.games import forfeiter
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
 from roundel._support.tables import without_mathematics
 from roundel._support.terminal import format_score, printable
 from roundel.svg._markup import escape
-
-if TYPE_CHECKING:
-    from roundel._engine.review.result import Review, ReviewedMove
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
 _TEXT_ROW = "{:>2}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
@@ -24,19 +22,6 @@ _COSTLIEST_SHOWN = 8
 _DECISIVE_ROW = ' style="background:rgba(232,69,44,.25);font-weight:bold"'
 
 
-def cost(move: ReviewedMove) -> str:
-    """Say what a move lost."""
-    played = f"{move.player}'s {move.move.notation}"
-    if move.loss:
-        return f"{played} lost {_discs(move.loss, move.exact)}"
-    return f"{played} {_was_best(move)}"
-
-
-def verdict(move: ReviewedMove) -> str:
-    """Say what a move lost, and what was better."""
-    return f"{cost(move)}; {move.best.notation} {_was_best(move)}" if move.loss else cost(move)
-
-
 def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
     """Return the comment on a move."""
     kind = f"{fault.name.title()}: " if (fault := fault_of(move)) else ""
@@ -44,61 +29,48 @@ def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
     return f"{kind}{verdict(move)}.{ending}"
 
 
-def decided(move: ReviewedMove) -> str:
-    """Return the verb for a decisive move."""
-    return "decided" if move.exact else "probably decided"
-
-
-def _was_best(move: ReviewedMove) -> str:
-    return "was best" if move.exact else "looks best"
-
-
-def _discs(count: float, exact: bool) -> str:
-    return f"{count:.0f} disc{'s' * (count != 1)}" if exact else f"about {count:.1f} discs"
-
-
-def _summary(review: Review) -> list[str]:
+def _summary(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
     """Return the verdict on the whole game, in sentences."""
-    lines = [f"Opening: {name}."] if (name := opening_name(review._game())) else []
-    if loser := forfeiter(review._game()):
+    lines = [f"Opening: {name}."] if (name := opening_name(game)) else []
+    if loser := forfeiter(game):
         lines.append(f"{loser} forfeited the game, so {loser.opponent} won.")
-    if not review.moves:
+    if not moves:
         return [*lines, "There are no moves to review."]
     if not loser:
-        lines += [_result(review), _decision(review)]
-    return [*lines, *(_performance(review, player) for player in Player)]
+        lines += [_result(game), _decision(game, moves)]
+    return [*lines, *(_performance(game, moves, player) for player in Player)]
 
 
-def overview(review: Review) -> list[str]:
+def overview(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
     """Return what decided the game, and how accurate each side was."""
-    accuracies = (f"{player} {review.summary(player).accuracy:.0%}" for player in Player)
-    return [_decision(review), f"Accuracy: {', '.join(accuracies)}."]
+    accuracies = (f"{player} {summarize(game, moves, player).accuracy:.0%}" for player in Player)
+    return [_decision(game, moves), f"Accuracy: {', '.join(accuracies)}."]
 
 
-def _result(review: Review) -> str:
-    outcome = review._game().board().outcome()
+def _result(game: GameRecord) -> str:
+    outcome = game.board().outcome()
     if outcome is None:
         return "The game is unfinished."
     verdict = f"{outcome.winner} won" if outcome.winner else "It was a draw"
     return f"{verdict}: Black {outcome.black}, White {outcome.white}."
 
 
-def _decision(review: Review) -> str:
-    if move := review.decisive:
+def _decision(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
+    if move := decisive_move_of(game, moves):
         return f"Move {move.number} {decided(move)} the game: {verdict(move)}."
-    is_proven = all(move.exact for move in review.moves)
+    is_proven = all(move.exact for move in moves)
     return f"No single move {'decided' if is_proven else 'seems to have decided'} the game."
 
 
-def _performance(review: Review, player: Player) -> str:
-    name = review.black if player is Player.BLACK else review.white
+def _performance(game: GameRecord, moves: Sequence[ReviewedMove], player: Player) -> str:
+    name = game.black if player is Player.BLACK else game.white
     who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
-    exact = all(move.exact for move in review.moves if move.player is player)
-    played = review.summary(player)
+    exact = all(move.exact for move in moves if move.player is player)
+    played = summarize(game, moves, player)
     counts = played.blunders, played.mistakes, played.inaccuracies
     faults = (_counted(count, fault) for count, fault in zip(counts, Fault, strict=True) if count)
     details = ", ".join([f"Accuracy {played.accuracy:.0%}", *faults])
-    return f"{who} gave away {_discs(played.loss, exact)}. {details}."
+    return f"{who} gave away {discs(played.loss, exact)}. {details}."
 
 
 def _counted(count: int, fault: Fault) -> str:
@@ -119,33 +91,33 @@ def _cells(move: ReviewedMove) -> tuple[str, ...]:
     )
 
 
-def as_text(review: Review) -> str:
+def as_text(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
     """Return the table, then the summary, which so stays on the screen."""
-    if not review.moves:
-        return "\n".join(_summary(review))
-    decisive = review.decisive
+    if not moves:
+        return "\n".join(_summary(game, moves))
+    decisive = decisive_move_of(game, moves)
     rows = [_TEXT_ROW.format(*_HEADINGS)]
-    for move in review.moves:
+    for move in moves:
         note = f"  <- {decided(move)} the game" if move is decisive else ""
         rows.append(_TEXT_ROW.format(*_cells(move)) + note)
     legend = "Score is Black's lead after the move, in discs."
-    return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(review)])
+    return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(game, moves)])
 
 
-def as_html(review: Review) -> str:
+def as_html(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
     """Return the summary, the graph, the costliest moves, and all the moves to unfold."""
-    words = f"<p>{'<br>'.join(map(_html_text, _summary(review)))}</p>"
-    if not review.moves:
+    words = f"<p>{'<br>'.join(map(_html_text, _summary(game, moves)))}</p>"
+    if not moves:
         return words
-    decisive = review.decisive
-    by_cost = sorted(review.moves, key=lambda move: (move is not decisive, -move.loss))
-    costliest = [move for move in review.moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
+    decisive = decisive_move_of(game, moves)
+    by_cost = sorted(moves, key=lambda move: (move is not decisive, -move.loss))
+    costliest = [move for move in moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
     return without_mathematics(
         f'{words}<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">'
-        f'<div style="max-width:100%;overflow-x:auto">{review.graph()}</div>'
+        f'<div style="max-width:100%;overflow-x:auto">{graph.draw(moves, decisive)}</div>'
         f"{_html_table(costliest, decisive) if costliest else ''}</div>"
-        f'<details><summary style="cursor:pointer">All {len(review.moves)} moves</summary>'
-        f"{_html_table(review.moves, decisive)}</details>"
+        f'<details><summary style="cursor:pointer">All {len(moves)} moves</summary>'
+        f"{_html_table(moves, decisive)}</details>"
     )
 
 

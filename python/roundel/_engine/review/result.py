@@ -1,71 +1,17 @@
 """What a review found."""
 
-from __future__ import annotations
-
-from collections import Counter
 from dataclasses import dataclass, field
 
 from roundel._engine.review import annotate, blame, graph, picture, report
-from roundel._engine.review.blame import Fault
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import as_record, forfeiter, placements
+from roundel._engine.review.move import ReviewedMove
+from roundel._engine.review.summary import PlayerSummary, summarize, total_loss
+from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.games import as_record, placements
 from roundel._othello.names import no_such_player, sides_of
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel.records import GameTree
 from roundel.svg._markup import DEFAULT_SIZE, check_size
-
-
-@dataclass(frozen=True)
-class ReviewedMove:
-    """One placed disc, beside the best move.
-
-    `number` counts placed discs from 1. `score` is what the move leaves `player`, in discs, and
-    `best_score` is what the best move would have left. `exact` says whether both are proven.
-    `line` is the best move and the play expected after it.
-    """
-
-    __module__ = "roundel"
-
-    number: int
-    player: Player
-    move: OthelloMove
-    score: float
-    best_score: float
-    exact: bool
-    line: tuple[OthelloMove, ...]
-
-    @property
-    def best(self) -> OthelloMove:
-        """The best move, which is the played one if none was better."""
-        return self.line[0]
-
-    @property
-    def loss(self) -> float:
-        """The discs that the move gave away. It is never negative."""
-        return round(self.best_score - self.score, 1)
-
-    def __repr__(self) -> str:
-        return f"<ReviewedMove {self.number}: {report.verdict(self)}>"
-
-
-@dataclass(frozen=True)
-class PlayerSummary:
-    """How well one side played.
-
-    `moves` counts those where there was a choice, and `accuracy` is the share of them that lost
-    under 2 discs: from 0 to 1, and 1 if there were none. An inaccuracy loses at least 2 discs, a
-    mistake 6 and a blunder 12, and a move counts as only the worst of these. `loss` is in discs.
-    """
-
-    __module__ = "roundel"
-
-    moves: int
-    accuracy: float
-    inaccuracies: int
-    mistakes: int
-    blunders: int
-    loss: float
 
 
 @dataclass(frozen=True)
@@ -92,25 +38,16 @@ class Review:
         is the costliest move from there on while the game was still open, unless that lost too
         little to tell. In a draw, it is the last move that let a win go. No move decides a forfeit.
         """
-        return None if forfeiter(self._game()) else blame.decisive_move(self.moves)
+        return blame.decisive_move_of(self._game(), self.moves)
 
     def loss(self, player: Player) -> float:
         """Return the discs that a player gave away in the whole game."""
-        player = _check_side(player)
-        return round(sum(move.loss for move in self.moves if move.player is player), 1)
+        return total_loss(self.moves, _check_side(player))
 
     def summary(self, player: Player | str) -> PlayerSummary:
         """Return the accuracy and the faults of a side, or of the player of this name."""
         side = self._side_named(player) if isinstance(player, str) else _check_side(player)
-        choices = [
-            move
-            for move, (board, _) in zip(self.moves, placements(self._game().board()), strict=True)
-            if move.player is side and len(board.legal_squares(side)) > 1
-        ]
-        faults = Counter(map(blame.fault_of, choices))
-        counts = faults[Fault.INACCURACY], faults[Fault.MISTAKE], faults[Fault.BLUNDER]
-        accuracy = faults[None] / len(choices) if choices else 1.0
-        return PlayerSummary(len(choices), accuracy, *counts, self.loss(side))
+        return summarize(self._game(), self.moves, side)
 
     def board_before(self, number: int) -> OthelloBoard:
         """Return a new board on which the move with this number is about to be played."""
@@ -120,20 +57,22 @@ class Review:
     def picture(self, number: int, *, size: int = DEFAULT_SIZE) -> str:
         """Return an SVG of the board before a move, with its score and that of a better move."""
         board = self.board_before(number)
-        return picture.draw(self, self.moves[number - 1], board, check_size(size))
+        return picture.draw(
+            self.moves[number - 1], board, (self.black, self.white), check_size(size)
+        )
 
     def graph(self) -> str:
         """Return an SVG of Black's lead after each move. It shows itself in a notebook."""
-        return graph.draw(self)
+        return graph.draw(self.moves, self.decisive)
 
     def to_tree(self) -> GameTree:
         """Return the game with its scores, and a comment and a better line for each fault."""
         tree = GameTree(self._game())
-        annotate.add_to_tree(self, tree)
+        annotate.add_to_tree(self.moves, self.decisive, tree)
         return tree
 
     def __str__(self) -> str:
-        return report.as_text(self)
+        return report.as_text(self._game(), self.moves)
 
     def __repr__(self) -> str:
         verdict = ""
@@ -142,7 +81,7 @@ class Review:
         return f"<Review of {len(self.moves)} moves{verdict}>"
 
     def _repr_html_(self) -> str:
-        return report.as_html(self)
+        return report.as_html(self._game(), self.moves)
 
     def _game(self) -> GameRecord:
         """Return the record, which a review from the first release lacks."""
