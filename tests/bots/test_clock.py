@@ -7,7 +7,6 @@ import math
 import pytest
 
 from roundel import OthelloBoard, play_game
-from roundel._othello.clock import TimeLeft
 from roundel.bots import EngineBot, GreedyBot, MctsBot
 from roundel.controller import OthelloController
 from tests.support.arena import play
@@ -43,16 +42,16 @@ def test_a_bot_that_asks_gets_the_time_however_it_is_written():
 
 
 @pytest.mark.parametrize(
-    ("time_left", "seconds"),
+    ("time_left", "for_game", "seconds"),
     [
-        (math.inf, 0.5),
-        (3.2, 0.095),
-        (0, 0.001),
-        (TimeLeft(math.inf, for_move=10), 0.5),
-        (TimeLeft(320, for_move=0.1), 0.065),
+        (math.inf, None, 0.5),
+        (3.2, None, 0.095),
+        (0, None, 0.001),
+        (10, math.inf, 0.5),
+        (0.1, 320, 0.065),
     ],
 )
-def test_the_engine_shares_out_only_the_games_clock(monkeypatch, time_left, seconds):
+def test_the_engine_shares_out_only_the_games_clock(monkeypatch, time_left, for_game, seconds):
     limits = []
 
     def spy(engine, board, depth, time, seed):
@@ -60,8 +59,17 @@ def test_the_engine_shares_out_only_the_games_clock(monkeypatch, time_left, seco
         return board.get_possible_moves()[0]
 
     monkeypatch.setattr("roundel.bots._engine.play_move", spy)
-    EngineBot()(OthelloBoard(), time_left)
+    EngineBot()(OthelloBoard(), time_left, game_time_left=for_game)
     assert limits == [pytest.approx(seconds)]
+
+
+def test_a_tournament_tells_both_times_as_plain_numbers():
+    def bot(board, game_time_left, time_left):
+        print(type(time_left).__name__, time_left, game_time_left)
+        return GreedyBot()(board)
+
+    result = play({"a": bot, "b": GreedyBot()}, time_per_game=600, time_per_move=30)
+    assert result.prints["a"][0].startswith("float 30.0 600.0\n")
 
 
 def test_bots_that_would_think_for_hours_finish_within_the_clock():

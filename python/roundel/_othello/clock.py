@@ -1,9 +1,9 @@
 """Playing a whole game within a clock."""
 
 import math
-from collections.abc import Callable
 from contextlib import suppress
 from inspect import signature
+from typing import NamedTuple, Protocol
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
@@ -15,50 +15,60 @@ _SPARE_MOVES = 2
 # Stopping a search and handing over its move take time too.
 _OVERHEAD = 0.005
 _LEAST = 0.001
-# A limit for one move cannot be saved up, but a busy machine needs some of it.
+# A move stops well short of its own limit, in case the machine is busy.
 _SHARE_OF_A_MOVES_LIMIT = 0.7
 
 
-class TimeLeft(float):
-    """The seconds that a bot may use now, where there is a limit for the move as well as the game.
+class Clock(NamedTuple):
+    """The seconds that a bot has for the rest of the game, and the most for this move."""
 
-    A built-in bot shares out only the time that is left for the game.
-    """
-
-    for_game: float
-
-    def __new__(cls, for_game: float, for_move: float = math.inf) -> "TimeLeft":
-        time_left = super().__new__(cls, min(for_game, for_move))
-        time_left.for_game = for_game
-        return time_left
+    for_game: float = math.inf
+    for_move: float = math.inf
 
 
-def time_for_game(time_left: float) -> float:
-    """Return the seconds that must last for the rest of the game."""
-    return time_left.for_game if isinstance(time_left, TimeLeft) else time_left
+class ClockedBot(Protocol):
+    """What `with_clock` returns. Its times are those of a `Clock`."""
+
+    def __call__(
+        self, board: OthelloBoard, for_game: float, for_move: float = math.inf, /
+    ) -> MoveLike: ...
 
 
-def seconds_for_move(board: OthelloBoard, time_left: float) -> float:
+def seconds_for_move(board: OthelloBoard, for_game: float, for_move: float = math.inf) -> float:
     """Return the share of a player's remaining seconds for this move. It is never zero."""
     moves = (count_empty_squares(board) + 1) // 2 + _SPARE_MOVES
-    share = min(time_for_game(time_left) / moves, time_left * _SHARE_OF_A_MOVES_LIMIT)
-    return max(share - _OVERHEAD, _LEAST)
+    return max(min(for_game / moves, for_move * _SHARE_OF_A_MOVES_LIMIT) - _OVERHEAD, _LEAST)
 
 
-def limit_for_move(board: OthelloBoard, time_left: float, own_limit: float | None) -> float | None:
+def limit_for_move(board: OthelloBoard, clock: Clock, own_limit: float | None) -> float | None:
     """Return the shorter of a bot's own limit and its share of the clock, or None with neither."""
-    seconds = min(own_limit or math.inf, seconds_for_move(board, time_left))
+    seconds = min(own_limit or math.inf, seconds_for_move(board, *clock))
     return seconds if seconds <= MAX_SECONDS else None
 
 
-def with_clock(bot: Bot) -> Callable[[OthelloBoard, float], MoveLike]:
-    """Return the bot as a function of a board and the time left, even if it takes only a board."""
-    # A built-in function may have no signature, and a decorator may hide the parameter.
+def with_clock(bot: Bot) -> ClockedBot:
+    """Return a function that calls the bot with those times that it has parameters for."""
+    by_position, by_name = _times_wanted(bot)
+    if not by_position and not by_name:
+        return lambda board, *_: bot(board)
+
+    def timed(board: OthelloBoard, for_game: float, for_move: float = math.inf, /) -> MoveLike:
+        times = {"time_left": min(for_game, for_move), "game_time_left": for_game}
+        return bot(board, *map(times.get, by_position), **{name: times[name] for name in by_name})
+
+    return timed
+
+
+def _times_wanted(bot: Bot) -> tuple[list[str], list[str]]:
+    """Return the names of the times that a bot takes only by position, and of the others."""
+    # A built-in function may have no signature, and a decorator may hide the parameters.
     with suppress(TypeError, ValueError):
-        parameter = signature(bot).parameters.get("time_left")
-        if parameter and parameter.kind is parameter.POSITIONAL_ONLY:
-            return bot
-        if parameter and "time_left" not in getattr(bot, "keywords", ()):
-            signature(bot, follow_wrapped=False).bind(None, time_left=math.inf)
-            return lambda board, time_left: bot(board, time_left=time_left)
-    return lambda board, _: bot(board)
+        # A `functools.partial` may have set one already.
+        names = {"time_left", "game_time_left"}.difference(getattr(bot, "keywords", ()))
+        wanted = [each for each in signature(bot).parameters.values() if each.name in names]
+        by_position = [each.name for each in wanted if each.kind is each.POSITIONAL_ONLY]
+        by_name = [each.name for each in wanted if each.name not in by_position]
+        if wanted:
+            signature(bot, follow_wrapped=False).bind(None, *by_position, **dict.fromkeys(by_name))
+        return by_position, by_name
+    return [], []

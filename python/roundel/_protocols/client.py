@@ -9,6 +9,7 @@ import weakref
 from contextlib import suppress
 
 from roundel._native import OthelloBoard
+from roundel._othello.clock import Clock
 from roundel._protocols.child import Child, describe_exit
 
 DEFAULT_TIMEOUT = 60.0
@@ -48,7 +49,7 @@ class Client:
         """Make the engine ready to play."""
         raise NotImplementedError
 
-    def ask(self, board: OthelloBoard, time_left: float) -> str:
+    def ask(self, board: OthelloBoard, clock: Clock) -> str:
         """Return the engine's move for a board, as it wrote it."""
         raise NotImplementedError
 
@@ -88,6 +89,6 @@ class Client:
             self.kill()
 
 
-def whole_seconds(time_left: float) -> int:
+def whole_seconds(clock: Clock) -> int:
     """Return the time to tell an engine of."""
-    return int(time_left * _SHARE_OF_THE_CLOCK)
+    return int(min(clock) * _SHARE_OF_THE_CLOCK)

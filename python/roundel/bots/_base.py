@@ -6,6 +6,7 @@ import random
 from typing import Any, cast
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import Clock
 from roundel._othello.types import Bot
 from roundel._support.checks import check_board, check_pickle_version, check_seed, check_time_left
 
@@ -24,20 +25,27 @@ class BuiltInBot:
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._stream = None if seed is None else random.Random(seed)
 
-    def __call__(self, board: OthelloBoard, time_left: float = math.inf) -> OthelloMove:
+    def __call__(
+        self,
+        board: OthelloBoard,
+        time_left: float = math.inf,
+        *,
+        game_time_left: float | None = None,
+    ) -> OthelloMove:
         """Return a move for the side to move, and leave the board as it is.
 
-        `time_left` is the seconds that it has for the rest of the game.
+        `time_left` is the seconds that it may use now. They must last for the rest of the game,
+        unless `game_time_left` says how long the game's own clock has to run.
         """
-        check_time_left(time_left)
+        clock = Clock(time_left if game_time_left is None else game_time_left, time_left)
+        for seconds in clock:
+            check_time_left(seconds)
         moves = check_board(board).get_possible_moves()
         if not moves:
             raise ValueError("the game is finished, so there is no move to choose")
-        return moves[0] if moves[0].is_pass else self._choose(board, moves, time_left)
+        return moves[0] if moves[0].is_pass else self._choose(board, moves, clock)
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         raise NotImplementedError
 
     def _random(self) -> random.Random:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
-from roundel._othello.clock import limit_for_move
+from roundel._othello.clock import Clock, limit_for_move
 from roundel._othello.games import count_empty_squares
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
@@ -73,9 +73,7 @@ class EngineBot(BuiltInBot):
         super().__setstate__(state)
         self._helper = Engine(threads=self._settings.get("threads", 1), hash_mb=_HASH_MB)
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         if len(moves) == 1:
             return moves[0]
         depth, time = self._settings.get("depth"), self._settings.get("time")
@@ -83,11 +81,11 @@ class EngineBot(BuiltInBot):
             empty = count_empty_squares(board)
             depth = empty if empty <= level.endgame else level.depth
             if level.temperature:
-                time = limit_for_move(board, time_left, time)
+                time = limit_for_move(board, clock, time)
                 return self._choose_by_chance(board, level, depth, time)
         elif not depth and not time:
             time = _FULL_STRENGTH_SECONDS
-        time = limit_for_move(board, time_left, time)
+        time = limit_for_move(board, clock, time)
         seed = self._stream.getrandbits(64) if self._stream else None
         return play_move(self._helper, board, depth=depth, time=time, seed=seed)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import time_for_game
+from roundel._othello.clock import Clock
 from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp.client import GtpClient
 from roundel._protocols.nboard.client import NBoardClient
@@ -67,14 +67,11 @@ class _ExternalBot(BuiltInBot):
             raise
         return engine
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         engine = self._take_engine()
         try:
             # Told of a limit for each move, an engine would use it all, whatever its level.
-            has_clock = time_for_game(time_left) < math.inf
-            answer = engine.ask(board, time_left if has_clock else math.inf)
+            answer = engine.ask(board, clock if clock.for_game < math.inf else Clock())
             with suppress(ValueError):
                 if (move := read_move(answer)) in moves:
                     self._helper = engine

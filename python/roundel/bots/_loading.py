@@ -53,9 +53,17 @@ class LoadedBot:
             self._bot = file.load()
         self._timed = with_clock(self._bot)
 
-    def __call__(self, board: OthelloBoard, time_left: float = math.inf) -> MoveLike:
+    def __call__(
+        self,
+        board: OthelloBoard,
+        time_left: float = math.inf,
+        *,
+        game_time_left: float | None = None,
+    ) -> MoveLike:
         with self._at_home():
-            return self._timed(board, time_left)
+            return self._timed(
+                board, time_left if game_time_left is None else game_time_left, time_left
+            )
 
     def __enter__(self) -> "LoadedBot":
         if isinstance(self._bot, AbstractContextManager):

@@ -1,7 +1,7 @@
 """The bot that searches by playing random games."""
 
 from roundel._native import MAX_PLAYOUTS, OthelloBoard, OthelloMove, mcts_move
-from roundel._othello.clock import limit_for_move
+from roundel._othello.clock import Clock, limit_for_move
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
@@ -26,10 +26,8 @@ class MctsBot(BuiltInBot):
             time = check_seconds("time", time)
         super().__init__(playouts=playouts, time=time, seed=seed)
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         time = self._settings.get("time")
         playouts = self._settings.get("playouts", MAX_PLAYOUTS if time else _DEFAULT_PLAYOUTS)
-        time = limit_for_move(board, time_left, time)
+        time = limit_for_move(board, clock, time)
         return mcts_move(board, playouts, time, self._random().getrandbits(64))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import Clock
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:
@@ -28,9 +29,7 @@ class ModelBot(BuiltInBot):
         simulations = check_simulations(simulations, 1)
         super().__init__(model=check_model(model), simulations=simulations, seed=seed)
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         from roundel.batch import to_observation, tree_search
 
         if len(moves) == 1:

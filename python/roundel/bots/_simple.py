@@ -1,6 +1,7 @@
 """Bots that do not look ahead."""
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import Clock
 from roundel.bots._base import BuiltInBot
 
 
@@ -12,9 +13,7 @@ class RandomBot(BuiltInBot):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(seed=seed)
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         return self._random().choice(moves)
 
 
@@ -26,7 +25,5 @@ class GreedyBot(BuiltInBot):
     def __init__(self) -> None:
         super().__init__()
 
-    def _choose(
-        self, board: OthelloBoard, moves: list[OthelloMove], time_left: float
-    ) -> OthelloMove:
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         return max(moves, key=lambda move: len(board.flips(move)))

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import Clock
 from roundel._protocols.client import Client, whole_seconds
 from roundel._protocols.notation import read_move
 
@@ -17,7 +18,7 @@ class GtpClient(Client):
     def greet(self) -> None:
         self._command("boardsize 8")
 
-    def ask(self, board: OthelloBoard, time_left: float) -> str:
+    def ask(self, board: OthelloBoard, clock: Clock) -> str:
         if board.root() != OthelloBoard():
             raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
         history, known = board.get_move_history(), self._moves
@@ -28,8 +29,8 @@ class GtpClient(Client):
             # Some engines must be told of a pass. Others have made it already, and refuse it.
             self._command(f"play {_colour(ply)} {move.notation}", may_be_refused=move.is_pass)
         colour = _colour(len(history))
-        if time_left < math.inf:
-            seconds = whole_seconds(time_left)
+        if clock.for_game < math.inf:
+            seconds = whole_seconds(clock)
             if not known:
                 # Here, 0 would mean that there is no limit.
                 self._command(f"time_settings {seconds or 1} 0 0", may_be_refused=True)

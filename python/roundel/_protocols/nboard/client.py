@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from roundel._native import OthelloBoard
-from roundel._othello.clock import seconds_for_move
+from roundel._othello.clock import Clock, seconds_for_move
 from roundel._protocols.client import Client, whole_seconds
 from roundel._protocols.notation import ggf
 
@@ -25,13 +25,13 @@ class NBoardClient(Client):
         self.send(f"set depth {self._depth}")
         self._ping()
 
-    def ask(self, board: OthelloBoard, time_left: float) -> str:
-        if time_left == math.inf:
+    def ask(self, board: OthelloBoard, clock: Clock) -> str:
+        if clock.for_game == math.inf:
             self.send(f"set game {ggf(board)}")
             return self._search(self._depth)
         # Most engines heed only the depth, so it is raised for as long as there is time.
-        start, seconds = time.monotonic(), seconds_for_move(board, time_left)
-        self.send(f"set game {ggf(board, whole_seconds(time_left) or 1)}")
+        start, seconds = time.monotonic(), seconds_for_move(board, *clock)
+        self.send(f"set game {ggf(board, whole_seconds(clock) or 1)}")
         answer = self._search(1)
         try:
             for depth in range(2, self._depth + 1):

@@ -30,7 +30,7 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
-from roundel._othello.clock import TimeLeft, with_clock
+from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
 from roundel._tournament.isolation.memory import limit_memory
@@ -202,7 +202,7 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
         for index in new_moves:
             board.apply_move(index)
         start = time.perf_counter()
-        answer = timed(board.copy(), TimeLeft(*times))
+        answer = timed(board.copy(), *times)
         seconds = time.perf_counter() - start
         try:
             board.apply_move(answer)
