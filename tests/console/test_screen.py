@@ -80,3 +80,14 @@ def test_a_students_bot_can_be_played_against(tmp_path):
     assert (done.returncode, (tmp_path / "game.txt").read_text().strip()) == (0, "f5f6")
     done = run_roundel("--black", "bad.py", cwd=tmp_path)
     assert (done.returncode, "the bot failed: ZeroDivisionError" in done.stderr) == (1, True)
+
+
+def test_a_game_outlives_its_bot(tmp_path):
+    bot = "def bot(board):\n    return {'f5': 'd6'}[board.to_transcript()]\n"
+    commands = "f5\nc3\nd3\nsave game.txt\n"
+    done = run_roundel(
+        "--white", "bad.py", stdin=commands, cwd=write_files(tmp_path, {"bad.py": bot})
+    )
+    assert "White's bot failed. The moves so far: f5d6c3\n" in done.stdout
+    assert (done.returncode, "KeyError: 'f5d6c3'" in done.stderr) == (1, True)
+    assert (tmp_path / "game.txt").read_text().strip() == "f5d6c3d3"

@@ -5,13 +5,14 @@ from contextlib import AbstractContextManager, ExitStack
 
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import with_clock
+from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot, TimedBot
 from roundel.bots._files import BotFile
 from roundel.bots._loading import LoadedBot
 
 
 def start_bot(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
-    """Return a bot that either plays a possible move or raises ValueError."""
+    """Return a bot that either plays a possible move or raises `BotFailed`."""
     try:
         bot = LoadedBot(chosen) if isinstance(chosen, BotFile) else chosen
         if isinstance(bot, AbstractContextManager):
@@ -27,7 +28,7 @@ def start_bot(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
             board.after(move)
         except (Exception, SystemExit) as error:
             traceback.print_exc()
-            raise ValueError(f"the bot failed: {error!r}") from None
+            raise BotFailed(f"the bot failed: {error!r}", board) from None
         return move
 
     return checked

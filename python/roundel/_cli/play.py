@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from typing import TextIO, cast
 
 from roundel._cli._arguments import add_encoding
+from roundel._native import OthelloBoard
+from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
 from roundel._support.encodings import decode_lines
 from roundel._support.streams import CHUNK
@@ -50,8 +52,23 @@ def run(arguments: argparse.Namespace) -> None:
     engine = _engine_bot(arguments) if has_engine else None
     stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
     with ExitStack() as stack:
-        black, white = (_player(side, name, engine, stack) for side, name in players.items())
-        OthelloController(stdin, sys.stdout, black=black, white=white).run()
+        _play({side: _player(side, name, engine, stack) for side, name in players.items()}, stdin)
+
+
+def _play(
+    bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard | None = None
+) -> None:
+    """Run the console. If a bot fails, the person takes over its side, and can save the game."""
+    try:
+        OthelloController(stdin, sys.stdout, board=board, **bots).run()
+        return
+    except BotFailed as error:
+        failure = error
+    side, moves = failure.board.current_player, failure.board.to_transcript() or "none"
+    print(f"{side}'s bot failed. The moves so far: {moves}")
+    print(f"You can play on for {side}, or save the game.")
+    _play(bots | {side.name.lower(): None}, stdin, failure.board)
+    raise failure
 
 
 def _player(side: str, name: str, engine: Bot | None, stack: ExitStack) -> Bot | None:

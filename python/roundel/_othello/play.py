@@ -10,6 +10,14 @@ from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 
 
+class BotFailed(ValueError):
+    """A command's bot gave no possible move for `board`."""
+
+    def __init__(self, message: str, board: OthelloBoard) -> None:
+        super().__init__(message)
+        self.board = board
+
+
 def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> OthelloBoard:
     """Play a game to its end, and return the finished board.
 
