@@ -54,6 +54,8 @@ def test_files_folders_and_built_in_bots_play(classroom):
         ("random greedy --save games.doc", 2, "games.doc"),
         ("random greedy --log one/bot.py", 2, "--log"),
         ("random greedy --save a.txt --openings a.txt", 2, "different files"),
+        ("random greedy --save one/a.txt --openings one", 2, "among the --openings"),
+        ("random greedy --log one/a.txt --openings one/*.txt", 2, "among the --openings"),
         ("random greedy --save absent/games.pgn", 1, "cannot write"),
         ("random greedy --standings grades.xlsx", 2, ".csv or .html"),
         ("random greedy --standings a.csv --save a.csv", 2, "different files"),
@@ -69,11 +71,24 @@ def test_mistakes_are_refused_before_any_game(classroom, arguments, status, word
     assert words in done.stderr
 
 
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_old_outputs_are_kept_unless_forced(tmp_path, force):
+    outputs = {"--save": "games.pgn", "--log": "log.txt", "--standings": "grades.csv"}
+    write_files(tmp_path, dict.fromkeys(outputs.values(), "old"))
+    options = [f"{option}={name}" for option, name in outputs.items()]
+    done = run_roundel("tournament", "random", "greedy", *options, *force, cwd=tmp_path)
+    kept = {path.stem: path.read_text() for path in tmp_path.glob("*.bak")}
+    assert (done.returncode, kept) == (0, {} if force else dict.fromkeys(outputs.values(), "old"))
+    assert "old" not in [(tmp_path / name).read_text() for name in outputs.values()]
+
+
 @posix_only
-def test_ctrl_c_saves_and_shows_the_finished_games(tmp_path):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_saves_and_shows_the_finished_games(tmp_path, stop):
+    stop = getattr(signal, stop)
     (tmp_path / "slow.py").write_text(
         "import time\ndef bot(board):\n    if board.current_player == -1:\n"
-        "        open('asleep', 'w').close()\n        time.sleep(600)\n"
+        f"        open({str(tmp_path / 'asleep')!r}, 'w').close()\n        time.sleep(600)\n"
         "    return board.get_possible_moves()[0]\n"
     )
     arguments = ["slow.py", "random", "--workers=1", "--time-per-move=600", "--save=games.ggf"]
@@ -82,12 +97,12 @@ def test_ctrl_c_saves_and_shows_the_finished_games(tmp_path):
         cwd=tmp_path,
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     ) as command:
         wait_until((tmp_path / "asleep").exists)
-        command.send_signal(signal.SIGINT)
+        command.send_signal(stop)
         assert "Cut short after 1 of 2 games" in command.communicate(timeout=60)[0]
-    assert command.returncode == 130
+    assert command.returncode == 128 + stop
     assert len(list(read_games(tmp_path / "games.ggf"))) == 1
 
 

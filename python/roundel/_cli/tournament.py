@@ -3,20 +3,22 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from fnmatch import fnmatch
 from pathlib import Path
 
 from roundel._cli._arguments import whole_number
 from roundel._cli._entries import read_entries
+from roundel._cli._outputs import add_force, check_outputs, output_path
 from roundel._support.checks import check_integer, check_seconds, check_seed
-from roundel._support.files import check_writable, replacing
+from roundel._support.files import replacing
 from roundel._support.terminal import printable
 from roundel._tournament.gradebook import writer_for
 from roundel._tournament.results import TournamentResult
 from roundel._tournament.run import MAX_MEMORY_MB, MAX_WORKERS, check_games, tournament
 from roundel.bots._names import FORMS
-from roundel.records import write_games
-from roundel.records._formats import format_of_suffix
+from roundel.records._writing import files_written, save_games
 
 _TIME_PER_MOVE = 10
 
@@ -36,8 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--openings", default="balanced", help="balanced (the default), none, or files of games")
     add("--seed", type=int, metavar="N", help="repeat the openings and the bots' random numbers")
     add("--workers", type=int, metavar="N", help="games at a time (default: one for each core)")
-    add("--save", type=Path, metavar="FILE", help="write the games, as the suffix says")
-    add("--log", type=Path, metavar="FILE", help="write the tracebacks, and what the bots printed")
+    add("--save", type=output_path, metavar="FILE", help="write the games, as the suffix says")
+    add(
+        "--log",
+        type=output_path,
+        metavar="FILE",
+        help="write the tracebacks, and what the bots printed",
+    )
     add(
         "--against",
         nargs="+",
@@ -50,12 +57,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--memory-mb", type=whole_number(1, MAX_MEMORY_MB), metavar="N", help="each bot's memory")
     add(
         "--standings",
-        type=Path,
+        type=output_path,
         action="append",
         default=[],
         metavar="FILE",
         help="write the standings as .csv, or as .html with the games; may be repeated",
     )
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -68,8 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
         _check_usage(arguments, len(bots), len(opponents))
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
-    for path in _outputs(arguments):
-        check_writable(path)
+    check_outputs(_outputs(arguments))
     result = tournament(
         bots,
         against=opponents or None,
@@ -84,13 +91,8 @@ def run(arguments: argparse.Namespace) -> None:
         progress=sys.stderr.isatty(),
     )
     try:
-        if arguments.log and result.games:
-            with replacing(arguments.log) as log:
-                log.write("".join(_log(result)).encode(errors="backslashreplace"))
-        if arguments.save and result.games:
-            write_games(arguments.save, result.games)
-        for path in arguments.standings if result.games else ():
-            result.write_standings(path)
+        if result.games:
+            _save(result, arguments)
     finally:
         print(f"{result}\n\nSeed: {result.seed}")
     if result.interrupted:
@@ -99,8 +101,28 @@ def run(arguments: argparse.Namespace) -> None:
         raise OSError(f"{result.unplayed} games could not be played")
 
 
+def _save(result: TournamentResult, arguments: argparse.Namespace) -> None:
+    """Write every output that can be written, and then raise for any that could not."""
+
+    def write(path: Path, text_of: Callable[[TournamentResult], str]) -> None:
+        with replacing(path, on_backup=arguments.on_backup) as file:
+            file.write(text_of(result).encode(errors="backslashreplace"))
+
+    # The stack calls these in reverse, so the slow pages come last.
+    with ExitStack() as outputs:
+        for path in reversed(arguments.standings):
+            outputs.callback(write, path, writer_for(path))
+        if arguments.log:
+            outputs.callback(write, arguments.log, lambda result: "".join(_log(result)))
+        if arguments.save:
+            outputs.callback(
+                save_games, arguments.save, result.games, on_backup=arguments.on_backup
+            )
+
+
 def _outputs(arguments: argparse.Namespace) -> list[Path]:
-    return list(filter(None, (arguments.save, arguments.log, *arguments.standings)))
+    games = files_written(arguments.save) if arguments.save else []
+    return list(filter(None, (*games, arguments.log, *arguments.standings)))
 
 
 def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> None:
@@ -114,16 +136,21 @@ def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> No
         check_seed("--seed", arguments.seed)
     if arguments.workers is not None:
         check_integer("--workers", arguments.workers, 1, MAX_WORKERS)
-    if arguments.save:
-        format_of_suffix(arguments.save)
     for path in arguments.standings:
         writer_for(path)
     # `--log *.py` would write over somebody's bot.
     if arguments.log and arguments.log.suffix.lower() in (".py", ".ipynb"):
         raise ValueError(f"--log needs a file for the log, not {arguments.log}")
-    outputs = [os.path.realpath(path) for path in _outputs(arguments)]
-    if len({*outputs, os.path.realpath(arguments.openings)}) <= len(outputs):
-        raise ValueError("--save, --log, --standings and --openings must be different files")
+    for path in _outputs(arguments):
+        if arguments.openings not in ("balanced", "none") and _is_among(path, arguments.openings):
+            raise ValueError(f"{path} is among the --openings: they must be different files")
+
+
+def _is_among(path: Path, inputs: str) -> bool:
+    """Return whether a file, a folder or a pattern takes in this path, or will once it exists."""
+    inputs = os.path.realpath(os.path.expanduser(inputs))
+    places = map(str, (path.resolve(), *path.resolve().parents))
+    return any(place == inputs or fnmatch(place, inputs) for place in places)
 
 
 def _log(result: TournamentResult) -> Iterator[str]:
