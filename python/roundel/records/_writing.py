@@ -67,7 +67,14 @@ def files_written(file: Path, format: str | None = None) -> list[Path]:
         return [file]
     if is_stream(file):
         raise ValueError(f"{file} must be an ordinary file, as WTHOR has its names beside it")
-    return [file, *(path for kind in ("jou", "trn") for path in wthor.NameTable(file, kind).paths)]
+    tables = (wthor.NameTable(file, suffix) for suffix in ("jou", "trn"))
+    return [file, *(path for table in tables for path in _distinct(table.paths))]
+
+
+def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
+    """Return one path for each file: a relative one, as it was typed, if there is one."""
+    absolute_first = sorted(paths, key=Path.is_absolute, reverse=True)
+    return {os.path.realpath(path): path for path in absolute_first}.values()
 
 
 def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | Problem) -> int:
@@ -123,7 +130,7 @@ def _write_wthor(
         count = _for_each(path, games, lambda game: writer.add(as_record(game), losses))
         writer.finish(stream, losses)
     for table in (writer.players, writer.events):
-        for table_path in table.paths:
+        for table_path in _distinct(table.paths):
             with replacing(table_path, on_backup=on_backup) as table_stream:
                 table_stream.write(table.to_bytes())
     return count
