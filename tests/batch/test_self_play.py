@@ -133,7 +133,7 @@ def test_asking_for_scores_does_not_change_the_games():
 
 def assert_workers_end():
     for thread in threading.enumerate():
-        if thread.name.startswith("roundel-self-play"):
+        if thread.name.startswith("roundel-batch"):
             thread.join(20)
             assert not thread.is_alive()
 

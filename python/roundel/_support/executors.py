@@ -1,11 +1,6 @@
 """Running work on an executor that the caller brings."""
 
-import threading
-from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-
-_exit_callbacks: set[Callable[[], object]] = set()
 
 
 def check_executor(executor: object) -> Executor | None:
@@ -20,22 +15,21 @@ def check_executor(executor: object) -> Executor | None:
     return executor
 
 
-@contextmanager
-def stopping_at_exit(executor: Executor, stop: Callable[[], object]) -> Iterator[None]:
-    """Call `stop` if Python exits during the block, and would wait for this executor's tasks."""
-    if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
-        _exit_callbacks.add(stop)
+def is_exit_waiting_for(executor: Executor) -> bool:
+    """Return whether Python is exiting, and waits for this executor's tasks.
+
+    It does that before it runs `atexit`. From then on every pool refuses tasks, even a new one.
+    """
+    for kind in (ThreadPoolExecutor, ProcessPoolExecutor):
+        if isinstance(executor, kind) and _refuses_tasks(executor):
+            with kind(1) as new:
+                return _refuses_tasks(new)
+    return False
+
+
+def _refuses_tasks(executor: Executor) -> bool:
     try:
-        yield
-    finally:
-        _exit_callbacks.discard(stop)
-
-
-def _stop_all() -> None:
-    for stop in _exit_callbacks.copy():
-        stop()
-
-
-# Python waits for a pool's tasks before it runs `atexit`. The pools use this earlier hook, and as
-# ours is registered after theirs, it runs first.
-threading._register_atexit(_stop_all)  # type: ignore[attr-defined]
+        executor.submit(int)
+    except RuntimeError:
+        return True
+    return False

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from roundel._support.executors import stopping_at_exit
+from roundel._support.executors import is_exit_waiting_for
 from roundel._tournament.isolation.packing import Entrant
 from roundel._tournament.referee import Fixture, PlayedGame, Referee, Rules, Stopped
 
@@ -75,35 +75,26 @@ def play_on(
     """Play the games as tasks of an executor. A task that fails is sent again."""
     stop_file = Path(tempfile.gettempdir(), f"roundel-stop-{uuid.uuid4().hex}")
     running: dict[Future[list[PlayedGame]], _Task] = {}
-    # None means that Python is exiting, and that this thread should end without a word.
-    finished: queue.SimpleQueue[Future[list[PlayedGame]] | None] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[Future[list[PlayedGame]]] = queue.SimpleQueue()
 
     def submit(task: _Task) -> None:
         future = executor.submit(task)
         running[future] = task
         future.add_done_callback(finished.put)
 
-    caller = threading.current_thread()
-
-    def end_if_daemon() -> None:
-        if caller.daemon:
-            finished.put(None)
-
     try:
-        with stopping_at_exit(executor, end_if_daemon):
-            for games in _split(fixtures):
-                pair = {name: entrants[name] for name in (games[0].black, games[0].white)}
-                submit(_Task(pair, games, rules, str(stop_file)))
-            while running:
-                if (future := _next(finished)) is None:
-                    raise SystemExit
-                task = running.pop(future)
-                failed = future.cancelled() or isinstance(future.exception(), Exception)
-                if failed and task.attempt < _ATTEMPTS:
-                    submit(replace(task, attempt=task.attempt + 1))
-                    continue
-                for game in future.result():
-                    keep(game)
+        for games in _split(fixtures):
+            pair = {name: entrants[name] for name in (games[0].black, games[0].white)}
+            submit(_Task(pair, games, rules, str(stop_file)))
+        while running:
+            future = _next(finished, executor)
+            task = running.pop(future)
+            failed = future.cancelled() or isinstance(future.exception(), Exception)
+            if failed and task.attempt < _ATTEMPTS:
+                submit(replace(task, attempt=task.attempt + 1))
+                continue
+            for game in future.result():
+                keep(game)
     finally:
         for game in _cancel_tasks(list(running), stop_file):
             keep(game)
@@ -153,8 +144,12 @@ def _cancel_tasks(futures: list[Future[list[PlayedGame]]], stop_file: Path) -> I
             yield from future.result()
 
 
-def _next(items: "queue.SimpleQueue[_T]") -> _T:
+def _next(items: "queue.SimpleQueue[_T]", executor: Executor | None = None) -> _T:
     while True:
-        # On Windows, Ctrl-C gets through only between waits.
-        with suppress(queue.Empty):
-            return items.get(timeout=0.05)
+        # On Windows, Ctrl-C gets through only between short waits.
+        for _ in range(20):
+            with suppress(queue.Empty):
+                return items.get(timeout=0.05)
+        # A daemon thread's games must not delay the exit. `SystemExit` ends it without a word.
+        if executor and threading.current_thread().daemon and is_exit_waiting_for(executor):
+            raise SystemExit

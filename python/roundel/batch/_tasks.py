@@ -1,15 +1,16 @@
 """Long work in small tasks, on threads or on the caller's executor."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext
 from itertools import islice
+from threading import Thread, current_thread
 from typing import TypeVar
 
 from roundel._native import CancelFlag
 from roundel._support.checks import check_integer
 from roundel._support.cores import usable_cores
-from roundel._support.executors import stopping_at_exit
 
 _MAX_WORKERS = 4096
 
@@ -39,8 +40,7 @@ def run_in_order(
     futures = (pool.submit(work, task, shared_flag) for task in tasks)
     pending: deque[Future[Result]] = deque()
     try:
-        # An iterator that was left half used must not hold up the exit.
-        with stopping_at_exit(pool, flag.set):
+        with _setting_at_exit(flag) if shared_flag else nullcontext():
             pending.extend(islice(futures, 3 * workers))
             while pending:
                 # Windows does not interrupt a wait without a time limit.
@@ -53,3 +53,24 @@ def run_in_order(
             future.cancel()
         if executor is None:
             pool.shutdown(wait=False)
+
+
+@contextmanager
+def _setting_at_exit(flag: CancelFlag) -> Iterator[None]:
+    """Set the flag if Python exits, so that an iterator that was left half used cannot delay that.
+
+    `atexit` would be too late: before it, Python ends the idle threads of every pool, and waits for
+    the busy ones. So the end of an idle thread is the sign that Python is exiting.
+    """
+    pool = ThreadPoolExecutor(1, "roundel-batch")
+    idle = pool.submit(current_thread).result()
+
+    def watch() -> None:
+        idle.join()
+        flag.set()
+
+    Thread(target=watch, name="roundel-batch-exit", daemon=True).start()
+    try:
+        yield
+    finally:
+        pool.shutdown(wait=False)
