@@ -21,8 +21,13 @@ assert roundel.perft(roundel.OthelloBoard(), 6) == 8200
 engine = roundel.Engine()
 game = roundel.play_game(GreedyBot(), lambda board: engine.search(board, depth=6).move)
 assert game.outcome().winner is roundel.Player.WHITE
-last = roundel.review(game, depth=2, exact_empties=8).moves[-1]
-assert last.player * last.score == game.outcome().margin
+greedy = roundel.review(roundel.play_game(GreedyBot(), GreedyBot()), depth=2, exact_empties=8)
+ending = greedy.moves[-6:]
+assert any(move.loss for move in ending)
+for move in ending:
+    before = greedy.board_before(move.number)
+    solved = -engine.solve(before.after(move.move)).score, engine.solve(before).score
+    assert (move.exact, move.score, move.best_score) == (True, *solved)
 assert "<svg" in game._repr_svg_()
 assert "image/svg+xml" in replay(game).to_html()
 write_games("game.ggf", [game])

@@ -136,7 +136,7 @@ def may_accept(parameter, value):
 
 def try_bad_values(name, fresh, good, parameter):
     for value in BAD:
-        if parameter.default is value:
+        if parameter.default is value or (parameter.name, value) == ("game_time_left", math.inf):
             continue
         arguments = {key: make() for key, make in good.items()} | {parameter.name: value}
         call = f"{name}({parameter.name}={'10**5000' if value is ENORMOUS else ascii(value)})"
@@ -158,10 +158,15 @@ def names_the_cause(message, parameter, value):
         return True  # As `open` says it.
     if "codec can't" in message or "Exceeds the limit" in message:
         return False
-    words = [parameter.rstrip("s"), type(value).__name__, "move", "Thing"]
-    with contextlib.suppress(ValueError):
+    culprit = value[0] if isinstance(value, list) else value
+    words = [parameter.removesuffix("s"), type(value).__name__, type(culprit).__name__]
+    if value is ENORMOUS:
+        words.append("unprintable value")
+    else:
         words.append(reprlib.repr(value).strip("'"))
-    return any(word.lower() in message.lower() for word in words)
+    # Text that is not Unicode is quoted with replacement characters.
+    is_quoted = isinstance(value, str | bytes) and re.search('"(\ufffd|\xff)', message)
+    return is_quoted or any(re.search(rf"(?<!\w){re.escape(w)}s?(?!\w)", message) for w in words)
 
 
 def bad_arguments():

@@ -32,10 +32,10 @@ def check_seconds(name: str, seconds: float) -> float:
     return float(seconds)
 
 
-def check_time_left(seconds: float) -> None:
+def check_time_left(name: str, seconds: float) -> None:
     """Refuse what no clock shows. It may have run out, or have no limit."""
     if seconds != 0 and not (isinstance(seconds, float) and seconds > 0):
-        check_seconds("time_left", seconds)
+        check_seconds(name, seconds)
 
 
 def check_number(name: str, number: float, low: int, high: int) -> float:

@@ -38,8 +38,8 @@ class BuiltInBot:
         unless `game_time_left` says how long the game's own clock has to run.
         """
         clock = Clock(time_left if game_time_left is None else game_time_left, time_left)
-        for seconds in clock:
-            check_time_left(seconds)
+        check_time_left("time_left", clock.for_move)
+        check_time_left("game_time_left", clock.for_game)
         moves = check_board(board).get_possible_moves()
         if not moves:
             raise ValueError("the game is finished, so there is no move to choose")
