@@ -9,13 +9,14 @@
 //! use roundel::formats::transcript::parse;
 //!
 //! let mut base = Database::default();
-//! base.add(&parse("f5d6c3")?, Some(4.0));
+//! base.add(&parse("f5d6c3")?, Some(4.0))?;
 //! let [reply] = base.moves(&parse("d3")?, |_| true)[..] else { panic!() };
 //! assert_eq!((reply.mv.to_string(), reply.losses), ("c5".into(), 1));
-//! # Ok::<(), roundel::formats::transcript::TranscriptError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::cmp::Reverse;
+use std::collections::TryReserveError;
 use std::ops::Range;
 
 use crate::othello::{Board, Move, Player, Position, Symmetry};
@@ -94,6 +95,14 @@ impl Tally {
         (results > 0).then(|| self.margin_sum / results as f64)
     }
 
+    fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.losses += other.losses;
+        self.margin_sum += other.margin_sum;
+    }
+
     fn count(&mut self, margin: Option<f64>) {
         self.games += 1;
         if let Some(margin) = margin {
@@ -117,7 +126,14 @@ impl Default for Database {
 
 impl Database {
     /// Adds a board's game. With no `result` from Black's side, a finished game's discs give one.
-    pub fn add(&mut self, board: &Board, result: Option<f64>) {
+    ///
+    /// If memory runs out, nothing is added.
+    pub fn add(&mut self, board: &Board, result: Option<f64>) -> Result<(), TryReserveError> {
+        self.games.try_reserve(1)?;
+        self.moves.try_reserve(board.history().len())?;
+        for column in &mut self.fingerprints {
+            column.try_reserve(1)?;
+        }
         let mut prints = [0; 65];
         let mut earlier = board.clone();
         loop {
@@ -137,6 +153,7 @@ impl Database {
             moves: first_move..self.moves.len(),
             margin: result.or_else(|| Some(board.outcome()?.margin.into())),
         });
+        Ok(())
     }
 
     /// The board at the end of a game, with its history.
@@ -171,27 +188,22 @@ impl Database {
         }
         let sign = f64::from(board.turn().sign());
         let turned = |found: Match| Some((found.symmetry.of_move(found.next?), found.game));
-        let played: Vec<_> = self.find(board, wanted).filter_map(turned).collect();
-        let mut counts = [0_usize; 65];
-        for (mv, _) in &played {
-            counts[usize::from(mv.index())] += 1;
+        let mut by_move: Vec<_> = board.possible_moves().map(Tally::new).collect();
+        for (mv, game) in self.find(board, wanted).filter_map(turned) {
+            if let Some(tally) = by_move.iter_mut().find(|tally| tally.mv == mv) {
+                tally.count(self.games[game].margin.map(|margin| sign * margin));
+            }
         }
+        // Of the moves that mirror each other, the most played one names the row.
+        by_move.sort_by_key(|tally| Reverse(tally.games));
         let mut tallies: Vec<Tally> = Vec::new();
-        let mut rows = [0; 65];
-        let mut moves: Vec<_> = board.possible_moves().collect();
-        moves.sort_by_key(|mv| Reverse(counts[usize::from(mv.index())]));
-        for mv in moves {
-            let twin = |tally: &Tally| mirror_each_other(board.position(), mv, tally.mv);
-            rows[usize::from(mv.index())] = tallies.iter().position(twin).unwrap_or_else(|| {
-                tallies.push(Tally::new(mv));
-                tallies.len() - 1
-            });
+        for tally in by_move.into_iter().filter(|tally| tally.games > 0) {
+            let is_twin = |row: &&mut Tally| mirror_each_other(board.position(), tally.mv, row.mv);
+            match tallies.iter_mut().find(is_twin) {
+                Some(row) => row.merge(tally),
+                None => tallies.push(tally),
+            }
         }
-        for (mv, game) in played {
-            let margin = self.games[game].margin.map(|margin| sign * margin);
-            tallies[rows[usize::from(mv.index())]].count(margin);
-        }
-        tallies.retain(|tally| tally.games > 0);
         tallies.sort_by_key(|tally| (Reverse(tally.games), tally.mv));
         tallies
     }

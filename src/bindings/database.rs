@@ -1,8 +1,12 @@
 //! The part of `roundel.study.Database` that holds the games.
 
-use pyo3::exceptions::PyIndexError;
+use std::cell::Cell;
+use std::collections::TryReserveError;
+use std::hint::black_box;
+
+use pyo3::exceptions::{PyIndexError, PyMemoryError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use super::arguments::extract_symmetry;
 use super::board::OthelloBoard;
@@ -51,19 +55,24 @@ impl DatabaseCore {
 
     /// Add a game.
     fn add(&mut self, py: Python, record: &GameRecord) -> PyResult<()> {
+        check_spare_memory()?;
         let number = |name: &Option<Py<PyString>>| {
             let numbered = name.as_ref().map(|name| self.number_of(name.bind(py)));
             numbered.transpose()
         };
         let sides = [number(&record.black)?, number(&record.white)?];
         let texts = [&record.black, &record.white, &record.event, &record.date];
+        self.sides.try_reserve(1).map_err(out_of_memory)?;
+        self.details.try_reserve(1).map_err(out_of_memory)?;
+        self.index
+            .add(&record.board, record.result)
+            .map_err(out_of_memory)?;
         self.sides.push(sides);
         self.details.push(Details {
             texts: texts.map(|text| share(py, text)),
             result: record.result,
             headers: record.headers.clone_ref(py),
         });
-        self.index.add(&record.board, record.result);
         Ok(())
     }
 
@@ -79,24 +88,31 @@ impl DatabaseCore {
 
     /// Return the number of each game with this position and one of these players, and the
     /// symmetry that turns it as the board is turned.
-    fn find(
+    fn find<'py>(
         &self,
+        py: Python<'py>,
         board: Option<PyRef<OthelloBoard>>,
         players: Option<Vec<u32>>,
-    ) -> Vec<(usize, u8)> {
+    ) -> PyResult<Bound<'py, PyList>> {
         let wanted = |game: usize| includes(players.as_deref(), &self.sides[game]);
-        let Some(board) = board else {
-            let games = (0..self.sides.len()).filter(|&game| wanted(game));
-            return games.map(|game| (game, 0)).collect();
+        let found = PyList::empty(py);
+        let append = |game: usize, symmetry: u8| {
+            check_spare_memory()?;
+            found.append((game, symmetry))
         };
-        let matches = self.index.find(&board.0, wanted);
-        matches
-            .map(|found| (found.game, found.symmetry as u8))
-            .collect()
+        match board {
+            Some(board) => (self.index.find(&board.0, wanted))
+                .try_for_each(|each| append(each.game, each.symmetry as u8))?,
+            None => (0..self.sides.len())
+                .filter(|&game| wanted(game))
+                .try_for_each(|game| append(game, 0))?,
+        }
+        Ok(found)
     }
 
     /// Return a game, turned by a symmetry.
     fn record(&self, game: usize, symmetry: &Bound<PyAny>) -> PyResult<GameRecord> {
+        check_spare_memory()?;
         let py = symmetry.py();
         let missing = || PyIndexError::new_err(format!("there is no game {game}"));
         let board = self.index.board(game).ok_or_else(missing)?;
@@ -124,6 +140,25 @@ impl DatabaseCore {
         players.set_item(name, number)?;
         Ok(number)
     }
+}
+
+/// Raises while there is still some memory left. Reading or copying a game makes many small
+/// allocations, and if one of those failed, Rust would abort the process.
+fn check_spare_memory() -> PyResult<()> {
+    const SPARE_BYTES: usize = 64 << 20;
+    const GAMES_BETWEEN_CHECKS: usize = 256;
+    thread_local!(static GAMES: Cell<usize> = const { Cell::new(0) });
+    GAMES.set((GAMES.get() + 1) % GAMES_BETWEEN_CHECKS);
+    if GAMES.get() == 0 {
+        let mut spare = Vec::<u8>::new();
+        spare.try_reserve(SPARE_BYTES).map_err(out_of_memory)?;
+        black_box(spare);
+    }
+    Ok(())
+}
+
+fn out_of_memory(_: TryReserveError) -> PyErr {
+    PyMemoryError::new_err("there is too little memory for so many games")
 }
 
 fn includes(players: Option<&[u32]>, sides: &[Option<u32>]) -> bool {

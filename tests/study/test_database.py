@@ -1,6 +1,8 @@
 """The database, against a plain count."""
 
 import random
+import subprocess
+import sys
 from collections import defaultdict
 
 import pytest
@@ -122,12 +124,6 @@ def test_any_order_of_moves_finds_a_position():
 def test_all_games_come_back_as_they_were():
     base = Database(iter(RECORDS))
     assert (len(base), base.games()) == (len(RECORDS), RECORDS)
-    assert base.games(player="nobody") == []
-
-
-def test_a_name_may_have_its_words_in_any_order_and_case():
-    base = Database([record("f5", black="Alpha Bot"), record("d3", white="Beta Bot")])
-    assert [game.black for game in base.games(player="bot, alpha")] == ["Alpha Bot"]
 
 
 def test_paths_and_their_mistakes(tmp_path):
@@ -174,3 +170,39 @@ def test_explore(tmp_path):
     assert lines[-1].split() == ["bot-b", "-6"]
     done = run_roundel("explore", path, "--player", "bot-aa")
     assert (done.returncode, 'did you mean "bot-a"' in done.stderr) == (1, True)
+
+
+OUT_OF_MEMORY = """
+import mmap, resource
+from itertools import count, repeat
+from roundel import OthelloBoard
+from roundel.records import GameRecord
+from roundel.study import Database
+
+board = OthelloBoard.from_transcript({transcript!r})
+game, games = GameRecord(board), lambda n: Database(repeat(game, n), progress=False)
+resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+# Most of the gigabyte is taken already, so that the rest runs out soon.
+taken = mmap.mmap(-1, 850 << 20)
+try:
+    {work}
+except MemoryError as error:
+    print(error)
+print(games(3).moves(OthelloBoard())[0].games)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+@pytest.mark.parametrize(
+    "work",
+    [
+        "games(10**9)",
+        "Database((GameRecord(board, black=f'{n:2000}') for n in count()), progress=False)",
+        "games(170_000).games()",
+    ],
+    ids=["the index", "the names", "an answer"],
+)
+def test_running_out_of_memory_is_an_error(work):
+    script = OUT_OF_MEMORY.format(transcript=random_board(1).to_transcript(), work=work)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100)
+    assert (done.stdout, done.stderr) == (b"there is too little memory for so many games\n3\n", b"")

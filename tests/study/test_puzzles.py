@@ -39,5 +39,5 @@ def test_puzzles_are_the_missed_wins_that_minimax_finds():
 
 
 def test_a_name_that_no_game_has_is_reported():
-    with pytest.warns(UserWarning, match='"bot-bb": did you mean "bot-b"'):
-        assert found(player="bot-bb") == []
+    with pytest.raises(ValueError, match='"bot-bb": did you mean "bot-b"'):
+        found(player="bot-bb")

@@ -51,6 +51,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             _flush_output()
     except KeyboardInterrupt as stop:
         return _SIGNALLED + (stop.signal if isinstance(stop, Stopped) else signal.SIGINT)
+    except MemoryError as error:
+        report(str(error) or "there is too little memory")
+        return _BAD_DATA
     except (ValueError, OSError, ModuleNotFoundError) as error:
         if _is_closed_pipe(error):
             return _OUTPUT_CLOSED

@@ -7,7 +7,6 @@ from itertools import starmap, takewhile
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._positions import read_position
 from roundel._native import OthelloBoard
-from roundel._othello.names import no_such_player
 from roundel._support.terminal import printable
 from roundel.records import read_games
 from roundel.records._paths import names_a_file
@@ -44,11 +43,9 @@ def run(arguments: argparse.Namespace) -> None:
     base = Database(games, progress=sys.stderr.isatty())
     if not base:
         raise ValueError("there are no games to explore")
-    if arguments.player is not None and not base._numbers_of(arguments.player):
-        raise ValueError(no_such_player(arguments.player, base._core.players))
+    found = base._find(board, arguments.player)
     if name := opening_name(board):
         print(f"Opening: {name}.")
-    found = base._find(board, arguments.player)
     whose = "" if arguments.player is None else f" and were played by {printable(arguments.player)}"
     print(f"{len(found):,} of {len(base):,} games reached this position{whose}.")
     _print_moves(base, board, arguments.player)

@@ -136,12 +136,12 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
 
 
 def _games_of(player: str, games: Iterable[_Game]) -> list[_Game]:
-    own, names = [], set[str]()
+    own, names = [], set[str | None]()
     for game in games:
         record = as_record(game)
-        names.update(filter(None, (record.black, record.white)))
+        names.update((record.black, record.white))
         if sides_of(player, record.black, record.white):
             own.append(game)
     if not own:
-        raise ValueError(no_such_player(player, sorted(names)))
+        raise no_such_player(player, names)
     return own

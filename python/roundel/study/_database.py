@@ -9,7 +9,7 @@ from typing import Any
 
 from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_record
-from roundel._othello.names import name_words
+from roundel._othello.names import name_key, no_such_player
 from roundel._support.checks import check_board, check_pickle_version
 from roundel._support.progress import progress_bar
 from roundel.records._given import Games, records_of
@@ -72,18 +72,18 @@ class Database:
         return self._core.find(board, self._numbers_of(player))
 
     def _numbers_of(self, player: str | None) -> list[int] | None:
-        """Return the player of exactly this name, or else those whose names have the same words."""
+        """Return the number of each spelling of this name."""
         if player is None:
             return None
         if not isinstance(player, str):
             raise TypeError(f"player must be a name or None, not {type(player).__name__}")
-        if player in self._core.players:
-            return [self._core.players[player]]
-        return self._players_by_words.get(name_words(player), [])
+        if numbers := self._players_by_key.get(name_key(player)):
+            return numbers
+        raise no_such_player(player, self._core.players)
 
     @cached_property
-    def _players_by_words(self) -> dict[tuple[str, ...], list[int]]:
+    def _players_by_key(self) -> dict[str, list[int]]:
         players = defaultdict(list)
         for name, number in self._core.players.items():
-            players[name_words(name)].append(number)
+            players[name_key(name)].append(number)
         return players

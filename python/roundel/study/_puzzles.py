@@ -1,6 +1,5 @@
 """Problems made of the wins that players missed."""
 
-import warnings
 from collections.abc import Iterator
 
 from roundel._engine.search import Engine, check_engine
@@ -43,13 +42,13 @@ _Turns = Iterator[tuple[OthelloBoard, OthelloMove]]
 
 
 def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progress: bool) -> _Turns:
-    names: set[str] = set()
+    names: set[str | None] = set()
     has_played = False
     with progress_bar(records, desc="Puzzles", unit=" games", disable=not progress) as bar:
         for record in bar:
             if isinstance(player, str):
                 sides = sides_of(player, record.black, record.white)
-                names.update(filter(None, (record.black, record.white)))
+                names.update((record.black, record.white))
             else:
                 sides = [player] if player else list(Player)
             if sides:
@@ -57,7 +56,7 @@ def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progre
                 turns = placements(record.board())
                 yield from ((board, move) for board, move in turns if board.current_player in sides)
     if isinstance(player, str) and not has_played:
-        warnings.warn(no_such_player(player, sorted(names)), stacklevel=3)
+        raise no_such_player(player, names)
 
 
 def _missed_wins(engine: Engine, turns: _Turns, empties: int) -> Iterator[Problem]:

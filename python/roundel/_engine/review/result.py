@@ -92,7 +92,7 @@ class Review:
         if len(sides) > 1:
             raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
         if not sides:
-            raise ValueError(no_such_player(name, list(filter(None, (self.black, self.white)))))
+            raise no_such_player(name, (self.black, self.white))
         return sides[0]
 
 
