@@ -20,7 +20,7 @@ from benches.harness import (
     race,
     timed,
 )
-from benches.table import Row, at_most, duration, missing, rate, versus
+from benches.table import Row, at_most, duration, missing, rate, times_as_long, versus
 from roundel import OthelloBoard, perft
 
 GAMES = 1_000
@@ -114,6 +114,22 @@ def random_games(name: str, module: str, load: Callable[[], Library], target: fl
     return versus(work, best[OURS], name, best[name], target=target, show=rate(GAMES, "games"))
 
 
+def seconds_a_move(size: int) -> Timing:
+    """Time the listing and the playing of moves, over random games."""
+    choice, plies, start = random.Random(1).choice, 0, time.perf_counter()
+    while plies < 60 * GAMES:
+        board = OthelloBoard(size)
+        while moves := board.get_possible_moves():
+            board.apply_move(choice(moves))
+            plies += 1
+    return Timing(None, (time.perf_counter() - start) / plies)
+
+
+def largest_board() -> Row:
+    best = race({f"{size}x{size}": partial(seconds_a_move, size) for size in (16, 8)}, rounds=9)
+    return times_as_long("A move on 16x16 from Python", best["16x16"], "8x8", best["8x8"], 5)
+
+
 def walk_with_undo(board: OthelloBoard, depth: int) -> int:
     if depth == 0:
         return 1
@@ -199,6 +215,7 @@ def perft_row(edax: Path | None) -> Row:
 def run(options: Options) -> Iterator[Row]:
     yield random_games("rust-reversi", "rust_reversi", rust_reversi_games, target=1.5)
     yield random_games("OpenSpiel", "pyspiel", open_spiel_games, target=15)
+    yield largest_board()
     yield from tree_walk()
     yield perft_row(options.edax)
     yield at_most("Ctrl-C during perft", ctrl_c_delay(lambda: perft(OthelloBoard(), 20)), 0.2)

@@ -1,49 +1,100 @@
 //! `OthelloBoard` and `perft`.
 
-use std::array;
-use std::error::Error;
-
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, describe, extract_player, extract_symmetry, integer};
+use super::arguments::{
+    check_pickle_version, describe, extract_player, extract_size, extract_symmetry, integer,
+    size_repr, wrong_type,
+};
 use super::call::call;
 use super::errors::InvalidMoveError;
-use super::grid::visit_cells;
-use super::imports;
 use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move};
+use super::pickles::{self, OTHER_BOARDS};
 use super::square_set::SquareSet;
+use super::{board_text, grid, imports};
 use crate::formats::{obf, position, transcript};
-use crate::othello::{self, Board, InvalidMove, Move, Player, Position, Size, Square, Symmetry};
-
-const PICKLE_VERSION: u32 = 1;
-
-/// No game is longer: 64 discs with a pass before each.
-const MAX_PERFT_DEPTH: u32 = 128;
+use crate::othello::{
+    self, AnyBoard, AnyMove, AnyPly, AnyPosition, Bitboard, Board, InvalidMove, Player, Rules, Size,
+};
 
 /// A game of Othello: the discs, whose turn it is, and the moves so far.
 ///
-/// Boards are equal when their discs and the side to move are. They are mutable, so use `key()`
-/// in sets and dictionaries.
+/// `size` is one number or `(rows, cols)`, each even and from 4 to 16. With `fewest_wins`, the
+/// side with fewer discs wins.
+///
+/// Boards are equal when their rules, their discs and the side to move are. They are mutable, so
+/// use `key()` in sets and dictionaries.
 #[pyclass(subclass, weakref, eq, module = "roundel")]
 #[derive(PartialEq)]
-pub struct OthelloBoard(pub Board);
+pub struct OthelloBoard(pub AnyBoard);
 
 impl OthelloBoard {
+    /// The standard board inside, or the error that `what` is only for the standard game.
+    #[inline]
+    pub fn standard(&self, what: &str) -> PyResult<&Board> {
+        self.0.standard().ok_or_else(|| {
+            let rules = self.0.rules();
+            PyValueError::new_err(format!(
+                "{what} is only for the standard 8x8 game, not for {rules}"
+            ))
+        })
+    }
+
     /// Puts `board` into a new instance of the class or of a subclass.
-    fn fill<'py>(instance: Bound<'py, PyAny>, board: Board) -> PyResult<Bound<'py, Self>> {
+    fn fill<'py>(instance: Bound<'py, PyAny>, board: AnyBoard) -> PyResult<Bound<'py, Self>> {
         let instance = instance.cast_into::<Self>()?;
         instance.try_borrow_mut()?.0 = board;
         Ok(instance)
     }
 
-    fn key_of(&self, position: Position) -> [u8; 17] {
-        let mut key = [u8::from(self.0.turn() == Player::White); 17];
-        key[..8].copy_from_slice(&position.mover.to_le_bytes());
-        key[8..16].copy_from_slice(&position.opponent.to_le_bytes());
-        key
+    /// Reads a move on this board. That may run Python code which looks at the board, so it is not
+    /// borrowed meanwhile.
+    #[inline(always)]
+    fn read(this: &Bound<Self>, value: &Bound<PyAny>) -> PyResult<Result<AnyMove, InvalidMove>> {
+        let size = this.try_borrow()?.0.size();
+        Ok(extract_move(value, size))
+    }
+
+    /// The answer to a question about one player's squares.
+    #[inline(always)]
+    fn squares(
+        this: &Bound<Self>,
+        player: &Bound<PyAny>,
+        question: fn(&AnyBoard, Player) -> Bitboard,
+    ) -> PyResult<SquareSet> {
+        let player = extract_player(player)?;
+        let board = &this.try_borrow()?.0;
+        Ok(SquareSet::on(board.size(), question(board, player)))
+    }
+
+    fn played(&self, ply: AnyPly) -> OthelloMove {
+        let size = self.0.size();
+        OthelloMove { ply, size }
+    }
+
+    /// The discs and the side to move, and the rules too if they are not the standard ones.
+    #[inline(always)]
+    fn key_of<'py>(&self, py: Python<'py>, position: AnyPosition) -> Bound<'py, PyBytes> {
+        let (mover, opponent) = (
+            position.mover.0.map(u64::to_le_bytes),
+            position.opponent.0.map(u64::to_le_bytes),
+        );
+        let turn = u8::from(self.0.turn() == Player::White);
+        if self.0.standard().is_some() {
+            return PyBytes::new(py, &[mover[0], opponent[0], [turn; 8]].as_flattened()[..17]);
+        }
+        let Rules { size, fewest_wins } = self.0.rules();
+        let rest = [turn, size.rows(), size.cols(), fewest_wins.into()];
+        let len = size.squares().div_ceil(8);
+        let parts = [
+            &mover.as_flattened()[..len],
+            &opponent.as_flattened()[..len],
+            &rest,
+        ];
+        PyBytes::new(py, &parts.concat())
     }
 }
 
@@ -51,9 +102,9 @@ impl OthelloBoard {
 impl OthelloBoard {
     /// Takes any arguments, since those of a subclass come here too.
     #[new]
-    #[pyo3(signature = (*_args, **_kwargs), text_signature = "()")]
+    #[pyo3(signature = (*_args, **_kwargs), text_signature = "(size=8, *, fewest_wins=False)")]
     fn new(_args: &Bound<PyTuple>, _kwargs: Option<&Bound<PyDict>>) -> Self {
-        Self(Board::new())
+        Self(Board::new().into())
     }
 
     /// Without this, Python would loop over `board[0]`, `board[1]`, and `"f5" in board` be False.
@@ -61,21 +112,51 @@ impl OthelloBoard {
     #[allow(non_upper_case_globals)]
     const __iter__: Option<Py<PyAny>> = None;
 
-    /// Refuses the arguments that `new` let through.
-    fn __init__(&self) {}
+    #[pyo3(signature = (size = Size::STANDARD, *, fewest_wins = false))]
+    fn __init__(&mut self, #[pyo3(from_py_with = extract_size)] size: Size, fewest_wins: bool) {
+        let rules = Rules { size, fewest_wins };
+        if rules != self.0.rules() {
+            self.0 = AnyBoard::new(rules);
+        }
+    }
+
+    /// The number of rows.
+    #[getter]
+    fn rows(&self) -> u8 {
+        self.0.size().rows()
+    }
+
+    /// The number of columns.
+    #[getter]
+    fn cols(&self) -> u8 {
+        self.0.size().cols()
+    }
+
+    /// Whether the side with fewer discs wins.
+    #[getter]
+    fn fewest_wins(&self) -> bool {
+        self.0.rules().fewest_wins
+    }
 
     /// Replay a game such as "f5d6c3", as people write or paste it.
     ///
     /// Passes may be left out: they are put in, and so are the two that close a finished game.
     #[classmethod]
+    #[pyo3(
+        signature = (text, *, size = Size::STANDARD, fewest_wins = false),
+        text_signature = "($cls, text, *, size=8, fewest_wins=False)"
+    )]
     fn from_transcript<'py>(
         class: &Bound<'py, PyType>,
         text: &Bound<PyAny>,
+        #[pyo3(from_py_with = extract_size)] size: Size,
+        fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        Self::fill(
-            call(class, ())?,
-            super::records::board_from_transcript(text)?,
-        )
+        let board = match (Rules { size, fewest_wins }) {
+            Rules::STANDARD => super::records::board_from_transcript(text)?.into(),
+            rules => board_text::parse(&text.extract::<String>()?, rules)?,
+        };
+        Self::fill(call(class, ())?, board)
     }
 
     /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
@@ -88,73 +169,101 @@ impl OthelloBoard {
     ) -> PyResult<Bound<'py, Self>> {
         let board = position::parse(&text.to_string_lossy())
             .map_err(|error| PyValueError::new_err(error.to_string()))?;
-        Self::fill(call(class, ())?, board)
+        Self::fill(call(class, ())?, board.into())
     }
 
-    /// Set up a position from 8 rows of 8 numbers, and the side to move.
+    /// Set up a position from rows of numbers, and the side to move. The size is that of the rows.
     ///
     /// Black is 1, White is -1, and an empty square is 0. The rows may be lists or a NumPy array.
     #[classmethod]
+    #[pyo3(signature = (rows, player, *, fewest_wins = false))]
     fn from_rows<'py>(
         class: &Bound<'py, PyType>,
         rows: &Bound<PyAny>,
         player: &Bound<PyAny>,
+        fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        let turn = extract_player(player)?;
-        let mut position = Position::default();
-        visit_cells("rows", rows, u64::MAX, |square, cell| {
-            match extract_disc(square, &cell)? {
-                Some(side) if side == turn => position.mover |= square.bit(),
-                Some(_) => position.opponent |= square.bit(),
-                None => {}
-            }
+        let (turn, size) = (extract_player(player)?, grid::size_of(rows)?);
+        let mut cells = Vec::with_capacity(size.squares());
+        grid::visit_cells("rows", rows, size, size.all(), |index, cell| {
+            cells.push(extract_disc(index, size, &cell)?);
             Ok(())
         })?;
-        Self::fill(call(class, ())?, Board::from_position(position, turn))
+        let board = AnyBoard::from_cells(Rules { size, fewest_wins }, cells, turn);
+        Self::fill(call(class, ())?, board)
     }
 
-    /// Return 8 new lists of 8 numbers: 1 for Black, -1 for White and 0 for an empty square.
-    fn to_rows(&self) -> [[i32; 8]; 8] {
-        let sign = |index| Some(self.0.disc_at(Square::from_index(index as u8)?)?.sign());
-        array::from_fn(|row| array::from_fn(|col| sign(8 * row + col).unwrap_or(0)))
+    /// Return a new list of numbers for each row: 1 for Black, -1 for White and 0 for empty.
+    fn to_rows<'py>(this: &Bound<'py, Self>) -> PyResult<Vec<Bound<'py, PyList>>> {
+        let (signs, cols) = {
+            let board = &this.try_borrow()?.0;
+            let signs = board.cells().map(|disc| disc.map_or(0, Player::sign));
+            (signs.collect::<Vec<_>>(), board.size().cols())
+        };
+        signs
+            .chunks(cols.into())
+            .map(|row| PyList::new(this.py(), row))
+            .collect()
     }
 
     /// Return the moves run together, without passes.
     ///
     /// A game from a set-up position begins with that position and a semicolon.
     fn to_transcript(&self) -> String {
-        transcript::write(&self.0)
+        self.0
+            .standard()
+            .map_or_else(|| board_text::write(&self.0), transcript::write)
     }
 
     /// Return the 64 squares, a space and the side to move.
-    fn to_obf(&self) -> String {
-        obf::write(&self.0)
+    fn to_obf(&self) -> PyResult<String> {
+        Ok(obf::write(self.standard("OBF")?))
     }
 
     /// Return a new list of the possible moves, by row and then by column.
     ///
     /// With no disc to place it is `[OthelloMove.PASS]`, and on a finished board it is empty.
     fn get_possible_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let moves = this.try_borrow()?.0.possible_moves();
-        let shared = moves::shared_moves(this.py())?;
-        PyList::new(this.py(), moves.map(|mv| &shared[usize::from(mv.index())]))
+        // A new list may start a garbage collection, which runs Python code: let go of the board.
+        let (py, board) = (this.py(), this.try_borrow()?);
+        if let Some(moves) = board.0.standard().map(Board::possible_moves) {
+            drop(board);
+            let shared = moves::shared_moves(py, Size::STANDARD)?;
+            return PyList::new(py, moves.map(|mv| &shared[usize::from(mv.index())]));
+        }
+        let (moves, size) = (board.0.possible_moves(), board.0.size());
+        drop(board);
+        let shared = moves::shared_moves(py, size)?;
+        PyList::new(py, moves.indices().map(|index| &shared[index]))
     }
 
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
-        let wanted = match extract_move(r#move) {
+        let wanted = match Self::read(this, r#move)? {
             Err(InvalidMove::OffBoard(..)) => return Ok(false),
             other => other?,
         };
-        Ok(this.try_borrow()?.0.possible_moves().any(|mv| mv == wanted))
+        Ok(this.try_borrow()?.0.possible_moves().has(wanted))
+    }
+
+    /// Return this board's own `OthelloMove` for a move in any form, possible or not.
+    fn _move(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<Py<OthelloMove>> {
+        let size = this.try_borrow()?.0.size();
+        moves::to_python(this.py(), extract_move(r#move, size)?, size)
     }
 
     /// Play a move: an `OthelloMove`, `(row, col)`, `"d3"`, `"pass"` or an index.
     ///
     /// Raises `InvalidMoveError` or `IllegalMoveError`, and then the board stays as it was.
     fn apply_move(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<()> {
-        // Reading the move may run Python code, which may look at this board: borrow afterwards.
-        let mv = extract_move(r#move);
+        // A plain move on the standard board is the common case, and needs only one borrow.
+        if let Ok(mv) = r#move.cast_exact::<OthelloMove>()
+            && let Some(mv) = mv.get().standard()
+            && let Some(board) = this.try_borrow_mut()?.0.standard_mut()
+        {
+            return Ok(board.apply(mv)?);
+        }
+        let mv = Self::read(this, r#move)?;
         let board = &mut this.try_borrow_mut()?.0;
         let explain = |error| format!("{error}; {}", board.possible_moves());
         let mv = mv.map_err(|error| InvalidMoveError::new_err(explain(error)))?;
@@ -170,8 +279,9 @@ impl OthelloBoard {
 
     /// Return the discs that a possible move would flip. Any other raises as in `apply_move`.
     fn flips(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<SquareSet> {
-        let mv = extract_move(r#move)?;
-        Ok(SquareSet(this.try_borrow()?.0.flips(mv)?))
+        let mv = Self::read(this, r#move)??;
+        let board = &this.try_borrow()?.0;
+        Ok(SquareSet::on(board.size(), board.flips(mv)?))
     }
 
     /// Take back the last move. Raises `IndexError` at the start of the game.
@@ -189,13 +299,13 @@ impl OthelloBoard {
 
     /// Return the moves in the order played, passes too, each with its `flip_sets`.
     fn get_move_history(&self) -> Vec<OthelloMove> {
-        self.0.history().iter().copied().map(OthelloMove).collect()
+        self.0.history().map(|ply| self.played(ply)).collect()
     }
 
     /// The last move of the history, which may be a pass, or None at the start.
     #[getter]
     fn last_move(&self) -> Option<OthelloMove> {
-        self.0.history().last().copied().map(OthelloMove)
+        self.0.history().next_back().map(|ply| self.played(ply))
     }
 
     /// Return whether the last two moves were passes.
@@ -213,36 +323,32 @@ impl OthelloBoard {
     /// Return how many discs a player has.
     fn count(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<u32> {
         let player = extract_player(player)?;
-        Ok(this.try_borrow()?.0.discs(player).count_ones())
+        Ok(this.try_borrow()?.0.discs(player).count())
     }
 
     /// Return the squares that hold a player's discs.
     fn discs(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
-        let player = extract_player(player)?;
-        Ok(SquareSet(this.try_borrow()?.0.discs(player)))
+        Self::squares(this, player, AnyBoard::discs)
     }
 
     /// Return the squares that hold no disc.
     fn empty_squares(&self) -> SquareSet {
-        SquareSet(self.0.position().empty())
+        SquareSet::on(self.0.size(), self.0.position().empty())
     }
 
     /// Return the squares where a player could place a disc, whoever is to move.
     fn legal_squares(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
-        let player = extract_player(player)?;
-        Ok(SquareSet(this.try_borrow()?.0.legal_squares(player)))
+        Self::squares(this, player, AnyBoard::legal_squares)
     }
 
     /// Return a player's discs that are beside an empty square.
     fn frontier(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
-        let player = extract_player(player)?;
-        Ok(SquareSet(this.try_borrow()?.0.frontier(player)))
+        Self::squares(this, player, AnyBoard::frontier)
     }
 
     /// Return discs of a player that can never be flipped. It may miss some.
     fn stable_discs(this: &Bound<Self>, player: &Bound<PyAny>) -> PyResult<SquareSet> {
-        let player = extract_player(player)?;
-        Ok(SquareSet(this.try_borrow()?.0.stable_discs(player)))
+        Self::squares(this, player, AnyBoard::stable_discs)
     }
 
     /// Return the result, or None while either side can still place a disc.
@@ -273,48 +379,45 @@ impl OthelloBoard {
         this: &Bound<'py, Self>,
         symmetry: &Bound<PyAny>,
     ) -> PyResult<Bound<'py, Self>> {
-        let symmetry = extract_symmetry(symmetry)?;
+        let size = this.try_borrow()?.0.size();
+        let symmetry = extract_symmetry(symmetry, size)?;
         let image = this.try_borrow()?.0.transformed(symmetry);
         Self::fill(Self::copy(this)?.into_any(), image)
     }
 
     /// Return a hashable value that is equal exactly when the boards are.
-    fn key(&self) -> [u8; 17] {
-        self.key_of(self.0.position())
+    fn key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        self.key_of(py, self.0.position())
     }
 
     /// Return a key that this position shares with its turned and mirrored forms.
-    fn canonical_key(&self) -> [u8; 17] {
-        let position = self.0.position();
-        self.key_of(Symmetry::canonical(position).of_position(position))
+    fn canonical_key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        self.key_of(py, self.0.canonical().1)
     }
 
     /// Return the symmetry that gives the form whose `key()` is the `canonical_key()`.
     fn canonical_symmetry<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let position = this.try_borrow()?.0.position();
-        imports::symmetry(this.py(), Symmetry::canonical(position))
+        let (symmetry, _) = this.try_borrow()?.0.canonical();
+        imports::symmetry(this.py(), symmetry)
     }
 
     fn __getitem__<'py>(
         this: &Bound<'py, Self>,
         key: &Bound<PyAny>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let square = match extract_move(key).map(Move::square) {
-            Ok(Some(square)) => square,
-            Ok(None) | Err(InvalidMove::Index(..)) => {
-                return Err(PyIndexError::new_err(
-                    "a square has an index from 0 to 63, and a pass has none",
-                ));
+        let square = match Self::read(this, key)? {
+            Ok(AnyMove::PASS) | Err(InvalidMove::Index(..)) => {
+                let last = this.try_borrow()?.0.size().squares() - 1;
+                return Err(PyIndexError::new_err(format!(
+                    "a square has an index from 0 to {last}, and a pass has none"
+                )));
             }
+            Ok(square) => square,
             Err(error @ InvalidMove::OffBoard(..)) => {
                 return Err(PyIndexError::new_err(error.to_string()));
             }
             Err(error) => return Err(error.into()),
         };
-        // Only the indices of the first row can have been meant as the number of a row.
-        if square.row() == 0 && key.is_exact_instance_of::<PyInt>() {
-            imports::refuse_a_second_index(this.py())?;
-        }
         let disc = this.try_borrow()?.0.disc_at(square);
         imports::optional_player(this.py(), disc)
     }
@@ -324,18 +427,45 @@ impl OthelloBoard {
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        let class = this.get_type().name()?;
-        let board = &this.try_borrow()?.0;
-        let moves = transcript::write(board);
-        Ok(if moves.is_empty() {
-            format!("{class}()")
-        } else if board.root() == Board::new()
-            && transcript::parse(&moves).is_ok_and(|read| read == *board)
-        {
-            format!("{class}.from_transcript('{moves}')")
+        let (class, this) = (this.get_type().name()?, this.try_borrow()?);
+        let (board, moves) = (&this.0, this.to_transcript());
+        let rules = board.rules();
+        let size =
+            moves::other_than_8x8(rules.size).map(|size| format!("size={}", size_repr(size)));
+        let rule = rules.fewest_wins.then(|| "fewest_wins=True".to_owned());
+        // A transcript leaves out a pass at its end, which changes the side to move.
+        let passes = board
+            .history()
+            .rev()
+            .take_while(|ply| ply.mv == AnyMove::PASS)
+            .count();
+        let replays = board.root() == AnyBoard::new(rules) && passes % 2 == 0;
+        let (method, arguments) = if moves.is_empty() {
+            ("", [None, size, rule])
+        } else if replays {
+            (".from_transcript", [Some(format!("'{moves}'")), size, rule])
+        } else if let Some(board) = board.standard() {
+            (
+                ".from_obf",
+                [Some(format!("'{}'", obf::write(board))), None, None],
+            )
         } else {
-            format!("{class}.from_obf('{}')", obf::write(board))
-        })
+            let signs: Vec<_> = board
+                .cells()
+                .map(|disc| disc.map_or(0, Player::sign))
+                .collect();
+            let rows: Vec<_> = signs.chunks(rules.size.cols().into()).collect();
+            (
+                ".from_rows",
+                [
+                    Some(format!("{rows:?}")),
+                    Some(board.turn().sign().to_string()),
+                    rule,
+                ],
+            )
+        };
+        let arguments: Vec<_> = arguments.into_iter().flatten().collect();
+        Ok(format!("{class}{method}({})", arguments.join(", ")))
     }
 
     /// Draw the board in a notebook.
@@ -356,54 +486,67 @@ impl OthelloBoard {
         let default = object.call_method1("__reduce_ex__", (this, 2))?;
         let subclass_attributes = default.get_item(2)?;
         let board = this.try_borrow()?.0.clone();
-        let moves: Vec<u8> = board.history().iter().map(|ply| ply.mv.index()).collect();
-        let game = (PICKLE_VERSION, obf::write(&board.root()), moves);
+        let (start, moves) = (
+            pickles::write_position(&board.root()),
+            pickles::pickle_moves(&board),
+        );
+        let game = match board.rules() {
+            Rules::STANDARD => (1, start, moves).into_pyobject(this.py())?,
+            Rules { size, fewest_wins } => {
+                let size = (size.rows(), size.cols());
+                (OTHER_BOARDS, start, moves, size, fewest_wins).into_pyobject(this.py())?
+            }
+        };
         let restore = this.get_type().getattr("_restore")?;
         (restore, game, subclass_attributes).into_pyobject(this.py())
     }
 
     /// Pickles call this by name, so it must stay.
     #[classmethod]
+    #[pyo3(signature = (version, start, moves, size = Size::STANDARD, fewest_wins = false))]
     fn _restore<'py>(
         class: &Bound<'py, PyType>,
         version: &Bound<PyAny>,
         start: &str,
         moves: &[u8],
+        #[pyo3(from_py_with = extract_size)] size: Size,
+        fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        check_pickle_version("OthelloBoard", version, PICKLE_VERSION)?;
-        let board = unpickle_game("OthelloBoard", Some(start), moves)?;
+        check_pickle_version("OthelloBoard", version, OTHER_BOARDS)?;
+        let board = pickles::unpickle_game(
+            "OthelloBoard",
+            Rules { size, fewest_wins },
+            Some(start),
+            moves,
+        )?;
         let base = class.py().get_type::<Self>();
         Self::fill(base.call_method1("__new__", (class,))?, board)
     }
 }
 
 /// The disc that a cell of `from_rows` stands for. None is empty too, as `board[square]` gives it.
-fn extract_disc(square: Square, cell: &Bound<PyAny>) -> PyResult<Option<Player>> {
+fn extract_disc(index: usize, size: Size, cell: &Bound<PyAny>) -> PyResult<Option<Player>> {
     match cell.extract::<Option<f64>>() {
         Ok(Some(1.0)) => Ok(Some(Player::Black)),
         Ok(Some(-1.0)) => Ok(Some(Player::White)),
         Ok(Some(0.0) | None) => Ok(None),
         _ => Err(PyValueError::new_err(format!(
             "rows must hold 1 for Black, -1 for White and 0 for empty, but ({}, {}) is {}",
-            square.row(),
-            square.col(),
+            index / usize::from(size.cols()),
+            index % usize::from(size.cols()),
             describe(cell)
         ))),
     }
 }
 
-/// The game in a pickle of this kind: its start, unless that is the usual one, and its moves.
-pub fn unpickle_game(kind: &str, start: Option<&str>, moves: &[u8]) -> PyResult<Board> {
-    let replay = || -> Result<Board, Box<dyn Error>> {
-        let mut board = start.map_or(Ok(Board::new()), obf::parse)?;
-        for &index in moves {
-            let invalid = || InvalidMove::Index(index.to_string(), Size::STANDARD);
-            board.apply(Move::from_index(index).ok_or_else(invalid)?)?;
-        }
-        Ok(board)
+/// Return `board` if it is one of the standard game, or raise an error that says `what` needs that.
+#[pyfunction]
+pub fn check_standard<'py>(board: Bound<'py, PyAny>, what: &str) -> PyResult<Bound<'py, PyAny>> {
+    let Ok(game) = board.cast::<OthelloBoard>() else {
+        return Err(wrong_type("board", "an OthelloBoard", &board));
     };
-    let damaged = |cause| PyValueError::new_err(format!("this {kind} pickle is damaged: {cause}"));
-    replay().map_err(damaged)
+    game.try_borrow()?.standard(what)?;
+    Ok(board)
 }
 
 /// Count the leaves of the game tree `depth` plies below the board.
@@ -411,7 +554,11 @@ pub fn unpickle_game(kind: &str, start: Option<&str>, moves: &[u8]) -> PyResult<
 /// A pass is a ply, and a position where neither side can move is one leaf.
 #[pyfunction]
 pub fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
-    let depth = integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
-    let position = board.try_borrow()?.0.position();
-    interruptibly(board.py(), |poll| othello::perft(position, depth, poll))
+    let game = board.try_borrow()?.0.clone();
+    // No game is longer than a disc on every square, with a pass before each.
+    let depth = integer("depth", depth, 0..=2 * game.size().squares() as u32)?;
+    interruptibly(board.py(), |poll| match game.standard() {
+        Some(game) => othello::perft(game.position(), depth, poll),
+        None => game.position().perft(depth, poll),
+    })
 }

@@ -12,7 +12,7 @@ use super::arguments::extract_symmetry;
 use super::board::OthelloBoard;
 use super::records::GameRecord;
 use crate::database::Database;
-use crate::othello::Player;
+use crate::othello::{Player, Size};
 
 /// The index of a move, its games, wins, draws and losses, and its mean margin.
 type Row = (u8, usize, usize, usize, usize, Option<f64>);
@@ -77,13 +77,13 @@ impl DatabaseCore {
     }
 
     /// Return what was played from a position, by one of these players if any are given.
-    fn moves(&self, board: PyRef<OthelloBoard>, players: Option<Vec<u32>>) -> Vec<Row> {
-        let side = usize::from(board.0.turn() == Player::White);
+    fn moves(&self, board: PyRef<OthelloBoard>, players: Option<Vec<u32>>) -> PyResult<Vec<Row>> {
+        let board = board.standard("the database")?;
+        let side = usize::from(board.turn() == Player::White);
         let wanted = |game: usize| includes(players.as_deref(), &self.sides[game][side..=side]);
-        let tallies = self.index.moves(&board.0, wanted).into_iter();
-        tallies
-            .map(|t| (t.mv.index(), t.games, t.wins, t.draws, t.losses, t.margin()))
-            .collect()
+        let tallies = self.index.moves(board, wanted).into_iter();
+        let rows = tallies.map(|t| (t.mv.index(), t.games, t.wins, t.draws, t.losses, t.margin()));
+        Ok(rows.collect())
     }
 
     /// Return the number of each game with this position and one of these players, and the
@@ -101,7 +101,7 @@ impl DatabaseCore {
             found.append((game, symmetry))
         };
         match board {
-            Some(board) => (self.index.find(&board.0, wanted))
+            Some(board) => (self.index.find(board.standard("the database")?, wanted))
                 .try_for_each(|each| append(each.game, each.symmetry as u8))?,
             None => (0..self.sides.len())
                 .filter(|&game| wanted(game))
@@ -119,7 +119,7 @@ impl DatabaseCore {
         let details = &self.details[game];
         let [black, white, event, date] = details.texts.each_ref().map(|text| share(py, text));
         Ok(GameRecord {
-            board: board.transformed(extract_symmetry(symmetry)?),
+            board: board.transformed(extract_symmetry(symmetry, Size::STANDARD)?),
             black,
             white,
             event,

@@ -65,8 +65,10 @@ impl EngineCore {
         }
     }
 
-    fn evaluate(&self, board: PyRef<OthelloBoard>) -> f32 {
-        self.engine.evaluate(board.0.position())
+    fn evaluate(&self, board: PyRef<OthelloBoard>) -> PyResult<f32> {
+        Ok(self
+            .engine
+            .evaluate(board.standard("the engine")?.position()))
     }
 
     #[pyo3(signature = (board, raw_limits, progress, among = u64::MAX))]
@@ -77,7 +79,10 @@ impl EngineCore {
         progress: Option<Py<PyAny>>,
         among: u64,
     ) -> PyResult<RawAnalysis> {
-        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        let (position, limits) = (
+            board.try_borrow()?.standard("the engine")?.position(),
+            limits(raw_limits)?,
+        );
         self.with_progress(board.py(), progress, |poll, report| {
             self.engine
                 .search_among(position, among, limits, poll, report)
@@ -89,7 +94,7 @@ impl EngineCore {
         board: &Bound<OthelloBoard>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<RawAnalysis> {
-        let position = board.try_borrow()?.0.position();
+        let position = board.try_borrow()?.standard("the engine")?.position();
         self.with_progress(board.py(), progress, |poll, report| {
             self.engine.solve_outcome(position, poll, report)
         })
@@ -102,7 +107,10 @@ impl EngineCore {
         raw_limits: RawLimits,
         seed: Option<u64>,
     ) -> PyResult<u8> {
-        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        let (position, limits) = (
+            board.try_borrow()?.standard("the engine")?.position(),
+            limits(raw_limits)?,
+        );
         let chosen = self.cancel.watch(board.py(), |poll| {
             self.engine.play(position, limits, seed, poll)
         })?;
@@ -114,7 +122,10 @@ impl EngineCore {
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
     ) -> PyResult<Vec<RawAnalysis>> {
-        let (position, limits) = (board.try_borrow()?.0.position(), limits(raw_limits)?);
+        let (position, limits) = (
+            board.try_borrow()?.standard("the engine")?.position(),
+            limits(raw_limits)?,
+        );
         let found = self.cancel.watch(board.py(), |poll| {
             self.engine.score_moves(position, limits, poll)
         })?;
@@ -124,8 +135,10 @@ impl EngineCore {
 
 /// Return a bit for each move that does not lose every disc by force, or for all if each does.
 #[pyfunction]
-pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> u64 {
-    engine::moves_avoiding_wipe_out(board.0.position())
+pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> PyResult<u64> {
+    Ok(engine::moves_avoiding_wipe_out(
+        board.standard("the engine")?.position(),
+    ))
 }
 
 impl EngineCore {

@@ -1,10 +1,10 @@
-//! The exceptions for moves.
+//! The exceptions for moves and sizes.
 
 use pyo3::create_exception;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::othello::{IllegalMove, InvalidMove};
+use crate::othello::{IllegalMove, InvalidMove, InvalidSize};
 
 create_exception!(
     roundel,
@@ -22,6 +22,12 @@ create_exception!(
 impl From<InvalidMove> for PyErr {
     fn from(error: InvalidMove) -> Self {
         InvalidMoveError::new_err(error.to_string())
+    }
+}
+
+impl From<InvalidSize> for PyErr {
+    fn from(error: InvalidSize) -> Self {
+        PyValueError::new_err(error.to_string())
     }
 }
 

@@ -5,41 +5,60 @@ use pyo3::prelude::*;
 use pyo3::types::PySequence;
 
 use super::arguments::wrong_type;
-use crate::othello::{Square, Squares};
+use crate::othello::{Bitboard, Size};
 
-/// Calls `visit` with the value on each of `squares`, in order. The `grid` holds 64 values or
-/// 8 rows of 8, in lists, tuples or arrays.
+/// Calls `visit` with the index and the value of each of `squares`, in order. The `grid` holds a
+/// value for each square, flat or in rows, in lists, tuples or arrays.
 #[inline]
 pub fn visit_cells<'py>(
     name: &str,
     grid: &Bound<'py, PyAny>,
-    squares: u64,
-    mut visit: impl FnMut(Square, Bound<'py, PyAny>) -> PyResult<()>,
+    size: Size,
+    squares: Bitboard,
+    mut visit: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<()>,
 ) -> PyResult<()> {
-    let wrong_shape = |found| PyValueError::new_err(format!("{name} must be {SHAPES}, {found}"));
-    let grid = sequence(name, grid)?;
+    let (rows, cols) = (usize::from(size.rows()), usize::from(size.cols()));
+    let shapes = || format!("{rows} rows of {cols} numbers, or {} numbers", rows * cols);
+    let wrong_shape =
+        |found| PyValueError::new_err(format!("{name} must be {}, {found}", shapes()));
+    let values =
+        |of: &Bound<'py, PyAny>| sequence(of).ok_or_else(|| wrong_type(name, &shapes(), of));
+    let grid = values(grid)?;
+    let mut squares = squares.indices().peekable();
     match grid.len()? {
-        64 => Squares(squares).try_for_each(|square| visit(square, grid.get_item(square.index())?)),
-        8 => (0..8).try_for_each(|number| {
-            let row = sequence(name, &grid.get_item(number)?)?;
-            match row.len()? {
-                8 => Squares(squares & 0xff << (8 * number))
-                    .try_for_each(|square| visit(square, row.get_item(square.col().into())?)),
-                len => Err(wrong_shape(format!("but row {number} has {len}"))),
+        len if len == rows * cols => {
+            squares.try_for_each(|index| visit(index, grid.get_item(index)?))
+        }
+        len if len == rows => (0..rows).try_for_each(|number| {
+            let (row, first) = (values(&grid.get_item(number)?)?, number * cols);
+            let len = row.len()?;
+            if len != cols {
+                return Err(wrong_shape(format!("but row {number} has {len}")));
             }
+            while let Some(index) = squares.next_if(|&index| index < first + cols) {
+                visit(index, row.get_item(index - first)?)?;
+            }
+            Ok(())
         }),
         len => Err(wrong_shape(format!("but its length is {len}"))),
     }
 }
 
-const SHAPES: &str = "8 rows of 8 numbers, or 64 numbers";
+/// The size of a grid that is in rows. Any other can only be 8x8.
+pub fn size_of(grid: &Bound<PyAny>) -> PyResult<Size> {
+    let shape = || {
+        let rows = sequence(grid)?;
+        let first = rows.get_item(0).ok()?;
+        Some((rows.len().ok()?, sequence(&first)?.len().ok()?))
+    };
+    let size = shape().map(|(rows, cols)| Size::new(rows as i64, cols as i64));
+    Ok(size.unwrap_or(Ok(Size::STANDARD))?)
+}
 
 #[inline]
-fn sequence<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PySequence>> {
+fn sequence<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PySequence>> {
     if let Ok(sequence) = value.cast::<PySequence>() {
-        return Ok(sequence.clone());
+        return Some(sequence.clone());
     }
-    let list = value.call_method0("tolist").ok();
-    list.and_then(|list| list.cast_into().ok())
-        .ok_or_else(|| wrong_type(name, SHAPES, value))
+    value.call_method0("tolist").ok()?.cast_into().ok()
 }

@@ -6,7 +6,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
 use super::call::call;
-use crate::othello::{FlipSet, Outcome, Player, Square, Symmetry};
+use crate::othello::{FlipSet, Outcome, Player, Size, Symmetry};
 
 /// A name from a module. Both steps may run Python code, so they go through `call`.
 fn import<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -52,10 +52,33 @@ pub fn optional_player(py: Python<'_>, side: Option<Player>) -> PyResult<Option<
     side.map(|side| player(py, side)).transpose()
 }
 
-pub fn position(py: Python<'_>, square: Square) -> PyResult<Bound<'_, PyAny>> {
-    static POSITIONS: [PyOnceLock<Py<PyAny>>; 64] = [const { PyOnceLock::new() }; 64];
-    let make = || call(&class!(py, "BoardPosition"), (square.row(), square.col()));
-    cached(py, &POSITIONS[square.index()], make)
+/// A `BoardPosition` that knows no board.
+pub fn plain_position(py: Python<'_>, square: (u8, u8)) -> PyResult<Bound<'_, PyAny>> {
+    call(&class!(py, "BoardPosition"), square)
+}
+
+/// The `BoardPosition` of a square by its index. It knows the size, if one is given, and else is
+/// a plain one on 8x8.
+#[inline]
+pub fn position(py: Python<'_>, index: usize, size: Option<Size>) -> PyResult<Bound<'_, PyAny>> {
+    type Cache = [PyOnceLock<Py<PyAny>>; Size::LARGEST.squares()];
+    static POSITIONS: [Cache; Size::COUNT + 1] = [const { [const { PyOnceLock::new() }; _] }; _];
+    let make = || {
+        let (class, cols) = (
+            class!(py, "BoardPosition"),
+            size.unwrap_or(Size::STANDARD).cols(),
+        );
+        let (row, col) = (index / usize::from(cols), index % usize::from(cols));
+        match size {
+            Some(size) => call(&class.getattr("_on")?, (row, col, size.rows(), cols)),
+            None => call(&class, (row, col)),
+        }
+    };
+    cached(
+        py,
+        &POSITIONS[size.map_or(Size::COUNT, Size::ordinal)][index],
+        make,
+    )
 }
 
 pub fn flip_set(py: Python<'_>, set: FlipSet) -> PyResult<Bound<'_, PyAny>> {
@@ -89,13 +112,6 @@ pub fn board_svg(board: &Bound<PyAny>) -> PyResult<String> {
 pub fn square_set_svg(squares: &Bound<PyAny>) -> PyResult<String> {
     let draw = import(squares.py(), "roundel.svg._othello", "square_set")?;
     call(&draw, (squares,))?.extract()
-}
-
-/// Raises an error that explains `board[row][col]`, if that is what the caller wrote.
-pub fn refuse_a_second_index(py: Python<'_>) -> PyResult<()> {
-    static CHECK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let find = || import(py, "roundel._othello.indexing", "refuse_a_second_index");
-    call(&cached(py, &CHECK, find)?, ()).map(drop)
 }
 
 /// A record's game as HTML to step through.

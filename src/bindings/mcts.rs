@@ -9,6 +9,7 @@ use super::board::OthelloBoard;
 use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove};
 use crate::mcts;
+use crate::othello::Size;
 
 /// Return the move that Monte Carlo tree search prefers.
 #[pyfunction]
@@ -18,11 +19,11 @@ pub fn mcts_move(
     time: Option<f64>,
     seed: u64,
 ) -> PyResult<Py<OthelloMove>> {
-    let position = board.try_borrow()?.0.position();
+    let position = board.try_borrow()?.standard("MctsBot")?.position();
     let time = time.map(Duration::try_from_secs_f64).transpose();
     let time = time.map_err(|error| PyValueError::new_err(format!("time: {error}")))?;
     let mv = interruptibly(board.py(), |poll| {
         mcts::best_move(position, playouts, time, seed, poll)
     })?;
-    moves::to_python(board.py(), mv)
+    moves::to_python(board.py(), mv.into(), Size::STANDARD)
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod board;
+mod board_text;
 mod call;
 mod cancel;
 mod circle;
@@ -15,6 +16,7 @@ mod imports;
 mod interrupt;
 mod mcts;
 mod moves;
+mod pickles;
 mod records;
 mod square_set;
 
@@ -28,7 +30,7 @@ mod _native {
         batch::positions::{advance_positions, pack_boards, read_observations, write_planes},
         batch::samples::{engine_rows, random_rows, record_rows, score_packed},
         batch::{buffers::PooledBuffer, games::BatchCore, load_numpy, search::ForestCore},
-        board::{OthelloBoard, perft},
+        board::{OthelloBoard, check_standard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
         database::DatabaseCore,

@@ -2,81 +2,136 @@
 
 use pyo3::basic::CompareOp;
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyBytes, PyInt, PyString, PyTuple, PyType};
+use pyo3::types::{PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, clamped_integer, describe, extract_symmetry};
+use super::arguments::{
+    bits_to_python, check_pickle_version, clamped_integer, describe, extract_bits, extract_size,
+    extract_symmetry, given, integer_pair,
+};
+use super::errors::InvalidMoveError;
 use super::imports;
-use crate::othello::{AnyPly, InvalidMove, Move, Ply, Size, Square};
-
-const PICKLE_VERSION: u32 = 1;
+use super::pickles::OTHER_BOARDS;
+use crate::othello::{AnyMove, AnyPly, Bitboard, InvalidMove, Move, Size};
 
 /// A disc placed on a square, or a pass.
 ///
 /// Make one from a row and a column, as in `OthelloMove(2, 3)`, or from a `BoardPosition`, `"d3"`,
-/// `"(2, 3)"`, `"pass"` or an index. Moves are immutable, and equal when their positions are.
+/// `"(2, 3)"`, `"pass"` or an index on 8x8. Moves are immutable, and equal when their positions are.
 #[pyclass(frozen, module = "roundel")]
-pub struct OthelloMove(pub Ply);
+pub struct OthelloMove {
+    pub ply: AnyPly,
+    /// The size that its index counts on. With 8x8 it is a plain move, which any board takes.
+    pub size: Size,
+}
 
-/// The 65 moves without flips, by index. Being immutable, they are made once and shared.
+/// A board's moves without flips, by index. Being immutable, they are made once and shared.
 #[inline]
-pub fn shared_moves(py: Python<'_>) -> PyResult<&[Py<OthelloMove>]> {
-    static MOVES: PyOnceLock<Vec<Py<OthelloMove>>> = PyOnceLock::new();
-    let all = (0..=64).filter_map(Move::from_index);
+pub fn shared_moves(py: Python<'_>, size: Size) -> PyResult<&[Py<OthelloMove>]> {
+    static MOVES: [PyOnceLock<Vec<Py<OthelloMove>>>; Size::COUNT] =
+        [const { PyOnceLock::new() }; _];
     let make = || {
-        all.map(|mv| Py::new(py, OthelloMove(Ply { mv, flips: 0 })))
+        let all = (0..=size.squares()).map(|index| size.move_at(index));
+        all.map(|mv| Py::new(py, OthelloMove::unplayed(mv, size)))
             .collect()
     };
-    Ok(MOVES.get_or_try_init(py, make)?)
+    Ok(MOVES[size.ordinal()].get_or_try_init(py, make)?)
 }
 
-/// The Python object for a move.
-pub fn to_python(py: Python<'_>, mv: Move) -> PyResult<Py<OthelloMove>> {
-    Ok(shared_moves(py)?[usize::from(mv.index())].clone_ref(py))
+/// The Python object for a move on a board of this size.
+pub fn to_python(py: Python<'_>, mv: AnyMove, size: Size) -> PyResult<Py<OthelloMove>> {
+    match size.index_of(mv) {
+        Some(index) => Ok(shared_moves(py, size)?[index].clone_ref(py)),
+        None => Py::new(py, OthelloMove::unplayed(mv, size)),
+    }
 }
 
-/// The move that any of the accepted forms stands for.
+/// The size that a move or a `BoardPosition` remembers. A plain one has none.
+#[inline]
+pub fn remembered_size(value: &Bound<PyAny>) -> Option<Size> {
+    if let Ok(mv) = value.cast_exact::<OthelloMove>() {
+        return other_than_8x8(mv.get().size);
+    }
+    if value.is_exact_instance_of::<PyTuple>() || !value.is_instance_of::<PyTuple>() {
+        return None;
+    }
+    let size = value.getattr(intern!(value.py(), "_size")).ok()?;
+    if size.is_none() {
+        None
+    } else {
+        extract_size(&size).ok()
+    }
+}
+
+/// What the squares of a board of this size remember.
+#[inline]
+pub fn other_than_8x8(size: Size) -> Option<Size> {
+    (!size.is_standard()).then_some(size)
+}
+
+/// The move on a board of this size that any of the accepted forms stands for.
 #[inline(always)]
-pub fn extract_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
-    match value.cast_exact::<OthelloMove>() {
-        Ok(mv) => Ok(mv.get().0.mv),
-        Err(_) => convert_move(value),
+pub fn extract_move(value: &Bound<PyAny>, size: Size) -> Result<AnyMove, InvalidMove> {
+    match value.cast_exact::<OthelloMove>().map(Bound::get) {
+        Ok(mv) if mv.size == size && size.index_of(mv.ply.mv).is_some() => Ok(mv.ply.mv),
+        _ => convert_move(value, size),
     }
 }
 
 #[inline(never)]
-fn convert_move(value: &Bound<PyAny>) -> Result<Move, InvalidMove> {
+fn convert_move(value: &Bound<PyAny>, size: Size) -> Result<AnyMove, InvalidMove> {
     if let Ok(text) = value.cast::<PyString>() {
-        return text.to_string_lossy().parse();
+        return AnyMove::parse(&text.to_string_lossy(), size);
+    }
+    if let Some(own) = remembered_size(value).filter(|&own| own != size) {
+        return Err(InvalidMove::OtherSize(describe(value), own, size));
+    }
+    let off_board = || InvalidMove::OffBoard(describe(value), size);
+    if let Ok(mv) = value.cast_exact::<OthelloMove>() {
+        let mv = mv.get().ply.mv;
+        return size.index_of(mv).map(|_| mv).ok_or_else(off_board);
     }
     if let Some((row, col)) = integer_pair(value) {
         let small = i64::try_from(row).ok().zip(i64::try_from(col).ok());
-        let (row, col) =
-            small.ok_or_else(|| InvalidMove::OffBoard(describe(value), Size::STANDARD))?;
-        return Move::at(row, col);
+        let (row, col) = small.ok_or_else(off_board)?;
+        let off_board = || InvalidMove::OffBoard(format!("({row}, {col})"), size);
+        return AnyMove::at(row, col, size).ok_or_else(off_board);
     }
-    let index = clamped_integer(value)
-        .ok_or_else(|| InvalidMove::Unknown(describe(value), Size::STANDARD))?;
-    let mv = u8::try_from(index).ok().and_then(Move::from_index);
-    mv.ok_or_else(|| InvalidMove::Index(describe(value), Size::STANDARD))
+    match clamped_integer(value).map(usize::try_from) {
+        Some(Ok(index)) if index <= size.squares() => Ok(size.move_at(index)),
+        Some(_) => Err(InvalidMove::Index(describe(value), size)),
+        None => Err(InvalidMove::Unknown(describe(value), size)),
+    }
 }
 
-/// The two integers of a tuple, a list or an array.
-fn integer_pair(value: &Bound<PyAny>) -> Option<(i128, i128)> {
-    if value.is_instance_of::<PyInt>()
-        || value.is_instance_of::<PyBytes>()
-        || value.is_instance_of::<PyByteArray>()
-    {
-        return None;
-    }
-    let [row, col]: [Bound<PyAny>; 2] = value.extract().ok()?;
-    clamped_integer(&row).zip(clamped_integer(&col))
+/// A move with no board to read it on. An index counts on 8x8, and a square may go up to p16.
+fn without_board(value: &Bound<PyAny>) -> PyResult<Py<OthelloMove>> {
+    let own = remembered_size(value);
+    let mv = match extract_move(value, own.unwrap_or(Size::STANDARD)) {
+        Err(InvalidMove::OffBoard(..) | InvalidMove::Unknown(..)) if own.is_none() => {
+            extract_move(value, Size::LARGEST)
+        }
+        other => other,
+    };
+    to_python(value.py(), mv?, own.unwrap_or(Size::STANDARD))
 }
 
-/// Tells an argument of None from one that was left out.
-fn given<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-    Ok(Some(value.clone()))
+impl OthelloMove {
+    /// The move on 8x8, if that board takes it.
+    #[inline(always)]
+    pub fn standard(&self) -> Option<Move> {
+        self.ply.mv.standard().filter(|_| self.size.is_standard())
+    }
+
+    fn unplayed(mv: AnyMove, size: Size) -> Self {
+        let ply = AnyPly {
+            mv,
+            flips: Bitboard::EMPTY,
+        };
+        Self { ply, size }
+    }
 }
 
 #[pymethods]
@@ -98,70 +153,82 @@ impl OthelloMove {
                 ));
             }
         };
-        to_python(py, extract_move(&value)?)
+        without_board(&value)
     }
 
     #[classattr]
     #[pyo3(name = "PASS")]
     fn pass(py: Python<'_>) -> PyResult<Py<Self>> {
-        to_python(py, Move::PASS)
+        to_python(py, AnyMove::PASS, Size::STANDARD)
     }
 
     /// The square as a `BoardPosition`, or None for a pass.
     #[getter]
     fn position<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let to_python = |square| imports::position(py, square);
-        self.0.mv.square().map(to_python).transpose()
+        let position = match (self.ply.mv.square(), self.size.index_of(self.ply.mv)) {
+            (None, _) => return Ok(None),
+            (_, Some(index)) => imports::position(py, index, other_than_8x8(self.size)),
+            (Some(square), None) => imports::plain_position(py, square),
+        };
+        position.map(Some)
     }
 
     /// The row, from 0 at the top, or None for a pass.
     #[getter]
     fn row(&self) -> Option<u8> {
-        self.0.mv.square().map(Square::row)
+        self.ply.mv.square().map(|(row, _)| row)
     }
 
     /// The column, from 0 at the left, or None for a pass.
     #[getter]
     fn col(&self) -> Option<u8> {
-        self.0.mv.square().map(Square::col)
+        self.ply.mv.square().map(|(_, col)| col)
     }
 
     /// Whether this is the pass.
     #[getter]
     fn is_pass(&self) -> bool {
-        self.0.mv == Move::PASS
+        self.ply.mv == AnyMove::PASS
     }
 
-    /// `8 * row + col`, or 64 for a pass.
+    /// `cols * row + col`, or `rows * cols` for a pass, on the board that gave the move, or on 8x8.
     #[getter]
-    fn index(&self) -> u8 {
-        self.0.mv.index()
+    fn index(&self) -> PyResult<usize> {
+        self.size.index_of(self.ply.mv).ok_or_else(|| {
+            InvalidMoveError::new_err(format!(
+                "{} is beyond 8x8, and this move does not know its board: take it from \
+                 board.get_possible_moves()",
+                self.ply.mv
+            ))
+        })
     }
 
     /// The name that players use, such as "d3" or "pass".
     #[getter]
     fn notation(&self) -> String {
-        self.0.mv.to_string()
+        self.ply.mv.to_string()
     }
 
     /// What the move flipped, if it comes from a board's history; otherwise empty.
     #[getter]
     fn flip_sets<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let sets = AnyPly::from(self.0)
-            .flip_sets(Size::STANDARD)
+        let sets = self
+            .ply
+            .flip_sets(self.size)
             .map(|set| imports::flip_set(py, set));
         PyTuple::new(py, sets.collect::<PyResult<Vec<_>>>()?)
     }
 
     /// Return the same move on a turned or mirrored board.
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Py<Self>> {
-        let image = extract_symmetry(symmetry)?.of_move(self.0.mv);
-        to_python(symmetry.py(), image)
+        let mv = self.size.move_at(self.index()?);
+        let image = self.size.image(extract_symmetry(symmetry, self.size)?, mv);
+        to_python(symmetry.py(), image, self.size)
     }
 
     fn __str__(&self) -> String {
-        let coordinates = |square: Square| format!("({}, {})", square.row(), square.col());
-        self.0.mv.square().map_or("pass".into(), coordinates)
+        let coordinates = |(row, col)| format!("({row}, {col})");
+        self.ply.mv.square().map_or("pass".into(), coordinates)
     }
 
     fn __format__<'py>(&self, format_spec: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -177,32 +244,57 @@ impl OthelloMove {
     }
 
     fn __richcmp__(&self, other: &Self, operator: CompareOp) -> bool {
-        operator.matches(self.0.mv.cmp(&other.0.mv))
+        operator.matches(self.ply.mv.cmp(&other.ply.mv))
     }
 
-    fn __hash__(&self) -> u64 {
-        self.index().into()
+    fn __hash__(&self) -> usize {
+        let beyond_8x8 = || Some(65 + Size::LARGEST.index_of(self.ply.mv)?);
+        Size::STANDARD
+            .index_of(self.ply.mv)
+            .or_else(beyond_8x8)
+            .unwrap_or(0)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, u8, u64))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let restore = py.get_type::<Self>().getattr("_restore")?;
-        Ok((restore, (PICKLE_VERSION, self.index(), self.0.flips)))
+        let (size, flips) = (self.size, bits_to_python(py, self.ply.flips)?);
+        match size.index_of(self.ply.mv) {
+            Some(index) if size.is_standard() => (restore, (1, index, flips)).into_pyobject(py),
+            _ => {
+                let stored = (
+                    OTHER_BOARDS,
+                    self.notation(),
+                    flips,
+                    (size.rows(), size.cols()),
+                );
+                (restore, stored).into_pyobject(py)
+            }
+        }
     }
 
     /// Pickles call this by name, so it must stay.
     #[classmethod]
+    #[pyo3(signature = (version, r#move, flips, size = Size::STANDARD))]
     fn _restore(
         class: &Bound<PyType>,
         version: &Bound<PyAny>,
-        index: &Bound<PyAny>,
-        flips: u64,
+        r#move: &Bound<PyAny>,
+        flips: &Bound<PyAny>,
+        #[pyo3(from_py_with = extract_size)] size: Size,
     ) -> PyResult<Py<Self>> {
-        check_pickle_version("OthelloMove", version, PICKLE_VERSION)?;
-        let mv = extract_move(index)?;
-        if flips == 0 {
-            to_python(class.py(), mv)
+        check_pickle_version("OthelloMove", version, OTHER_BOARDS)?;
+        let mv = without_board(r#move)?.get().ply.mv;
+        let flips = extract_bits("flips", flips, size)?;
+        if flips.is_empty() {
+            to_python(class.py(), mv, size)
         } else {
-            Py::new(class.py(), Self(Ply { mv, flips }))
+            Py::new(
+                class.py(),
+                Self {
+                    ply: AnyPly { mv, flips },
+                    size,
+                },
+            )
         }
     }
 }

@@ -6,57 +6,142 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyIterator, PyList, PyString, PyTuple, PyType};
 
-use super::arguments::{check_pickle_version, clamped_integer, describe, integer, wrong_type};
+use super::arguments::{
+    bits_to_python, check_pickle_version, clamped_integer, describe, extract_bits, extract_size,
+    given, integer_pair, size_repr, wrong_type,
+};
 use super::grid::visit_cells;
 use super::imports;
-use super::moves::{OthelloMove, extract_move};
-use crate::othello::{InvalidMove, Square, Squares, regions};
-
-const PICKLE_VERSION: u32 = 1;
+use super::moves::{OthelloMove, extract_move, other_than_8x8, remembered_size};
+use super::pickles::OTHER_BOARDS;
+use crate::othello::{AnyMove, Bitboard, InvalidMove, Size, regions};
 
 /// An immutable set of squares.
 ///
 /// Make one from a collection of squares, as in `SquareSet(["a1", (2, 3)])`, or from an int whose
 /// bit `i` stands for the square with index `i`. It yields `BoardPosition`s by row and then column.
+///
+/// The constants, and sets made of them alone, take the size of the set or move that they meet.
 #[pyclass(frozen, module = "roundel")]
-pub struct SquareSet(pub u64);
+#[derive(Clone, Copy)]
+pub struct SquareSet {
+    bits: Bitboard,
+    size: Size,
+    /// Whether it is an 8x8 pattern that fits any size.
+    is_pattern: bool,
+}
+
+impl SquareSet {
+    /// These squares of a board of this size.
+    #[inline]
+    pub fn on(size: Size, bits: Bitboard) -> Self {
+        Self {
+            bits,
+            size,
+            is_pattern: false,
+        }
+    }
+
+    const fn pattern(bits: u64) -> Self {
+        let (bits, size) = (Bitboard([bits, 0, 0, 0]), Size::STANDARD);
+        Self {
+            bits,
+            size,
+            is_pattern: true,
+        }
+    }
+
+    /// The squares on a board of this size, unless the set belongs to another.
+    #[inline]
+    fn bits_on(&self, size: Size) -> PyResult<Bitboard> {
+        if self.size == size {
+            Ok(self.bits)
+        } else {
+            self.fit(size)
+        }
+    }
+
+    #[cold]
+    fn fit(&self, size: Size) -> PyResult<Bitboard> {
+        if self.is_pattern {
+            return Ok(size.fit(self.bits.0[0]));
+        }
+        Err(PyValueError::new_err(format!(
+            "a set of {} squares cannot be mixed with squares of {size}: \
+             SquareSet(squares, size=...) makes a set for any board",
+            self.size
+        )))
+    }
+
+    /// The size that two sets have together, and the squares of each on it.
+    #[inline(always)]
+    fn meet(&self, other: &Self) -> PyResult<(Size, Bitboard, Bitboard)> {
+        let size = if self.is_pattern {
+            other.size
+        } else {
+            self.size
+        };
+        Ok((size, self.bits_on(size)?, other.bits_on(size)?))
+    }
+
+    #[inline(always)]
+    fn combine(
+        &self,
+        other: &Self,
+        operation: fn(Bitboard, Bitboard) -> Bitboard,
+    ) -> PyResult<Self> {
+        let (size, own, others) = self.meet(other)?;
+        let is_pattern = self.is_pattern && other.is_pattern;
+        Ok(Self {
+            bits: operation(own, others),
+            size,
+            is_pattern,
+        })
+    }
+}
 
 #[pymethods]
 impl SquareSet {
     #[new]
-    #[pyo3(signature = (squares = 0), text_signature = "(squares=())")]
-    fn new(#[pyo3(from_py_with = extract_bits)] squares: u64) -> Self {
-        Self(squares)
+    #[pyo3(signature = (squares = None, *, size = None), text_signature = "(squares=(), *, size=None)")]
+    fn new(
+        #[pyo3(from_py_with = given)] squares: Option<Bound<PyAny>>,
+        size: Option<&Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        let size = size.map(extract_size).transpose()?;
+        let set = squares.map_or(Ok(Self::pattern(0)), |squares| extract_set(&squares, size))?;
+        size.map_or(Ok(set), |size| Ok(Self::on(size, set.bits_on(size)?)))
     }
 
     #[classattr]
-    const CORNERS: Self = Self(regions::CORNERS);
+    const CORNERS: Self = Self::pattern(regions::CORNERS);
 
     #[classattr]
-    const EDGES: Self = Self(regions::EDGES);
+    const EDGES: Self = Self::pattern(regions::EDGES);
 
     #[classattr]
-    const X_SQUARES: Self = Self(regions::X_SQUARES);
+    const X_SQUARES: Self = Self::pattern(regions::X_SQUARES);
 
     #[classattr]
-    const C_SQUARES: Self = Self(regions::C_SQUARES);
+    const C_SQUARES: Self = Self::pattern(regions::C_SQUARES);
 
     /// Return the squares that touch one of this set's, and are not in it.
     fn neighbours(&self) -> Self {
-        Self(regions::spread(self.0) & !self.0)
+        let bits = self.size.spread(self.bits) - self.bits;
+        Self { bits, ..*self }
     }
 
-    /// Return the sum of a table's numbers over these squares. It has 64 numbers, or 8 rows of 8.
+    /// Return the sum of a table's numbers over these squares. It has one for each square, flat or in rows.
     fn weigh<'py>(&self, table: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         // Whole numbers are added apart, so that their sum is an exact int.
         let (mut whole, mut fractional) = (0_i128, None);
-        visit_cells("table", table, self.0, |square, weight| {
+        visit_cells("table", table, self.size, self.bits, |index, weight| {
             if !weight.is_exact_instance_of::<PyFloat>()
                 && let Ok(number) = weight.extract::<i64>()
             {
                 whole += i128::from(number);
             } else {
-                let name = || format!("the table's value for {square}");
+                let name = || format!("the table's value for {}", self.size.move_at(index));
                 let number = weight.extract::<f64>();
                 *fractional.get_or_insert(0.0) +=
                     number.map_err(|_| wrong_type(&name(), "a number", &weight))?;
@@ -72,12 +157,17 @@ impl SquareSet {
     }
 
     fn __len__(&self) -> usize {
-        Squares(self.0).len()
+        self.bits.count() as usize
     }
 
     fn __contains__(&self, square: &Bound<PyAny>) -> PyResult<bool> {
-        match extract_move(square) {
-            Ok(mv) => Ok(mv.square().is_some_and(|square| self.0 & square.bit() != 0)),
+        let own = self.is_pattern.then(|| remembered_size(square)).flatten();
+        let size = own.unwrap_or(self.size);
+        match extract_move(square, size) {
+            Ok(mv) => {
+                let bits = self.bits_on(size)?;
+                Ok(size.index_of(mv).is_some_and(|index| bits.contains(index)))
+            }
             Err(InvalidMove::Unknown(..)) if square.is_none() => Ok(false),
             Err(InvalidMove::OffBoard(..) | InvalidMove::Index(..)) => Ok(false),
             Err(error) => Err(error.into()),
@@ -85,52 +175,83 @@ impl SquareSet {
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        let positions = Squares(self.0).map(|square| imports::position(py, square));
+        // The squares of a pattern are those of 8x8, and another board must not take them for its own.
+        let size = if self.is_pattern {
+            Some(self.size)
+        } else {
+            other_than_8x8(self.size)
+        };
+        let positions = self
+            .bits
+            .indices()
+            .map(|index| imports::position(py, index, size));
         PyList::new(py, positions.collect::<PyResult<Vec<_>>>()?)?.try_iter()
     }
 
     /// There is no `__index__`, with which a set would pass for the index of a move.
-    fn __int__(&self) -> u64 {
-        self.0
+    fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        bits_to_python(py, self.bits)
     }
 
-    fn __and__(&self, other: &Self) -> Self {
-        Self(self.0 & other.0)
+    fn __and__(&self, other: &Self) -> PyResult<Self> {
+        self.combine(other, |own, others| own & others)
     }
 
-    fn __or__(&self, other: &Self) -> Self {
-        Self(self.0 | other.0)
+    fn __or__(&self, other: &Self) -> PyResult<Self> {
+        self.combine(other, |own, others| own | others)
     }
 
-    fn __xor__(&self, other: &Self) -> Self {
-        Self(self.0 ^ other.0)
+    fn __xor__(&self, other: &Self) -> PyResult<Self> {
+        self.combine(other, |own, others| own ^ others)
     }
 
-    fn __sub__(&self, other: &Self) -> Self {
-        Self(self.0 & !other.0)
+    fn __sub__(&self, other: &Self) -> PyResult<Self> {
+        self.combine(other, |own, others| own - others)
     }
 
     fn __invert__(&self) -> Self {
-        Self(!self.0)
+        let bits = self.size.all() - self.bits;
+        Self { bits, ..*self }
     }
 
-    fn __richcmp__(&self, other: &Self, operator: CompareOp) -> bool {
-        let (within, covers) = (self.0 & !other.0 == 0, other.0 & !self.0 == 0);
+    fn __richcmp__(&self, other: &Self, operator: CompareOp) -> PyResult<bool> {
+        let (_, own, others) = match (self.meet(other), operator) {
+            (Err(_), CompareOp::Eq | CompareOp::Ne) => {
+                return Ok(matches!(operator, CompareOp::Ne));
+            }
+            (met, _) => met?,
+        };
         // Sets that each have a square of their own are unequal, and in no order.
-        if within || covers {
-            operator.matches(self.0.cmp(&other.0))
+        Ok(if (own - others).is_empty() || (others - own).is_empty() {
+            operator.matches(own.cmp(&others))
         } else {
             matches!(operator, CompareOp::Ne)
-        }
+        })
     }
 
+    /// A pattern hashes as the 8x8 set does.
     fn __hash__(&self) -> u64 {
-        self.0
+        self.bits
+            .0
+            .iter()
+            .rfold(0, |hash: u64, word| hash.wrapping_mul(31) ^ word)
     }
 
     fn __repr__(&self) -> String {
-        let names: Vec<_> = Squares(self.0).map(|each| format!("'{each}'")).collect();
-        format!("SquareSet([{}])", names.join(", "))
+        let name = |index| format!("'{}'", self.size.move_at(index));
+        let names: Vec<_> = self.bits.indices().map(name).collect();
+        let size = other_than_8x8(self.size).map(|size| format!(", size={}", size_repr(size)));
+        format!(
+            "SquareSet([{}]{})",
+            names.join(", "),
+            size.unwrap_or_default()
+        )
+    }
+
+    /// The rows and columns of its board.
+    #[getter]
+    fn _size(&self) -> (u8, u8) {
+        (self.size.rows(), self.size.cols())
     }
 
     /// Draw the set in a notebook.
@@ -138,27 +259,49 @@ impl SquareSet {
         imports::square_set_svg(this)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, u64))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let restore = py.get_type::<Self>().getattr("_restore")?;
-        Ok((restore, (PICKLE_VERSION, self.0)))
+        let bits = bits_to_python(py, self.bits)?;
+        if self.size.is_standard() && !self.is_pattern {
+            return (restore, (1, bits)).into_pyobject(py);
+        }
+        (restore, (OTHER_BOARDS, bits, self._size(), self.is_pattern)).into_pyobject(py)
     }
 
     /// Pickles call this by name, so it must stay.
     #[classmethod]
-    fn _restore(_class: &Bound<PyType>, version: &Bound<PyAny>, bits: u64) -> PyResult<Self> {
-        check_pickle_version("SquareSet", version, PICKLE_VERSION)?;
-        Ok(Self(bits))
+    #[pyo3(signature = (version, bits, size = Size::STANDARD, is_pattern = false))]
+    fn _restore(
+        _class: &Bound<PyType>,
+        version: &Bound<PyAny>,
+        bits: &Bound<PyAny>,
+        #[pyo3(from_py_with = extract_size)] size: Size,
+        is_pattern: bool,
+    ) -> PyResult<Self> {
+        check_pickle_version("SquareSet", version, OTHER_BOARDS)?;
+        let bits = extract_bits("bits", bits, size)?;
+        Ok(if is_pattern {
+            Self::pattern(bits.0[0])
+        } else {
+            Self::on(size, bits)
+        })
     }
 }
 
-fn extract_bits(squares: &Bound<PyAny>) -> PyResult<u64> {
+/// Without a `size`, a set is for the board that its first square came from, or else for 8x8.
+/// With no squares at all, it fits any board.
+fn extract_set(squares: &Bound<PyAny>, mut size: Option<Size>) -> PyResult<SquareSet> {
+    if let Ok(set) = squares.cast::<SquareSet>() {
+        return Ok(*set.get());
+    }
     if clamped_integer(squares).is_some() {
-        return integer("squares", squares, 0..=u64::MAX);
+        let size = size.unwrap_or(Size::STANDARD);
+        return Ok(SquareSet::on(size, extract_bits("squares", squares, size)?));
     }
     // Looping over "d3" or (2, 3) would give other squares than the one that was meant.
     if squares.is_instance_of::<PyString>()
         || squares.is_instance_of::<PyBytes>()
-        || squares.is_instance_of::<PyTuple>() && extract_move(squares).is_ok()
+        || squares.is_instance_of::<PyTuple>() && integer_pair(squares).is_some()
     {
         let given = describe(squares);
         return Err(PyTypeError::new_err(format!(
@@ -166,20 +309,20 @@ fn extract_bits(squares: &Bound<PyAny>) -> PyResult<u64> {
         )));
     }
     let wrong_type = |_| wrong_type("squares", "a collection of squares or an int", squares);
-    let mut items = squares.try_iter().map_err(wrong_type)?;
-    items.try_fold(0, |bits, item| {
+    let mut bits = Bitboard::EMPTY;
+    for item in squares.try_iter().map_err(wrong_type)? {
         squares.py().check_signals()?;
-        Ok(bits | bit_of(&item?)?)
-    })
-}
-
-/// A list of possible moves may hold the pass, which has no square. A 64 is more likely a slip.
-fn bit_of(item: &Bound<PyAny>) -> PyResult<u64> {
-    match extract_move(item)?.square() {
-        None if !item.is_instance_of::<OthelloMove>() => {
-            let message = format!("{} is a pass, not a square", describe(item));
-            Err(PyValueError::new_err(message))
+        let item = item?;
+        let size = *size.get_or_insert_with(|| remembered_size(&item).unwrap_or(Size::STANDARD));
+        match extract_move(&item, size)? {
+            // A list of possible moves may hold the pass. A 64 is more likely a slip.
+            AnyMove::PASS if item.is_instance_of::<OthelloMove>() => {}
+            AnyMove::PASS => {
+                let message = format!("{} is a pass, not a square", describe(&item));
+                return Err(PyValueError::new_err(message));
+            }
+            square => bits = bits | size.index_of(square).into_iter().collect(),
         }
-        square => Ok(square.map_or(0, Square::bit)),
     }
+    Ok(size.map_or(SquareSet::pattern(0), |size| SquareSet::on(size, bits)))
 }

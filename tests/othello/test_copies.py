@@ -158,7 +158,7 @@ def test_stored_pickles_still_open():
 @pytest.mark.parametrize("stored", [STORED_BOARD, STORED_MOVE], ids=["board", "move"])
 def test_a_pickle_from_a_later_release_says_so(stored):
     with pytest.raises(ValueError, match="needs a newer roundel"):
-        pickle.loads(stored.replace(b"(I1\n", b"(I2\n"))
+        pickle.loads(stored.replace(b"(I1\n", b"(I3\n"))
 
 
 @pytest.mark.parametrize(("good", "bad"), [(b"%+", b"%%"), (b"%+", b"%\xff"), (b"-OX", b"OX")])

@@ -121,7 +121,7 @@ def test_numpy_integers_stand_for_ints():
 def test_what_is_not_a_move_is_invalid_and_changes_nothing(form):
     board = OthelloBoard()
     with pytest.raises(InvalidMoveError):
-        OthelloMove(form)
+        _ = OthelloMove(form).index
     with pytest.raises(InvalidMoveError, match="d3, c4, f5 and e6 are possible") as caught:
         board.apply_move(form)
     assert len(str(caught.value)) < 200

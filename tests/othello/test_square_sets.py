@@ -196,10 +196,10 @@ def test_rows_may_be_an_array_or_what_the_board_gives():
         OthelloBoard.from_rows(cells, Player.BLACK)
 
 
-def test_two_indices_explain_themselves_and_one_still_names_a_square():
+def test_two_indices_are_a_type_error_and_one_still_names_a_square():
     board, col = OthelloBoard.from_obf("X" + "-" * 63 + " X"), 3
     for mistake in (lambda: board[3][3], lambda: board[0][col], lambda: board[col][0]):
-        with pytest.raises(TypeError, match=r"write board\[row, col\]"):
+        with pytest.raises(TypeError, match="not subscriptable"):
             mistake()
     names = {None: "empty", Player.BLACK: "black"}
     assert (board[3], names[board[0]], names[None]) == (None, "black", "empty")

@@ -22,9 +22,9 @@ THIRTEEN_PASSES = (
 BLACK_MUST_PASS = "OOOOOOOXXOXOOOX-XXOXOOXXXXXXXXXXXXOOOXXXXXOXXXXXXXOOOX--XXXXXX-- X"
 
 
-def random_board(seed, plies=200):
+def random_board(seed, plies=600, size=8, fewest_wins=False):
     """A game of random moves, stopped after `plies` or at its end."""
-    board, rng = OthelloBoard(), random.Random(seed)
+    board, rng = OthelloBoard(size, fewest_wins=fewest_wins), random.Random(seed)
     for _ in range(plies):
         if moves := board.get_possible_moves():
             board.apply_move(rng.choice(moves))

@@ -24,7 +24,7 @@ def start_bot(chosen: Bot | BotFile, stack: ExitStack) -> TimedBot:
 
     def checked(board: OthelloBoard, time_left: float) -> OthelloMove:
         try:
-            move = OthelloMove(timed(board.copy(), max(time_left, 0.0)))
+            move = board._move(timed(board.copy(), max(time_left, 0.0)))
             board.after(move)
         except (Exception, SystemExit) as error:
             traceback.print_exc()

@@ -8,6 +8,7 @@ from functools import cache
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, as_board
+from roundel._support.checks import check_standard
 
 _NAMES = {
     "f5d6": "Perpendicular",
@@ -93,7 +94,7 @@ def opening_name(board: GameLike) -> str | None:
     >>> opening_name("d3c5f6f5e6e3")
     'Tiger'
     """
-    board, names = as_board(board), _names_by_position()
+    board, names = check_standard(as_board(board), "opening_name"), _names_by_position()
     while board.canonical_key() not in names and board.last_move is not None:
         board.undo_last_move()
     return names.get(board.canonical_key())

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import namedtuple
 from enum import IntEnum
+from functools import cache
 from operator import index
 from typing import ClassVar
 
@@ -39,7 +40,7 @@ class Player(IntEnum):
 
 
 class Symmetry(IntEnum):
-    """One of the eight ways to turn or mirror the board.
+    """One of the eight ways to turn or mirror the board. A rectangle has only four.
 
     Rotations are clockwise. The diagonal runs from a1 to h8, and the antidiagonal from h1 to a8.
     """
@@ -102,9 +103,16 @@ class BoardPosition(namedtuple("BoardPosition", "row col")):
 
     row: int
     col: int
+    # The rows and columns of the board that it came from, if it remembers them.
+    _size: ClassVar[tuple[int, int] | None] = None
+
+    @classmethod
+    def _on(cls, row: int, col: int, rows: int, cols: int) -> BoardPosition:
+        """Return a position that remembers its board. Pickles call this by name."""
+        return _position_class(rows, cols)(row, col)
 
     def in_bounds(self) -> bool:
-        """Return whether this is one of the 64 squares."""
+        """Return whether this is on the board that it came from, or else on 8x8."""
         return 0 <= self.row < 8 and 0 <= self.col < 8
 
     def __add__(self, direction: tuple[int, int]) -> BoardPosition:  # type: ignore[override]
@@ -114,6 +122,27 @@ class BoardPosition(namedtuple("BoardPosition", "row col")):
 
     def __str__(self) -> str:
         return f"({self.row}, {self.col})"
+
+
+@cache
+def _position_class(rows: int, cols: int) -> type[BoardPosition]:
+    """Return the class of one size's positions. A tuple has no room for the size itself."""
+
+    class SizedPosition(BoardPosition):
+        __slots__ = ()
+        _size = (rows, cols)
+
+        def in_bounds(self) -> bool:
+            return 0 <= self.row < rows and 0 <= self.col < cols
+
+        def __add__(self, direction: tuple[int, int]) -> BoardPosition:  # type: ignore[override]
+            return SizedPosition(*super().__add__(direction))
+
+        def __reduce__(self) -> tuple[object, ...]:
+            return BoardPosition._on, (*self, rows, cols)
+
+    SizedPosition.__name__ = BoardPosition.__name__
+    return SizedPosition
 
 
 class FlipSet(namedtuple("FlipSet", "direction count")):

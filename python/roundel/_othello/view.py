@@ -4,7 +4,7 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 from roundel._support.checks import check_board
 
-_DISCS = {Player.BLACK: "B", Player.WHITE: "W", None: "."}
+_DISCS = {Player.BLACK: "B", Player.WHITE: "W", 0: "."}
 
 
 class OthelloView:
@@ -17,13 +17,15 @@ class OthelloView:
 
     def parse_move(self, text: str) -> OthelloMove:
         """Return the move that `text` names, possible or not, or raise `InvalidMoveError`."""
-        return OthelloMove(text)
+        return self.board._move(text)
 
     def __str__(self) -> str:
-        rows = (" ".join(_DISCS[self.board[row, col]] for col in range(8)) for row in range(8))
-        lines = (f"{row} {discs}" for row, discs in enumerate(rows))
-        turn = "Game over" if self.board.is_finished() else f"{self.board.current_player} to move"
-        return "\n".join(["- 0 1 2 3 4 5 6 7", *lines, turn])
+        board, width = self.board, len(str(max(self.board.rows, self.board.cols) - 1))
+        table = [["-", *range(board.cols)]]
+        table += ([row, *map(_DISCS.get, discs)] for row, discs in enumerate(board.to_rows()))
+        lines = (" ".join(f"{cell:>{width}}" for cell in line) for line in table)
+        turn = "Game over" if board.is_finished() else f"{board.current_player} to move"
+        return "\n".join([*lines, turn + (" (fewest discs win)" if board.fewest_wins else "")])
 
     def __repr__(self) -> str:
         return f"OthelloView({self.board!r})"

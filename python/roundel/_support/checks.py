@@ -3,6 +3,7 @@
 from roundel._native import OthelloBoard
 from roundel._native import check_integer as check_integer
 from roundel._native import check_pickle_version as check_pickle_version
+from roundel._native import check_standard as check_standard
 
 MAX_SECONDS = 1_000_000
 

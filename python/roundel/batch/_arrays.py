@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import OthelloBoard, load_numpy, pack_boards, read_observations, write_planes
 from roundel._othello.values import Player
-from roundel._support.checks import check_board, check_integer
+from roundel._support.checks import check_board, check_integer, check_standard
 
 ACTIONS = 65
 PLANES = (2, 8, 8)
@@ -27,7 +27,9 @@ def to_observation(board: OthelloBoard) -> NDArray[np.int8]:
 def to_legal_mask(board: OthelloBoard) -> NDArray[np.bool_]:
     """Return which of the 65 actions are possible on a board."""
     mask = np.zeros(ACTIONS, np.bool_)
-    mask[[move.index for move in check_board(board).get_possible_moves()]] = True
+    mask[[move.index for move in check_standard(board, "roundel.batch").get_possible_moves()]] = (
+        True
+    )
     return mask
 
 

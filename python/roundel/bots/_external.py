@@ -13,7 +13,7 @@ from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp.client import GtpClient
 from roundel._protocols.nboard.client import NBoardClient
 from roundel._protocols.notation import read_move
-from roundel._support.checks import check_integer, check_seconds
+from roundel._support.checks import check_integer, check_seconds, check_standard
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:
@@ -68,6 +68,7 @@ class _ExternalBot(BuiltInBot):
         return engine
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
+        check_standard(board, type(self).__name__)
         engine = self._take_engine()
         try:
             # Told of a limit for each move, an engine would use it all, whatever its level.

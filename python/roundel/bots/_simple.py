@@ -18,7 +18,7 @@ class RandomBot(BuiltInBot):
 
 
 class GreedyBot(BuiltInBot):
-    """Flips as many discs as it can. Of equal moves it plays the first."""
+    """Flips the most discs, or the fewest if the fewest win. Of equal moves it plays the first."""
 
     __module__ = "roundel.bots"
 
@@ -26,4 +26,5 @@ class GreedyBot(BuiltInBot):
         super().__init__()
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
-        return max(moves, key=lambda move: len(board.flips(move)))
+        best = min if board.fewest_wins else max
+        return best(moves, key=lambda move: len(board.flips(move)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Rational, Real
 from typing import Any
 
-from roundel._native import OthelloMove
+from roundel._native import OthelloBoard
 from roundel._othello.values import BoardPosition
 
 
@@ -17,7 +17,7 @@ def read_labels(labels: Mapping[Any, object] | None) -> dict[BoardPosition, str]
     return {
         square: _label_text(label)
         for move, label in labels.items()
-        if (square := OthelloMove(move).position) and label is not None
+        if (square := OthelloBoard()._move(move).position) and label is not None
     }
 
 
@@ -26,7 +26,7 @@ def read_highlight(highlight: Any) -> set[BoardPosition]:
     if highlight is None:
         return set()
     moves = [highlight] if _is_one_square(highlight) else highlight
-    return {square for move in moves if (square := OthelloMove(move).position)}
+    return {square for move in moves if (square := OthelloBoard()._move(move).position)}
 
 
 def _is_one_square(value: object) -> bool:

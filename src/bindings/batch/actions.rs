@@ -7,7 +7,7 @@ use pyo3::types::{PyList, PySequence};
 use crate::batch::ActionError;
 use crate::bindings::arguments::wrong_type;
 use crate::bindings::moves::extract_move;
-use crate::othello::InvalidMove;
+use crate::othello::{InvalidMove, Move, Size};
 
 /// Return an int64 array as bytes, or None if it is not contiguous or a number does not fit.
 #[pyfunction]
@@ -22,8 +22,9 @@ pub fn narrow_actions(actions: &Bound<PyArray1<i64>>) -> Option<Vec<u8>> {
 /// Return the index of each move in a list.
 #[pyfunction]
 pub fn action_indices(actions: &Bound<PyList>) -> PyResult<Vec<u8>> {
-    let index = |(game, action): (usize, Bound<PyAny>)| match extract_move(&action) {
-        Ok(mv) => Ok(mv.index()),
+    let index = |(game, action): (usize, Bound<PyAny>)| match extract_move(&action, Size::STANDARD)
+    {
+        Ok(mv) => Ok(mv.standard().unwrap_or(Move::PASS).index()),
         Err(InvalidMove::Unknown(..)) if !action.is_instance_of::<PySequence>() => {
             let name = format!("game {game}: an action");
             Err(wrong_type(&name, "an integer", &action))

@@ -119,7 +119,9 @@ impl BatchCore {
     fn board(&self, game: &Bound<PyAny>) -> PyResult<OthelloBoard> {
         let index = self.index(game)?;
         Ok(OthelloBoard(
-            self.batch.detached(game.py(), |batch| batch.board(index)),
+            self.batch
+                .detached(game.py(), |batch| batch.board(index))
+                .into(),
         ))
     }
 
@@ -128,7 +130,7 @@ impl BatchCore {
         let board = self
             .batch
             .detached(game.py(), |batch| batch.finished_board(index));
-        Ok(board.map(OthelloBoard))
+        Ok(board.map(|board| OthelloBoard(board.into())))
     }
 
     fn histories(&self, py: Python) -> PyResult<Vec<(Vec<u8>, Vec<u8>)>> {

@@ -127,8 +127,14 @@ pub fn advance_positions<'py>(
 
 /// Return the positions of boards, packed.
 #[pyfunction]
-pub fn pack_boards<'py>(py: Python<'py>, boards: Vec<PyRef<OthelloBoard>>) -> Flat<'py, u64> {
-    flatten(py, boards.iter().map(|board| board.0.position()).collect())
+pub fn pack_boards<'py>(
+    py: Python<'py>,
+    boards: Vec<PyRef<OthelloBoard>>,
+) -> PyResult<Flat<'py, u64>> {
+    let positions = boards
+        .iter()
+        .map(|board| Ok(board.standard("roundel.batch")?.position()));
+    Ok(flatten(py, positions.collect::<PyResult<_>>()?))
 }
 
 /// Packed positions, in one long row.

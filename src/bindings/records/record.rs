@@ -6,8 +6,9 @@ use pyo3::types::{PyBool, PyDict, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTypeInfo};
 
 use crate::bindings::arguments::{check_pickle_version, describe, wrong_type};
-use crate::bindings::board::{OthelloBoard, unpickle_game};
+use crate::bindings::board::OthelloBoard;
 use crate::bindings::imports;
+use crate::bindings::pickles::unpickle_game;
 use crate::formats::{obf, transcript};
 use crate::othello::{Board, Move};
 
@@ -62,7 +63,7 @@ impl GameRecord {
         };
         let pairs = headers.map_or(Ok(Vec::new()), header_pairs)?;
         Ok(Self {
-            board: game.try_borrow()?.0.clone(),
+            board: game.try_borrow()?.standard("a game record")?.clone(),
             black: text("black", black)?,
             white: text("white", white)?,
             event: text("event", event)?,
@@ -74,7 +75,7 @@ impl GameRecord {
 
     /// Return a new board after the last move, with its history.
     fn board(&self) -> OthelloBoard {
-        OthelloBoard(self.board.clone())
+        OthelloBoard(self.board.clone().into())
     }
 
     /// The stored margin from Black's side, or None. It is an int unless komi makes a fraction.
@@ -178,7 +179,14 @@ impl GameRecord {
         let (start, moves, black, white, event, date, result, headers) = state.extract()?;
         let pairs = header_pairs(PyDict::from_sequence(&headers)?.as_any())?;
         Ok(Self {
-            board: unpickle_game("GameRecord", start, moves)?,
+            board: OthelloBoard(unpickle_game(
+                "GameRecord",
+                Default::default(),
+                start,
+                moves,
+            )?)
+            .standard("a game record")?
+            .clone(),
             black,
             white,
             event,

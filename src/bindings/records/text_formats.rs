@@ -52,7 +52,11 @@ impl WrittenMoves {
 
     /// Return a new board, on which the moves have been played from `start`.
     fn play(&self, start: PyRef<OthelloBoard>) -> PyResult<OthelloBoard> {
-        Ok(OthelloBoard(self.0.play(start.0.clone())?))
+        Ok(OthelloBoard(
+            self.0
+                .play(start.standard("a game record")?.clone())?
+                .into(),
+        ))
     }
 }
 

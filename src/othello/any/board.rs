@@ -99,7 +99,7 @@ impl AnyBoard {
 
     /// A set-up board, on which `turn` owns the mover's discs.
     pub fn from_position(position: AnyPosition, turn: Player, fewest_wins: bool) -> Self {
-        if position.size == Size::STANDARD && !fewest_wins {
+        if position.size.is_standard() && !fewest_wins {
             let (mover, opponent) = (position.mover.0[0], position.opponent.0[0]);
             return Board::from_position(Position { mover, opponent }, turn).into();
         }
@@ -373,6 +373,21 @@ impl AnyBoard {
             white: position.opponent.count(),
             margin: self.rules().sign() * position.final_score(),
         })
+    }
+
+    /// The least image of the position, which all of its images share, and the symmetry that gives it.
+    #[inline]
+    pub fn canonical(&self) -> (Symmetry, AnyPosition) {
+        match &self.0 {
+            Standard(board) => {
+                let symmetry = Symmetry::canonical(board.position());
+                (symmetry, symmetry.of_position(board.position()).into())
+            }
+            Other(board) => {
+                let symmetry = board.position.canonical_symmetry();
+                (symmetry, board.position.transformed(symmetry))
+            }
+        }
     }
 
     /// The board before its first move.

@@ -129,6 +129,9 @@ pub enum InvalidMove {
     /// A number, but not that of a move.
     #[error("{} is not the index of a move: squares are 0 to {}, and a pass is {}", .0, .1.squares() - 1, .1.squares())]
     Index(String, Size),
+    /// A square that came from a board of the first size.
+    #[error("{0} belongs to a board of {1}, but this one is {2}")]
+    OtherSize(String, Size, Size),
     /// Anything else.
     #[error("{} is not a move: give a square from a1 to {}, (row, col), or pass", .0, .1.move_at(.1.squares() - 1))]
     Unknown(String, Size),
@@ -155,6 +158,23 @@ impl AnyMoves {
     pub fn new(squares: Bitboard, size: Size, pass: bool) -> Self {
         let len = squares.count() as usize + usize::from(pass);
         Self { squares, size, len }
+    }
+
+    /// Whether this move is one of them.
+    #[inline]
+    pub fn has(&self, mv: AnyMove) -> bool {
+        if self.squares.is_empty() {
+            return mv == AnyMove::PASS && self.len > 0;
+        }
+        self.size
+            .index_of(mv)
+            .is_some_and(|index| self.squares.contains(index))
+    }
+
+    /// The index of each.
+    #[inline]
+    pub fn indices(mut self) -> impl ExactSizeIterator<Item = usize> {
+        (0..self.len).map(move |_| self.squares.pop().unwrap_or(self.size.squares()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{AnyMove, Bitboard};
-use crate::othello::{Direction, Symmetry};
+use crate::othello::{Direction, Symmetry, regions};
 
 /// The rows and columns of a board. Each is even, from 4 to 16.
 ///
@@ -46,6 +46,12 @@ impl Size {
         }
         let (rows, cols) = (rows as u8, cols as u8);
         Ok(Self { rows, cols })
+    }
+
+    /// Whether this is 8 by 8.
+    #[inline]
+    pub fn is_standard(self) -> bool {
+        self == Self::STANDARD
     }
 
     /// The number of rows.
@@ -102,8 +108,28 @@ impl Size {
 
     /// The `squares`, and all that touch them.
     pub fn spread(self, squares: Bitboard) -> Bitboard {
+        if self.is_standard() {
+            return regions::spread(squares.0[0]).into();
+        }
         let steps = Direction::ALL.iter();
         steps.fold(squares, |all, &step| all | self.step(squares, step))
+    }
+
+    /// The squares that lie as those of an 8x8 `pattern` do: as far from the nearest edges, where
+    /// three squares or more count as three.
+    pub fn fit(self, pattern: u64) -> Bitboard {
+        let on_8x8 = |line: u8, lines: u8| match lines - 1 - line {
+            from_end if line < from_end => line.min(3),
+            from_end => 7 - from_end.min(3),
+        };
+        let cols = |row: u8| {
+            (0..self.cols).map(move |col| 8 * on_8x8(row, self.rows) + on_8x8(col, self.cols))
+        };
+        let mut squares = Bitboard::EMPTY;
+        for (index, source) in (0..self.rows).flat_map(cols).enumerate() {
+            squares.0[index / 64] |= (pattern >> source & 1) << (index % 64);
+        }
+        squares
     }
 
     /// The symmetries that map the board onto itself: all eight, or four on a rectangle.

@@ -29,7 +29,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from operator import attrgetter
 from typing import Any, NoReturn
 
-from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard, OthelloMove
+from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard
 from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
@@ -210,4 +210,4 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
             kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
             channel.fail(f"made {kind} move: {error}")
         else:
-            channel.send("move", OthelloMove(answer).index, seconds)
+            channel.send("move", board._move(answer).index, seconds)
