@@ -8,7 +8,7 @@ from typing import TextIO
 from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import Engine
-from roundel._native import GameRecord, IllegalMoveError, OthelloBoard, OthelloMove
+from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
 from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
@@ -71,7 +71,7 @@ class OthelloController:
     def run(self) -> OthelloBoard:
         """Play until the game is finished, `quit` is typed or the input ends. Return the board."""
         if len(self._bots) < len(Player):
-            self._say(text.WELCOME)
+            self._say(text.welcome(self._board))
         self._show_board()
         with suppress(EOFError):
             while self._stays_open or not self._board.is_finished():
@@ -98,7 +98,7 @@ class OthelloController:
     def _let_bot_move(self) -> None:
         board, player = self._board, self._board.current_player
         board.apply_move(move := choose_move(self._bots[player], board))
-        self._say(text.played(player, OthelloMove(move)))
+        self._say(text.played(player, board._move(move)))
 
     def _ask_until_the_board_changes(self) -> None:
         view, history = self._view, self._board.get_move_history()

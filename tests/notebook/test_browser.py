@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from roundel import OthelloBoard, svg
+from roundel import OthelloBoard, OthelloMove, Player, svg
+from roundel._othello.games import placements
 from roundel.bots import GreedyBot
 from roundel.notebook import replay
 from roundel.records import read_trees
@@ -18,7 +19,7 @@ from tests.support.browser import (
     output,
     run_cell,
 )
-from tests.support.helpers import THIRTEEN_PASSES
+from tests.support.helpers import THIRTEEN_PASSES, random_board
 from tests.support.pictures import assert_shows, parse
 
 code = nbformat.v4.new_code_cell
@@ -66,7 +67,7 @@ def click(area, square):
             stage.scrollIntoView({ block: "center" });
             const svg = stage.querySelector("svg");
             const texts = [...svg.querySelectorAll(":scope > text")];
-            const [col, row] = [...square].map((part) =>
+            const [col, row] = [square[0], square.slice(1)].map((part) =>
                 texts.find((text) => text.textContent === part).getBoundingClientRect());
             return [col.x + col.width / 2, row.y + row.height / 2];
         }""",
@@ -77,6 +78,30 @@ def click(area, square):
 
 def button(area, name):
     return area.get_by_role("button", name=name, exact=True)
+
+
+def test_a_10x10_game_is_clicked_to_its_end(lab, page):
+    cells = [
+        "from roundel import OthelloBoard\nfrom roundel.notebook import BoardWidget\n"
+        "widget = BoardWidget(OthelloBoard(10, fewest_wins=True))\nwidget",
+        "print(widget.board.to_transcript(), widget.board.is_finished())",
+    ]
+    lab.open(page, "ten", [*map(code, cells)])
+    widget = run_cell(page, 0)
+    button(widget, "e4, possible move").focus()
+    page.keyboard.type("j10")
+    expect(button(widget, "j10, empty")).to_be_focused()
+    game = random_board(1, size=10, fewest_wins=True)
+    for number, (board, move) in enumerate(placements(game), start=1):
+        if board.last_move == OthelloMove.PASS:
+            button(widget, "Pass").click()
+        expect(button(widget, f"{move.notation}, possible move")).to_be_attached()
+        click(widget, move.notation)
+        expect(widget.locator(PICTURE)).to_have_text(re.compile(rf"{number}\. {move.notation}$"))
+    assert_shows(parse(widget.locator(PICTURE).evaluate("svg => svg.outerHTML")), game)
+    fewest = min(Player, key=game.count)
+    expect(widget.get_by_role("status")).to_contain_text(f"{fewest} wins")
+    expect(run_cell(page, 1)).to_have_text(f"{game.to_transcript()} True")
 
 
 def test_a_game_is_clicked_and_read_back_from_the_kernel(lab, page):

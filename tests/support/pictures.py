@@ -1,6 +1,7 @@
 """Reads a drawn board back, going by its coordinates as a person would."""
 
 import re
+from string import ascii_lowercase
 from xml.etree import ElementTree
 
 from roundel import Player
@@ -21,15 +22,16 @@ def texts(picture):
 def dots(picture, kind):
     """The names of the squares that have a disc or mark of this kind."""
     paths = "".join(path.get("d") for path in picture.findall(f".//{SVG}path[@class='{kind}']"))
-    found = re.findall(r"M(\d) (\d)h0", paths)
-    return {f"{'abcdefgh'[int(col)]}{int(row) + 1}" for col, row in found}
+    found = re.findall(r"M(\d+) (\d+)h0", paths)
+    return {f"{ascii_lowercase[int(col)]}{int(row) + 1}" for col, row in found}
 
 
 def square_at(picture, x, y):
     """The square at a point, by the nearest letter above the board and number on its left."""
-    written = list(picture.iter(f"{SVG}text"))
-    start = [text.text for text in written].index("a")
-    letters, numbers = written[start : start + 16 : 2], written[start + 1 : start + 16 : 2]
+    written = picture.findall(f"{SVG}text")
+    written = written[[text.text for text in written].index("a") :]
+    letters = [text for text in written if text.get("y") == written[0].get("y")]
+    numbers = [text for text in written if text.get("x") == written[1].get("x")]
     letter = min(letters, key=lambda text: abs(float(text.get("x")) - x))
     number = min(numbers, key=lambda text: abs(float(text.get("y")) - y))
     return letter.text + number.text
@@ -45,15 +47,16 @@ def labels(picture):
 
 def highlighted(picture):
     return {
-        square_at(picture, int(square.get("x")) + 20, int(square.get("y")) + 20)
+        square_at(picture, *(int(square.get(axis)) + int(square.get("width")) / 2 for axis in "xy"))
         for square in picture.findall(f"{SVG}rect[@class='highlight']")
     }
 
 
 def discs(board, player):
-    return {
-        f"{col}{row}" for col in "abcdefgh" for row in range(1, 9) if board[f"{col}{row}"] is player
-    }
+    names = (
+        f"{col}{row + 1}" for col in ascii_lowercase[: board.cols] for row in range(board.rows)
+    )
+    return {name for name in names if board[name] is player}
 
 
 def assert_shows(picture, board):

@@ -1,9 +1,12 @@
 """Arguments that several subcommands take."""
 
 import argparse
+import re
+import unicodedata
 from collections.abc import Callable
 
 from roundel._engine.search import Engine
+from roundel._native import OthelloBoard
 from roundel._support.checks import check_integer, check_seconds
 from roundel._support.encodings import check_encoding
 from roundel._support.terminal import quote
@@ -28,6 +31,29 @@ def seconds(text: str) -> float:
         return check_seconds("it", float(text))
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_board_options(parser: argparse.ArgumentParser) -> None:
+    """Add `size`, as (rows, cols), and `fewest_wins`."""
+    parser.add_argument(
+        "--size",
+        type=_size,
+        default=(8, 8),
+        metavar="N",
+        help="the board: 6, or rows and columns as 4x6; each even, from 4 to 16 (default: 8)",
+    )
+    parser.add_argument("--fewest-wins", action="store_true", help="the side with fewer discs wins")
+
+
+def _size(text: str) -> tuple[int, int]:
+    plain = "".join(unicodedata.normalize("NFKC", text).lower().split())
+    if not (sides := re.fullmatch(r"(\d{1,9})(?:[x\u00d7,](\d{1,9}))?", plain)):
+        raise argparse.ArgumentTypeError(f"expected a size such as 6 or 4x6, not {quote(text)}")
+    try:
+        board = OthelloBoard((int(sides[1]), int(sides[2] or sides[1])))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return board.rows, board.cols
 
 
 def add_encoding(parser: argparse.ArgumentParser, subject: str = "the input") -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import TextIO, cast
 
-from roundel._cli._arguments import add_encoding
+from roundel._cli._arguments import add_board_options, add_encoding
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's slips repeatable")
+    add_board_options(parser)
     add_encoding(parser, "piped commands")
     parser.epilog = (
         "A bot is engine, a Python file, or any other that `roundel tournament --help` lists. "
@@ -52,12 +53,11 @@ def run(arguments: argparse.Namespace) -> None:
     engine = _engine_bot(arguments) if has_engine else None
     stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
     with ExitStack() as stack:
-        _play({side: _player(side, name, engine, stack) for side, name in players.items()}, stdin)
+        bots = {side: _player(side, name, engine, stack) for side, name in players.items()}
+        _play(bots, stdin, OthelloBoard(arguments.size, fewest_wins=arguments.fewest_wins))
 
 
-def _play(
-    bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard | None = None
-) -> None:
+def _play(bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard) -> None:
     """Run the console. If a bot fails, the person takes over its side, and can save the game."""
     try:
         OthelloController(stdin, sys.stdout, board=board, **bots).run()

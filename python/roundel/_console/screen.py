@@ -6,9 +6,10 @@ import shutil
 import sys
 import textwrap
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import TextIO
 
-from roundel._native import OthelloBoard, SquareSet
+from roundel._native import OthelloBoard
 from roundel._othello.games import placed_moves
 from roundel._othello.values import BoardPosition, Player
 
@@ -17,7 +18,7 @@ _FELT, _LAST_MOVE, _FAINT = "48;5;29", "48;5;167", "2"
 _DISC_COLOURS = {Player.BLACK: "38;5;16", Player.WHITE: "38;5;231"}
 _EMPTY_COLOUR, _POSSIBLE_COLOUR = "38;5;22", "38;5;221"
 _DISC = "\u25cf"
-_INSIDE_A_MOVE = re.compile(r"(?<=\(\d,) |(?<=[a-h][1-8]) (?=\(\d,)")
+_MOVE = re.compile(r"(?:[a-p]\d+ )?\(\d+, \d+\)")
 _NO_BREAK = "\u00a0"
 
 
@@ -37,14 +38,16 @@ class Screen:
                 self._discs = dict.fromkeys(Player, _DISC)
 
     def draw(self, board: OthelloBoard) -> str:
-        """Return the squares with a1 to h8 on two sides and (row, col) on the others."""
-        last = SquareSet(placed_moves(board)[-1:])
-        lines = ["   " + "  ".join("abcdefgh")]
-        for row in range(8):
-            squares = (BoardPosition(row, col) for col in range(8))
+        """Return the squares with their notation on two sides and (row, col) on the others."""
+        last = [move.position for move in placed_moves(board)[-1:]]
+        width, cols = len(str(board.rows)), range(board.cols)
+        margin = " " * (width + 2)
+        lines = [margin + "  ".join(ascii_lowercase[: board.cols])]
+        for row in range(board.rows):
+            squares = (BoardPosition(row, col) for col in cols)
             cells = "".join(self._cell(board, each, each in last) for each in squares)
-            lines.append(f"{row + 1} {cells} {self._paint(str(row), _FAINT)}")
-        lines.append("   " + self._paint("  ".join("01234567"), _FAINT))
+            lines.append(f"{row + 1:>{width}} {cells} {self._paint(str(row), _FAINT)}")
+        lines.append(margin + self._paint("".join(f"{col:<3}" for col in cols).rstrip(), _FAINT))
         return "\n".join(lines)
 
     def _cell(self, board: OthelloBoard, square: BoardPosition, is_last: bool) -> str:
@@ -68,5 +71,5 @@ def wrap(message: str) -> str:
     # Python 3.10 believes a terminal that says it has no columns.
     width = shutil.get_terminal_size().columns or 80
     wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
-    lines = _INSIDE_A_MOVE.sub(_NO_BREAK, message).split("\n")
+    lines = _MOVE.sub(lambda move: move[0].replace(" ", _NO_BREAK), message).split("\n")
     return "\n".join(map(wrapper.fill, lines)).replace(_NO_BREAK, " ")

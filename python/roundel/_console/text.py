@@ -8,8 +8,6 @@ from roundel._othello.values import Player
 from roundel._othello.view import OthelloView
 from roundel._support.terminal import format_score, printable
 
-WELCOME = "Type a move such as (2, 3) or d3, or type help."
-
 HELP = """\
 move (r, c)    place a disc on row r and column c; "move d3" or just "d3" works too
 move pass      pass, when you have no disc to place
@@ -22,6 +20,13 @@ save FILE      write the game to a file: .txt, .ggf, .sgf, .pgn, .csv or .wtb
 load FILE [n]  go on from the game in a file, or from its game number n
 help           show this list
 quit           leave the game"""
+
+
+def welcome(board: OthelloBoard) -> str:
+    """Return the first line, whose example is the first possible move of a game on this board."""
+    example = OthelloBoard((board.rows, board.cols)).get_possible_moves()[0]
+    rule = "The fewest discs win. " if board.fewest_wins else ""
+    return f"{rule}Type a move such as {example} or {example.notation}, or type help."
 
 
 def turn(view: OthelloView) -> str:
@@ -56,8 +61,8 @@ def _counts(board: OthelloBoard) -> str:
 
 
 def _score(board: OthelloBoard) -> str:
-    lead = board.get_value()
-    verdict = f"{Player.BLACK if lead > 0 else Player.WHITE} wins" if lead else "It is a draw"
+    outcome = board.outcome()
+    verdict = f"{outcome.winner} wins" if outcome and outcome.winner else "It is a draw"
     return f"Final score: {_counts(board)}. {verdict}."
 
 
@@ -90,7 +95,7 @@ def in_notation_of(typed: str, message: str) -> str:
     """Return `message` with its squares as rows and columns, unless one was typed like "d3"."""
     if any(map(str.isalpha, typed)) and not OthelloMove(typed).is_pass:
         return message
-    return re.sub(r"\b[a-h][1-8]\b", lambda square: str(OthelloMove(square[0])), message)
+    return re.sub(r"\b[a-p]\d+\b", lambda square: str(OthelloMove(square[0])), message)
 
 
 def refusal(reason: str) -> str:

@@ -40,6 +40,11 @@ def as_board(game: GameLike) -> OthelloBoard:
     return as_record(game).board()
 
 
+def is_standard(board: OthelloBoard) -> bool:
+    """Return whether this is the standard game: 8x8, and the most discs win."""
+    return board.rows == board.cols == 8 and not board.fewest_wins
+
+
 def count_empty_squares(board: OthelloBoard) -> int:
     """Return how many squares have no disc."""
     return len(board.empty_squares())

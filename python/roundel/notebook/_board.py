@@ -14,6 +14,7 @@ from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score
 from roundel.svg import _othello
+from roundel.svg._layout import TOP, Layout
 from roundel.svg._markup import data_url, escape
 
 # Where the widget's model is gone, JupyterLab writes a bare error under the still picture.
@@ -85,12 +86,19 @@ class ClickableBoard(anywidget.AnyWidget):
     ) -> dict[str, Any]:
         """Return the board's part of a scene."""
         picture = svg.board(board, size=self._size, hints=playable, names=names, **marks)
+        layout, squares = Layout(board), range(board.rows * board.cols)
         return {
             "picture": str(picture),
             "size": self._size,
-            "grid": {"left": _othello.LEFT, "top": _othello.TOP, "side": _othello.SIDE},
+            "grid": {
+                "left": layout.left,
+                "top": TOP,
+                "square": layout.square,
+                "rows": board.rows,
+                "cols": board.cols,
+            },
             "summary": _othello.describe(board),
-            "discs": [str(board[square] or "empty").lower() for square in _othello.SQUARES],
+            "discs": [str(board[square] or "empty").lower() for square in squares],
             "possible": [move.index for move in board.get_possible_moves() if playable],
         }
 
@@ -113,7 +121,7 @@ def sendable(text: str) -> str:
 
 def fingerprint(board: OthelloBoard) -> str:
     """Return a text that changes whenever a game does."""
-    return f"{board.to_transcript()} {len(board.get_move_history())}"
+    return f"{board.key().hex()} {board.to_transcript()} {len(board.get_move_history())}"
 
 
 def score_marks(scored: list[Analysis]) -> dict[str, Any]:

@@ -52,7 +52,8 @@ class TreeEditor:
 
     def play(self, move: MoveLike) -> None:
         """Show a possible move, which begins a variation if the tree lacks it."""
-        if all(node.move != OthelloMove(move) for node in next_moves(self.node)):
+        move = self.board._move(move)
+        if all(node.move != move for node in next_moves(self.node)):
             self.remember()
         self.go_to(self.node.add(move))
 

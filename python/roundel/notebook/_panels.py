@@ -7,6 +7,7 @@ from roundel._engine.review.blame import fault_of
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
+from roundel._othello.games import is_standard
 from roundel._support.terminal import format_score
 from roundel.notebook._board import sendable
 from roundel.records import GameNode, GameTree
@@ -75,7 +76,7 @@ def best_line(board: OthelloBoard, best: Analysis) -> dict[str, str]:
 
 def database_rows(database: Database | None, board: OthelloBoard) -> list[dict[str, Any]] | None:
     """Return the moves that were played here, with Black's wins, the draws and White's wins."""
-    if database is None:
+    if database is None or not is_standard(board):
         return None
     return [
         {

@@ -10,12 +10,13 @@ keeps images, inline styles and <details>, which are enough for `_nested_details
 from __future__ import annotations
 
 from roundel._native import OthelloBoard
-from roundel._othello.games import GameLike, as_record, forfeiter, placements
+from roundel._othello.games import GameLike, as_record, forfeiter, is_standard, placements
 from roundel._othello.opening_names import opening_name
 from roundel.notebook._assets import read_assets
 from roundel.svg import _othello
+from roundel.svg._layout import WIDTH, Layout
 from roundel.svg._markup import DEFAULT_SIZE, check_size, data_url, document, escape, pixel_height
-from roundel.svg._othello import HEIGHT, WIDTH, Names
+from roundel.svg._othello import Names
 
 _BUTTON_ROW = 34
 
@@ -52,7 +53,8 @@ class Replay:
         return escape(f"Othello game: {' against '.join(self._names)}")
 
     def _window(self) -> str:
-        width, height = self._size, pixel_height(WIDTH, HEIGHT, self._size)
+        units_high = Layout(self._board).height
+        width, height = self._size, pixel_height(WIDTH, units_high, self._size)
         # The end comes first too, as the cover: it says more about a game than the start does.
         end = self._end()
         frames = [end, *(_othello.position(board) for board, _ in placements(self._board)), end]
@@ -60,8 +62,8 @@ class Replay:
             f'<g transform="translate({index * WIDTH})">{frame}</g>'
             for index, frame in enumerate(frames)
         )
-        film = document(film, WIDTH * len(frames), HEIGHT, width * len(frames), "")
-        backdrop = document(_othello.backdrop(self._names), WIDTH, HEIGHT, width, "")
+        film = document(film, WIDTH * len(frames), units_high, width * len(frames), "")
+        backdrop = _othello.picture(self._board, self._names, "", width, "Othello board")
         return (
             f'<div style="position:relative;overflow:hidden;width:{width}px;'
             f'height:{height + _BUTTON_ROW}px">'
@@ -79,7 +81,7 @@ class Replay:
 
     def _repr_html_(self) -> str:
         style, script = read_assets("controls.css"), read_assets("replay.js")
-        name = opening_name(self._board)
+        name = opening_name(self._board) if is_standard(self._board) else None
         opening = f'<div style="margin-top:6px">Opening: {escape(name)}</div>' if name else ""
         return _in_ascii(
             f'<div class="roundel roundel-replay" style="width:{self._size}px">'
@@ -88,8 +90,7 @@ class Replay:
 
     def _repr_svg_(self) -> str:
         """Draw the final position, for exports that have no HTML."""
-        content = _othello.backdrop(self._names) + self._end()
-        return document(content, WIDTH, HEIGHT, self._size, _othello.describe(self._board))
+        return _othello.picture(self._board, self._names, self._end(), self._size)
 
     def __repr__(self) -> str:
         black, white = self._names

@@ -16,7 +16,7 @@ from roundel._engine.review.judge import review
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard
-from roundel._othello.games import GameLike, pick_game
+from roundel._othello.games import GameLike, is_standard, pick_game
 from roundel._othello.opening_names import opening_name
 from roundel._support.cores import usable_cores
 from roundel._support.terminal import explain
@@ -176,7 +176,7 @@ class StudyWidget(ClickableBoard):
             self._scene = self._scored_board(board) | {
                 "node": _panels.node_id(node),
                 "comment": sendable(node.comment or ""),
-                "opening": opening_name(board) or "",
+                "opening": (is_standard(board) and opening_name(board)) or "",
                 "played": _panels.database_rows(self._database, board),
                 "actions": list(self._actions()),
                 "showsScores": self._shows_scores,

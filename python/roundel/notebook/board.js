@@ -1,9 +1,7 @@
 // The board of both widgets. It shows the scenes that Python sends, and knows no rules.
 // play.js or study.js follows it in one module.
 
-const COLUMNS = "abcdefgh";
-const ROWS = "12345678";
-const FIRST_SQUARE = 19;
+const COLUMNS = "abcdefghijklmnop";
 // An answer that takes longer than this is worth a word.
 const PATIENCE_MS = 2000;
 const WATCH_MS = 1000;
@@ -14,31 +12,57 @@ function create(tag, className, parent, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
 }
 
-// Lays 64 invisible buttons over the picture. Tab stops at only one of them.
-function createSquares(grid, send) {
-  const squares = Array.from({ length: 64 }, (_, index) =>
-    create("button", "", grid, {
-      tabIndex: index === FIRST_SQUARE ? 0 : -1,
-      onclick: () => send({ action: "play", index }),
-      onfocus: () => squares.forEach((square, other) => (square.tabIndex = other === index ? 0 : -1)),
-    }),
-  );
-  return squares;
-}
+// An invisible button over each square of the picture. Tab stops at only one of them: the cursor.
+class Squares {
+  buttons = [];
 
-// Moves the keyboard's square to wherever `change` takes its row and column.
-function moveCursor(squares, change) {
-  const index = squares.findIndex((square) => square.tabIndex === 0);
-  const [row, col] = change(Math.floor(index / 8), index % 8).map((n) => Math.min(7, Math.max(0, n)));
-  squares[8 * row + col].focus();
-}
+  constructor(grid, send) {
+    Object.assign(this, { grid, send });
+  }
 
-// A letter or a digit jumps to its column or row, wherever in the widget the focus is.
-function typeSquare(squares, key) {
-  const [col, row] = [COLUMNS, ROWS].map((names) => [...names].indexOf(key.toLowerCase()));
-  if (col < 0 && row < 0) return false;
-  moveCursor(squares, (r, c) => [row < 0 ? r : row, col < 0 ? c : col]);
-  return true;
+  // Covers the board of a picture. A board of another size gets new buttons.
+  place({ left, top, square, rows, cols }, { width, height }) {
+    const percent = (part, whole) => `${(100 * part) / whole}%`;
+    Object.assign(this.grid.style, {
+      left: percent(left, width),
+      top: percent(top, height),
+      width: percent(square * cols, width),
+      height: percent(square * rows, height),
+      gridTemplate: `repeat(${rows}, 1fr) / repeat(${cols}, 1fr)`,
+    });
+    if (rows === this.rows && cols === this.cols) return;
+    Object.assign(this, { rows, cols });
+    const firstMove = cols * (rows / 2 - 2) + cols / 2 - 1;
+    this.grid.replaceChildren();
+    this.buttons = Array.from({ length: rows * cols }, (_, index) =>
+      create("button", "", this.grid, {
+        tabIndex: index === firstMove ? 0 : -1,
+        onclick: () => this.send({ action: "play", index }),
+        onfocus: () => this.buttons.forEach((button, other) => (button.tabIndex = other === index ? 0 : -1)),
+      }),
+    );
+  }
+
+  rowAndColumn(index) {
+    return [Math.floor(index / this.cols), index % this.cols];
+  }
+
+  // Moves the cursor to wherever `change` takes its row and column.
+  moveCursor(change) {
+    const within = (line, lines) => Math.min(lines - 1, Math.max(0, line));
+    const [row, col] = change(...this.rowAndColumn(this.buttons.findIndex((button) => button.tabIndex === 0)));
+    this.buttons[this.cols * within(row, this.rows) + within(col, this.cols)].focus();
+  }
+
+  // A letter or a number jumps to its column or row, wherever in the widget the focus is.
+  type(key, keyBefore) {
+    const col = [...COLUMNS.slice(0, this.cols)].indexOf(key.toLowerCase());
+    const isRow = (text) => /^\d+$/.test(text) && text >= 1 && text <= this.rows;
+    const number = [keyBefore + key, key].find(isRow);
+    if (col < 0 && !number) return false;
+    this.moveCursor((r, c) => [number ? number - 1 : r, col < 0 ? c : col]);
+    return true;
+  }
 }
 
 // To the notebook, plain keys are commands: "x" cuts the cell. It gets only those that leave or run.
@@ -91,16 +115,22 @@ function createBoard({ model, el }, className, { onKey, stamp = () => ({}) }) {
   const grid = create("div", "roundel-squares", stage, { role: "group", ariaLabel: "Squares" });
   const post = connect(model, root, create("div", "roundel-connection", stage));
   const send = (message) => post({ ...message, ...stamp() });
-  const squares = createSquares(grid, send);
+  const squares = new Squares(grid, send);
   const summary = create("div", "roundel-summary", column, { role: "status" });
-  keepKeys(root, (key) => onKey(key) || typeSquare(squares, key));
+  let keyBefore = "";
+  keepKeys(root, (key) => {
+    const isUsed = onKey(key) || squares.type(key, keyBefore);
+    keyBefore = key;
+    return isUsed;
+  });
 
   function draw(scene) {
     root.style.setProperty("--roundel-size", `${scene.size}px`);
     picture.innerHTML = scene.picture;
-    placeGrid(grid, scene.grid, picture.firstChild.viewBox.baseVal);
-    squares.forEach((square, index) => {
-      const name = COLUMNS[index % 8] + ROWS[Math.floor(index / 8)];
+    squares.place(scene.grid, picture.firstChild.viewBox.baseVal);
+    squares.buttons.forEach((square, index) => {
+      const [row, col] = squares.rowAndColumn(index);
+      const name = COLUMNS[col] + (row + 1);
       const isPossible = scene.possible.includes(index);
       square.ariaLabel = `${name}, ${isPossible ? "possible move" : scene.discs[index]}`;
       square.classList.toggle("roundel-possible", isPossible);
@@ -115,14 +145,4 @@ function createBoard({ model, el }, className, { onKey, stamp = () => ({}) }) {
   const addButton = (row, action, textContent, properties = {}) =>
     create("button", "", row, { value: action, textContent, onclick: () => send({ action }), ...properties });
   return { root, column, squares, send, draw, addButton };
-}
-
-function placeGrid(grid, { left, top, side }, { width, height }) {
-  const percent = (part, whole) => `${(100 * part) / whole}%`;
-  Object.assign(grid.style, {
-    left: percent(left, width),
-    top: percent(top, height),
-    width: percent(side, width),
-    height: percent(side, height),
-  });
 }

@@ -16,7 +16,7 @@ function render({ model, el }) {
   let queue = Promise.resolve();
 
   function onKey(key) {
-    if (key in ARROWS) moveCursor(board.squares, (r, c) => [r + ARROWS[key][0], c + ARROWS[key][1]]);
+    if (key in ARROWS) board.squares.moveCursor((r, c) => [r + ARROWS[key][0], c + ARROWS[key][1]]);
     return key in ARROWS;
   }
 

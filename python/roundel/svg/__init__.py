@@ -7,7 +7,7 @@ from roundel._native import OthelloBoard
 from roundel._othello.types import MoveLike
 from roundel._support.checks import check_board
 from roundel.svg import _othello
-from roundel.svg._markup import DEFAULT_SIZE, check_size, document
+from roundel.svg._markup import DEFAULT_SIZE, check_size
 from roundel.svg._squares import read_highlight, read_labels
 
 __all__ = ["board"]
@@ -29,9 +29,10 @@ def board(
     are, and a pass is left out. `names` are those of Black and White.
     """
     check_board(board)
-    content = _othello.backdrop(_othello.check_names(names)) + _othello.position(
-        board, hints=hints, labels=read_labels(labels), highlight=read_highlight(highlight)
+    position = _othello.position(
+        board,
+        hints=hints,
+        labels=read_labels(board, labels),
+        highlight=read_highlight(board, highlight),
     )
-    return document(
-        content, _othello.WIDTH, _othello.HEIGHT, check_size(size), _othello.describe(board)
-    )
+    return _othello.picture(board, _othello.check_names(names), position, check_size(size))

@@ -4,10 +4,12 @@ It has two layers, so that a replay need not repeat the backdrop with each posit
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from string import ascii_lowercase
 
 from roundel._native import OthelloBoard, OthelloMove, SquareSet
 from roundel._othello.games import placed_moves
 from roundel._othello.values import BoardPosition, Player
+from roundel.svg._layout import LEFT, LINE, SIDE, TOP, WIDTH, Layout
 from roundel.svg._markup import (
     DEFAULT_SIZE,
     FAINT_INK,
@@ -20,15 +22,9 @@ from roundel.svg._markup import (
     text,
 )
 
-SQUARE = 40
-SIDE = 8 * SQUARE
-LEFT, TOP = 28, 62
-WIDTH, HEIGHT = SIDE + 2 * LEFT, TOP + SIDE + 54
-
-SQUARES = [BoardPosition(row, col) for row in range(8) for col in range(8)]
-
-_HEADER, _FOOTER = 23, HEIGHT - 13
+_HEADER = 23
 _LONGEST_NAME, _LONGEST_LABEL = 22, 7
+_FEWEST_WINS = "The fewest discs win"
 _DISC = {Player.BLACK: "#111", Player.WHITE: "#fff"}
 _GRID = "#1b5838"
 _RED = "#e8452c"
@@ -51,9 +47,15 @@ def check_names(names: object) -> Names:
     return names[0] or "Black", names[1] or "White"
 
 
-def backdrop(names: Names) -> str:
-    """Draw what stays the same throughout a game."""
-    return paper(WIDTH, HEIGHT) + _players(names) + _grid() + _coordinates()
+def picture(board: OthelloBoard, names: Names, position: str, size: int, title: str = "") -> str:
+    """Make a whole picture, `size` pixels wide, of a `position` on the board's backdrop."""
+    layout = Layout(board)
+    content = paper(WIDTH, layout.height) + _players(names) + _grid(layout) + _coordinates(layout)
+    if board.fewest_wins:
+        content += text(
+            LEFT, layout.footer + LINE, _FEWEST_WINS, text_anchor="start", fill=FAINT_INK
+        )
+    return document(content + position, WIDTH, layout.height, size, title or describe(board))
 
 
 def position(
@@ -67,24 +69,25 @@ def position(
     is_numbered: bool = True,
 ) -> str:
     """Draw the discs, their marks, the score and the captions. `caption` replaces the status."""
-    labels = labels or {}
+    labels, layout = labels or {}, Layout(board)
     placed = placed_moves(board)
     last = placed[-1] if placed else OthelloMove.PASS
     dots = _discs(board) + _marks(board, last, hints, labels)
+    scale, x, y = layout.square, layout.x(0), layout.y(0)
     parts = [
-        *map(_highlight, sorted(highlight)),
-        _filled(mistake, "mistake", _DARK_RED) if mistake else "",
-        f'<g transform="matrix({SQUARE} 0 0 {SQUARE} {_x(0)} {_y(0)})">{dots}</g>',
+        *(_highlight(layout, square) for square in sorted(highlight)),
+        _filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
+        f'<g transform="matrix({scale} 0 0 {scale} {x} {y})">{dots}</g>',
         *(
-            _label(square, label, _label_colour(board, square, last, highlight))
+            _label(layout, square, label, _label_colour(board, square, last, highlight))
             for square, label in labels.items()
         ),
         _score(board),
-        text(LEFT, _FOOTER, caption or status(board), text_anchor="start"),
+        text(LEFT, layout.footer, caption or status(board), text_anchor="start"),
     ]
     if placed and is_numbered:
         numbered = f"{len(placed)}. {last.notation}"
-        parts.append(text(LEFT + SIDE, _FOOTER, numbered, text_anchor="end"))
+        parts.append(text(LEFT + SIDE, layout.footer, numbered, text_anchor="end"))
     return "".join(parts)
 
 
@@ -92,8 +95,10 @@ def square_set(squares: SquareSet) -> str:
     """Draw a whole picture of an empty board with these squares highlighted."""
     count = f"{len(squares)} square{'s' * (len(squares) != 1)}"
     heading = text(LEFT, baseline(_HEADER, 13), count, text_anchor="start")
-    height = TOP + SIDE + LEFT
-    layers = [paper(WIDTH, height), heading, _grid(), _coordinates(), *map(_highlight, squares)]
+    layout = Layout(OthelloBoard(squares._size))
+    height = layout.bottom + LEFT
+    layers = [paper(WIDTH, height), heading, _grid(layout), _coordinates(layout)]
+    layers += (_highlight(layout, square) for square in squares)
     names = " ".join(OthelloMove(square).notation for square in squares)
     return document("".join(layers), WIDTH, height, DEFAULT_SIZE, f"A set of {count}. {names}")
 
@@ -113,15 +118,9 @@ def status(board: OthelloBoard) -> str:
 def describe(board: OthelloBoard) -> str:
     """Sum a position up for those who cannot see it."""
     black, white = board.count(Player.BLACK), board.count(Player.WHITE)
-    return f"Othello board. Black {black}, White {white}. {status(board)}."
-
-
-def _x(col: int) -> int:
-    return LEFT + SQUARE * col + SQUARE // 2
-
-
-def _y(row: int) -> int:
-    return TOP + SQUARE * row + SQUARE // 2
+    size = "" if board.rows == board.cols == 8 else f", {board.rows} by {board.cols}"
+    rule = f" {_FEWEST_WINS}." if board.fewest_wins else ""
+    return f"Othello board{size}.{rule} Black {black}, White {white}. {status(board)}."
 
 
 def _players(names: Names) -> str:
@@ -148,27 +147,33 @@ def _score(board: OthelloBoard) -> str:
     return f'<g font-weight="bold">{black}{white}</g>'
 
 
-def _grid() -> str:
-    lines = "".join(
-        f"M{LEFT + offset} {TOP}v{SIDE}M{LEFT} {TOP + offset}h{SIDE}"
-        for offset in range(SQUARE, SIDE, SQUARE)
+def _grid(layout: Layout) -> str:
+    left, right, bottom, square = layout.left, layout.right, layout.bottom, layout.square
+    width, height = right - left, bottom - TOP
+    lines = "".join(f"M{x} {TOP}v{height}" for x in range(left + square, right, square))
+    lines += "".join(f"M{left} {y}h{width}" for y in range(TOP + square, bottom, square))
+    inset = 2 * square
+    stars = "".join(
+        f"M{x} {y}h0" for x in (left + inset, right - inset) for y in (TOP + inset, bottom - inset)
     )
-    stars = "".join(f"M{LEFT + SQUARE * x} {TOP + SQUARE * y}h0" for x in (2, 6) for y in (2, 6))
     return (
-        f'<g stroke="{_GRID}"><rect x="{LEFT}" y="{TOP}" width="{SIDE}" height="{SIDE}"'
+        f'<g stroke="{_GRID}"><rect x="{left}" y="{TOP}" width="{width}" height="{height}"'
         f' fill="{GREEN}" stroke-width="2"/><path d="{lines}"/>'
         f'<path d="{stars}" stroke-width="6"/></g>'
     )
 
 
-def _coordinates() -> str:
-    """Write a1 to h8 above and on the left, and (row, col) more faintly on the other sides."""
+def _coordinates(layout: Layout) -> str:
+    """Write the notation above and on the left, and (row, col) more faintly on the other sides."""
     notation = indices = ""
-    for index, letter in enumerate("abcdefgh"):
-        notation += text(_x(index), TOP - 8, letter)
-        notation += text(LEFT - 13, baseline(_y(index), 13), str(index + 1))
-        indices += text(_x(index), TOP + SIDE + 16, str(index))
-        indices += text(LEFT + SIDE + 12, baseline(_y(index), 10), str(index))
+    for index, letter in enumerate(ascii_lowercase):
+        x, y = layout.x(index), layout.y(index)
+        if index < layout.cols:
+            notation += text(x, TOP - 8, letter)
+            indices += text(x, layout.bottom + 16, str(index))
+        if index < layout.rows:
+            notation += text(layout.left - 13, baseline(y, 13), str(index + 1))
+            indices += text(layout.right + 12, baseline(y, 10), str(index))
     return f'{notation}<g font-size="10" fill="{FAINT_INK}">{indices}</g>'
 
 
@@ -203,7 +208,7 @@ def _marks(
 
 
 def _flipped(move: OthelloMove) -> list[BoardPosition]:
-    row, col = divmod(move.index, 8)
+    row, col = move.position or (0, 0)
     return [
         BoardPosition(row + step * row_delta, col + step * col_delta)
         for (row_delta, col_delta), count in move.flip_sets
@@ -211,14 +216,15 @@ def _flipped(move: OthelloMove) -> list[BoardPosition]:
     ]
 
 
-def _highlight(square: BoardPosition) -> str:
-    return _filled(square, "highlight", _YELLOW)
+def _highlight(layout: Layout, square: BoardPosition) -> str:
+    return _filled(layout, square, "highlight", _YELLOW)
 
 
-def _filled(square: BoardPosition, kind: str, colour: str) -> str:
+def _filled(layout: Layout, square: BoardPosition, kind: str, colour: str) -> str:
+    side = layout.square
     return (
-        f'<rect class="{kind}" x="{LEFT + SQUARE * square.col}" y="{TOP + SQUARE * square.row}"'
-        f' width="{SQUARE}" height="{SQUARE}" fill="{colour}" stroke="{_GRID}"/>'
+        f'<rect class="{kind}" x="{layout.left + side * square.col}" y="{TOP + side * square.row}"'
+        f' width="{side}" height="{side}" fill="{colour}" stroke="{_GRID}"/>'
     )
 
 
@@ -235,11 +241,13 @@ def _label_colour(
     return INK if is_light else "#fff"
 
 
-def _label(square: BoardPosition, label: str, colour: str) -> str:
-    font_size = fitting_font(label[:_LONGEST_LABEL], SQUARE - 9, 15)
+def _label(layout: Layout, square: BoardPosition, label: str, colour: str) -> str:
+    font_size = fitting_font(
+        label[:_LONGEST_LABEL], 0.775 * layout.square, min(15, layout.square // 2)
+    )
     return text(
-        _x(square.col),
-        baseline(_y(square.row), font_size),
+        layout.x(square.col),
+        baseline(layout.y(square.row), font_size),
         label,
         longest=_LONGEST_LABEL,
         font_size=font_size,

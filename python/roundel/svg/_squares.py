@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Rational, Real
 from typing import Any
 
-from roundel._native import OthelloBoard
+from roundel._native import OthelloBoard, SquareSet
 from roundel._othello.values import BoardPosition
 
 
-def read_labels(labels: Mapping[Any, object] | None) -> dict[BoardPosition, str]:
+def read_labels(
+    board: OthelloBoard, labels: Mapping[Any, object] | None
+) -> dict[BoardPosition, str]:
     """Return the text for each labelled square."""
     if labels is None:
         return {}
@@ -17,16 +19,18 @@ def read_labels(labels: Mapping[Any, object] | None) -> dict[BoardPosition, str]
     return {
         square: _label_text(label)
         for move, label in labels.items()
-        if (square := OthelloBoard()._move(move).position) and label is not None
+        if (square := board._move(move).position) and label is not None
     }
 
 
-def read_highlight(highlight: Any) -> set[BoardPosition]:
+def read_highlight(board: OthelloBoard, highlight: Any) -> set[BoardPosition]:
     """Return the squares that `highlight` names, be it one square or a collection."""
     if highlight is None:
         return set()
+    if isinstance(highlight, SquareSet):
+        return set(SquareSet(highlight, size=(board.rows, board.cols)))
     moves = [highlight] if _is_one_square(highlight) else highlight
-    return {square for move in moves if (square := OthelloBoard()._move(move).position)}
+    return {square for move in moves if (square := board._move(move).position)}
 
 
 def _is_one_square(value: object) -> bool:

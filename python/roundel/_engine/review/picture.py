@@ -4,7 +4,6 @@ from roundel._engine.review.move import ReviewedMove, cost, verdict
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score
 from roundel.svg import _othello
-from roundel.svg._markup import document
 from roundel.svg._squares import read_highlight, read_labels
 
 
@@ -15,12 +14,13 @@ def draw(
     scores = {move.move: move.score, move.best: move.best_score}
     position = _othello.position(
         board,
-        labels=read_labels({at: format_score(score, move.exact) for at, score in scores.items()}),
-        highlight=read_highlight(move.best),
+        labels=read_labels(
+            board, {at: format_score(score, move.exact) for at, score in scores.items()}
+        ),
+        highlight=read_highlight(board, move.best),
         mistake=move.move.position if move.loss else None,
         caption=f"{move.number}. {cost(move)}",
         is_numbered=False,
     )
-    content = _othello.backdrop(_othello.check_names(names)) + position
     title = f"Move {move.number}: {verdict(move)}."
-    return document(content, _othello.WIDTH, _othello.HEIGHT, size, title)
+    return _othello.picture(board, _othello.check_names(names), position, size, title)
