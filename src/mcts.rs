@@ -11,18 +11,16 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Move, Position, Square, Squares};
+use crate::othello::{AnyBoard, AnyMove, AnyPosition, Bitboard, Position, Square};
 
 /// The most playouts of one search, so that a node's points fit in 32 bits.
 pub const MAX_PLAYOUTS: u32 = 1_000_000_000;
 
 /// The tree stops growing at 128 MB, and playouts go on from its leaves.
-const MAX_NODES: usize = (128 << 20) / size_of::<Node>();
+const MAX_BYTES: usize = 128 << 20;
 
 /// How much a rarely tried move is favoured, for results from 0 to 1.
 const EXPLORATION: f32 = 0.7;
-
-const PLAYOUTS_BETWEEN_POLLS: u32 = 256;
 
 /// A win is 2 points, a draw 1 and a loss 0.
 const WIN: u32 = 2;
@@ -31,46 +29,85 @@ const WIN: u32 = 2;
 ///
 /// Without a time limit, the answer depends only on the position, the playouts and the seed.
 pub fn best_move(
-    position: Position,
+    board: &AnyBoard,
     playouts: u32,
     time: Option<Duration>,
     seed: u64,
     poll: Poll,
-) -> Result<Move, Interrupted> {
-    let moves = position.moves();
-    if moves.count_ones() < 2 {
-        return Ok(Squares(moves).next().map_or(Move::PASS, Move::from));
-    }
-    let start = Instant::now();
-    let mut tree = Tree::new(position, seed, MAX_NODES);
-    let mut left = playouts.clamp(1, MAX_PLAYOUTS);
-    loop {
-        let batch = left.min(PLAYOUTS_BETWEEN_POLLS);
-        tree.grow(batch);
-        left -= batch;
-        if left == 0 || time.is_some_and(|time| start.elapsed() >= time) {
-            return Ok(tree.most_visited());
+) -> Result<AnyMove, Interrupted> {
+    let (mut moves, sign) = (board.possible_moves(), board.rules().sign());
+    let number = match board.standard() {
+        _ if moves.len() < 2 => 0,
+        Some(standard) => {
+            Tree::new(standard.position(), sign, seed).search(playouts, time, poll)?
         }
-        poll()?;
+        None => Tree::new(board.position(), sign, seed).search(playouts, time, poll)?,
+    };
+    Ok(moves.nth(number).unwrap_or(AnyMove::PASS))
+}
+
+/// A position as the search needs it. The standard one keeps its own size and its kernel.
+trait Discs: Copy + Into<AnyPosition> {
+    const PLAYOUTS_BETWEEN_POLLS: u32;
+
+    fn moves(self, kernel: impl Kernel) -> Bitboard;
+
+    /// The position after one of its `moves`, counted from 0.
+    fn after_nth(self, kernel: impl Kernel, moves: Bitboard, number: u32) -> Self;
+
+    fn passed(self) -> Self;
+}
+
+impl Discs for Position {
+    const PLAYOUTS_BETWEEN_POLLS: u32 = 256;
+
+    #[inline(always)]
+    fn moves(self, kernel: impl Kernel) -> Bitboard {
+        kernel.moves(self).into()
+    }
+
+    #[inline(always)]
+    fn after_nth(self, kernel: impl Kernel, moves: Bitboard, number: u32) -> Self {
+        let rest = (0..number).fold(moves.0[0], |moves, _| moves & (moves - 1));
+        kernel.play(self, Square::lowest(rest))
+    }
+
+    #[inline(always)]
+    fn passed(self) -> Self {
+        self.passed()
     }
 }
 
-struct Node {
-    position: Position,
-    /// The move that led here.
-    mv: Move,
+impl Discs for AnyPosition {
+    const PLAYOUTS_BETWEEN_POLLS: u32 = 8;
+
+    fn moves(self, _: impl Kernel) -> Bitboard {
+        self.moves()
+    }
+
+    fn after_nth(self, _: impl Kernel, moves: Bitboard, number: u32) -> Self {
+        let square = moves.indices().nth(number as usize);
+        square.map_or(self, |square| self.after(square, self.flips(square)))
+    }
+
+    fn passed(self) -> Self {
+        self.passed()
+    }
+}
+
+struct Node<P> {
+    position: P,
     visits: u32,
-    /// For the side that played `mv`.
+    /// For the side that moved here.
     points: u32,
     first_child: u32,
     child_count: u8,
 }
 
-impl Node {
-    fn leaf(position: Position, mv: Move) -> Self {
+impl<P> Node<P> {
+    fn leaf(position: P) -> Self {
         Self {
             position,
-            mv,
             visits: 0,
             points: 0,
             first_child: 0,
@@ -95,20 +132,23 @@ impl Node {
     }
 }
 
-struct Tree {
-    /// The root comes first, and a node's children are side by side.
-    nodes: Vec<Node>,
+struct Tree<P> {
+    /// The root comes first, and a node's children are side by side, in the order of its moves.
+    nodes: Vec<Node<P>>,
     max_nodes: usize,
+    /// 1, or -1 if the fewest discs win.
+    sign: i32,
     /// The nodes that the current playout has passed.
     path: Vec<usize>,
     rng: Xoshiro256PlusPlus,
 }
 
-impl Tree {
-    fn new(position: Position, seed: u64, max_nodes: usize) -> Self {
+impl<P: Discs> Tree<P> {
+    fn new(position: P, sign: i32, seed: u64) -> Self {
         let mut tree = Self {
-            nodes: vec![Node::leaf(position, Move::PASS)],
-            max_nodes,
+            nodes: vec![Node::leaf(position)],
+            max_nodes: MAX_BYTES / size_of::<Node<P>>(),
+            sign,
             path: Vec::new(),
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         };
@@ -116,10 +156,30 @@ impl Tree {
         tree
     }
 
+    /// The number of the root's best move.
+    fn search(
+        mut self,
+        playouts: u32,
+        time: Option<Duration>,
+        poll: Poll,
+    ) -> Result<usize, Interrupted> {
+        let start = Instant::now();
+        let mut left = playouts.clamp(1, MAX_PLAYOUTS);
+        loop {
+            let batch = left.min(P::PLAYOUTS_BETWEEN_POLLS);
+            self.grow(batch);
+            left -= batch;
+            if left == 0 || time.is_some_and(|time| start.elapsed() >= time) {
+                return Ok(self.most_visited());
+            }
+            poll()?;
+        }
+    }
+
     fn grow(&mut self, playouts: u32) {
         with_kernel!(|kernel| for _ in 0..playouts {
             let leaf = self.descend(kernel);
-            let points = random_game(kernel, self.nodes[leaf].position, &mut self.rng);
+            let points = random_game(kernel, self.nodes[leaf].position, self.sign, &mut self.rng);
             self.credit(WIN - points);
         })
     }
@@ -154,16 +214,16 @@ impl Tree {
     #[inline(always)]
     fn expand(&mut self, kernel: impl Kernel, index: usize) {
         let (position, first) = (self.nodes[index].position, self.nodes.len());
-        if first + position.empties() as usize > self.max_nodes {
+        let moves = position.moves(kernel);
+        if first + moves.count() as usize >= self.max_nodes {
             return;
         }
-        let moves = kernel.moves(position);
-        for square in Squares(moves) {
-            let child = Node::leaf(kernel.play(position, square), square.into());
-            self.nodes.push(child);
+        for number in 0..moves.count() {
+            self.nodes
+                .push(Node::leaf(position.after_nth(kernel, moves, number)));
         }
-        if moves == 0 && kernel.moves(position.passed()) != 0 {
-            self.nodes.push(Node::leaf(position.passed(), Move::PASS));
+        if moves.is_empty() && !position.passed().moves(kernel).is_empty() {
+            self.nodes.push(Node::leaf(position.passed()));
         }
         self.nodes[index].first_child = first as u32;
         self.nodes[index].child_count = (self.nodes.len() - first) as u8;
@@ -178,28 +238,29 @@ impl Tree {
         }
     }
 
-    fn most_visited(&self) -> Move {
-        let children = self.nodes[self.nodes[0].children()].iter();
-        let best = children.max_by_key(|child| (child.visits, child.points));
-        best.map_or(Move::PASS, |child| child.mv)
+    fn most_visited(&self) -> usize {
+        let children = self.nodes[self.nodes[0].children()].iter().enumerate();
+        let best = children.max_by_key(|(_, child)| (child.visits, child.points));
+        best.map_or(0, |(number, _)| number)
     }
 }
 
-/// The points that the side to move gets from one game of random moves.
+/// The points that the side to move gets from one game of random moves. `sign` is the tree's.
 #[inline(always)]
-fn random_game(kernel: impl Kernel, mut position: Position, rng: &mut Xoshiro256PlusPlus) -> u32 {
-    let mut sign = 1;
+fn random_game(
+    kernel: impl Kernel,
+    mut position: impl Discs,
+    mut sign: i32,
+    rng: &mut Xoshiro256PlusPlus,
+) -> u32 {
     loop {
-        let mut moves = kernel.moves(position);
-        if moves != 0 {
-            for _ in 0..rng.random_range(0..moves.count_ones()) {
-                moves &= moves - 1;
-            }
-            position = kernel.play(position, Square::lowest(moves));
-        } else if kernel.moves(position.passed()) != 0 {
+        let moves = position.moves(kernel);
+        if !moves.is_empty() {
+            position = position.after_nth(kernel, moves, rng.random_range(0..moves.count()));
+        } else if !position.passed().moves(kernel).is_empty() {
             position = position.passed();
         } else {
-            return (1 + sign * position.disc_difference().signum()) as u32;
+            return (1 + sign * position.into().disc_difference().signum()) as u32;
         }
         sign = -sign;
     }
@@ -209,6 +270,7 @@ fn random_game(kernel: impl Kernel, mut position: Position, rng: &mut Xoshiro256
 mod tests {
     use super::*;
     use crate::interrupt::never;
+    use crate::othello::{Player, Rules, Squares};
 
     fn after(position: Position, square: Square) -> Position {
         position.after(square, position.flips(square))
@@ -240,9 +302,11 @@ mod tests {
     fn it_agrees_with_minimax_near_the_end() {
         for seed in 0..100 {
             let position = random_endgame(seed);
-            let mv = best_move(position, 10_000, None, seed, &never).unwrap();
+            let board = AnyBoard::from_position(position.into(), Player::Black, false);
+            let mv = best_move(&board, 10_000, None, seed, &never).unwrap();
             let next = mv
-                .square()
+                .standard()
+                .and_then(|mv| mv.square())
                 .map_or(position.passed(), |square| after(position, square));
             assert_eq!(-result(next), result(position), "seed {seed}");
         }
@@ -250,7 +314,8 @@ mod tests {
 
     #[test]
     fn a_full_tree_stops_growing_and_goes_on_counting() {
-        let mut tree = Tree::new(Position::START, 0, 200);
+        let mut tree = Tree::new(Position::START, 1, 0);
+        tree.max_nodes = 200;
         tree.grow(2_000);
         assert!(tree.nodes.len() <= 200);
         assert_eq!(tree.nodes[0].visits, 2_000);
@@ -258,7 +323,13 @@ mod tests {
 
     #[test]
     fn it_can_be_interrupted() {
-        let stopped = best_move(Position::START, MAX_PLAYOUTS, None, 0, &|| Err(Interrupted));
+        let stopped = best_move(
+            &AnyBoard::new(Rules::STANDARD),
+            MAX_PLAYOUTS,
+            None,
+            0,
+            &|| Err(Interrupted),
+        );
         assert_eq!(stopped, Err(Interrupted));
     }
 }

@@ -1,4 +1,4 @@
-//! The engine, as `roundel._engine` uses it.
+//! The engines, as `roundel._engine` uses them: one for the standard game, and one for the others.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -9,15 +9,17 @@ use pyo3::prelude::*;
 use super::board::OthelloBoard;
 use super::call::call;
 use super::cancel::CancelFlag;
+use crate::alpha_beta;
 use crate::engine::evaluation::weights::Weights;
-use crate::engine::{self, Analysis, Limits, Progress};
-use crate::interrupt::{Interrupted, Poll};
+use crate::engine::{self, Analysis, Limits, Question};
+use crate::interrupt::Interrupted;
+use crate::othello::{AnyMove, Bitboard, Position, Size};
 
 /// Depth, seconds and nodes.
 type RawLimits = (Option<u32>, Option<f64>, Option<u64>);
 
 /// Score, exact, the line as indices, depth, nodes and seconds.
-type RawAnalysis = (f32, bool, Vec<u8>, u32, u64, f64);
+type RawAnalysis = (f32, bool, Vec<usize>, u32, u64, f64);
 
 fn limits((depth, seconds, nodes): RawLimits) -> PyResult<Limits> {
     let time = seconds.map(Duration::try_from_secs_f64).transpose();
@@ -25,8 +27,12 @@ fn limits((depth, seconds, nodes): RawLimits) -> PyResult<Limits> {
     Ok(Limits { depth, time, nodes })
 }
 
-fn raw(found: &Analysis) -> RawAnalysis {
-    let line = found.line.iter().map(|mv| mv.index()).collect();
+fn raw<M: Copy + Into<AnyMove>>(found: &Analysis<M>, size: Size) -> RawAnalysis {
+    let line = found
+        .line
+        .iter()
+        .filter_map(|&mv| size.index_of(mv.into()))
+        .collect();
     (
         found.score,
         found.exact,
@@ -43,6 +49,7 @@ pub struct EngineCore {
     pub engine: Arc<engine::Engine<'static>>,
     /// Every long call watches this.
     pub cancel: CancelFlag,
+    hash_bytes: usize,
 }
 
 #[pymethods]
@@ -54,6 +61,7 @@ impl EngineCore {
         Ok(Self {
             engine: Arc::new(engine),
             cancel: CancelFlag::default(),
+            hash_bytes,
         })
     }
 
@@ -62,31 +70,31 @@ impl EngineCore {
         Self {
             engine: Arc::clone(&self.engine),
             cancel: flag.clone(),
+            hash_bytes: self.hash_bytes,
         }
     }
 
-    fn evaluate(&self, board: PyRef<OthelloBoard>) -> PyResult<f32> {
-        Ok(self
-            .engine
-            .evaluate(board.standard("the engine")?.position()))
+    fn evaluate(&self, board: PyRef<OthelloBoard>) -> f32 {
+        match board.0.standard() {
+            Some(standard) => self.engine.evaluate(standard.position()),
+            None => alpha_beta::evaluate(board.0.position(), board.0.rules()),
+        }
     }
 
-    #[pyo3(signature = (board, raw_limits, progress, among = u64::MAX))]
+    /// `without` is the index of a move to leave out.
+    #[pyo3(signature = (board, raw_limits, progress, without = None))]
     fn search(
         &self,
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
         progress: Option<Py<PyAny>>,
-        among: u64,
+        without: Option<usize>,
     ) -> PyResult<RawAnalysis> {
-        let (position, limits) = (
-            board.try_borrow()?.standard("the engine")?.position(),
-            limits(raw_limits)?,
-        );
-        self.with_progress(board.py(), progress, |poll, report| {
-            self.engine
-                .search_among(position, among, limits, poll, report)
-        })
+        let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
+        task.without = Bitboard::from_iter(without);
+        Ok(self
+            .analyse(board.py(), standard, task, progress)?
+            .swap_remove(0))
     }
 
     fn solve_outcome(
@@ -94,10 +102,10 @@ impl EngineCore {
         board: &Bound<OthelloBoard>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<RawAnalysis> {
-        let position = board.try_borrow()?.standard("the engine")?.position();
-        self.with_progress(board.py(), progress, |poll, report| {
-            self.engine.solve_outcome(position, poll, report)
-        })
+        let (standard, task) = self.task(board, Question::Outcome, (None, None, None))?;
+        Ok(self
+            .analyse(board.py(), standard, task, progress)?
+            .swap_remove(0))
     }
 
     /// Return the index of the move to play in a game.
@@ -106,15 +114,18 @@ impl EngineCore {
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
         seed: Option<u64>,
-    ) -> PyResult<u8> {
-        let (position, limits) = (
-            board.try_borrow()?.standard("the engine")?.position(),
-            limits(raw_limits)?,
-        );
-        let chosen = self.cancel.watch(board.py(), |poll| {
-            self.engine.play(position, limits, seed, poll)
+    ) -> PyResult<usize> {
+        let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
+        task.seed = seed;
+        let chosen = self.cancel.watch(board.py(), |poll| match standard {
+            Some(position) => Ok(self.engine.play(position, task.limits, seed, poll)?.into()),
+            None => {
+                let found = task.analyse(poll, &|_| Ok(()))?;
+                Ok(found[0].line.first().copied().unwrap_or(AnyMove::PASS))
+            }
         })?;
-        Ok(chosen.index())
+        let size = task.rules.size;
+        Ok(size.index_of(chosen).unwrap_or(size.squares()))
     }
 
     fn score_moves(
@@ -122,14 +133,8 @@ impl EngineCore {
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
     ) -> PyResult<Vec<RawAnalysis>> {
-        let (position, limits) = (
-            board.try_borrow()?.standard("the engine")?.position(),
-            limits(raw_limits)?,
-        );
-        let found = self.cancel.watch(board.py(), |poll| {
-            self.engine.score_moves(position, limits, poll)
-        })?;
-        Ok(found.iter().map(raw).collect())
+        let (standard, task) = self.task(board, Question::EveryMove, raw_limits)?;
+        self.analyse(board.py(), standard, task, None)
     }
 }
 
@@ -137,30 +142,66 @@ impl EngineCore {
 #[pyfunction]
 pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> PyResult<u64> {
     Ok(engine::moves_avoiding_wipe_out(
-        board.standard("the engine")?.position(),
+        board.standard("the check for wipe-outs")?.position(),
     ))
 }
 
 impl EngineCore {
+    /// The position if the game is the standard one, and what is asked about the board.
+    fn task(
+        &self,
+        board: &Bound<OthelloBoard>,
+        question: Question,
+        raw_limits: RawLimits,
+    ) -> PyResult<(Option<Position>, alpha_beta::Task)> {
+        let board = &board.try_borrow()?.0;
+        let task = alpha_beta::Task {
+            position: board.position(),
+            rules: board.rules(),
+            question,
+            without: Bitboard::EMPTY,
+            limits: limits(raw_limits)?,
+            seed: None,
+            hash_bytes: self.hash_bytes,
+        };
+        Ok((board.standard().map(|board| board.position()), task))
+    }
+
     /// Runs a search that calls `progress` after each iteration, and raises what that call raises.
-    fn with_progress(
+    fn analyse(
         &self,
         py: Python,
+        standard: Option<Position>,
+        task: alpha_beta::Task,
         progress: Option<Py<PyAny>>,
-        search: impl FnOnce(Poll, Progress) -> Result<Analysis, Interrupted> + Send,
-    ) -> PyResult<RawAnalysis> {
-        let raised = OnceLock::new();
-        let report = |found: &Analysis| {
+    ) -> PyResult<Vec<RawAnalysis>> {
+        let (raised, size) = (OnceLock::new(), task.rules.size);
+        let report = |found: &dyn Fn() -> RawAnalysis| {
             let Some(progress) = &progress else {
                 return Ok(());
             };
-            let called = Python::try_attach(|py| call(progress.bind(py), (raw(found),)).map(drop));
+            let called = Python::try_attach(|py| call(progress.bind(py), (found(),)).map(drop));
             called.ok_or(Interrupted)?.map_err(|error| {
                 raised.get_or_init(|| error);
                 Interrupted
             })
         };
-        let found = self.cancel.watch(py, |poll| search(poll, &report));
-        Ok(raw(&raised.into_inner().map_or(found, Err)?))
+        let found = self.cancel.watch(py, |poll| {
+            let Some(position) = standard else {
+                let found = task.analyse(poll, &|found| report(&|| raw(found, size)))?;
+                return Ok(found.iter().map(|found| raw(found, size)).collect());
+            };
+            let (engine, limits, among) = (&self.engine, task.limits, !task.without.0[0]);
+            let report = |found: &Analysis| report(&|| raw(found, size));
+            let found = match task.question {
+                Question::BestMove => {
+                    vec![engine.search_among(position, among, limits, poll, &report)?]
+                }
+                Question::Outcome => vec![engine.solve_outcome(position, poll, &report)?],
+                Question::EveryMove => engine.score_moves(position, limits, poll)?,
+            };
+            Ok(found.iter().map(|found| raw(found, size)).collect())
+        });
+        raised.into_inner().map_or(found, Err)
     }
 }

@@ -9,7 +9,6 @@ use super::board::OthelloBoard;
 use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove};
 use crate::mcts;
-use crate::othello::Size;
 
 /// Return the move that Monte Carlo tree search prefers.
 #[pyfunction]
@@ -19,11 +18,11 @@ pub fn mcts_move(
     time: Option<f64>,
     seed: u64,
 ) -> PyResult<Py<OthelloMove>> {
-    let position = board.try_borrow()?.standard("MctsBot")?.position();
+    let game = board.try_borrow()?.0.clone();
     let time = time.map(Duration::try_from_secs_f64).transpose();
     let time = time.map_err(|error| PyValueError::new_err(format!("time: {error}")))?;
     let mv = interruptibly(board.py(), |poll| {
-        mcts::best_move(position, playouts, time, seed, poll)
+        mcts::best_move(&game, playouts, time, seed, poll)
     })?;
-    moves::to_python(board.py(), mv.into(), Size::STANDARD)
+    moves::to_python(board.py(), mv, game.size())
 }

@@ -33,8 +33,10 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+pub(crate) use limits::Budget;
 pub use limits::Limits;
 pub use probcut::ErrorModel;
+pub use root::Question;
 pub use table::OutOfMemory;
 pub use wipe_out::moves_avoiding_wipe_out;
 
@@ -44,18 +46,18 @@ use crate::othello::{Move, Position};
 use deepening::Task;
 use evaluation::patterns::Node;
 use evaluation::weights::Weights;
-use root::{Question, RootMove};
+use root::RootMove;
 use table::Table;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Analysis {
+pub struct Analysis<M = Move> {
     /// In discs, for the side to move.
     pub score: f32,
     /// Whether the score is proven.
     pub exact: bool,
     /// The best play for both sides. It is empty when neither can place a disc.
-    pub line: Vec<Move>,
+    pub line: Vec<M>,
     /// How many discs ahead the search looked.
     pub depth: u32,
     /// How many positions it visited.
@@ -65,7 +67,7 @@ pub struct Analysis {
 }
 
 /// Hears the result of each iteration, and may stop the search.
-pub type Progress<'a> = &'a dyn Fn(&Analysis) -> Result<(), Interrupted>;
+pub type Progress<'a, M = Move> = &'a dyn Fn(&Analysis<M>) -> Result<(), Interrupted>;
 
 /// Searches positions. Several searches may run at once, and only [`play`](Self::play) can depend
 /// on an earlier one.

@@ -168,3 +168,26 @@ def test_a_served_bot_gets_the_clock(kind, tmp_path):
     command = [sys.executable, "-m", "roundel", "serve", "mine.py", "--protocol", protocol]
     with kind(command, cwd=tmp_path) as bot:
         assert bot(OthelloBoard(), time_left=100).notation == "f5"
+
+
+def test_a_gtp_engine_is_told_of_each_change_of_size():
+    with GtpBot([sys.executable, "-m", "roundel", "serve", "greedy", "--protocol", "gtp"]) as bot:
+        for board in map(OthelloBoard, (6, 8, 4)):
+            expected = play_game(GreedyBot(), RandomBot(1), board=board.copy())
+            assert play_game(bot, RandomBot(1), board=board) == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "board", "words"),
+    [
+        (GtpBot, OthelloBoard(10), "only for 4x4, 6x6 and 8x8, not 10x10"),
+        (GtpBot, OthelloBoard((4, 6)), "not 4x6"),
+        (GtpBot, OthelloBoard(fewest_wins=True), "fewest discs win"),
+        (NBoardBot, OthelloBoard(6), "NBoard protocol is only for the standard 8x8 game"),
+    ],
+)
+def test_a_board_that_the_protocol_cannot_hold_is_refused_before_the_engine_starts(
+    kind, board, words
+):
+    with pytest.raises(ValueError, match=words):
+        kind("no-such-program")(board)

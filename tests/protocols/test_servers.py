@@ -66,6 +66,21 @@ def test_gtp_takes_passes_announced_or_not(announced):
     assert replies == ["="] * len(plays) + ["= PASS", "= W+64"]
 
 
+def test_gtp_plays_on_the_square_boards_that_have_no_column_i():
+    dialogue = [
+        ("boardsize 10", "? unacceptable size"),
+        ("boardsize 6", "="),
+        ("play b h8", "? syntax error"),
+        ("play b c2", "="),
+        ("clear_board", "="),
+        ("genmove b", "= C2"),
+        ("boardsize 8", "="),
+        ("genmove b", "= D3"),
+    ]
+    commands, replies = zip(*dialogue, strict=True)
+    assert gtp(*commands) == list(replies)
+
+
 def test_the_engine_is_the_default_gtp_player():
     assert gtp("genmove b", bot="engine")[0] in ("= D3", "= C4", "= F5", "= E6")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from roundel._engine.review.result import Review
 from roundel._engine.review.summary import PlayerSummary
+from roundel._othello.games import is_standard
 from roundel._othello.names import sides_of
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
@@ -55,5 +56,6 @@ def _decision(review: Review) -> str:
 def _game(review: Review, side: Player) -> str:
     record = review._game()
     opponent = record.white if side is Player.BLACK else record.black
-    details = opponent and f"against {opponent}", record.date, opening_name(record)
+    opening = opening_name(record) if is_standard(record.board()) else None
+    details = opponent and f"against {opponent}", record.date, opening
     return printable(", ".join(filter(None, details)))

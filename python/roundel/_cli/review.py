@@ -45,16 +45,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--depth",
         type=whole_number(1, judge.MAX_DEPTH),
-        default=judge.DEFAULT_DEPTH,
         metavar="N",
-        help="how many moves ahead to look (default: %(default)s)",
+        help=f"how many moves ahead to look (default: {judge.DEFAULT_DEPTH}, less on other boards)",
     )
     parser.add_argument(
         "--exact-empties",
         type=whole_number(0, judge.MAX_EXACT_EMPTIES),
-        default=judge.DEFAULT_EXACT_EMPTIES,
         metavar="N",
-        help="solve positions with at most this many empty squares (default: %(default)s)",
+        help="solve positions with at most this many empty squares "
+        f"(default: {judge.DEFAULT_EXACT_EMPTIES}, fewer on other boards)",
     )
     add_threads(parser)
     add_encoding(parser)

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from roundel._cli._arguments import add_encoding, add_threads, make_engine, seconds, whole_number
 from roundel._cli._positions import read_positions
+from roundel._engine.reach import empties_on
 from roundel._engine.review.judge import MAX_EXACT_EMPTIES
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
@@ -71,9 +72,10 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _check_solvable(problems: list[Problem]) -> None:
     for number, (board, _) in enumerate(problems, 1):
-        if (empty := count_empty_squares(board)) > MAX_EXACT_EMPTIES and not board.outcome():
+        most = empties_on(board, MAX_EXACT_EMPTIES)
+        if (empty := count_empty_squares(board)) > most and not board.outcome():
             raise ValueError(
-                f"position {number} has {empty} empty squares, and at most {MAX_EXACT_EMPTIES} "
+                f"position {number} has {empty} empty squares, and at most {most} "
                 "can be solved: give --time or --depth for an estimate"
             )
 

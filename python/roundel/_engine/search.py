@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove, SquareSet
+from roundel._engine.reach import depth_on
+from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove
 from roundel._support.checks import (
     check_board,
     check_integer,
@@ -61,7 +62,8 @@ class Engine:
     """Solves, searches and scores Othello positions.
 
     `threads` is all cores by default, and `hash_mb` is the memory for the search's tables. No call
-    depends on an earlier one, and several threads may use an engine at once.
+    depends on an earlier one, and several threads may use an engine at once. Other sizes and
+    `fewest_wins` get a plainer and slower search, on one thread.
     """
 
     __module__ = "roundel"
@@ -108,9 +110,11 @@ class Engine:
         """Return the best move found within all the given limits, or at depth 12 if there is none.
 
         `time` is in seconds. A depth that reaches the end of the game gives an exact score.
+        Other boards have a default depth of 4 to 8, by their size.
         `progress` is called with the result of each iteration.
         """
-        board, limits = _own_copy(board), _limits(depth, time, nodes)
+        board = _own_copy(board)
+        limits = _limits(board, depth, time, nodes)
         return _analysis(board, self._core.search(board, limits, _reporter(board, progress)))
 
     def score_moves(
@@ -118,10 +122,11 @@ class Engine:
     ) -> list[Analysis]:
         """Return a score for every possible move, best first.
 
-        With no limit it stops at depth 12, as `search` does, so the scores are estimates unless
-        12 or fewer squares are empty. For exact scores, give `depth=64`.
+        With no limit it stops at the depth that `search` does, so the scores are estimates unless
+        that reaches the end. For exact scores, give `depth=64`.
         """
-        board, limits = _own_copy(board), _limits(depth, time, None)
+        board = _own_copy(board)
+        limits = _limits(board, depth, time, None)
         found = [] if board.is_finished() else self._core.score_moves(board, limits)
         return [_analysis(board, raw) for raw in found]
 
@@ -177,7 +182,7 @@ def play_move(
 
     `seed` chooses between moves that have the same score.
     """
-    return OthelloMove(engine._core.play(board, _limits(depth, time, None), seed))
+    return board._move(engine._core.play(board, _limits(board, depth, time, None), seed))
 
 
 def best_alternative(
@@ -190,10 +195,10 @@ def best_alternative(
     progress: Callable[[Analysis], object] | None,
 ) -> Analysis | None:
     """Return the best move but for this one, or None if there is no other."""
-    if not (others := board.legal_squares(board.current_player) - SquareSet([move])):
+    if board.get_possible_moves() == [move]:
         return None
-    limits, report = _limits(depth, None, nodes), _reporter(board, progress)
-    return _analysis(board, engine._core.search(board, limits, report, int(others)))
+    limits, report = _limits(board, depth, None, nodes), _reporter(board, progress)
+    return _analysis(board, engine._core.search(board, limits, report, board._move(move).index))
 
 
 def _own_copy(board: OthelloBoard) -> OthelloBoard:
@@ -211,9 +216,11 @@ def _reporter(
     return lambda raw: progress(_analysis(board, raw))
 
 
-def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLimits:
+def _limits(
+    board: OthelloBoard, depth: int | None, time: float | None, nodes: int | None
+) -> _RawLimits:
     if depth is None and time is None and nodes is None:
-        return DEFAULT_DEPTH, None, None
+        return depth_on(board, DEFAULT_DEPTH), None, None
     return (
         None if depth is None else check_integer("depth", depth, 1, _MAX_DEPTH),
         None if time is None else check_seconds("time", time),
@@ -224,6 +231,6 @@ def _limits(depth: int | None, time: float | None, nodes: int | None) -> _RawLim
 def _analysis(board: OthelloBoard, raw: _RawAnalysis) -> Analysis:
     score, exact, indices, depth, nodes, seconds = raw
     # The search stops where no disc can be placed, but the board still wants its closing pass.
-    line = tuple(map(OthelloMove, indices)) or tuple(board.get_possible_moves())
+    line = tuple(map(board._move, indices)) or tuple(board.get_possible_moves())
     move = line[0] if line else None
     return Analysis(move, int(score) if exact else score, exact, line, depth, nodes, seconds)

@@ -45,6 +45,11 @@ class Client:
             raise ExternalEngineError(f"{self._name} could not be started: {error}") from None
         self.kill = weakref.finalize(self, self._child.close)
 
+    @staticmethod
+    def check(board: OthelloBoard) -> None:
+        """Raise ValueError if the protocol cannot hold this game."""
+        raise NotImplementedError
+
     def greet(self) -> None:
         """Make the engine ready to play."""
         raise NotImplementedError

@@ -5,6 +5,8 @@ import re
 from roundel._native import InvalidMoveError, OthelloBoard, OthelloMove
 from roundel.records._formats.ggf import write_game
 
+# Wider boards have a column I, which GTP leaves out and Othello does not.
+GTP_SIZES = (4, 6, 8)
 _NBOARD_TAGS = {"PC": "Roundel", "PB": "Black", "PW": "White", "RE": "?", "TY": "8"}
 
 

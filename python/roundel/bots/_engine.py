@@ -3,10 +3,11 @@
 import math
 from typing import Any, NamedTuple
 
+from roundel._engine.reach import depth_on, empties_on
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
 from roundel._othello.clock import Clock, limit_for_move
-from roundel._othello.games import count_empty_squares
+from roundel._othello.games import count_empty_squares, is_standard
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
@@ -79,7 +80,9 @@ class EngineBot(BuiltInBot):
         depth, time = self._settings.get("depth"), self._settings.get("time")
         if level := _LEVELS.get(self._settings.get("level", 0)):
             empty = count_empty_squares(board)
-            depth = empty if empty <= level.endgame else level.depth
+            depth = (
+                empty if empty <= empties_on(board, level.endgame) else depth_on(board, level.depth)
+            )
             if level.temperature:
                 time = limit_for_move(board, clock, time)
                 return self._choose_by_chance(board, level, depth, time)
@@ -93,7 +96,7 @@ class EngineBot(BuiltInBot):
         self, board: OthelloBoard, level: _Level, depth: int, time: float | None
     ) -> OthelloMove:
         scored = self._helper.score_moves(board, depth=depth, time=time)
-        if level.avoids_wipe_outs:
+        if level.avoids_wipe_outs and is_standard(board):
             safe = moves_avoiding_wipe_out(board)
             scored = [each for each in scored if safe >> each.line[0].index & 1]
         weights = [math.exp((each.score - scored[0].score) / level.temperature) for each in scored]

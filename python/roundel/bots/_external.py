@@ -13,7 +13,7 @@ from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp.client import GtpClient
 from roundel._protocols.nboard.client import NBoardClient
 from roundel._protocols.notation import read_move
-from roundel._support.checks import check_integer, check_seconds, check_standard
+from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class _ExternalBot(BuiltInBot):
         return engine
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
-        check_standard(board, type(self).__name__)
+        self._client_class.check(board)
         engine = self._take_engine()
         try:
             # Told of a limit for each move, an engine would use it all, whatever its level.
@@ -87,7 +87,7 @@ class GtpBot(_ExternalBot):
     """An engine that speaks the Go Text Protocol, as in `GtpBot(["gtp-rhino", "-l", "3"])`.
 
     It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
-    to end its process. The game must come from the standard start, as GTP cannot set up a board.
+    to end its process. The game must come from the start of a 4x4, 6x6 or 8x8 board.
     """
 
     __module__ = "roundel.bots"

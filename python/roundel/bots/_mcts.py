@@ -12,7 +12,8 @@ class MctsBot(BuiltInBot):
     """Monte Carlo tree search, which knows nothing about Othello but the rules.
 
     It stops after `playouts` random games or `time` seconds, whichever comes first. With neither,
-    it plays 10,000 games a move. Without a `seed` it draws on the `random` module.
+    it plays 10,000 games a move, or fewer on a board larger than 8x8. Without a `seed` it draws on
+    the `random` module.
     """
 
     __module__ = "roundel.bots"
@@ -28,6 +29,7 @@ class MctsBot(BuiltInBot):
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         time = self._settings.get("time")
-        playouts = self._settings.get("playouts", MAX_PLAYOUTS if time else _DEFAULT_PLAYOUTS)
+        default = _DEFAULT_PLAYOUTS * 64 // max(board.rows * board.cols, 64)
+        playouts = self._settings.get("playouts", MAX_PLAYOUTS if time else default)
         time = limit_for_move(board, clock, time)
         return mcts_move(board, playouts, time, self._random().getrandbits(64))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from roundel._engine.reach import empties_on
 from roundel._engine.search import Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import count_empty_squares, placements
@@ -12,6 +13,7 @@ from roundel._support.progress import progress_bar
 from roundel.records import Problem
 from roundel.records._given import Games, records_of
 
+_DEFAULT_EMPTIES = 20
 _MAX_EMPTIES = 30
 
 
@@ -19,19 +21,21 @@ def puzzles(
     games: Games,
     *,
     player: str | Player | None = None,
-    empties: int = 20,
+    empties: int | None = None,
     engine: Engine | None = None,
     progress: bool = True,
 ) -> Iterator[Problem]:
     """Yield each position in which only one move wins, and another was played.
 
     `games` are as for `Database`. `player` keeps the mistakes of one name, or of one side. Only
-    positions with at most `empties` empty squares are looked at, and every move has its exact
-    score. With `progress`, work that takes over a second shows a bar.
+    positions with at most `empties` empty squares are looked at: 20 by default, and fewer on other
+    boards. Every move has its exact score. With `progress`, work that takes over a second shows a
+    bar.
     """
     if not isinstance(player, str | Player | None):
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
-    empties = check_integer("empties", empties, 2, _MAX_EMPTIES)
+    if empties is not None:
+        empties = check_integer("empties", empties, 2, _MAX_EMPTIES)
     turns = _turns_of(player, records_of(games), progress)
     return _missed_wins(check_engine(engine), turns, empties)
 
@@ -59,10 +63,11 @@ def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progre
         raise no_such_player(player, names)
 
 
-def _missed_wins(engine: Engine, turns: _Turns, empties: int) -> Iterator[Problem]:
+def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:
     seen = set()
     for board, move in turns:
-        if count_empty_squares(board) > empties or board.canonical_key() in seen:
+        most = empties or empties_on(board, _DEFAULT_EMPTIES)
+        if count_empty_squares(board) > most or board.canonical_key() in seen:
             continue
         # A proof of who wins is much quicker than the scores, and rules out most positions.
         if engine.solve_outcome(board).score <= 0:
@@ -70,6 +75,6 @@ def _missed_wins(engine: Engine, turns: _Turns, empties: int) -> Iterator[Proble
         if engine.solve_outcome(board.after(move)).score < 0:
             continue
         seen.add(board.canonical_key())
-        scored = engine.score_moves(board, depth=empties)
+        scored = engine.score_moves(board, depth=most)
         if sum(each.score > 0 for each in scored) == 1:
             yield Problem(board, {each.line[0]: int(each.score) for each in scored})

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from enum import Enum
 
 from roundel._engine.review.move import ReviewedMove
-from roundel._native import GameRecord
+from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import forfeiter
 from roundel._othello.values import Player
 
 # An estimate within this many discs of a draw leaves the game open.
 OPEN_GAME = 4
 # Early estimates are rough, so an early move must lose more to be blamed for the game: one disc for
-# every ten moves that are left. Move 20, with 40 left, must lose four.
+# every ten moves that are left. Move 20 on 8x8, with 40 left, must lose four.
 _MOVES_FOR_A_DISC = 10
-_MOVES_IN_A_GAME = 60
-# After this move, a suspect is searched to the end of the game, and its loss is trusted.
-_LAST_ROUGH_MOVE = 32
+# With fewer moves left than this, a suspect's loss is trusted.
+_ROUGH_MOVES_LEFT = 28
 
 
 class Fault(Enum):
@@ -41,12 +40,12 @@ def sides_to_blame(moves: Sequence[ReviewedMove]) -> list[Player]:
     return [side for side in Player if side * last.player * last.score <= 0]
 
 
-def last_chances(moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
+def last_chances(game: OthelloBoard, moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
     """Return the moves that may have decided the game, the latest first."""
     sides = sides_to_blame(moves)
     latest_first = [move for move in reversed(moves) if move.player in sides]
     if len(sides) == len(Player):
-        return list(filter(_let_a_win_go, latest_first))[:1]
+        return [move for move in latest_first if _let_a_win_go(game, move)][:1]
     chances = []
     for move in latest_first:
         if move.best_score >= (0 if move.exact else -OPEN_GAME):
@@ -58,21 +57,22 @@ def last_chances(moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
 
 def decisive_move_of(game: GameRecord, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that `Review.decisive` describes."""
-    return None if forfeiter(game) else decisive_move(moves)
+    return None if forfeiter(game) else decisive_move(game.board(), moves)
 
 
-def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+def decisive_move(game: OthelloBoard, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that decided the position on the board, whether or not a side forfeited."""
-    return max(filter(_lost_enough, last_chances(moves)), key=lambda move: move.loss, default=None)
+    costly = (move for move in last_chances(game, moves) if _lost_enough(game, move))
+    return max(costly, key=lambda move: move.loss, default=None)
 
 
-def _let_a_win_go(move: ReviewedMove) -> bool:
-    return _lost_enough(move) and move.best_score > (0 if move.exact else OPEN_GAME)
+def _let_a_win_go(game: OthelloBoard, move: ReviewedMove) -> bool:
+    return _lost_enough(game, move) and move.best_score > (0 if move.exact else OPEN_GAME)
 
 
-def _lost_enough(move: ReviewedMove) -> bool:
+def _lost_enough(game: OthelloBoard, move: ReviewedMove) -> bool:
     if move.exact:
         return move.loss > 0
-    is_rough = move.number <= _LAST_ROUGH_MOVE
-    doubt = (_MOVES_IN_A_GAME - move.number) / _MOVES_FOR_A_DISC if is_rough else 0
+    left = game.rows * game.cols - 4 - move.number
+    doubt = left / _MOVES_FOR_A_DISC if left >= _ROUGH_MOVES_LEFT else 0
     return move.loss >= max(doubt, Fault.INACCURACY.least_loss)

@@ -39,7 +39,7 @@ class _Plot:
         self._middle = (_TOP + bottom) / 2
         self._step = (self._right - _LEFT) / max(len(moves), 10)
         highest = max((max(abs(move.score), abs(move.best_score)) for move in moves), default=0)
-        self._limit = next((limit for limit in (8, 16, 32, 48) if highest <= limit), 64)
+        self._limit = next((limit for limit in (8, 16, 32, 48, 64, 128) if highest <= limit), 256)
 
     def _x(self, number: float) -> float:
         """The middle of a move's bar."""
@@ -68,7 +68,8 @@ class _Plot:
             y, label = self._y(lead), format_score(lead, exact=True)
             parts.append(_rect(_LEFT, y - 0.5, self._right - _LEFT, 1, "#5ba57e"))
             parts.append(text(_LEFT - 6, baseline(y, 13), label, text_anchor="end", fill=FAINT_INK))
-        for number in range(10, len(self._moves) + 1, 10) or range(1, len(self._moves) + 1):
+        step = 10 if len(self._moves) <= 150 else 20
+        for number in range(step, len(self._moves) + 1, step) or range(1, len(self._moves) + 1):
             parts.append(text(self._x(number), self._bottom + 19, str(number), fill=FAINT_INK))
         return "".join(parts)
 
@@ -77,7 +78,8 @@ class _Plot:
         lead, left, y = move.player * move.score, self._x(move.number - 0.5), self._y
         height, colour = abs(y(lead) - self._middle), INK if lead > 0 else "#fff"
         tip = f"{move.number}. {verdict(move)} ({format_score(lead, move.exact)})"
-        bar = _rect(left + 1, min(y(lead), self._middle), self._step - 2, height, colour)
+        gap = min(1, self._step / 8)
+        bar = _rect(left + gap, min(y(lead), self._middle), self._step - 2 * gap, height, colour)
         return bar + _rect(left, _TOP, self._step, self._bottom - _TOP, "transparent", tip)
 
     def mark(self, move: ReviewedMove) -> str:

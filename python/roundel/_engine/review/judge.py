@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from roundel._engine.reach import depth_on, empties_on
 from roundel._engine.review.blame import OPEN_GAME, decisive_move, last_chances, sides_to_blame
 from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, Engine, best_alternative, check_engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import GameLike, as_record, count_empty_squares, placements
+from roundel._othello.games import GameLike, as_record, count_empty_squares, is_standard, placements
 from roundel._support.checks import check_integer
 from roundel._support.progress import progress_bar
 
@@ -27,8 +28,8 @@ _CHANCES_TO_CHECK = 2
 def review(
     game: GameLike,
     *,
-    depth: int = DEFAULT_DEPTH,
-    exact_empties: int = DEFAULT_EXACT_EMPTIES,
+    depth: int | None = None,
+    exact_empties: int | None = None,
     engine: Engine | None = None,
     progress: bool = True,
 ) -> Review:
@@ -36,14 +37,19 @@ def review(
 
     `game` is a board with its history, a record, a tree or a transcript. Positions with at most
     `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
-    by `engine` or else a new one. A move that may have decided the game gets a closer look. With
-    `progress`, a review that takes over a second shows a bar.
+    by `engine` or else a new one. The defaults are 20 and 12, or less on other boards. A move that
+    may have decided the game gets a closer look. With `progress`, a review that takes over a second
+    shows a bar.
     """
     engine = check_engine(engine)
-    depth = check_integer("depth", depth, 1, MAX_DEPTH)
-    exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
     record = as_record(game)
     board = record.board()
+    if depth is None:
+        depth = depth_on(board, DEFAULT_DEPTH)
+    if exact_empties is None:
+        exact_empties = empties_on(board, DEFAULT_EXACT_EMPTIES)
+    depth = check_integer("depth", depth, 1, MAX_DEPTH)
+    exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
     total = len(placements(board))
     with progress_bar(
         desc="Review", total=total, unit="move", miniters=0, disable=not progress
@@ -75,7 +81,9 @@ class _Judge:
     ) -> None:
         self._game, self._turns = game, dict(enumerate(placements(game), 1))
         self._engine, self._depth, self._exact_empties = engine, depth, exact_empties
-        self._empties_to_prove = min(exact_empties + _CLOSER_LOOK, _MOST_EMPTIES_TO_PROVE)
+        self._closer_look = depth_on(game, _CLOSER_LOOK)
+        most_empties = empties_on(game, _MOST_EMPTIES_TO_PROVE)
+        self._empties_to_prove = min(exact_empties + self._closer_look, most_empties)
         self._count_moves = count_moves
         self._judged: set[int] = set()
         self._searched_deeper: set[int] = set()
@@ -106,7 +114,7 @@ class _Judge:
 
     def look_closer(self, moves: list[ReviewedMove]) -> bool:
         """Plan more effort where the game may have been decided. Return whether there is any."""
-        suspect = decisive_move(moves)
+        suspect = decisive_move(self._game, moves)
         if suspect and suspect.exact:
             return False
         sides = sides_to_blame(moves)
@@ -116,7 +124,7 @@ class _Judge:
             if is_provable and move.player in sides and not self._was_lost_before(move):
                 self._exact_empties = empty
                 return True
-        doubtful = last_chances(moves)[:_CHANCES_TO_CHECK]
+        doubtful = last_chances(self._game, moves)[:_CHANCES_TO_CHECK]
         if suspect:
             # Scores are carried back from later moves, so the suspect's score comes from the next
             # move that had a better alternative. That move is searched further too.
@@ -147,11 +155,11 @@ class _Judge:
 
     def _limits_for(self, board: OthelloBoard, *, is_doubtful: bool) -> tuple[int, int | None]:
         """Return the depth and the nodes of a search."""
-        empty, depth = count_empty_squares(board), self._depth + _CLOSER_LOOK * is_doubtful
+        empty, depth = count_empty_squares(board), self._depth + self._closer_look * is_doubtful
         if empty <= max(self._exact_empties, depth):
             return max(1, empty), None
-        # A search that skips hopeless moves reaches the end long before a proof does.
-        if is_doubtful and empty <= self._empties_to_prove + _CLOSER_LOOK:
+        # The standard game's search skips hopeless moves, and reaches the end long before a proof.
+        if is_doubtful and is_standard(board) and empty <= self._empties_to_prove + _CLOSER_LOOK:
             return empty, _NODES_TOWARDS_THE_END
         # An estimate swings with the side that moves last, so all end on an even empty count.
         return max(1, depth - (empty - depth) % 2), None

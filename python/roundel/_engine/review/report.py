@@ -1,13 +1,14 @@
 """A review in words and as a table, for terminals and notebooks."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from roundel._engine.review import graph
 from roundel._engine.review.blame import Fault, decisive_move_of, fault_of
 from roundel._engine.review.move import ReviewedMove, decided, discs, verdict
 from roundel._engine.review.summary import summarize
 from roundel._native import GameRecord
-from roundel._othello.games import forfeiter
+from roundel._othello.games import forfeiter, is_standard
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
 from roundel._support.tables import without_mathematics
@@ -15,7 +16,7 @@ from roundel._support.terminal import format_score, printable
 from roundel.svg._markup import escape
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
-_TEXT_ROW = "{:>2}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
+_TEXT_ROW = "{:>{digits}}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
 _LONGEST_NAME = 60
 _COSTLIEST_SHOWN = 8
 # Translucent, so that it suits any theme.
@@ -31,7 +32,8 @@ def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
 
 def _summary(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
     """Return the verdict on the whole game, in sentences."""
-    lines = [f"Opening: {name}."] if (name := opening_name(game)) else []
+    name = is_standard(game.board()) and opening_name(game)
+    lines = [f"Opening: {name}."] if name else []
     if loser := forfeiter(game):
         lines.append(f"{loser} forfeited the game, so {loser.opponent} won.")
     if not moves:
@@ -52,6 +54,8 @@ def _result(game: GameRecord) -> str:
     if outcome is None:
         return "The game is unfinished."
     verdict = f"{outcome.winner} won" if outcome.winner else "It was a draw"
+    if outcome.winner and game.board().fewest_wins:
+        verdict += " with fewer discs"
     return f"{verdict}: Black {outcome.black}, White {outcome.white}."
 
 
@@ -96,10 +100,11 @@ def as_text(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
     if not moves:
         return "\n".join(_summary(game, moves))
     decisive = decisive_move_of(game, moves)
-    rows = [_TEXT_ROW.format(*_HEADINGS)]
+    row = partial(_TEXT_ROW.format, digits=max(2, len(str(len(moves)))))
+    rows = [row(*_HEADINGS)]
     for move in moves:
         note = f"  <- {decided(move)} the game" if move is decisive else ""
-        rows.append(_TEXT_ROW.format(*_cells(move)) + note)
+        rows.append(row(*_cells(move)) + note)
     legend = "Score is Black's lead after the move, in discs."
     return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(game, moves)])
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import Clock
 from roundel._protocols.client import Client, whole_seconds
-from roundel._protocols.notation import read_move
+from roundel._protocols.notation import GTP_SIZES, read_move
 
 
 class GtpClient(Client):
@@ -14,13 +14,24 @@ class GtpClient(Client):
 
     # The moves that the engine has on its board, if we know them.
     _moves: list[OthelloMove] | None = None
+    _size = 8
+
+    @staticmethod
+    def check(board: OthelloBoard) -> None:
+        if board.fewest_wins:
+            raise ValueError("GTP cannot tell an engine that the fewest discs win")
+        if board.rows != board.cols or board.rows not in GTP_SIZES:
+            raise ValueError(f"GTP is only for 4x4, 6x6 and 8x8, not {board.rows}x{board.cols}")
+        if board.root() != OthelloBoard(board.rows):
+            raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
 
     def greet(self) -> None:
-        self._command("boardsize 8")
+        self._command(f"boardsize {self._size}")
 
     def ask(self, board: OthelloBoard, clock: Clock) -> str:
-        if board.root() != OthelloBoard():
-            raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
+        if board.rows != self._size:
+            self._size, self._moves = board.rows, None
+            self.greet()
         history, known = board.get_move_history(), self._moves
         if known is None or known != history[: len(known)]:
             self._command("clear_board")

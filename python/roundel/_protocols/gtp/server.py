@@ -10,7 +10,7 @@ from roundel._othello.play import can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
 from roundel._protocols.gtp.clock import Clocks
-from roundel._protocols.notation import read_move
+from roundel._protocols.notation import GTP_SIZES, read_move
 from roundel._support.terminal import printable
 
 _COLOURS = {"b": Player.BLACK, "black": Player.BLACK, "w": Player.WHITE, "white": Player.WHITE}
@@ -74,12 +74,13 @@ class GtpServer:
             raise ValueError("unsupported game")
 
     def _boardsize(self, size: str) -> None:
-        if size != "8":
+        if size not in map(str, GTP_SIZES):
             raise ValueError("unacceptable size")
+        self._board = OthelloBoard(int(size))
         self._clear_board()
 
     def _clear_board(self) -> None:
-        self._board, self._earlier = OthelloBoard(), []
+        self._board, self._earlier = self._board.root(), []
         self._clocks.reset()
 
     def _time_settings(self, main: str, period: str, stones: str) -> None:
@@ -90,7 +91,7 @@ class GtpServer:
 
     def _play(self, colour: str, vertex: str) -> None:
         try:
-            move = read_move(vertex)
+            move = self._board._move(read_move(vertex))
         except ValueError:
             raise ValueError("syntax error") from None
         self._apply(colour, move)

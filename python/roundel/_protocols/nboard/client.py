@@ -8,6 +8,7 @@ from roundel._native import OthelloBoard
 from roundel._othello.clock import Clock, seconds_for_move
 from roundel._protocols.client import Client, whole_seconds
 from roundel._protocols.notation import ggf
+from roundel._support.checks import check_standard
 
 # A search that is one move deeper takes about this many times as long.
 _GROWTH = 3
@@ -19,6 +20,10 @@ class NBoardClient(Client):
     def __init__(self, command: list[str], depth: int, **options: Any) -> None:
         super().__init__(command, **options)
         self._depth = self._depth_set = depth
+
+    @staticmethod
+    def check(board: OthelloBoard) -> None:
+        check_standard(board, "the NBoard protocol")
 
     def greet(self) -> None:
         self.send("nboard 2")

@@ -15,7 +15,7 @@ from roundel._othello.play import can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._protocols.nboard.clock import Clocks
 from roundel._protocols.notation import nboard_move, read_move
-from roundel._support.checks import check_integer
+from roundel._support.checks import check_integer, check_standard
 from roundel._support.terminal import printable
 from roundel.records import GameRecord, parse_games
 
@@ -179,6 +179,7 @@ def _number(name: str, text: str) -> int:
 
 def _read_game(text: str) -> GameRecord:
     for record in parse_games(text, format="ggf"):
+        check_standard(record.board(), "the NBoard protocol")
         return record
     raise ValueError("set game needs a game in GGF")
 

@@ -1,0 +1,28 @@
+"""How far to look on each board when the caller does not say.
+
+Depths and counts of empty squares are chosen for the standard game. The search of the other boards
+is slower, and a larger board has more moves, so they are scaled down there.
+"""
+
+import math
+
+from roundel._native import OthelloBoard
+from roundel._othello.games import is_standard
+
+
+def depth_on(board: OthelloBoard, depth: int) -> int:
+    """Return what stands in on this board for a depth in the standard game."""
+    return math.ceil(depth * _reach(board)[0] / 12)
+
+
+def empties_on(board: OthelloBoard, empties: int) -> int:
+    """Return how many empty squares to solve on this board, for so many in the standard game."""
+    return empties * _reach(board)[1] // 20
+
+
+def _reach(board: OthelloBoard) -> tuple[int, int]:
+    """Return what depth 12 and 20 empty squares become."""
+    if is_standard(board):
+        return 12, 20
+    squares = board.rows * board.cols
+    return (8, 14) if squares <= 64 else (6, 12) if squares <= 144 else (4, 10)
