@@ -159,7 +159,7 @@ def _grid(layout: Layout) -> str:
     return (
         f'<g stroke="{_GRID}"><rect x="{left}" y="{TOP}" width="{width}" height="{height}"'
         f' fill="{GREEN}" stroke-width="2"/><path d="{lines}"/>'
-        f'<path d="{stars}" stroke-width="6"/></g>'
+        f'<path d="{stars}" stroke-width="{square * 3 / 20:g}"/></g>'
     )
 
 
