@@ -11,13 +11,13 @@ use super::arguments::{
 use super::call::call;
 use super::errors::InvalidMoveError;
 use super::interrupt::interruptibly;
-use super::moves::{self, OthelloMove, extract_move};
+use super::moves::{self, OthelloMove, extract_move, plain_move};
 use super::pickles::{self, OTHER_BOARDS};
 use super::square_set::SquareSet;
 use super::{board_text, grid, imports};
 use crate::formats::{obf, position, transcript};
 use crate::othello::{
-    self, AnyBoard, AnyMove, AnyPly, AnyPosition, Bitboard, Board, InvalidMove, Player, Rules, Size,
+    self, AnyBoard, AnyMove, AnyPosition, Bitboard, Board, InvalidMove, Player, Rules, Size,
 };
 
 /// A game of Othello: the discs, whose turn it is, and the moves so far.
@@ -68,11 +68,6 @@ impl OthelloBoard {
         let player = extract_player(player)?;
         let board = &this.try_borrow()?.0;
         Ok(SquareSet::on(board.size(), question(board, player)))
-    }
-
-    fn played(&self, ply: AnyPly) -> OthelloMove {
-        let size = self.0.size();
-        OthelloMove { ply, size }
     }
 
     /// The discs and the side to move, and the rules too if they are not the standard ones.
@@ -239,6 +234,11 @@ impl OthelloBoard {
 
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
+        if let Some(wanted) = plain_move(r#move)
+            && let Some(board) = this.try_borrow()?.0.standard()
+        {
+            return Ok(board.possible_moves().any(|mv| mv == wanted));
+        }
         let wanted = match Self::read(this, r#move)? {
             Err(InvalidMove::OffBoard(..)) => return Ok(false),
             other => other?,
@@ -257,8 +257,7 @@ impl OthelloBoard {
     /// Raises `InvalidMoveError` or `IllegalMoveError`, and then the board stays as it was.
     fn apply_move(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<()> {
         // A plain move on the standard board is the common case, and needs only one borrow.
-        if let Ok(mv) = r#move.cast_exact::<OthelloMove>()
-            && let Some(mv) = mv.get().standard()
+        if let Some(mv) = plain_move(r#move)
             && let Some(board) = this.try_borrow_mut()?.0.standard_mut()
         {
             return Ok(board.apply(mv)?);
@@ -299,13 +298,19 @@ impl OthelloBoard {
 
     /// Return the moves in the order played, passes too, each with its `flip_sets`.
     fn get_move_history(&self) -> Vec<OthelloMove> {
-        self.0.history().map(|ply| self.played(ply)).collect()
+        self.0
+            .history()
+            .map(|ply| OthelloMove::played(ply, self.0.size()))
+            .collect()
     }
 
     /// The last move of the history, which may be a pass, or None at the start.
     #[getter]
     fn last_move(&self) -> Option<OthelloMove> {
-        self.0.history().next_back().map(|ply| self.played(ply))
+        self.0
+            .history()
+            .next_back()
+            .map(|ply| OthelloMove::played(ply, self.0.size()))
     }
 
     /// Return whether the last two moves were passes.

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PySequence;
+use pyo3::types::{PyList, PySequence};
 
 use super::arguments::wrong_type;
 use crate::othello::{Bitboard, Size};
@@ -24,22 +24,26 @@ pub fn visit_cells<'py>(
     let values =
         |of: &Bound<'py, PyAny>| sequence(of).ok_or_else(|| wrong_type(name, &shapes(), of));
     let grid = values(grid)?;
-    let mut squares = squares.indices().peekable();
     match grid.len()? {
-        len if len == rows * cols => {
-            squares.try_for_each(|index| visit(index, grid.get_item(index)?))
+        len if len == rows * cols => squares
+            .indices()
+            .try_for_each(|index| visit(index, item(&grid, index)?)),
+        len if len == rows => {
+            let mut squares = squares.indices();
+            let mut next = squares.next();
+            (0..rows).try_for_each(|number| {
+                let (row, first) = (values(&item(&grid, number)?)?, number * cols);
+                let len = row.len()?;
+                if len != cols {
+                    return Err(wrong_shape(format!("but row {number} has {len}")));
+                }
+                while let Some(index) = next.filter(|&index| index < first + cols) {
+                    visit(index, item(&row, index - first)?)?;
+                    next = squares.next();
+                }
+                Ok(())
+            })
         }
-        len if len == rows => (0..rows).try_for_each(|number| {
-            let (row, first) = (values(&grid.get_item(number)?)?, number * cols);
-            let len = row.len()?;
-            if len != cols {
-                return Err(wrong_shape(format!("but row {number} has {len}")));
-            }
-            while let Some(index) = squares.next_if(|&index| index < first + cols) {
-                visit(index, row.get_item(index - first)?)?;
-            }
-            Ok(())
-        }),
         len => Err(wrong_shape(format!("but its length is {len}"))),
     }
 }
@@ -53,6 +57,15 @@ pub fn size_of(grid: &Bound<PyAny>) -> PyResult<Size> {
     };
     let size = shape().map(|(rows, cols)| Size::new(rows as i64, cols as i64));
     Ok(size.unwrap_or(Ok(Size::STANDARD))?)
+}
+
+/// A list has a quicker way to its items than other sequences.
+#[inline(always)]
+fn item<'py>(values: &Bound<'py, PySequence>, index: usize) -> PyResult<Bound<'py, PyAny>> {
+    match values.cast_exact::<PyList>() {
+        Ok(list) => list.get_item(index),
+        Err(_) => values.get_item(index),
+    }
 }
 
 #[inline]

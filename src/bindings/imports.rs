@@ -52,6 +52,13 @@ pub fn optional_player(py: Python<'_>, side: Option<Player>) -> PyResult<Option<
     side.map(|side| player(py, side)).transpose()
 }
 
+/// Whether a value is a `BoardPosition` that knows no board.
+#[inline]
+pub fn is_plain_position(value: &Bound<PyAny>) -> bool {
+    let class = || PyResult::Ok(class!(value.py(), "BoardPosition"));
+    class().is_ok_and(|class: Bound<PyAny>| value.is_exact_instance(&class))
+}
+
 /// A `BoardPosition` that knows no board.
 pub fn plain_position(py: Python<'_>, square: (u8, u8)) -> PyResult<Bound<'_, PyAny>> {
     call(&class!(py, "BoardPosition"), square)

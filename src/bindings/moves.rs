@@ -22,9 +22,11 @@ use crate::othello::{AnyMove, AnyPly, Bitboard, InvalidMove, Move, Size};
 /// `"(2, 3)"`, `"pass"` or an index on 8x8. Moves are immutable, and equal when their positions are.
 #[pyclass(frozen, module = "roundel")]
 pub struct OthelloMove {
-    pub ply: AnyPly,
+    ply: AnyPly,
     /// The size that its index counts on. With 8x8 it is a plain move, which any board takes.
-    pub size: Size,
+    size: Size,
+    /// The same move on 8x8, if that board takes it.
+    plain: Option<Move>,
 }
 
 /// A board's moves without flips, by index. Being immutable, they are made once and shared.
@@ -54,7 +56,10 @@ pub fn remembered_size(value: &Bound<PyAny>) -> Option<Size> {
     if let Ok(mv) = value.cast_exact::<OthelloMove>() {
         return other_than_8x8(mv.get().size);
     }
-    if value.is_exact_instance_of::<PyTuple>() || !value.is_instance_of::<PyTuple>() {
+    if value.is_exact_instance_of::<PyTuple>()
+        || !value.is_instance_of::<PyTuple>()
+        || imports::is_plain_position(value)
+    {
         return None;
     }
     let size = value.getattr(intern!(value.py(), "_size")).ok()?;
@@ -69,6 +74,12 @@ pub fn remembered_size(value: &Bound<PyAny>) -> Option<Size> {
 #[inline]
 pub fn other_than_8x8(size: Size) -> Option<Size> {
     (!size.is_standard()).then_some(size)
+}
+
+/// The common case, which needs no conversion: an `OthelloMove` that 8x8 takes.
+#[inline(always)]
+pub fn plain_move(value: &Bound<PyAny>) -> Option<Move> {
+    value.cast_exact::<OthelloMove>().ok()?.get().plain
 }
 
 /// The move on a board of this size that any of the accepted forms stands for.
@@ -119,18 +130,16 @@ fn without_board(value: &Bound<PyAny>) -> PyResult<Py<OthelloMove>> {
 }
 
 impl OthelloMove {
-    /// The move on 8x8, if that board takes it.
-    #[inline(always)]
-    pub fn standard(&self) -> Option<Move> {
-        self.ply.mv.standard().filter(|_| self.size.is_standard())
+    /// A move as it was played on a board of this size.
+    #[inline]
+    pub fn played(ply: AnyPly, size: Size) -> Self {
+        let plain = ply.mv.standard().filter(|_| size.is_standard());
+        Self { ply, size, plain }
     }
 
     fn unplayed(mv: AnyMove, size: Size) -> Self {
-        let ply = AnyPly {
-            mv,
-            flips: Bitboard::EMPTY,
-        };
-        Self { ply, size }
+        let flips = Bitboard::EMPTY;
+        Self::played(AnyPly { mv, flips }, size)
     }
 }
 
@@ -288,13 +297,7 @@ impl OthelloMove {
         if flips.is_empty() {
             to_python(class.py(), mv, size)
         } else {
-            Py::new(
-                class.py(),
-                Self {
-                    ply: AnyPly { mv, flips },
-                    size,
-                },
-            )
+            Py::new(class.py(), Self::played(AnyPly { mv, flips }, size))
         }
     }
 }

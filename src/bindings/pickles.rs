@@ -13,30 +13,27 @@ use crate::othello::{AnyBoard, InvalidMove, Player, Rules};
 /// The version in which a board, a move or a set of another size than 8x8 is stored.
 pub const OTHER_BOARDS: u32 = 2;
 
-const SIGNS: [(char, Option<Player>); 3] = [
-    ('X', Some(Player::Black)),
-    ('O', Some(Player::White)),
-    ('-', None),
-];
+fn sign(disc: Option<Player>) -> char {
+    match disc {
+        Some(Player::Black) => 'X',
+        Some(Player::White) => 'O',
+        None => '-',
+    }
+}
 
 /// A sign for each square, a space, and the sign of the side to move.
 pub fn write_position(board: &AnyBoard) -> String {
-    let sign = |disc| SIGNS.iter().find(|sign| sign.1 == disc).map(|sign| sign.0);
-    let squares = board.cells().filter_map(sign);
-    squares
-        .chain([' '])
-        .chain(sign(Some(board.turn())))
+    board
+        .cells()
+        .map(sign)
+        .chain([' ', sign(Some(board.turn()))])
         .collect()
 }
 
 /// The board that [`write_position`] wrote.
 pub fn read_position(text: &str, rules: Rules) -> Option<AnyBoard> {
-    let disc = |wanted| {
-        SIGNS
-            .iter()
-            .find(|sign| sign.0 == wanted)
-            .map(|sign| sign.1)
-    };
+    let discs = [Some(Player::Black), Some(Player::White), None];
+    let disc = |wanted| discs.into_iter().find(|&disc| sign(disc) == wanted);
     let (squares, turn) = text.split_once(' ')?;
     let cells: Vec<_> = squares.chars().map(disc).collect::<Option<_>>()?;
     let turn = disc(turn.parse().ok()?)??;
@@ -49,13 +46,12 @@ fn bytes_per_move(rules: Rules) -> usize {
 
 /// The moves of a game, as a pickle holds them.
 pub fn pickle_moves(board: &AnyBoard) -> Vec<u8> {
-    let indices = board
-        .history()
-        .filter_map(|ply| board.size().index_of(ply.mv));
-    let width = bytes_per_move(board.rules());
-    indices
-        .flat_map(|index| index.to_le_bytes().into_iter().take(width))
-        .collect()
+    let (size, width) = (board.size(), bytes_per_move(board.rules()));
+    let mut bytes = Vec::with_capacity(width * board.history().len());
+    for index in board.history().filter_map(|ply| size.index_of(ply.mv)) {
+        bytes.extend(index.to_le_bytes().into_iter().take(width));
+    }
+    bytes
 }
 
 /// The game in a pickle of this kind: its start, unless that is the usual one, and its moves.

@@ -12,7 +12,7 @@ use super::arguments::{
 };
 use super::grid::visit_cells;
 use super::imports;
-use super::moves::{OthelloMove, extract_move, other_than_8x8, remembered_size};
+use super::moves::{OthelloMove, extract_move, other_than_8x8, plain_move, remembered_size};
 use super::pickles::OTHER_BOARDS;
 use crate::othello::{AnyMove, Bitboard, InvalidMove, Size, regions};
 
@@ -135,19 +135,26 @@ impl SquareSet {
     fn weigh<'py>(&self, table: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         // Whole numbers are added apart, so that their sum is an exact int.
         let (mut whole, mut fractional) = (0_i128, None);
-        visit_cells("table", table, self.size, self.bits, |index, weight| {
-            if !weight.is_exact_instance_of::<PyFloat>()
-                && let Ok(number) = weight.extract::<i64>()
-            {
-                whole += i128::from(number);
-            } else {
-                let name = || format!("the table's value for {}", self.size.move_at(index));
-                let number = weight.extract::<f64>();
-                *fractional.get_or_insert(0.0) +=
-                    number.map_err(|_| wrong_type(&name(), "a number", &weight))?;
-            }
-            Ok(())
-        })?;
+        visit_cells(
+            "table",
+            table,
+            self.size,
+            self.bits,
+            #[inline(always)]
+            |index, weight| {
+                if !weight.is_exact_instance_of::<PyFloat>()
+                    && let Ok(number) = weight.extract::<i64>()
+                {
+                    whole += i128::from(number);
+                } else {
+                    let name = || format!("the table's value for {}", self.size.move_at(index));
+                    let number = weight.extract::<f64>();
+                    *fractional.get_or_insert(0.0) +=
+                        number.map_err(|_| wrong_type(&name(), "a number", &weight))?;
+                }
+                Ok(())
+            },
+        )?;
         match (fractional, i64::try_from(whole)) {
             (Some(sum), _) => (sum + whole as f64).into_bound_py_any(table.py()),
             // The stable ABI is slow to build an int from 128 bits.
@@ -161,6 +168,9 @@ impl SquareSet {
     }
 
     fn __contains__(&self, square: &Bound<PyAny>) -> PyResult<bool> {
+        if let Some(mv) = plain_move(square).filter(|_| self.size.is_standard()) {
+            return Ok(self.bits.contains(mv.index().into()));
+        }
         let own = self.is_pattern.then(|| remembered_size(square)).flatten();
         let size = own.unwrap_or(self.size);
         match extract_move(square, size) {

@@ -26,6 +26,12 @@ impl Bitboard {
         }))
     }
 
+    /// Adds the square with this index, which is below 256.
+    #[inline]
+    pub fn insert(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
     /// Whether the square with this index is in the set.
     #[inline]
     pub fn contains(self, index: usize) -> bool {
@@ -65,8 +71,17 @@ impl Bitboard {
 
     /// The indices of the squares, from the lowest.
     #[inline]
-    pub fn indices(mut self) -> impl Iterator<Item = usize> + Clone {
-        iter::from_fn(move || self.pop())
+    pub fn indices(self) -> impl Iterator<Item = usize> + Clone {
+        let (mut number, mut word) = (0, self.0[0]);
+        iter::from_fn(move || {
+            while word == 0 {
+                word = *self.0.get(number + 1)?;
+                number += 1;
+            }
+            let index = 64 * number + word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(index)
+        })
     }
 
     /// The set with `distance` added to each index. The distance is not 0, and is within 63.

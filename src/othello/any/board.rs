@@ -121,8 +121,8 @@ impl AnyBoard {
         let (mut mover, mut opponent, size) = (Bitboard::EMPTY, Bitboard::EMPTY, rules.size);
         for (index, cell) in (0..size.squares()).zip(cells) {
             match cell {
-                Some(side) if side == turn => mover = mover | Bitboard::single(index),
-                Some(_) => opponent = opponent | Bitboard::single(index),
+                Some(side) if side == turn => mover.insert(index),
+                Some(_) => opponent.insert(index),
                 None => {}
             }
         }
@@ -347,18 +347,20 @@ impl AnyBoard {
     /// The colour of the disc on a square. A pass and a square off the board have none.
     #[inline]
     pub fn disc_at(&self, square: AnyMove) -> Option<Player> {
-        self.cell(self.size().index_of(square)?)
+        let index = self.size().index_of(square)?;
+        let mut sides = [Player::Black, Player::White].into_iter();
+        sides.find(|&side| self.discs(side).contains(index))
     }
 
     /// What is on each square, by row and then by column.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Option<Player>> {
-        (0..self.size().squares()).map(|index| self.cell(index))
-    }
-
-    #[inline]
-    fn cell(&self, index: usize) -> Option<Player> {
-        let mut sides = [Player::Black, Player::White].into_iter();
-        sides.find(|&side| self.discs(side).contains(index))
+        let mut cells = vec![None; self.size().squares()];
+        for side in [Player::Black, Player::White] {
+            self.discs(side)
+                .indices()
+                .for_each(|index| cells[index] = Some(side));
+        }
+        cells.into_iter()
     }
 
     /// The result, once neither side can place a disc.
