@@ -118,6 +118,7 @@ def time_limits(games: Sequence[OthelloBoard]) -> Row:
 def run(options: Options) -> Iterator[Row]:
     yield at_most("Ctrl-C during solve", ctrl_c_delay(lambda: Engine().solve(OthelloBoard())), 0.2)
     yield first_engine()
+    yield at_most("Solving 4x6 from the start", Engine().solve(OthelloBoard((4, 6))).seconds, 10)
     if options.corpus is None:
         yield missing("The solver and the evaluation", "--corpus")
         return

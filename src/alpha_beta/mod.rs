@@ -18,7 +18,7 @@ use evaluation::{DISC, Evaluation};
 use search::{INFINITY, Searcher, Stop};
 
 /// Solving is cheaper than a search that stops within this many discs of the end.
-const LAST_STEP: u32 = 10;
+const LAST_STEP: u32 = 6;
 
 /// The score of a position in discs, without search.
 pub fn evaluate(position: AnyPosition, rules: Rules) -> f32 {

@@ -32,6 +32,8 @@ _LEVELS = {
     8: _Level(depth=5, endgame=12, temperature=0.0),
     9: _Level(depth=8, endgame=16, temperature=0.0),
 }
+# Where the fewest discs win, margins are under half as wide, and so are the gaps between moves.
+_FEWEST_WINS_TEMPERATURE = 0.4
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
 
@@ -99,5 +101,6 @@ class EngineBot(BuiltInBot):
         if level.avoids_wipe_outs and is_standard(board):
             safe = moves_avoiding_wipe_out(board)
             scored = [each for each in scored if safe >> each.line[0].index & 1]
-        weights = [math.exp((each.score - scored[0].score) / level.temperature) for each in scored]
+        temperature = level.temperature * (_FEWEST_WINS_TEMPERATURE if board.fewest_wins else 1)
+        weights = [math.exp((each.score - scored[0].score) / temperature) for each in scored]
         return self._random().choices(scored, weights)[0].line[0]
