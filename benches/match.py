@@ -23,9 +23,8 @@ from tqdm import tqdm
 from benches.table import hardware
 from roundel import OthelloBoard, Player, play_game
 from roundel._othello.types import Bot, MoveLike
-from roundel.bots import EngineBot, NBoardBot
-from roundel.bots._files import BotFile
-from roundel.bots._names import FORMS, parse_bot
+from roundel.bots import EngineBot, NBoardBot, load
+from roundel.bots._names import FORMS
 from roundel.records import read_games
 
 DEVIATIONS_FOR_95_PERCENT = 1.96
@@ -63,8 +62,7 @@ def make_player(name: str) -> Bot:
         return EngineBot(time=float(setting))
     if kind.startswith("nboard") and (depth := kind.removeprefix("nboard")):
         return NBoardBot(setting, depth=int(depth))
-    bot = parse_bot(name)
-    return bot.load() if isinstance(bot, BotFile) else bot
+    return load(name)
 
 
 def play(names: tuple[str, str], opening: OthelloBoard, first_plays: Player, seed: int) -> Game:

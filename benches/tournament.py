@@ -1,15 +1,28 @@
 """What a tournament costs, and how it scales."""
 
+import tempfile
+import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from benches.harness import DisagreementError, Options, race, timed
 from benches.table import Row, at_most, versus
 from roundel import OthelloBoard, OthelloMove, TournamentResult, play_game, tournament
 from roundel._othello.types import Bot
-from roundel.bots import MctsBot
+from roundel.bots import EngineBot, MctsBot
 
 ISOLATION_GAMES = 400
 SCALING_GAMES = 40
+STUDENTS, GAMES_A_STUDENT = 100, 20
+HAND_IN = """
+import numpy
+
+weights = numpy.random.default_rng({number}).random((8, 8))
+
+
+def bot(board):
+    return max(board.get_possible_moves(), key=lambda move: weights[move.position])
+"""
 
 
 def fair(result: TournamentResult) -> TournamentResult:
@@ -61,6 +74,28 @@ def scaling() -> Row:
     return versus(work, best["two"], "one worker", best["one"], target=1.5)
 
 
+def whole_class() -> Row:
+    """A teacher's run, with a journal and on two workers."""
+    with tempfile.TemporaryDirectory() as folder:
+        bots = {f"student-{number}": Path(folder, f"{number}.py") for number in range(STUDENTS)}
+        for number, path in enumerate(bots.values()):
+            path.write_text(HAND_IN.format(number=number))
+        start = time.perf_counter()
+        result = tournament(
+            bots,
+            against={"house": EngineBot(3)},
+            games=GAMES_A_STUDENT,
+            time_per_move=10,
+            workers=2,
+            journal=Path(folder, "journal.jsonl"),
+        )
+        seconds = time.perf_counter() - start
+    fair(result)
+    work = f"{STUDENTS} students who import NumPy, {GAMES_A_STUDENT} games each, on two workers"
+    return at_most(work, seconds, 180)
+
+
 def run(options: Options) -> Iterator[Row]:
     yield isolation()
     yield scaling()
+    yield whole_class()

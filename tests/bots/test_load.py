@@ -10,8 +10,8 @@ from types import ModuleType
 import pytest
 
 from roundel import OthelloBoard, bots
-from tests.support.arena import against_random
-from tests.support.classroom import FIRST, folder_bot, notebook, write_files
+from tests.support.arena import against_random, assert_all_end, posix_only, start_script, wait_until
+from tests.support.classroom import FIRST, folder_bot, notebook, write_files, zipped
 
 START = OthelloBoard()
 
@@ -50,6 +50,10 @@ def test_students_keep_their_own_helpers_and_data_and_leave_no_trace(load, monke
         {"bot.ipynb": notebook(FIRST), "old.py": "def bot(board): ..."},
         {"mine.py": FIRST, "plots.py": "1 / 0", ".ipynb_checkpoints/bot.py": "1 / 0"},
         {"mine.py": f"import tools\n{FIRST.replace('bot', 'choose')}", "tools.py": ""},
+        {"mine.py": f"{FIRST.replace('bot', 'choose')}def test_it(): ...\ndef main(): ..."},
+        {"src/bot.py": f"from src import tools\n{FIRST}", "src/tools.py": "", "setup.py": "1 / 0"},
+        {"game/__init__.py": "", "game/ai.py": f"from . import x\n{FIRST}", "game/x.py": ""},
+        {"upload.zip": zipped({"work/bot.py": FIRST}), "report.pdf": ""},
         {"project/MINE.PY": FIRST, "__MACOSX/bot.py": "1 / 0"},
     ],
 )
@@ -92,3 +96,62 @@ def test_a_traceback_names_the_cell_and_shows_its_line(load):
         load("mine.ipynb", {"mine.ipynb": notebook(FIRST, "%pwd\n{}['mine']")})
     shown = "".join(traceback.format_exception(caught.value))
     assert "mine.ipynb, cell 3\", line 2, in <module>\n    {}['mine']" in shown
+
+
+def test_a_notebook_runs_as_in_jupyter_and_writes_over_nothing(load, tmp_path):
+    cells = [
+        "%time W = 2 + 3\nV = %time W + 1",
+        "%%writefile helper.py\nX = 7",
+        "%%writefile -a helper.py\nY = 8",
+        "ls",
+        "ls -la data",
+        "    import helper\n    Z = helper.X + helper.Y",
+        "%matplotlib inline\nfrom __future__ import annotations",
+        "def bot(board: Unknown):\n    return W, V, Z",
+    ]
+    assert load("mine.ipynb", {"mine.ipynb": notebook(*cells), "helper.py": "old"})(START) == (
+        5,
+        6,
+        15,
+    )
+    assert (tmp_path / "helper.py").read_text() == "old"
+
+
+def test_a_lone_file_gets_the_helper_beside_it_and_not_the_callers(load, tmp_path, monkeypatch):
+    text = "import search\ndef bot(board):\n    return search.MOVE\n"
+    files = {"search.py": "MOVE = 'f5'", "a/bot.py": text, "a/search.py": "MOVE = 'd3'"}
+    monkeypatch.syspath_prepend(write_files(tmp_path, files))
+    monkeypatch.setitem(sys.modules, "search", ModuleType("search"))
+    assert load("a/bot.py", {})(START) == "d3"
+    with pytest.raises(ModuleNotFoundError, match="search"):
+        load("b/bot.py", {"b/bot.py": text})
+
+
+def test_prints_and_the_bots_own_classes_reach_the_caller(load, capsys):
+    text = "import collections\nMove = collections.namedtuple('Move', 'row col')\n"
+    text += "class Stuck(Exception): ...\ndef bot(board):\n    print('hm')\n"
+    text += "    if board.last_move:\n        raise Stuck(1)\n    return Move(2, 3)\n"
+    bot = load("a.py", {"a.py": text})
+    assert (bot(START).notation, capsys.readouterr().out) == ("d3", "hm\n")
+    with pytest.raises(RuntimeError, match=r"Stuck\(1\)"):
+        bot(START.after("f5"))
+
+
+def test_a_bot_whose_process_died_is_loaded_again(load):
+    bot = load("a.py", {"a.py": "import os\nbot = lambda board: board.last_move or os._exit(3)"})
+    with pytest.raises(RuntimeError, match="exited with status 3"):
+        bot(START)
+    assert bot(START.after("f5")).notation == "f5"
+
+
+@posix_only
+def test_a_stuck_bot_ends_with_a_caller_that_was_killed(tmp_path):
+    (pids := tmp_path / "pids").mkdir()
+    stuck = f"import os\nopen(f'{pids}/{{os.getpid()}}', 'w').close()\nwhile True: pass"
+    write_files(tmp_path, {"stuck.py": stuck})
+    with start_script(
+        tmp_path, f"import roundel\nroundel.bots.load('{tmp_path}/stuck.py')"
+    ) as script:
+        wait_until(lambda: any(pids.iterdir()))
+        script.kill()
+    assert_all_end(pids)

@@ -21,7 +21,7 @@ FIRST = "def choose(board):\n    return board.get_possible_moves()[0]\n"
 @pytest.fixture
 def classroom(tmp_path):
     files = {
-        "class/random.py": f"import random, _shared\nrandom.random()\n{FIRST}",
+        "class/random.py": f"import random\nrandom.random()\n{FIRST}",
         "class/_shared.py": "",
         "class/crash.py": "def bot(board):\n    print('\\x1b[2Jhello')\n    return 1 / 0\n",
         "one/bot.py": "\ufeff" + FIRST.replace("\n", "\r\n"),
@@ -114,7 +114,7 @@ def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
     options = ["--against", "greedy", "--time-per-game", 1, "--openings", "none"]
     files = ["--standings", "grades.csv", "--standings", "grades.html"]
     done = run_roundel("tournament", "class", *options, *files, cwd=tmp_path)
-    assert (done.returncode, done.stderr.endswith("class: essay.docx, lib\n")) == (0, True)
+    assert (done.returncode, "no row in class: essay.docx\n" in done.stderr) == (0, True)
 
     def points(index):
         sides = [lambda board: board.get_possible_moves()[index], GreedyBot()]
@@ -122,13 +122,13 @@ def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
         return sum(0.5 if margin == 0 else margin > 0 for margin in margins)
 
     rows = list(csv.DictReader((tmp_path / "grades.csv").read_text("utf-8").splitlines()))
-    assert list(rows[0]) == [field.name for field in dataclasses.fields(Standing)]
+    assert list(rows[0])[:-3] == [field.name for field in dataclasses.fields(Standing)]
     assert {row["name"]: (float(row["points"]), int(row["forfeits"])) for row in rows} == {
         **dict.fromkeys(["good", "cells", "front"], (points(0), 0)),
         "back": (points(-1), 0),
-        **dict.fromkeys(["slow", "stub", "typo", "'=formula"], (0, 2)),
+        **dict.fromkeys(["slow", "stub", "typo", "lib", "'=formula"], (0, 2)),
     }
-    assert (tmp_path / "grades.html").read_text("utf-8").count("data-replay=") == 16
+    assert (tmp_path / "grades.html").read_text("utf-8").count("data-replay=") == 18
 
 
 def test_a_folder_with_only_a_bot_and_its_helpers_is_one_student(tmp_path):

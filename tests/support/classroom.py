@@ -1,6 +1,8 @@
 """A folder of hand-ins, as a teacher finds it after the deadline."""
 
+import io
 import json
+import zipfile
 
 FIRST = "def bot(board):\n    return board.get_possible_moves()[0]\n"
 
@@ -32,8 +34,31 @@ HAND_INS = {
 }
 
 
+def chancy(set_up, draw):
+    return f"{set_up}\ndef bot(board):\n    return (moves := board.get_possible_moves())[{draw}]\n"
+
+
+# Bots that get their random numbers in each of the usual ways.
+CHANCY = {
+    "global.py": chancy("import random\nrandom.seed()", "random.randrange(len(moves))"),
+    "own.py": chancy("from random import Random\nrng = Random()", "rng.randrange(len(moves))"),
+    "early.py": chancy("import random\nn = random.getrandbits(99)", "n % len(moves)"),
+    "legacy.py": chancy("", "__import__('numpy').random.randint(len(moves))"),
+    "modern.py": chancy(
+        "import numpy\nrng = numpy.random.default_rng()", "rng.integers(len(moves))"
+    ),
+}
+
+
+def zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
 def write_files(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True, parents=True)
-        (folder / name).write_bytes(text.encode())
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder

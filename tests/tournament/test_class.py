@@ -5,6 +5,7 @@ import pickle
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
@@ -105,9 +106,23 @@ def test_a_bot_that_never_placed_a_disc_earns_nothing():
 @pytest.mark.parametrize(("bot", "points"), [(GreedyBot(), 2), (stub, 0)])
 def test_only_a_bot_that_can_play_beats_one_that_does_not_load(tmp_path, bot, points):
     (tmp_path / "typo.py").write_text("def bot(")
-    result = play({"bot": bot}, against={"typo": tmp_path / "typo.py"})
+    result = play({"bot": bot, "typo": tmp_path / "typo.py"})
     assert [forfeit.name for forfeit in result.forfeits] == ["typo"] * 2
     assert result.standings[0].points == points
+
+
+@pytest.mark.parametrize("make_executor", [nullcontext, ThreadPoolExecutor])
+def test_a_fixed_opponent_that_does_not_load_stops_the_run(tmp_path, make_executor):
+    (tmp_path / "typo.py").write_text("def bot(")
+    against = {"good": GreedyBot(), "typo": tmp_path / "typo.py"}
+    refusal = pytest.raises(
+        ValueError, match="opponent 'typo' does not load: it raised SyntaxError"
+    )
+    with make_executor() as executor, refusal:
+        play(
+            {"bot": lambda board: (tmp_path / "played").touch()}, against=against, executor=executor
+        )
+    assert not (tmp_path / "played").exists()
 
 
 def test_the_notes_give_each_reason():

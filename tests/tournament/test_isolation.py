@@ -29,12 +29,21 @@ from tests.support.classroom import FIRST
 
 # What a test waits for when it wants a time-out. No well-behaved bot runs under this limit.
 SHORT = 0.2
-# Without this, the bot's host has one thread, and on Linux plays each game in a fork.
 THREAD = "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n"
-both_kinds_of_host = pytest.mark.parametrize("host", ["", THREAD], ids=["forking", "single-use"])
+both_kinds_of_host = pytest.mark.usefixtures("host")
 every_way_to_run = pytest.mark.parametrize(
     "options", ["workers=1", "executor=ThreadPoolExecutor(1)", "executor=ProcessPoolExecutor(1)"]
 )
+
+
+@pytest.fixture(params=["forking", "single-use"])
+def host(request, tmp_path_factory, monkeypatch):
+    """A host with a second thread does not fork, and so plays one game, as on Windows."""
+    if request.param == "single-use":
+        (folder := tmp_path_factory.mktemp("site")).joinpath("sitecustomize.py").write_text(THREAD)
+        monkeypatch.setenv(
+            "PYTHONPATH", str(folder), prepend=os.pathsep if "PYTHONPATH" in os.environ else None
+        )
 
 
 def bot_file(folder, text):
@@ -77,8 +86,8 @@ def test_a_traceback_shows_the_source_of_a_notebook_cell(monkeypatch):
 
 @both_kinds_of_host
 @pytest.mark.parametrize("failure", ["raise KeyError('mine')", "import os; os._exit(1)"])
-def test_a_failure_costs_only_that_game(tmp_path, host, failure):
-    text = f"{host}{FIRST}good = bot\ndef bot(board):\n    if board.current_player == -1:\n"
+def test_a_failure_costs_only_that_game(tmp_path, failure):
+    text = f"{FIRST}good = bot\ndef bot(board):\n    if board.current_player == -1:\n"
     text += f"        {failure}\n    return good(board)\n"
     result = against_random(bot_file(tmp_path, text), games=4, workers=1)
     assert [(forfeit.game, forfeit.name) for forfeit in result.forfeits] == [(1, "bot"), (3, "bot")]
@@ -102,8 +111,8 @@ def test_a_failure_costs_only_that_game(tmp_path, host, failure):
     ],
     ids=["swallows", "prints", "holds the GIL", "blocks signals"],
 )
-def test_the_time_limit_is_hard(tmp_path, host, hang):
-    bot = bot_file(tmp_path, f"{host}def bot(board):\n    {hang}\n")
+def test_the_time_limit_is_hard(tmp_path, hang):
+    bot = bot_file(tmp_path, f"def bot(board):\n    {hang}\n")
     result = loses_as_black(bot, time_per_move=SHORT)
     assert {forfeit.reason for forfeit in result.forfeits} == {"took more than 0.2 s for a move"}
     assert all(len(text) < 10_100 for texts in result.prints.values() for text in texts.values())
@@ -146,10 +155,10 @@ def test_a_bot_that_hangs_while_loading_is_waited_for_once(tmp_path):
 
 @pytest.mark.parametrize("polled", [True, False], ids=["polled", "as on Windows"])
 @both_kinds_of_host
-def test_prints_are_kept_for_their_game(tmp_path, capfd, monkeypatch, host, polled):
+def test_prints_are_kept_for_their_game(tmp_path, capfd, monkeypatch, polled):
     if not polled:
         monkeypatch.delattr(select, "poll", raising=False)
-    text = f"{host}import os, sys\nprint('loading')\n{FIRST}good = bot\ndef bot(board):\n"
+    text = f"import os, sys\nprint('loading')\n{FIRST}good = bot\ndef bot(board):\n"
     text += "    if len(board.get_move_history()) < 2:\n        print(board.current_player, 'é')\n"
     text += "        os.write(1, b'[\"move\", 0]\\xff\\n')\n        sys.stderr.write('no end')\n"
     text += "    return good(board)\n"
@@ -187,18 +196,22 @@ def test_a_bot_may_wreck_its_board_and_answer_in_numpy_integers():
 
 
 @both_kinds_of_host
-def test_state_lasts_for_one_game(tmp_path, host):
-    text = f"{host}{FIRST}good, calls = bot, []\ndef bot(board):\n    calls.append(1)\n"
+def test_state_lasts_for_one_game(tmp_path):
+    text = f"{FIRST}good, calls = bot, []\ndef bot(board):\n    calls.append(1)\n"
     text += "    print(len(calls), end=' ')\n    return good(board)\n"
     prints = against_random(bot_file(tmp_path, text), games=4, workers=1).prints["bot"]
     assert [text[:6] for text in prints.values()] == ["1 2 3 "] * 4
 
 
 @pytest.mark.skipif(not IS_NATIVE_LINUX, reason="only Linux, without QEMU, plays games in forks")
-def test_each_bot_is_loaded_once_however_many_games_it_plays(tmp_path):
-    bot = bot_file(tmp_path, f"open({str(tmp_path / 'loads')!r}, 'a').write('x')\n{FIRST}")
-    assert len(play(dict.fromkeys("abcde", bot), games=4, workers=1).games) == 40
-    assert (tmp_path / "loads").read_text() == "x" * 5
+def test_a_class_shares_a_host_that_has_imported_numpy(tmp_path):
+    pytest.importorskip("numpy")
+    bot = bot_file(
+        tmp_path, f"import os, sys\nprint('numpy' in sys.modules, os.getppid())\n{FIRST}"
+    )
+    result = play(dict.fromkeys("abc", bot), against={"house": GreedyBot()}, workers=1)
+    (printed,) = {text for name in "abc" for text in result.prints[name].values()}
+    assert printed.startswith("True ")
 
 
 def test_chance_depends_on_the_seed_and_not_on_the_worker_or_the_other_entrants():
@@ -272,9 +285,9 @@ def test_a_bot_that_is_a_context_manager_is_entered_for_each_game():
         pytest.param("Popen([sys.executable, '-c', 'import time; time.sleep(600)']).pid", id="run"),
     ],
 )
-def test_a_bots_children_end_with_it(tmp_path, host, ending, start):
+def test_a_bots_children_end_with_it(tmp_path, ending, start):
     (pids := tmp_path / "pids").mkdir()
-    text = f"{host}import os, sys, time\nfrom subprocess import Popen\n{FIRST}good = bot\n"
+    text = f"import os, sys, time\nfrom subprocess import Popen\n{FIRST}good = bot\n"
     text += "def bot(board):\n    if len(board.get_move_history()) < 2:\n"
     text += f"        for pid in ({start}, os.getpid()):\n"
     text += f"            open(f'{pids.as_posix()}/{{pid}}', 'w').close()\n    {ending}\n"
@@ -335,11 +348,15 @@ def test_ctrl_c_keeps_the_finished_games_and_leaves_nothing(tmp_path, options, s
     assert_all_end(pids)
 
 
-def test_killing_the_tournament_leaves_nothing(tmp_path):
+def test_killing_the_tournament_leaves_nothing(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
     script, pids = start_hanging_tournament(tmp_path)
+    assert any(temporary.iterdir())
     script.kill()
     script.communicate(timeout=60)
     assert_all_end(pids)
+    wait_until(lambda: not any(temporary.iterdir()))
 
 
 DAEMON_SCRIPT = """

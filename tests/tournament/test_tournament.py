@@ -117,9 +117,9 @@ def test_every_pair_plays_each_opening_with_both_colours(size):
 
 
 def test_default_openings_are_seeded_even_and_distinct():
-    openings = choose_openings("balanced", 20, seed=1)
-    assert openings == choose_openings("balanced", 20, seed=1)
-    assert openings != choose_openings("balanced", 20, seed=2)
+    openings = choose_openings("balanced", 20, 1, OthelloBoard())
+    assert openings == choose_openings("balanced", 20, 1, OthelloBoard())
+    assert openings != choose_openings("balanced", 20, 2, OthelloBoard())
     assert len({board.canonical_key() for board in openings}) == 20
     engine = Engine(threads=1, hash_mb=1)
     assert all(abs(engine.search(board, depth=6).score) <= 2 for board in openings)

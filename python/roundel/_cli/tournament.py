@@ -8,15 +8,15 @@ from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
 
-from roundel._cli._arguments import whole_number
-from roundel._cli._entries import read_entries
+from roundel._cli._arguments import add_board_options, whole_number
+from roundel._cli._entries import EntryReader
 from roundel._cli._outputs import add_force, check_outputs, output_path
 from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.files import replacing
 from roundel._support.terminal import printable
 from roundel._tournament.gradebook import writer_for
-from roundel._tournament.results import TournamentResult
 from roundel._tournament.run import MAX_MEMORY_MB, MAX_WORKERS, check_games, tournament
+from roundel._tournament.scores import Scores
 from roundel.bots._names import FORMS
 from roundel.records._writing import files_written, save_games
 
@@ -64,19 +64,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write the standings as .csv, or as .html with the games; may be repeated",
     )
     add_force(parser)
+    add(
+        "--adapter",
+        type=os.path.expanduser,
+        metavar="FILE.py",
+        help="a file whose adapter(hand_in) makes a bot of each hand-in",
+    )
+    add(
+        "--journal",
+        type=output_path,
+        metavar="FILE",
+        help="keep each game here at once, and play only those that it lacks",
+    )
+    add_board_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Play the tournament, and print its tables. Ctrl-C keeps the games that were finished."""
-    bots = read_entries(arguments.bots)
-    opponents = read_entries(arguments.against, taken=bots)
+    try:
+        outputs = _outputs(arguments)
+    except ValueError as error:
+        raise argparse.ArgumentError(None, str(error)) from None
+    inputs = [Path(path) for path in (arguments.adapter, _file_of_openings(arguments)) if path]
+    bots = EntryReader([*inputs, *outputs], bool(arguments.adapter)).read(arguments.bots)
+    opponents = EntryReader([*inputs, *outputs]).read(arguments.against, taken=bots)
     if arguments.time_per_move is None and arguments.time_per_game is None:
         arguments.time_per_move = _TIME_PER_MOVE
     try:
         _check_usage(arguments, len(bots), len(opponents))
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
-    check_outputs(_outputs(arguments))
+    check_outputs(outputs)
     result = tournament(
         bots,
         against=opponents or None,
@@ -88,6 +106,10 @@ def run(arguments: argparse.Namespace) -> None:
         openings=None if arguments.openings == "none" else arguments.openings,
         seed=arguments.seed,
         workers=arguments.workers,
+        adapter=arguments.adapter,
+        journal=arguments.journal,
+        size=arguments.size,
+        fewest_wins=arguments.fewest_wins,
         progress=sys.stderr.isatty(),
     )
     try:
@@ -97,14 +119,14 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"{result}\n\nSeed: {result.seed}")
     if result.interrupted:
         raise KeyboardInterrupt
-    if result.unplayed:
-        raise OSError(f"{result.unplayed} games could not be played")
+    if not result.is_complete:
+        raise OSError("the standings are incomplete")
 
 
-def _save(result: TournamentResult, arguments: argparse.Namespace) -> None:
+def _save(result: Scores, arguments: argparse.Namespace) -> None:
     """Write every output that can be written, and then raise for any that could not."""
 
-    def write(path: Path, text_of: Callable[[TournamentResult], str]) -> None:
+    def write(path: Path, text_of: Callable[[Scores], str]) -> None:
         with replacing(path, on_backup=arguments.on_backup) as file:
             file.write(text_of(result).encode(errors="backslashreplace"))
 
@@ -122,7 +144,7 @@ def _save(result: TournamentResult, arguments: argparse.Namespace) -> None:
 
 def _outputs(arguments: argparse.Namespace) -> list[Path]:
     games = files_written(arguments.save) if arguments.save else []
-    return list(filter(None, (*games, arguments.log, *arguments.standings)))
+    return list(filter(None, (*games, arguments.log, arguments.journal, *arguments.standings)))
 
 
 def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> None:
@@ -142,8 +164,12 @@ def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> No
     if arguments.log and arguments.log.suffix.lower() in (".py", ".ipynb"):
         raise ValueError(f"--log needs a file for the log, not {arguments.log}")
     for path in _outputs(arguments):
-        if arguments.openings not in ("balanced", "none") and _is_among(path, arguments.openings):
+        if (openings := _file_of_openings(arguments)) and _is_among(path, openings):
             raise ValueError(f"{path} is among the --openings: they must be different files")
+
+
+def _file_of_openings(arguments: argparse.Namespace) -> str | None:
+    return None if arguments.openings in ("balanced", "none") else str(arguments.openings)
 
 
 def _is_among(path: Path, inputs: str) -> bool:
@@ -153,7 +179,7 @@ def _is_among(path: Path, inputs: str) -> bool:
     return any(place == inputs or fnmatch(place, inputs) for place in places)
 
 
-def _log(result: TournamentResult) -> Iterator[str]:
+def _log(result: Scores) -> Iterator[str]:
     forfeits = {forfeit.game: forfeit for forfeit in result.forfeits}
     for index, game in enumerate(result.games):
         notes = [

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from roundel._support.executors import is_exit_waiting_for
+from roundel._tournament.games import Fixture, PlayedGame, Rules
 from roundel._tournament.isolation.packing import Entrant
-from roundel._tournament.referee import Fixture, PlayedGame, Referee, Rules, Stopped
+from roundel._tournament.referee import Referee, Stopped
 
 _T = TypeVar("_T")
 _ATTEMPTS = 3
@@ -51,6 +52,7 @@ def play_here(
             endings.put(None)
 
     # Python would wait for a pool's threads at its exit, even if a daemon thread had started them.
+    workers = min(workers, len(fixtures))
     threads = [threading.Thread(target=work, name="referee", daemon=True) for _ in range(workers)]
     with closing(referee):
         try:
@@ -84,7 +86,7 @@ def play_on(
 
     try:
         for games in _split(fixtures):
-            pair = {name: entrants[name] for name in (games[0].black, games[0].white)}
+            pair = {name: entrants[name] for name in games[0].names}
             submit(_Task(pair, games, rules, str(stop_file)))
         while running:
             future = _next(finished, executor)
@@ -125,10 +127,9 @@ def _split(fixtures: list[Fixture]) -> Iterator[list[Fixture]]:
     size = min(2 + len(fixtures) // _WANTED_TASKS // 2 * 2, _MAX_GAMES_A_TASK)
     by_pair = defaultdict(list)
     for fixture in fixtures:
-        by_pair[frozenset((fixture.black, fixture.white))].append(fixture)
-    for start in range(0, len(fixtures) // len(by_pair), size):
-        for games in by_pair.values():
-            yield games[start : start + size]
+        by_pair[frozenset(fixture.names)].append(fixture)
+    for start in range(0, max(map(len, by_pair.values())), size):
+        yield from filter(None, (games[start : start + size] for games in by_pair.values()))
 
 
 def _cancel_tasks(futures: list[Future[list[PlayedGame]]], stop_file: Path) -> Iterator[PlayedGame]:

@@ -9,48 +9,67 @@ from typing import TypeAlias
 
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard
-from roundel._othello.games import as_board
+from roundel._othello.games import GameLike, as_board
+from roundel._tournament.games import board_from_json, board_to_json
 from roundel.records import GameRecord, read_games, read_problems
 
 Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None
 
-_PLIES = 8
+_MAX_PLIES = 8
+_SQUARES_A_PLY = 6
+# A small board has few openings. After so many draws in vain, they are taken to have run out.
+_MAX_MISSES = 1_000
 _DEPTH = 6
 _MAX_LEAD = 2.0
 
 
-def choose_openings(openings: Openings, count: int, seed: int) -> list[OthelloBoard]:
-    """Return `count` boards, with repeats only if there are too few."""
+def choose_openings(
+    openings: Openings, count: int, seed: int, start: OthelloBoard
+) -> list[OthelloBoard]:
+    """Return `count` boards of the same kind as `start`, with repeats only if there are too few."""
     rng = random.Random(seed)
     if openings is None:
-        boards = [OthelloBoard()]
+        boards = [start]
     elif isinstance(openings, str) and openings == "balanced":
-        boards = _balanced(count, rng)
+        boards = _balanced(count, rng, start)
     elif isinstance(openings, str | os.PathLike):
-        boards = _playable(_read(Path(os.path.expanduser(openings))))
+        boards = _playable(_read(Path(os.path.expanduser(openings))), start)
         rng.shuffle(boards)
     elif isinstance(openings, Iterable) and not isinstance(openings, bytes):
-        boards = _playable(map(as_board, islice(openings, count)))
+        boards = _playable((_board_of(game, start) for game in islice(openings, count)), start)
     else:
         kind = type(openings).__name__
         raise TypeError(f"openings must be 'balanced', None, a path or a list of games, not {kind}")
     return list(islice(cycle(boards), count))
 
 
-def _balanced(count: int, rng: random.Random) -> list[OthelloBoard]:
+def _balanced(count: int, rng: random.Random, start: OthelloBoard) -> list[OthelloBoard]:
     """Return random openings that the engine finds even, and that differ even when turned."""
     engine = Engine(threads=1, hash_mb=1)
     boards: list[OthelloBoard] = []
-    seen = set()
-    while len(boards) < count:
-        board = OthelloBoard()
-        for _ in range(_PLIES):
+    seen, misses = set(), 0
+    while len(boards) < count and misses < _MAX_MISSES:
+        board, misses = start.copy(), misses + 1
+        for _ in range(min(start.rows * start.cols // _SQUARES_A_PLY, _MAX_PLIES)):
             board.apply_move(rng.choice(board.get_possible_moves()))
         if (key := board.canonical_key()) not in seen:
             seen.add(key)
             if abs(engine.search(board, depth=_DEPTH).score) <= _MAX_LEAD:
                 boards.append(board)
-    return boards
+                misses = 0
+    return boards or [start]
+
+
+def _board_of(game: GameLike, start: OthelloBoard) -> OthelloBoard:
+    if isinstance(game, str | bytes):
+        return OthelloBoard.from_transcript(
+            game, size=(start.rows, start.cols), fewest_wins=start.fewest_wins
+        )
+    return as_board(game)
+
+
+def _kind(board: OthelloBoard) -> str:
+    return f"{board.rows}x{board.cols}" + " with fewest_wins" * board.fewest_wins
 
 
 def _read(path: Path) -> Iterable[OthelloBoard]:
@@ -64,16 +83,17 @@ def _read(path: Path) -> Iterable[OthelloBoard]:
         ) from None
 
 
-def _playable(openings: Iterable[OthelloBoard]) -> list[OthelloBoard]:
+def _playable(openings: Iterable[OthelloBoard], start: OthelloBoard) -> list[OthelloBoard]:
     boards = []
     for number, opening in enumerate(openings, start=1):
+        if _kind(opening) != _kind(start):
+            raise ValueError(
+                f"opening {number} is for {_kind(opening)}, and not for {_kind(start)}"
+            )
         if opening.outcome():
             raise ValueError(f"opening {number} is a finished game")
         # A plain board, as workers may not know a subclass.
-        board = OthelloBoard.from_obf(opening.root().to_obf())
-        for move in opening.get_move_history():
-            board.apply_move(move)
-        boards.append(board)
+        boards.append(board_from_json(board_to_json(opening)))
     if not boards:
         raise ValueError("openings is empty")
     return boards

@@ -7,20 +7,27 @@ import threading
 import warnings
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
-from functools import partial
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
 
-from roundel._othello.types import Bot
+from roundel._native import OthelloBoard
+from roundel._othello.types import Bot, SizeLike
 from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.cores import usable_cores
 from roundel._support.executors import check_executor
 from roundel._support.progress import progress_bar
 from roundel._tournament.dispatch import play_here, play_on
-from roundel._tournament.isolation.packing import pack
+from roundel._tournament.games import Fixture, PlayedGame, Rules
+from roundel._tournament.isolation.packing import Entrant, pack, pack_adapter
+from roundel._tournament.journal import Journal
 from roundel._tournament.openings import Openings, choose_openings
-from roundel._tournament.referee import PlayedGame, Rules
-from roundel._tournament.results import TournamentResult, make_result
+from roundel._tournament.results import TournamentResult
 from roundel._tournament.schedule import gauntlet, round_robin
+from roundel._tournament.scores import add_up, void_games
+
+_Keep = Callable[[PlayedGame], None]
+_Play = Callable[[dict[str, Entrant], list[Fixture], _Keep], None]
 
 MAX_BOTS = 256
 MAX_GAMES_A_PAIR = 20_000
@@ -29,7 +36,8 @@ MAX_WORKERS = 256
 MAX_MEMORY_MB = 1 << 24
 # Each game holds six pipes open, and a process may often have only 1,024 files.
 _MAX_DEFAULT_WORKERS = 64
-_MAX_NAME = 100
+# Any file's name will do, even with its bytes written out as escapes.
+_MAX_NAME = 1_100
 
 
 def tournament(
@@ -46,74 +54,127 @@ def tournament(
     against: Mapping[str, Bot | os.PathLike[str]] | None = None,
     time_per_game: float | None = None,
     memory_mb: int | None = None,
+    adapter: Callable[[Path], object] | str | os.PathLike[str] | None = None,
+    journal: str | os.PathLike[str] | None = None,
+    size: SizeLike = 8,
+    fewest_wins: bool = False,
 ) -> TournamentResult:
     """Let every pair of bots play `games` games: each opening once with each colour.
 
-    `bots` maps names to callables, or to the `Path`s of Python files, notebooks or students'
-    folders. With `against`, a mapping of the same kind, each bot plays those and nobody else.
+    `bots` maps names to callables, or to the `Path`s of hand-ins: Python files, notebooks, folders
+    or zip files. With `against`, a mapping of the same kind, each bot plays those and nobody else.
+    `adapter(path)` makes a bot of a hand-in of any other shape. It is a function, or its file.
 
-    Every game gets a fresh copy of each bot, in a process of its own. A bot forfeits the game if it
-    raises, exits, makes an illegal move, takes more than `time_per_move` seconds for a move or
-    `time_per_game` for all its moves, or needs more than `memory_mb`. Starting up has
-    `time_to_load`. A bot's parameter called `time_left` gets the seconds that it may still use.
+    Each game of a bot runs in a fresh process that loads it anew, and a hand-in runs in a private
+    copy of its own files. A bot forfeits the game if it raises, exits, makes an illegal move, takes
+    more than `time_per_move` seconds for a move or `time_per_game` for all its moves, or needs more
+    than `memory_mb`. Starting up has `time_to_load`. A bot's parameter called `time_left` gets the
+    seconds that it may still use.
 
     `openings` is "balanced", None for the standard start, a file to draw from, or a list of games.
     `seed` fixes the openings and each game's `random` module. `workers` games run at a time, by
-    default one for each core, unless an `executor` or a Dask client takes them.
+    default one for each core, unless an `executor` or a Dask client takes them. `size` and
+    `fewest_wins` are those of `OthelloBoard`.
 
-    Ctrl-C returns the games that were finished, with a warning.
+    Ctrl-C returns the games that were finished, with a warning. The file `journal` gets each game
+    at once, and a later call plays only the games that it lacks.
     """
-    names = _check_names("bots", bots, 2 if against is None else 1)
-    opponents = [] if against is None else _check_names("against", against, 1)
-    if both := [name for name in names if name in opponents]:
+    bots = _check_names("bots", bots, 2 if against is None else 1)
+    against = {} if against is None else _check_names("against", against, 1)
+    if both := [name for name in bots if name in against]:
         raise ValueError(f"{both[0]!r} is in both bots and against: give one of them another name")
-    games = check_games(games, len(names), len(opponents))
+    games = check_games(games, len(bots), len(against))
+    board = OthelloBoard(size, fewest_wins=fewest_wins)
     rules = Rules(
         secrets.randbits(32) if seed is None else check_seed("seed", seed),
         None if time_per_move is None else check_seconds("time_per_move", time_per_move),
         None if time_per_game is None else check_seconds("time_per_game", time_per_game),
         check_seconds("time_to_load", time_to_load),
         None if memory_mb is None else _check_memory(memory_mb, executor),
+        board.rows,
+        board.cols,
+        board.fewest_wins,
     )
     executor = check_executor(executor)
     workers = _check_workers(workers, executor)
-    entrants = {name: pack(name, bot) for name, bot in {**bots, **(against or {})}.items()}
-    starts = choose_openings(openings, games // 2, rules.seed)
+    adapting = None if adapter is None else pack_adapter(adapter)
+    entrants = {name: pack(name, bot, adapting) for name, bot in bots.items()}
+    entrants |= {name: pack(name, bot) for name, bot in against.items()}
+    stored = None
+    if journal is not None:
+        stored = Journal(journal, rules, bots, against, adapter, may_change_seed=seed is None)
+        rules = stored.rules
+    starts = choose_openings(openings, games // 2, rules.seed, board)
+    names, opponents = list(bots), list(against)
     fixtures = gauntlet(names, opponents, starts) if opponents else round_robin(names, starts)
 
-    if executor is None:
-        play = partial(play_here, entrants, fixtures, rules, min(workers, len(fixtures)))
-    else:
-        play = partial(play_on, executor, entrants, fixtures, rules)
-    played, error = _collect(play, len(fixtures), progress)
-    result = make_result(names, opponents, played, rules.seed)
-    if not (unplayed := len(fixtures) - len(played)):
-        return result
-    interrupted = isinstance(error, KeyboardInterrupt)
-    cause = "Ctrl-C" if interrupted else repr(error)
-    message = f"{cause} stopped the tournament after {len(played)} of {len(fixtures)} games"
-    warnings.warn(message, RuntimeWarning, stacklevel=2)
-    return replace(result, unplayed=unplayed, interrupted=interrupted)
+    def play(entrants: dict[str, Entrant], fixtures: list[Fixture], keep: _Keep) -> None:
+        playing = {name for game in fixtures for name in game.names}
+        entrants = {name: entrants[name] for name in playing}
+        if fixtures and executor:
+            play_on(executor, entrants, fixtures, rules, keep)
+        elif fixtures:
+            play_here(entrants, fixtures, rules, workers, keep)
+
+    teachers = {f"the fixed opponent {name!r}": entrants[name] for name in opponents}
+    if adapting:
+        teachers["the adapter"] = Entrant(None, adapting)
+    _check_that_they_load(teachers, play)
+    played, error = _collect(play, entrants, fixtures, stored, progress)
+    scores = replace(
+        add_up(names, opponents, played, rules.seed),
+        unplayed=len(fixtures) - len(played),
+        interrupted=len(played) < len(fixtures) and isinstance(error, KeyboardInterrupt),
+        settings={"games": games, "against": opponents, **asdict(rules)},
+        openings=starts,
+    )
+    if scores.unplayed:
+        cause = "Ctrl-C" if scores.interrupted else repr(error)
+        message = f"{cause} stopped the tournament after {len(played)} of {len(fixtures)} games"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    if void := void_games(scores):
+        message = f"a fixed opponent forfeited {void} of the games, and those earn nothing"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return TournamentResult(**vars(scores))
 
 
 tournament.__module__ = "roundel"
 
 
+def _check_that_they_load(entrants: dict[str, Entrant], play: _Play) -> None:
+    """Raise for a fault in the teacher's own code, which would make every grade wrong."""
+    trials: list[PlayedGame] = []
+    play(entrants, [Fixture(0, name, name, 0, OthelloBoard()) for name in entrants], trials.append)
+    for trial in trials:
+        if trial.forfeiter:
+            message = f"{trial.forfeiter} does not load: it {trial.reason}\n{trial.traceback}"
+            raise ValueError(message.rstrip())
+
+
 def _collect(
-    play: Callable[[Callable[[PlayedGame], None]], None], total: int, progress: bool
+    play: _Play,
+    entrants: dict[str, Entrant],
+    fixtures: list[Fixture],
+    journal: Journal | None,
+    progress: bool,
 ) -> tuple[list[PlayedGame], BaseException | None]:
-    """Return the games that were finished, and whatever stopped the rest."""
-    played: list[PlayedGame] = []
+    """Return the games that the journal has or that get finished, and whatever stopped the rest."""
+    played = journal.begin(fixtures) if journal else []
+    done = {game.fixture.number for game in played}
     lock = threading.Lock()
 
     def keep(game: PlayedGame) -> None:
         with lock:
             played.append(game)
+            if journal:
+                journal.add(game)
             bar.update()
 
-    with progress_bar(desc="Tournament", total=total, unit="game", disable=not progress) as bar:
+    with progress_bar(
+        desc="Tournament", total=len(fixtures), initial=len(done), unit="game", disable=not progress
+    ) as bar:
         try:
-            play(keep)
+            play(entrants, [game for game in fixtures if game.number not in done], keep)
         except (Exception, KeyboardInterrupt) as error:
             if not played and isinstance(error, Exception):
                 raise
@@ -121,7 +182,7 @@ def _collect(
     return played, None
 
 
-def _check_names(argument: str, bots: object, fewest: int) -> list[str]:
+def _check_names(argument: str, bots: object, fewest: int) -> dict[str, Any]:
     if not isinstance(bots, Mapping):
         raise TypeError(f"{argument} must be a dict of names and bots, not {type(bots).__name__}")
     if not fewest <= len(bots) <= MAX_BOTS:
@@ -131,7 +192,8 @@ def _check_names(argument: str, bots: object, fewest: int) -> list[str]:
             raise TypeError(f"a bot's name must be a str, not {type(name).__name__}")
         if not name.strip() or len(name) > _MAX_NAME:
             raise ValueError(f"a bot's name must have 1 to {_MAX_NAME} characters: {name[:40]!r}")
-    return list(bots)
+    # A file's name that is not UTF-8 comes with characters that no output could hold.
+    return {name.encode(errors="backslashreplace").decode(): bot for name, bot in bots.items()}
 
 
 def check_games(games: int, bots: int, opponents: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from roundel._native import OthelloBoard
-from roundel._tournament.referee import Fixture
+from roundel._tournament.games import Fixture
 
 _Round = list[tuple[str, str]]
 
@@ -26,7 +26,7 @@ def _fixtures(rounds: list[_Round], openings: list[OthelloBoard]) -> list[Fixtur
     """Let each pair play each opening with both colours.
 
     The games come in rounds in which each bot plays once. Games that run side by side then seldom
-    need two hosts of one bot, and a tournament that is cut short has treated all bots alike.
+    need two copies of one hand-in, and a tournament that is cut short has treated all bots alike.
     """
     fixtures: list[Fixture] = []
     for number, opening in enumerate(openings):

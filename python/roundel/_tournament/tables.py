@@ -1,54 +1,49 @@
 """A tournament's standings and cross table, as text and as HTML."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
-from typing import TYPE_CHECKING
 
 from roundel._support.tables import Table, html_table, text_table, without_mathematics
 from roundel._support.terminal import printable
-
-if TYPE_CHECKING:
-    from roundel._tournament.results import Forfeit, TournamentResult
+from roundel._tournament.scores import Forfeit, Scores, void_games
 
 _NAME_COLUMNS = (1,)
 _REASONS_OF_A_KIND = 3
 
 
-def as_text(result: TournamentResult) -> str:
+def as_text(result: Scores) -> str:
     """Return the tables for a terminal."""
     tables = [
         text_table(table, _NAME_COLUMNS) for table in (_standings(result), _cross_table(result))
     ]
-    notes = [*_warnings(result), *(note for note, _ in _forfeit_notes(result))]
+    notes = [*remarks(result), *(note for note, _ in _forfeit_notes(result))]
     return "\n\n".join([*tables, "\n".join(map(printable, notes))]).rstrip()
 
 
-def as_html(result: TournamentResult) -> str:
+def as_html(result: Scores) -> str:
     """Return the tables and the notes for a notebook."""
-    return without_mathematics("".join([*html_tables(result), html_notes(result)]))
+    return without_mathematics("".join([*html_tables(result), _html_notes(result)]))
 
 
-def html_tables(result: TournamentResult) -> tuple[str, str]:
+def html_tables(result: Scores) -> tuple[str, str]:
     """Return the standings and the cross table."""
     standings, cross_table = _standings(result), _cross_table(result)
     return html_table(standings, _NAME_COLUMNS), html_table(cross_table, _NAME_COLUMNS)
 
 
-def html_notes(result: TournamentResult) -> str:
-    """Return the warnings, and the notes on forfeits, each of which unfolds to a traceback."""
-    parts = [f"<p><b>{html_text(warning)}</b></p>" for warning in _warnings(result)]
+def _html_notes(result: Scores) -> str:
+    """Return the remarks, and the notes on forfeits, each of which unfolds to a traceback."""
+    parts = [f"<p><b>{html_text(remark)}</b></p>" for remark in remarks(result)]
     for note, first in _forfeit_notes(result):
         indent = ' style="margin-left:2em"' * note.startswith(" ")
-        details = html_traceback(first) or f"<pre>{html_text(first.reason)}</pre>"
+        details = _html_traceback(first) or f"<pre>{html_text(first.reason)}</pre>"
         parts.append(f"<details{indent}><summary>{html_text(note)}</summary>{details}</details>")
     return "".join(parts)
 
 
-def html_traceback(forfeit: Forfeit) -> str:
+def _html_traceback(forfeit: Forfeit) -> str:
     """Return a forfeit's traceback, if it has one."""
     lines = "\n".join(map(html_text, forfeit.traceback.splitlines()))
     return lines and f"<pre>{lines}</pre>"
@@ -59,7 +54,7 @@ def html_text(text: str) -> str:
     return escape(printable(text))
 
 
-def _standings(result: TournamentResult) -> Table:
+def _standings(result: Scores) -> Table:
     table = [["#", "Bot", "Points", "Won", "Drawn", "Lost", "Forfeits", "Elo", "95% interval"]]
     for number, row in enumerate(result.standings, start=1):
         counts = map(str, (row.wins, row.draws, row.losses, row.forfeits))
@@ -68,7 +63,7 @@ def _standings(result: TournamentResult) -> Table:
     return table
 
 
-def _cross_table(result: TournamentResult) -> Table:
+def _cross_table(result: Scores) -> Table:
     points = result.cross_table()
     # Fixed opponents have no row, and so no number.
     fixed = {name: printable(name) for name in result.prints if name not in points}
@@ -80,9 +75,12 @@ def _cross_table(result: TournamentResult) -> Table:
     return table
 
 
-def _warnings(result: TournamentResult) -> list[str]:
+def remarks(result: Scores) -> list[str]:
+    """Return what a reader must know before trusting the standings."""
     total = len(result.games) + result.unplayed
     notes = [f"Cut short after {len(result.games)} of {total} games."] if result.unplayed else []
+    if void := void_games(result):
+        notes.append(f"A fixed opponent forfeited {void} of the games, and those earn nothing.")
     winners = {
         game.black if game.result > 0 else game.white for game in result.games if game.result
     }
@@ -90,7 +88,7 @@ def _warnings(result: TournamentResult) -> list[str]:
     return [*notes, *(f"{name} never placed a disc, so it earns nothing." for name in idle)]
 
 
-def _forfeit_notes(result: TournamentResult) -> Iterator[tuple[str, Forfeit]]:
+def _forfeit_notes(result: Scores) -> Iterator[tuple[str, Forfeit]]:
     """Yield a line for each bot's first forfeit and for each of its reasons, with an example."""
     by_name = defaultdict(list)
     for forfeit in result.forfeits:

@@ -1,27 +1,38 @@
-"""`load`, and bots from files that run in this process."""
+"""`load`, and the bots that it makes of files."""
 
+import base64
 import math
 import os
+import pickle
+import random
+import shutil
+import subprocess
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from roundel._native import OthelloBoard
-from roundel._othello.clock import with_clock
+from roundel._othello.games import as_board
 from roundel._othello.types import Bot, MoveLike
+from roundel._protocols.child import Child, describe_exit
+from roundel._support.checks import check_board
 from roundel.bots._files import BotFile
 from roundel.bots._names import parse_bot
+from roundel.bots._process import start_python
+from roundel.bots._resident import TIME_TO_EXIT
 
 
 def load(name_or_path: str | os.PathLike[str]) -> Bot:
     """Return the bot that the command line would make of this.
 
     That is a built-in bot such as "engine:3", an outside engine such as "gtp:COMMAND", a Python
-    file or a notebook with or without ":FUNCTION", or one student's folder. Files are run now, in
-    this process, and whatever they raise reaches the caller.
+    file or a notebook with or without ":FUNCTION", or one student's folder or zip file. Files are
+    run now, in a process of their own, and whatever they print or raise reaches the caller.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = os.path.abspath(os.path.expanduser(name_or_path))
@@ -35,23 +46,20 @@ def load(name_or_path: str | os.PathLike[str]) -> Bot:
 load.__module__ = "roundel.bots"
 
 
-class LoadedBot:
-    """A file's bot, which has its folder and its helper modules only while it runs.
+class BotTraceback(Exception):
+    """The cause of an error that a bot raised: its traceback in the bot's own process."""
 
-    So two students can each have a `helpers.py`. A pickle holds only the path.
+
+class LoadedBot:
+    """A file's bot. It has a process to itself, so two students can each have a `helpers.py`.
+
+    The process ends when the bot is discarded. A pickle holds only the path.
     """
 
     def __init__(self, file: BotFile) -> None:
-        self._file, self.__name__ = file, file.title
-        self._main = file.main()
-        self._modules: dict[str, ModuleType] = {}
-        self._import_path, self._folder = sys.path.copy(), os.getcwd()
-        # The caller may have a `helpers` of its own too.
-        helpers = self._main.parent.glob("*.py") if file.path.is_dir() else ()
-        self._helpers = {path.stem for path in helpers} - {"__main__", *sys.stdlib_module_names}
-        with self._at_home():
-            self._bot = file.load()
-        self._timed = with_clock(self._bot)
+        self.file, self.__name__ = file, file.title
+        self._lock = threading.Lock()
+        self._start()
 
     def __call__(
         self,
@@ -60,49 +68,73 @@ class LoadedBot:
         *,
         game_time_left: float | None = None,
     ) -> MoveLike:
-        with self._at_home():
-            return self._timed(
-                board, time_left if game_time_left is None else game_time_left, time_left
-            )
+        for_game = time_left if game_time_left is None else game_time_left
+        # The bot's process does not know the caller's subclasses.
+        plain = board if type(board) is OthelloBoard else as_board(check_board(board))
+        move: MoveLike = self._call("move", plain, for_game, time_left)
+        return move
 
     def __enter__(self) -> "LoadedBot":
-        if isinstance(self._bot, AbstractContextManager):
-            with self._at_home():
-                self._bot.__enter__()
+        self._call("enter")
         return self
 
-    def __exit__(self, *exception: Any) -> None:
-        if isinstance(self._bot, AbstractContextManager):
-            with self._at_home():
-                self._bot.__exit__(*exception)
+    def __exit__(self, *exception: object) -> None:
+        if self._is_running():
+            self._call("exit")
 
     def __reduce__(self) -> tuple[Callable[[str], Bot], tuple[str]]:
-        return load, (str(self._file),)
+        return load, (str(self.file),)
 
     def __repr__(self) -> str:
-        return f"bots.load({str(self._file)!r})"
+        return f"bots.load({str(self.file)!r})"
 
-    @contextmanager
-    def _at_home(self) -> Iterator[None]:
-        import_path, folder = sys.path.copy(), os.getcwd()
-        names = self._helpers | self._modules.keys()
-        hidden = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-        others = set(sys.modules)
-        sys.modules.update(self._modules)
+    def _start(self) -> None:
+        self._child = start_python("roundel.bots._resident", dict(os.environ))
+        self._owner, scratch = os.getpid(), Path(tempfile.mkdtemp(prefix="roundel-"))
+        self._end = weakref.finalize(self, _end, self._child, scratch, self._owner)
         try:
-            sys.path[:] = self._import_path
-            os.chdir(self._folder)
-            yield
-        finally:
-            own = list(filter(self._is_own, sys.modules.keys() - others))
-            self._modules = {name: sys.modules.pop(name) for name in own}
-            sys.modules.update(hidden)
-            self._import_path, self._folder = sys.path.copy(), os.getcwd()
-            sys.path[:] = import_path
-            os.chdir(folder)
+            self._ask("load", self.file, scratch, random.getrandbits(32))
+        except BaseException:
+            self._end()
+            raise
 
-    def _is_own(self, name: str) -> bool:
-        """Return whether a module, or the package that it is part of, lies beside the bot."""
-        top = sys.modules.get(name.partition(".")[0])
-        places = [*getattr(top, "__path__", ()), getattr(top, "__file__", None)]
-        return any(place and Path(place).parent == self._main.parent for place in places)
+    def _is_running(self) -> bool:
+        # A fork of the caller must not share the pipes.
+        return self._end.alive and self._owner == os.getpid()
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        with self._lock:
+            if not self._is_running():
+                self._start()
+            return self._ask(method, *arguments)
+
+    def _ask(self, method: str, *arguments: object) -> Any:
+        child = self._child
+        try:
+            try:
+                child.send(pickle.dumps((method, arguments)))
+                reply = child.read_line(math.inf)
+            finally:
+                sys.stdout.write(child.take_output())
+        except BaseException as stop:
+            # After Ctrl-C, its late answer would be taken for that of the next request.
+            child.process.kill()
+            self._end()
+            if isinstance(stop, EOFError):
+                raise RuntimeError(f"{self!r} {describe_exit(child.process.wait())}") from None
+            raise
+        answer, error, stack = pickle.loads(base64.b64decode(reply))
+        if error is not None:
+            raise error from BotTraceback(f"\n{stack}")
+        return answer
+
+
+def _end(child: Child, scratch: Path, owner: int) -> None:
+    if owner == os.getpid():
+        # A bot may have files to flush, which it does at the end of its input.
+        assert child.process.stdin
+        child.process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(TIME_TO_EXIT)
+        child.close()
+        shutil.rmtree(scratch, ignore_errors=True)

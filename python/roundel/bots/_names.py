@@ -11,7 +11,7 @@ from roundel.bots._mcts import MctsBot
 from roundel.bots._simple import GreedyBot, RandomBot
 
 FORMS = (
-    "FILE.py[:FUNCTION], FILE.ipynb[:FUNCTION], a student's FOLDER, random, greedy, "
+    "FILE.py[:FUNCTION], FILE.ipynb[:FUNCTION], a student's FOLDER or FILE.zip, random, greedy, "
     "mcts[:PLAYOUTS], engine[:LEVEL], gtp:COMMAND or nboard:COMMAND"
 )
 

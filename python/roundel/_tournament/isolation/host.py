@@ -1,23 +1,23 @@
-"""The process that a tournament's bot lives in. `process.py` is the other end.
+"""The process that a tournament's bots play in. `process.py` is the other end.
 
-The host loads its bot once. Where forking is safe, it plays each game in a fork, so that every game
-starts from the same state however slow the loading was. Elsewhere it plays one game itself.
+A host imports some libraries, but never a bot. Where forking is safe, each game is played in a fork
+that loads its bot anew. Elsewhere the host plays one game itself.
 
-    referee                host or fork
-    (the pickled bot)      loaded FORKS
-    game SEED OBF          started PID
-    enter                  ready
-    moves TIMES INDEX ...  move INDEX SECONDS  for each turn, with the moves that are new
-    end                    ended STATUS        also unasked, when a fork dies
+    referee                       host or fork
+    import MODULE ...             imported FORKS
+    game                          started PID
+    load ENTRANT SEED ... BOARD   ready
+    moves TIMES MOVE ...          move MOVE SECONDS  for each turn, with the moves that are new
+    end                           ended STATUS       also unasked, when a fork dies
 
-Each message is a JSON list on a line of its own. TIMES are the seconds left for the game and for
-the move. `failed REASON TRACEBACK` can take the place of any answer.
+Each message is a JSON list on a line of its own. ENTRANT is the file of a pickle. TIMES are the
+seconds left for the game and for the move. `failed REASON TRACEBACK` can take the place of any
+answer.
 """
 
 import faulthandler
 import gc
 import json
-import linecache
 import os
 import pickle
 import signal
@@ -25,23 +25,25 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
-from operator import attrgetter
+from contextlib import AbstractContextManager, ExitStack, suppress
+from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard
 from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
+from roundel._tournament.games import board_from_json
+from roundel._tournament.isolation.loading import load_entrant
 from roundel._tournament.isolation.memory import limit_memory
-from roundel._tournament.isolation.packing import Entrant
+from roundel.bots._chance import seed_global_generators, seed_new_generators
 from roundel.bots._files import BotFile
+from roundel.bots._notebooks import NoBot, run_cells
 
-_REASON_LIMIT = 300
-_TRACEBACK_LIMIT = 10_000
-_OUR_FILES = (__file__, with_clock.__code__.co_filename, BotFile.load.__code__.co_filename)
-# Where libraries keep the function that seeds their global generator.
-_SEEDERS = {"random": "seed", "numpy": "random.seed", "torch": "manual_seed"}
+_TEXT_LIMIT = 10_000
+_CALLERS = (with_clock, load_entrant, BotFile.load, run_cells)
+_OUR_FILES = (__file__, *(function.__code__.co_filename for function in _CALLERS))
 
 
 class _Channel:
@@ -70,23 +72,28 @@ class _Channel:
         self.replies.flush()
 
     def fail(self, reason: str, stack: str = "") -> None:
-        self.send("failed", reason[:_REASON_LIMIT], stack[-_TRACEBACK_LIMIT:])
+        self.send("failed", reason[:_TEXT_LIMIT], stack[-_TEXT_LIMIT:])
 
-    def report(self, error: BaseException, when: str = "") -> None:
+    def report(self, error: BaseException, when: str, is_lone_file: bool) -> None:
         # The bot's game is over, and the report needs memory too.
         self._lift_limit()
+        if isinstance(error, NoBot):
+            self.fail(error.as_reason())
+            return
         details = traceback.TracebackException.from_exception(error)
         details.stack[:] = [frame for frame in details.stack if frame.filename not in _OUR_FILES]
         reason = f"raised {type(error).__name__}{when}"
         with suppress(Exception):
             reason += f": {error}" if str(error) else ""
+        if is_lone_file and isinstance(error, ModuleNotFoundError | FileNotFoundError):
+            reason += " (a lone file plays without the files beside it)"
         if self._memory_mb and isinstance(error, MemoryError):
             reason = f"needed more than {self._memory_mb} MB of memory{when}"
         self.fail(reason, "".join(details.format()))
 
 
 def main() -> NoReturn:
-    """Load a bot, and play games until the referee hangs up."""
+    """Import the libraries, and play games until the referee hangs up."""
     if sys.platform == "win32":
         from roundel._tournament.isolation.job import end_children_with_this_process
 
@@ -96,30 +103,23 @@ def main() -> NoReturn:
     # If memory runs out, Linux then kills a bot and not the tournament.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as preference:
         preference.write("1000")
-    entrant, seed, memory_mb = pickle.load(channel.requests)
-    try:
-        if memory_mb:
-            channel.limit_memory(memory_mb)
-        bot = _load(entrant, seed)
-    except BaseException as error:
-        channel.report(error, " while loading")
-        channel.receive()
-        os._exit(1)
-    # A collection in a fork would otherwise copy all that the bot has loaded, on the bot's clock.
+    for module in channel.receive()[1:]:
+        # A bot that needs the library will meet the same error, and report it.
+        with suppress(Exception):
+            import_module(module)
+    # A library may set itself up when it is first seeded, which would otherwise recur in each fork.
+    seed_global_generators(0)
+    # A collection in a fork would otherwise copy all that was imported, on the bot's clock.
     gc.freeze()
     forks = _can_fork()
-    channel.send("loaded", forks)
+    channel.send("imported", forks)
     while True:
-        kind, *game = channel.receive()
-        # Anything else was meant for a fork that died before it could read it.
-        if kind != "game":
+        # Anything else was meant for a fork that died before it had read it all.
+        if (channel.requests.readline() or os._exit(0)) != b'["game"]\n':
             continue
-        status = 0
-        if forks:
-            status = _play_in_a_fork(channel, bot, *game)
-        else:
-            _play(channel, bot, *game)
-        channel.send("ended", status)
+        if not forks:
+            _play(channel)
+        channel.send("ended", _play_in_a_fork(channel) if forks else 0)
 
 
 def _dump_stack_on_crash_or_hang(channel: _Channel) -> None:
@@ -127,29 +127,6 @@ def _dump_stack_on_crash_or_hang(channel: _Channel) -> None:
     faulthandler.enable(channel.replies, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, channel.replies, all_threads=False, chain=True)
-
-
-def _load(entrant: Entrant, seed: int) -> Bot:
-    # On another machine, the folders of the tournament's own may not exist.
-    sys.path += [entry for entry in entrant.import_path if entry not in sys.path]
-    with suppress(OSError):
-        os.chdir(entrant.folder)
-    sys.setrecursionlimit(entrant.recursion_limit)
-    for filename, lines in entrant.sources.items():
-        linecache.cache[filename] = (0, None, lines, filename)
-    _seed_generators(seed)
-    loaded = pickle.loads(entrant.pickled)
-    bot: Bot = loaded.load() if isinstance(loaded, BotFile) else loaded
-    # A library may set itself up when it is first seeded, which would otherwise recur in each fork.
-    _seed_generators(seed)
-    return bot
-
-
-def _seed_generators(seed: int) -> None:
-    """Seed the global generator of each library that has been imported."""
-    for module, function in _SEEDERS.items():
-        with suppress(KeyError, AttributeError):
-            attrgetter(function)(sys.modules[module])(seed)
 
 
 def _can_fork() -> bool:
@@ -164,13 +141,13 @@ def _can_fork() -> bool:
     return False
 
 
-def _play_in_a_fork(channel: _Channel, bot: Bot, seed: int, start: str) -> int:
+def _play_in_a_fork(channel: _Channel) -> int:
     """Return the fork's exit status, after killing whatever the game left running."""
     pid = os.fork()
     if pid == 0:
         try:
             os.setpgid(0, 0)
-            _play(channel, bot, seed, start)
+            _play(channel)
         finally:
             os._exit(0)
     # Until it is reaped, its number cannot pass to another process.
@@ -180,18 +157,33 @@ def _play_in_a_fork(channel: _Channel, bot: Bot, seed: int, start: str) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-def _play(channel: _Channel, bot: Bot, seed: int, start: str) -> None:
+def _play(channel: _Channel) -> None:
     channel.owner = os.getpid()
     channel.send("started", channel.owner)
     # No code of the bot's runs until the referee knows whom to kill.
-    if channel.receive() != ["enter"]:
+    kind, *request = channel.receive()
+    if kind != "load":
         return
+    entrant, seed, memory_mb, hand_in, temporary, start = request
+    when, is_lone_file = " while loading", bool(hand_in) and os.path.isfile(hand_in)
     try:
-        _seed_generators(seed)
-        with bot if isinstance(bot, AbstractContextManager) else nullcontext():
-            _answer_turns(channel, bot, OthelloBoard.from_obf(start))
+        if memory_mb:
+            channel.limit_memory(memory_mb)
+        seed_global_generators(seed)
+        seed_new_generators(seed ^ 2)
+        with ExitStack() as entered:
+            bot = load_entrant(pickle.loads(Path(entrant).read_bytes()), hand_in, temporary)
+            if isinstance(bot, AbstractContextManager):
+                given = entered.enter_context(bot)
+                bot = given if callable(given) else bot
+            if not callable(bot):
+                raise NoBot(f"the adapter returned {type(bot).__name__}, and not a bot")
+            # Loading may have imported a library, or given it the same seed for every game.
+            seed_global_generators(seed ^ 1)
+            when = ""
+            _answer_turns(channel, bot, board_from_json(start))
     except BaseException as error:
-        channel.report(error)
+        channel.report(error, when, is_lone_file)
 
 
 def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
@@ -199,8 +191,8 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
     channel.send("ready")
     while (request := channel.receive())[0] == "moves":
         _, times, *new_moves = request
-        for index in new_moves:
-            board.apply_move(index)
+        for move in new_moves:
+            board.apply_move(move)
         start = time.perf_counter()
         answer = timed(board.copy(), *times)
         seconds = time.perf_counter() - start
@@ -210,4 +202,4 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
             kind = "an illegal" if isinstance(error, IllegalMoveError) else "an invalid"
             channel.fail(f"made {kind} move: {error}")
         else:
-            channel.send("move", board._move(answer).index, seconds)
+            channel.send("move", board._move(answer).notation, seconds)

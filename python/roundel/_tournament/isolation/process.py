@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import signal
 import sys
 import time
@@ -10,32 +9,32 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from roundel._native import OthelloBoard
-from roundel._protocols.child import Child, describe_exit
-from roundel._tournament.isolation.packing import Entrant
+from roundel._protocols.child import describe_exit
+from roundel._tournament.games import Rules, board_to_json, notations
+from roundel._tournament.isolation.copies import Copy
 from roundel._tournament.isolation.watchdog import OWN_PROCESS_GROUP, Watchdog, kill_group
+from roundel.bots._process import start_python
 
-_HOST = (
-    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
-    "from roundel._tournament.isolation.host import main; main()"
-)
 _OUR_FILES = (os.path.join("isolation", "host.py"), os.path.join("_othello", "clock.py"))
 # Libraries get one thread: that is fair to all bots, and only a host with one thread can fork.
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 # A fixed hash seed gives sets of strings the same order on every worker.
-_REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-# A plot in a notebook that was handed in must not open a window and wait.
-_NO_WINDOWS = {"MPLBACKEND": "Agg"}
+_REPEATABLE = {"PYTHONHASHSEED": "0"}
 # Free-threaded Python would set a gigabyte aside at its start, on top of a bot's memory limit.
 _NO_RESERVE = {"MIMALLOC_ARENA_RESERVE": "0"}
 
 # A bot's time is measured in its own process, so an answer may still be on its way at the limit.
 _TIME_TO_ARRIVE = 0.05
 _TIME_TO_TIDY_UP = 2.0
+# A host's own start is no bot's doing, so it is not held to the bots' limit.
+_TIME_TO_START = 120.0
 _TIME_TO_DUMP_STACK = 0.5
 _STACK_LINES = 120
+_REASON_LIMIT = 300
 
 
 class BotFailure(Exception):
@@ -47,7 +46,7 @@ class BotFailure(Exception):
 
 
 @dataclass
-class Clock:
+class GameClock:
     """One bot's limits for a game, and the seconds that it has used."""
 
     per_game: float
@@ -55,65 +54,72 @@ class Clock:
     used: float = 0.0
 
 
-class BotProcess:
-    """One bot's host. Its methods raise `BotFailure`, or whatever `check` does while they wait."""
+class Host:
+    """A process for bots to play in, one game at a time, which has imported `libraries`.
 
-    def __init__(self, entrant: Entrant, watchdog: Watchdog, check: Callable[[], None]) -> None:
-        self.entrant = entrant
+    Its methods raise `BotFailure`, or whatever `check` does while they wait.
+    """
+
+    def __init__(
+        self, libraries: frozenset[str], watchdog: Watchdog, check: Callable[[], None]
+    ) -> None:
+        self.libraries = libraries
         self._watchdog, self._check = watchdog, check
-        command = [sys.executable, "-u", "-c", _HOST, *map(os.path.abspath, sys.path)]
-        environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE, **_NO_WINDOWS, **_NO_RESERVE}
-        self._host = Child(command, env=environment, **OWN_PROCESS_GROUP)
+        environment = {**_ONE_THREAD, **os.environ, **_REPEATABLE, **_NO_RESERVE}
+        self._host = start_python(
+            "roundel._tournament.isolation.host", environment, **OWN_PROCESS_GROUP
+        )
         self._watchdog.watch(self._host.process.pid)
-        self._loaded = self._forks = self._playing = False
+        self._forks = self._playing = False
         self._fork: int | None = None
+        self._copy: Copy | None = None
         self._moves_known = 0
         self._stack_dump: list[str] = []
-        # What loading printed counts as part of every game, whichever host plays it.
-        self._loading_output = ""
+        self._send("import", *sorted(libraries))
 
     @property
     def is_reusable(self) -> bool:
         return self._forks and not self._playing and self._host.process.poll() is None
 
-    def load(self, seed: int, seconds: float, memory_mb: int | None) -> None:
-        """Have the host load its bot, unless it has."""
-        if not self._loaded:
-            self._host.send(pickle.dumps((self.entrant, seed, memory_mb)))
-            self._forks = self._expect("loaded", seconds, _overran(seconds, "to load"))[0]
-            self._loaded, self._loading_output = True, self._host.take_output()
-
-    def start_game(self, seed: int, root: OthelloBoard, seconds: float) -> None:
-        """Have a fresh copy of the bot get ready to play from `root`."""
+    def start_game(
+        self, entrant: Path, copy: Copy | None, seed: int, rules: Rules, root: OthelloBoard
+    ) -> None:
+        """Have a fresh process load the pickled entrant, and get ready to play from `root`."""
+        self._copy, too_slow = copy, _overran(_TIME_TO_START, "to start")
+        if not self._forks:
+            (self._forks,) = self._expect("imported", _TIME_TO_START, too_slow)
+        # What the libraries printed is no bot's.
+        self._host.take_output()
         self._playing, self._moves_known, self._stack_dump = True, 0, []
-        self._send("game", seed, root.to_obf())
-        (pid,) = self._expect("started", seconds, _overran(seconds, "to start"))
+        self._send("game")
+        (pid,) = self._expect("started", _TIME_TO_START, too_slow)
         if self._forks:
             self._fork = pid
             self._watchdog.watch(pid)
-        self._send("enter")
-        self._expect("ready", seconds, _overran(seconds, "to start"))
+        paths = (str(copy.hand_in), str(copy.temporary)) if copy else (None, None)
+        self._send("load", str(entrant), seed, rules.memory_mb, *paths, board_to_json(root))
+        self._expect("ready", rules.time_to_load, _overran(rules.time_to_load, "to load"))
 
-    def ask(self, board: OthelloBoard, clock: Clock) -> int:
-        """Return the index of the bot's move, and charge its time to the clock."""
-        history, left = board.get_move_history(), clock.per_game - clock.used
+    def ask(self, board: OthelloBoard, clock: GameClock) -> str:
+        """Return the bot's move, and charge its time to the clock."""
+        left = clock.per_game - clock.used
         if left < clock.per_move:
             limit, if_late = left, _overran(clock.per_game, "for the game")
         else:
             limit, if_late = clock.per_move, _overran(clock.per_move, "for a move")
-        new_moves = (move.index for move in history[self._moves_known :])
+        new_moves = notations(board, self._moves_known)
         self._send("moves", (left, clock.per_move), *new_moves)
-        self._moves_known = len(history) + 1
+        self._moves_known += len(new_moves) + 1
         start, patience = time.monotonic(), limit + _TIME_TO_ARRIVE
         try:
-            index, seconds = self._expect("move", patience, if_late)
+            move, seconds = self._expect("move", patience, if_late)
         except BotFailure:
             clock.used += min(time.monotonic() - start, patience)
             raise
         clock.used += seconds
         if seconds > limit:
             raise BotFailure(if_late, timed_out=True)
-        return int(index)
+        return str(move)
 
     def end_game(self) -> str:
         """Let the bot tidy up, stop all that the game started, and return what the bot printed."""
@@ -123,7 +129,7 @@ class BotProcess:
         if self._playing and self._fork:
             kill_group(self._fork)
             self._await_end(_TIME_TO_TIDY_UP)
-        return self._loading_output + self._host.take_output()
+        return self._without_paths(self._host.take_output())
 
     def close(self) -> None:
         """Kill the host and all that it started."""
@@ -159,7 +165,8 @@ class BotProcess:
         if kind == wanted:
             return contents
         if kind == "failed":
-            raise BotFailure(*contents)
+            reason, stack = map(self._without_paths, contents)
+            raise BotFailure(reason[:_REASON_LIMIT], stack)
         raise BotFailure(describe_exit(contents[0]), self._stack())
 
     def _stop_the_bot(self) -> None:
@@ -188,7 +195,10 @@ class BotProcess:
     def _stack(self) -> str:
         """Return the dumped stack, down to where the host called the bot."""
         lines = takewhile(lambda line: not any(f in line for f in _OUR_FILES), self._stack_dump)
-        return "".join(f"{line}\n" for line in lines)
+        return self._without_paths("".join(f"{line}\n" for line in lines))
+
+    def _without_paths(self, text: str) -> str:
+        return self._copy.without_paths(text) if self._copy else text
 
 
 def _overran(seconds: float, purpose: str) -> str:

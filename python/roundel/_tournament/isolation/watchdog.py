@@ -1,14 +1,18 @@
 """Kills the bots' processes if the tournament dies without doing so itself.
 
 Run as a script, it reads "+PID" and "-PID" lines. Its input ends when the tournament does, for
-whatever reason, and then it kills the processes that are still on the list.
+whatever reason, and then it kills the processes that are still on the list, and deletes the folder
+that its argument names.
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 # Ctrl-C at the terminal is for the tournament, which must not take it for the bots' crashing.
@@ -18,10 +22,11 @@ if sys.platform == "win32":
 
 
 class Watchdog:
-    """A process that outlives this one just long enough to kill the bots."""
+    """A process that outlives this one just long enough to kill the bots and delete `scratch`."""
 
     def __init__(self) -> None:
-        command = [sys.executable, "-I", "-S", __file__]
+        self.scratch = Path(tempfile.mkdtemp(prefix="roundel-")).resolve()
+        command = [sys.executable, "-I", "-S", __file__, str(self.scratch)]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, bufsize=0, **OWN_PROCESS_GROUP
         )
@@ -64,6 +69,13 @@ def _watch() -> None:
             leaders.discard(-pid)
     for leader in leaders:
         kill_group(leader)
+    for folder, folders, files in os.walk(sys.argv[1]):
+        # What is read-only cannot be deleted on Windows, nor can what it holds elsewhere.
+        for path in (Path(folder, name) for name in (*folders, *files)):
+            with suppress(OSError):
+                if not path.is_symlink() and (path.is_dir() or sys.platform == "win32"):
+                    path.chmod(0o700)
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
 
 
 if __name__ == "__main__":

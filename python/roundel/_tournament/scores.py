@@ -1,0 +1,181 @@
+"""Adds up a tournament's games."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from roundel._native import OthelloBoard
+from roundel._othello.games import forfeit_header, placements
+from roundel._tournament.games import PlayedGame
+from roundel._tournament.ratings import rate
+from roundel.records import GameRecord
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one bot did.
+
+    A win is 1 point and a draw 0.5. `forfeits` are counted among the `losses` too. `elo` averages
+    1500 over the tournament, and its 95% interval runs from `elo_low` to `elo_high`. `seconds` is
+    what it used in all its games, and plays no part in comparisons.
+    """
+
+    __module__ = "roundel"
+
+    name: str
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    elo: float
+    elo_low: float = field(repr=False)
+    elo_high: float = field(repr=False)
+    seconds: float | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    """Why the bot `name` forfeited `result.games[game]`. `traceback` is "" if there is none."""
+
+    __module__ = "roundel"
+
+    game: int
+    name: str
+    reason: str
+    traceback: str = field(repr=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Scores:
+    """All that a `TournamentResult` holds, without the ways to show it."""
+
+    standings: list[Standing]
+    games: list[GameRecord]
+    forfeits: list[Forfeit]
+    prints: dict[str, dict[int, str]]
+    seed: int
+    unplayed: int = 0
+    interrupted: bool = False
+    seconds: dict[str, dict[int, float]] = field(default_factory=dict, compare=False)
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)
+    openings: list[OthelloBoard] = field(default_factory=list, compare=False)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every game was played, and none was forfeited by a fixed opponent."""
+        return not self.unplayed and not void_games(self)
+
+    def cross_table(self) -> dict[str, dict[str, float]]:
+        """Return the points that each bot took from each opponent that it has met."""
+        scoreless = {row.name for row in self.standings if not row.points}
+        return _cross_table([row.name for row in self.standings], self.games, scoreless)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Earlier releases kept less.
+        vars(self).update({"seconds": {}, "settings": {}, "openings": []} | state)
+
+
+def void_games(scores: Scores) -> int:
+    """Return how many games have no result, because a fixed opponent forfeited them."""
+    return sum(game.result is None for game in scores.games)
+
+
+def add_up(names: list[str], opponents: list[str], played: list[PlayedGame], seed: int) -> Scores:
+    """Return the scores, which are the same in whatever order the games were finished."""
+    played = sorted(played, key=lambda game: game.fixture.number)
+    forfeits = []
+    everyone = [*names, *opponents]
+    prints: dict[str, dict[int, str]] = {name: {} for name in everyone}
+    seconds: dict[str, dict[int, float]] = {name: {} for name in everyone}
+    for index, game in enumerate(played):
+        if game.forfeiter:
+            forfeits.append(Forfeit(index, game.forfeiter, game.reason, game.traceback))
+        for name, text in game.prints.items():
+            if text:
+                prints[name][index] = text
+        for name, used in game.seconds.items():
+            seconds[name][index] = used
+    games = [_record(game, opponents) for game in played]
+    idle = _never_placed_a_disc(everyone, played)
+    standings = _standings(everyone, games, forfeits, seconds, idle)
+    graded = [row for row in standings if row.name not in opponents]
+    return Scores(graded, games, forfeits, prints, seed, seconds=seconds)
+
+
+def _never_placed_a_disc(names: list[str], played: list[PlayedGame]) -> set[str]:
+    """Return the bots that earn nothing, not even from an opponent that failed first."""
+    idle = set(names)
+    for game in played:
+        fixture = game.fixture
+        if idle & {*fixture.names}:
+            own_moves = placements(game.board)[len(placements(fixture.opening)) :]
+            idle -= {fixture.name(board.current_player) for board, _ in own_moves}
+    return idle
+
+
+def _record(game: PlayedGame, opponents: list[str]) -> GameRecord:
+    headers = {"Round": str(game.fixture.round + 1)}
+    if game.loser:
+        squares = game.board.rows * game.board.cols
+        # A fixed opponent's failure says nothing about the bot that it played.
+        margin = None if game.forfeiter in opponents else -squares * game.loser
+        headers |= forfeit_header(game.loser)
+    else:
+        outcome = game.board.outcome()
+        assert outcome
+        margin = outcome.margin
+    black, white = game.fixture.black, game.fixture.white
+    return GameRecord(game.board, black=black, white=white, result=margin, headers=headers)
+
+
+def _sides(game: GameRecord, scoreless: Collection[str]) -> Iterator[tuple[str, str, float]]:
+    """Yield the name, the opponent and the margin of each side. The `scoreless` only ever lose."""
+    assert game.black
+    assert game.white
+    if game.result is None:
+        return
+    for name, opponent, sign in ((game.black, game.white, 1), (game.white, game.black, -1)):
+        yield name, opponent, -math.inf if name in scoreless else sign * game.result
+
+
+def _points(margin: float) -> float:
+    return 0.5 if margin == 0 else float(margin > 0)
+
+
+def _cross_table(
+    names: list[str], games: list[GameRecord], scoreless: Collection[str]
+) -> dict[str, dict[str, float]]:
+    table: dict[str, dict[str, float]] = {name: {} for name in names}
+    for game in games:
+        for name, opponent, margin in _sides(game, scoreless):
+            if name in table:
+                table[name][opponent] = table[name].get(opponent, 0.0) + _points(margin)
+    return table
+
+
+def _standings(
+    names: list[str],
+    games: list[GameRecord],
+    forfeits: list[Forfeit],
+    seconds: dict[str, dict[int, float]],
+    scoreless: Collection[str],
+) -> list[Standing]:
+    margins: dict[str, list[float]] = {name: [] for name in names}
+    for game in games:
+        for name, _, margin in _sides(game, scoreless):
+            margins[name].append(margin)
+    table = _cross_table(names, games, scoreless)
+    ratings = rate([[table[name].get(other, 0.0) for other in names] for name in names])
+    forfeited = Counter(forfeit.name for forfeit in forfeits)
+    standings = []
+    for name, rating in zip(names, ratings, strict=True):
+        scores = Counter(map(_points, margins[name]))
+        wins, draws, losses = scores[1.0], scores[0.5], scores[0.0]
+        used = round(sum(seconds[name].values(), 0.0), 3)
+        standings.append(
+            Standing(name, wins + draws / 2, wins, draws, losses, forfeited[name], *rating, used)
+        )
+    return sorted(standings, key=lambda row: (-row.points, -sum(margins[row.name]), row.name))
