@@ -75,6 +75,8 @@ OVERWRITING = {
     f"{TOURNAMENT} random greedy --openings club --save club/a.pgn": [],
     f"{TOURNAMENT} random greedy --openings club/a.pgn --save club/a.pgn": [],
     f"{TOURNAMENT} random bot.py --log bot.py": [],
+    f"{TOURNAMENT} random greedy --journal old.log": [],
+    f"{TOURNAMENT} random bot.py --journal bot.py": [],
 }
 
 
@@ -82,7 +84,8 @@ OVERWRITING = {
 def test_no_byte_is_lost(line, replaced):
     before, done, after = files(), run(line), files()
     said = (done.stdout + done.stderr).replace(os.sep, "/")
-    assert done.returncode == (0 if replaced else 2), said
+    refused = 1 if "--journal" in line else 2
+    assert done.returncode == (0 if replaced else refused), said
     for name, content in before.items():
         if name in replaced:
             backup = f"{name}.2.bak" if f"{name}.bak" in before else f"{name}.bak"

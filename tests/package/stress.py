@@ -97,7 +97,7 @@ GOOD_FOR = {
 # Switches go by truth, as everywhere in Python, and PettingZoo passes options of any kind.
 TAKES_ANYTHING = {"options"}
 TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd", "player"}
-MAY_BE_A_PATH = {"path", "path_or_games", "database", "game", "games"}
+MAY_BE_A_PATH = {"path", "path_or_games", "database", "game", "games", "adapter", "journal"}
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),
     *("batch.Transition", "batch.SearchResult", "batch.PositionScores"),
