@@ -223,3 +223,20 @@ def test_doubts_about_who_is_a_student_come_before_any_game(tmp_path):
     assert doubts == ["notes.txt", "bot.py", "tools.py", "a, a.py"]
     assert (done.returncode, done.stdout) == (1, "")
     assert "the fixed opponent '_house' does not load: it raised ZeroDivisionError" in done.stderr
+
+
+@posix_only
+def test_a_broken_link_costs_only_its_own_row(tmp_path):
+    (tmp_path / "a.py").symlink_to(tmp_path / "gone")
+    result = play({"a": tmp_path / "a.py", "b": GreedyBot()}, against=HOUSE)
+    assert [each.reason for each in result.forfeits] == [
+        "could not play, as a.py is no file or folder"
+    ] * 2
+
+
+@posix_only
+def test_a_bots_own_workers_draw_different_numbers(tmp_path):
+    text = "import os, random\nfor _ in 'ab':\n    if not os.fork():\n"
+    text += f"        print(random.Random().random())\n        os._exit(0)\n    os.wait()\n{FIRST}"
+    result = play({"a": write_files(tmp_path, {"bot.py": text})}, against=HOUSE)
+    assert len(set(result.prints["a"][0].split())) == 2

@@ -137,6 +137,7 @@ def test_a_journal_that_an_editor_has_saved_is_read(grade, journal):
         (b'journal": 1', b'journal": 2', {}, "version 2: it needs a newer roundel"),
         (b'{"roundel', b"name,points", {}, "is not a journal"),
         (b'"moves": ["', b'"moves": ["a1", "', {}, "line 2 of .* is damaged"),
+        (b"\n", b"\r", {}, "is not a journal"),
         (b'{"black"', b"{black", {}, "line 2 of .* is damaged"),
     ],
 )

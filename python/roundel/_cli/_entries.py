@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Collection
@@ -73,8 +74,12 @@ class EntryReader:
             list(filter(is_part_of_a_project, hand_ins)),
         )
         _say(
-            "these are taken as students, and so the classmates that import them cannot",
-            imported_by_others(hand_ins),
+            "these count as students, so the hand-ins that import them will not find them",
+            [
+                path
+                for path in imported_by_others(hand_ins)
+                if path.stem not in sys.stdlib_module_names
+            ],
         )
         _say(
             "these may be from one student, and each gets a row",

@@ -66,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_force(parser)
     add(
         "--adapter",
-        type=os.path.expanduser,
+        type=output_path,
         metavar="FILE.py",
         help="a file whose adapter(hand_in) makes a bot of each hand-in",
     )

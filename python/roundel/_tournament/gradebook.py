@@ -150,11 +150,11 @@ def _game(result: Scores, index: int, forfeit: Forfeit | None) -> str:
 
 def _moves(result: Scores, game: GameRecord) -> str:
     """Return a game's transcript, with the opening marked."""
-    moves = game.board().to_transcript()
+    moves = [move.notation for move in placed_moves(game.board())]
     opening = result.openings[int(game.headers["Round"]) - 1] if result.openings else None
-    if opening is None or not (given := opening.to_transcript()):
-        return f"<code>{moves}</code>"
+    if opening is None or not (given := len(placed_moves(opening))):
+        return f"<code>{''.join(moves)}</code>"
     return (
-        f"<code><mark>{given}</mark>{moves.removeprefix(given)}</code>"
-        f"<small>The marked moves, up to move {len(placed_moves(opening))}, were given.</small>"
+        f"<code><mark>{''.join(moves[:given])}</mark>{''.join(moves[given:])}</code>"
+        f"<small>The marked moves, up to move {given}, were given.</small>"
     )

@@ -43,11 +43,7 @@ class Journal:
         self._path, self._opponents = Path(os.path.expanduser(path)), against.keys()
         self._check_place({**bots, **against})
         self.rules = self._agree_on(rules, may_change_seed)
-        adapted = ""
-        if adapter is not None:
-            adapted = fingerprint(
-                Path(adapter).expanduser() if isinstance(adapter, str | os.PathLike) else adapter
-            )
+        adapted = "" if adapter is None else fingerprint(adapter)
         self._fingerprints = {name: fingerprint(bot) for name, bot in {**bots, **against}.items()}
         for name in (name for name, bot in bots.items() if file_of(bot)):
             self._fingerprints[name] += adapted
@@ -57,14 +53,13 @@ class Journal:
         wanted = {(game.black, game.white, game.round + 1): game for game in fixtures}
         found: dict[int, PlayedGame] = {}
         self._path.touch()
-        whole = b""
+        last = b""
         with self._path.open("r+b") as file:
             for number, line in enumerate(iter(file.readline, b""), 1):
                 try:
-                    if line.strip():
-                        stored = json.loads(line)
-                        if whole and (game := self._game(stored, wanted)):
-                            found.setdefault(game.fixture.number, game)
+                    stored = json.loads(line) if line.strip() else None
+                    if number > 1 and stored is not None and (game := self._game(stored, wanted)):
+                        found.setdefault(game.fixture.number, game)
                 except (ValueError, LookupError, TypeError, RecursionError):
                     if line.endswith(b"\n"):
                         raise ValueError(
@@ -74,10 +69,10 @@ class Journal:
                     # The tournament was killed while it wrote this line.
                     file.truncate(file.tell() - len(line))
                     break
-                whole = line if line.strip() or whole else b""
-        if not whole:
+                last = line
+        if not last:
             self._append({_FIRST_KEY: _VERSION, **asdict(self.rules)})
-        elif not whole.endswith(b"\n"):
+        elif not last.endswith(b"\n"):
             self._write(b"\n")
         return list(found.values())
 
@@ -144,7 +139,8 @@ class Journal:
             stored = json.loads(line)
             version, seed = stored[_FIRST_KEY], check_seed("seed", stored.get("seed", 0))
         except (ValueError, LookupError, TypeError):
-            if not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)]):
+            is_cut_short = b"}" not in line and not line.endswith(b"\n")
+            if is_cut_short and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)]):
                 return rules
             raise ValueError(
                 f"{self._path} is not a journal: give the name of a new file"

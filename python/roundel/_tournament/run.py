@@ -97,6 +97,8 @@ def tournament(
     )
     executor = check_executor(executor)
     workers = _check_workers(workers, executor)
+    if isinstance(adapter, str | os.PathLike):
+        adapter = Path(os.path.abspath(os.path.expanduser(adapter)))
     adapting = None if adapter is None else pack_adapter(adapter)
     entrants = {name: pack(name, bot, adapting) for name, bot in bots.items()}
     entrants |= {name: pack(name, bot) for name, bot in against.items()}

@@ -1,5 +1,6 @@
 """Makes the random numbers of a bot's process depend on a seed alone."""
 
+import os
 import random
 import sys
 from collections.abc import Callable
@@ -34,6 +35,9 @@ def seed_new_generators(seed: int) -> None:
     def seed_method(self: random.Random, /, *args: Any, **kwargs: Any) -> None:
         call(partial(seed_instance, self), *args, **kwargs)
 
+    if sys.platform != "win32":
+        # A bot's own worker processes must not all draw the same numbers.
+        os.register_at_fork(after_in_child=partial(seed_instance, seeds))
     random.Random.seed = seed_method  # type: ignore[assignment]
     random.seed = partial(call, random.seed)
     if numpy_random := sys.modules.get("numpy.random"):

@@ -29,6 +29,8 @@ class HandIn:
         """Unpack and list the files, or raise `NoBot`."""
         self._scratch = scratch
         self._idle: deque[Copy] = deque()
+        if not (path.is_file() or path.is_dir()):
+            raise NoBot(f"{path.name} is no file or folder")
         try:
             self.path = unpacked(path, Path(tempfile.mkdtemp(dir=scratch)))
             self.files = own_files(self.path) if self.path.is_dir() else [self.path]
@@ -40,7 +42,7 @@ class HandIn:
     def take_copy(self) -> "Copy":
         """Return a copy for one game."""
         # If a bot has left its copy beyond repair, a new one takes its place.
-        with suppress(IndexError, OSError):
+        with suppress(IndexError, OSError, RecursionError):
             return self._idle.pop().restore()
         return Copy(self.path, self.files, Path(tempfile.mkdtemp(dir=self._scratch))).restore()
 

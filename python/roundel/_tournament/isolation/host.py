@@ -164,7 +164,8 @@ def _play(channel: _Channel) -> None:
     kind, *request = channel.receive()
     if kind != "load":
         return
-    entrant, seed, memory_mb, hand_in, temporary, start = request
+    pickle_file, seed, memory_mb, hand_in, temporary, start = request
+    entrant = pickle.loads(Path(pickle_file).read_bytes())
     when, is_lone_file = " while loading", bool(hand_in) and os.path.isfile(hand_in)
     try:
         if memory_mb:
@@ -172,7 +173,7 @@ def _play(channel: _Channel) -> None:
         seed_global_generators(seed)
         seed_new_generators(seed ^ 2)
         with ExitStack() as entered:
-            bot = load_entrant(pickle.loads(Path(entrant).read_bytes()), hand_in, temporary)
+            bot = load_entrant(entrant, hand_in, temporary)
             if isinstance(bot, AbstractContextManager):
                 given = entered.enter_context(bot)
                 bot = given if callable(given) else bot

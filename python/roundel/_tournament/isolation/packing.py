@@ -66,12 +66,11 @@ def pack(name: str, bot: object, adapter: Parcel | None = None) -> Entrant:
 
 def pack_adapter(adapter: object) -> Parcel:
     """Return the parcel of a function, or of the path of a file that defines `adapter`."""
-    if not isinstance(adapter, str | os.PathLike):
+    if not isinstance(adapter, Path):
         return _parcel("adapter", adapter)
-    path = Path(os.path.abspath(os.path.expanduser(adapter)))
-    source = path.read_bytes()
-    pickled = pickle.dumps(_AdapterFile(source, str(path)))
-    return Parcel(pickled, {}, [str(path.parent)], os.getcwd(), libraries_named_in(source))
+    source = adapter.read_bytes()
+    pickled = pickle.dumps(_AdapterFile(source, str(adapter)))
+    return Parcel(pickled, {}, [str(adapter.parent)], os.getcwd(), libraries_named_in(source))
 
 
 @dataclass
