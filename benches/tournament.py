@@ -87,6 +87,7 @@ def whole_class() -> Row:
             games=GAMES_A_STUDENT,
             time_per_move=10,
             workers=2,
+            progress=False,
             journal=Path(folder, "journal.jsonl"),
         )
         seconds = time.perf_counter() - start

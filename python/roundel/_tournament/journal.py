@@ -29,7 +29,7 @@ class Journal:
 
     def __init__(
         self,
-        path: str | os.PathLike[str],
+        path: Path,
         rules: Rules,
         bots: Mapping[str, object],
         against: Mapping[str, object],
@@ -38,9 +38,7 @@ class Journal:
         may_change_seed: bool,
     ) -> None:
         """Read the first line. `rules` then has the seed to play with."""
-        if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"journal must be a string or a path, not {type(path).__name__}")
-        self._path, self._opponents = Path(os.path.expanduser(path)), against.keys()
+        self._path, self._opponents = path, against.keys()
         self._check_place({**bots, **against})
         self.rules = self._agree_on(rules, may_change_seed)
         adapted = "" if adapter is None else fingerprint(adapter)

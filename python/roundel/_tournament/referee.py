@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloBoard
 from roundel._othello.play import can_place_disc
 from roundel._othello.values import Player
-from roundel._tournament.games import Fixture, PlayedGame, Rules
+from roundel._tournament.games import Fixture, PlayedGame, Rules, notations
 from roundel._tournament.isolation.copies import HandIn
 from roundel._tournament.isolation.packing import Entrant, libraries_named_in
 from roundel._tournament.isolation.process import BotFailure, GameClock, Host
@@ -155,11 +155,13 @@ def _play_out(
 
     Play goes on up to the turn of a bot that did not start, so its opponent can place a disc.
     """
+    moves = notations(board)
     while not board.is_finished() and (player := board.current_player) not in failures:
         try:
-            has_choice = can_place_disc(board)
-            move = hosts[player].ask(board, clocks[player]) if has_choice else OthelloMove.PASS
-            board.apply_move(move)
+            moves.append(
+                hosts[player].ask(moves, clocks[player]) if can_place_disc(board) else "pass"
+            )
+            board.apply_move(moves[-1])
         except BotFailure as failure:
             failures[player] = failure
 

@@ -98,13 +98,14 @@ def tournament(
     executor = check_executor(executor)
     workers = _check_workers(workers, executor)
     if isinstance(adapter, str | os.PathLike):
-        adapter = Path(os.path.abspath(os.path.expanduser(adapter)))
+        adapter = _check_path("adapter", adapter).absolute()
     adapting = None if adapter is None else pack_adapter(adapter)
     entrants = {name: pack(name, bot, adapting) for name, bot in bots.items()}
     entrants |= {name: pack(name, bot) for name, bot in against.items()}
     stored = None
     if journal is not None:
-        stored = Journal(journal, rules, bots, against, adapter, may_change_seed=seed is None)
+        path = _check_path("journal", journal)
+        stored = Journal(path, rules, bots, against, adapter, may_change_seed=seed is None)
         rules = stored.rules
     starts = choose_openings(openings, games // 2, rules.seed, board)
     names, opponents = list(bots), list(against)
@@ -206,6 +207,16 @@ def check_games(games: int, bots: int, opponents: int) -> int:
     if (total := games * (bots * opponents or bots * (bots - 1) // 2)) > MAX_GAMES:
         raise ValueError(f"games={games} makes {total:,} games in all; the most is {MAX_GAMES:,}")
     return games
+
+
+def _check_path(name: str, path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{name} must be a string or a path, not {type(path).__name__}")
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        raise ValueError(f"{name} has a character that no file's name can hold") from None
+    return Path(os.path.expanduser(path))
 
 
 def _check_memory(memory_mb: int, executor: Executor | None) -> int:

@@ -14,7 +14,7 @@ from typing import Any
 
 from roundel._native import OthelloBoard
 from roundel._protocols.child import describe_exit
-from roundel._tournament.games import Rules, board_to_json, notations
+from roundel._tournament.games import Rules, board_to_json
 from roundel._tournament.isolation.copies import Copy
 from roundel._tournament.isolation.watchdog import OWN_PROCESS_GROUP, Watchdog, kill_group
 from roundel.bots._process import start_python
@@ -100,16 +100,15 @@ class Host:
         self._send("load", str(entrant), seed, rules.memory_mb, *paths, board_to_json(root))
         self._expect("ready", rules.time_to_load, _overran(rules.time_to_load, "to load"))
 
-    def ask(self, board: OthelloBoard, clock: GameClock) -> str:
-        """Return the bot's move, and charge its time to the clock."""
+    def ask(self, moves: list[str], clock: GameClock) -> str:
+        """Return the bot's move after these, and charge its time to the clock."""
         left = clock.per_game - clock.used
         if left < clock.per_move:
             limit, if_late = left, _overran(clock.per_game, "for the game")
         else:
             limit, if_late = clock.per_move, _overran(clock.per_move, "for a move")
-        new_moves = notations(board, self._moves_known)
-        self._send("moves", (left, clock.per_move), *new_moves)
-        self._moves_known += len(new_moves) + 1
+        self._send("moves", (left, clock.per_move), *moves[self._moves_known :])
+        self._moves_known = len(moves) + 1
         start, patience = time.monotonic(), limit + _TIME_TO_ARRIVE
         try:
             move, seconds = self._expect("move", patience, if_late)
