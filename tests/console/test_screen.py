@@ -90,4 +90,5 @@ def test_a_game_outlives_its_bot(tmp_path):
     )
     assert "White's bot failed. The moves so far: f5d6c3\n" in done.stdout
     assert (done.returncode, "KeyError: 'f5d6c3'" in done.stderr) == (1, True)
+    assert done.stderr.count("  File ") == 1
     assert (tmp_path / "game.txt").read_text().strip() == "f5d6c3d3"

@@ -11,7 +11,6 @@ import signal
 import sys
 import threading
 import time
-import traceback
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +23,7 @@ from roundel._protocols.standard_streams import claim_standard_streams
 from roundel.bots._archives import unpacked
 from roundel.bots._chance import seed_global_generators
 from roundel.bots._files import BotFile
+from roundel.bots._process import bots_traceback
 
 TIME_TO_EXIT = 2.0
 
@@ -58,7 +58,7 @@ def main() -> None:
         try:
             reply = pickle.dumps((getattr(resident, method)(*arguments), None, ""))
         except BaseException as error:
-            reply = pickle.dumps((None, _portable(error), traceback.format_exc()))
+            reply = pickle.dumps((None, _portable(error), bots_traceback(error)))
         replies.write(base64.b64encode(reply) + b"\n")
         replies.flush()
 

@@ -23,7 +23,6 @@ import pickle
 import signal
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from importlib import import_module
@@ -38,12 +37,10 @@ from roundel._tournament.games import board_from_json
 from roundel._tournament.isolation.loading import load_entrant
 from roundel._tournament.isolation.memory import limit_memory
 from roundel.bots._chance import seed_global_generators, seed_new_generators
-from roundel.bots._files import BotFile
-from roundel.bots._notebooks import NoBot, run_cells
+from roundel.bots._notebooks import NoBot
+from roundel.bots._process import bots_traceback
 
 _TEXT_LIMIT = 10_000
-_CALLERS = (with_clock, load_entrant, BotFile.load, run_cells)
-_OUR_FILES = (__file__, *(function.__code__.co_filename for function in _CALLERS))
 
 
 class _Channel:
@@ -80,8 +77,6 @@ class _Channel:
         if isinstance(error, NoBot):
             self.fail(error.as_reason())
             return
-        details = traceback.TracebackException.from_exception(error)
-        details.stack[:] = [frame for frame in details.stack if frame.filename not in _OUR_FILES]
         reason = f"raised {type(error).__name__}{when}"
         with suppress(Exception):
             reason += f": {error}" if str(error) else ""
@@ -89,7 +84,7 @@ class _Channel:
             reason += " (a lone file plays without the files beside it)"
         if self._memory_mb and isinstance(error, MemoryError):
             reason = f"needed more than {self._memory_mb} MB of memory{when}"
-        self.fail(reason, "".join(details.format()))
+        self.fail(reason, bots_traceback(error))
 
 
 def main() -> NoReturn:
