@@ -6,11 +6,12 @@
 //!
 //! ```
 //! use roundel::database::Database;
-//! use roundel::formats::transcript::parse;
+//! use roundel::formats::transcript;
 //!
+//! let parse = |text| transcript::parse(text, Default::default()).unwrap().standard().cloned();
 //! let mut base = Database::default();
-//! base.add(&parse("f5d6c3")?, Some(4.0))?;
-//! let [reply] = base.moves(&parse("d3")?, |_| true)[..] else { panic!() };
+//! base.add(&parse("f5d6c3").unwrap(), Some(4.0))?;
+//! let [reply] = base.moves(&parse("d3").unwrap(), |_| true)[..] else { panic!() };
 //! assert_eq!((reply.mv.to_string(), reply.losses), ("c5".into(), 1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

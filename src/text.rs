@@ -36,3 +36,23 @@ pub fn shorten(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+/// Whether this is white space, or the byte-order mark that joining two files leaves behind.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
+/// The text without the backslashes that escape a character. An escaped line feed goes too.
+pub fn unescape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains('\\') {
+        return Cow::Borrowed(text);
+    }
+    let (mut result, mut characters) = (String::new(), text.chars().peekable());
+    while let Some(character) = characters.next() {
+        match characters.next_if(|&next| character == '\\' && is_escaped(next)) {
+            Some('\n') => {}
+            escaped => result.push(escaped.unwrap_or(character)),
+        }
+    }
+    Cow::Owned(result)
+}

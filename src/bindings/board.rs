@@ -14,8 +14,8 @@ use super::interrupt::interruptibly;
 use super::moves::{self, OthelloMove, extract_move, plain_move};
 use super::pickles::{self, OTHER_BOARDS};
 use super::square_set::SquareSet;
-use super::{board_text, grid, imports};
-use crate::formats::{obf, position, transcript};
+use super::{grid, imports};
+use crate::formats::{obf, transcript};
 use crate::othello::{
     self, AnyBoard, AnyMove, AnyPosition, Bitboard, Board, InvalidMove, Player, Rules, Size,
 };
@@ -35,12 +35,7 @@ impl OthelloBoard {
     /// The standard board inside, or the error that `what` is only for the standard game.
     #[inline]
     pub fn standard(&self, what: &str) -> PyResult<&Board> {
-        self.0.standard().ok_or_else(|| {
-            let rules = self.0.rules();
-            PyValueError::new_err(format!(
-                "{what} is only for the standard 8x8 game, not for {rules}"
-            ))
-        })
+        standard(&self.0, what)
     }
 
     /// Puts `board` into a new instance of the class or of a subclass.
@@ -147,10 +142,7 @@ impl OthelloBoard {
         #[pyo3(from_py_with = extract_size)] size: Size,
         fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        let board = match (Rules { size, fewest_wins }) {
-            Rules::STANDARD => super::records::board_from_transcript(text)?.into(),
-            rules => board_text::parse(&text.extract::<String>()?, rules)?,
-        };
+        let board = super::records::board_from_transcript(text, Rules { size, fewest_wins })?;
         Self::fill(call(class, ())?, board)
     }
 
@@ -162,9 +154,8 @@ impl OthelloBoard {
         class: &Bound<'py, PyType>,
         text: &Bound<PyString>,
     ) -> PyResult<Bound<'py, Self>> {
-        let board = position::parse(&text.to_string_lossy())
-            .map_err(|error| PyValueError::new_err(error.to_string()))?;
-        Self::fill(call(class, ())?, board.into())
+        let board = transcript::parse_position(&text.to_string_lossy(), Rules::STANDARD)?;
+        Self::fill(call(class, ())?, board)
     }
 
     /// Set up a position from rows of numbers, and the side to move. The size is that of the rows.
@@ -203,16 +194,14 @@ impl OthelloBoard {
 
     /// Return the moves run together, without passes.
     ///
-    /// A game from a set-up position begins with that position and a semicolon.
+    /// Other rules than the standard ones or a set-up position come first, with a semicolon.
     fn to_transcript(&self) -> String {
-        self.0
-            .standard()
-            .map_or_else(|| board_text::write(&self.0), transcript::write)
+        transcript::write(&self.0)
     }
 
-    /// Return the 64 squares, a space and the side to move.
-    fn to_obf(&self) -> PyResult<String> {
-        Ok(obf::write(self.standard("OBF")?))
+    /// Return the squares, a space and the side to move, after any other rules than the standard.
+    fn to_obf(&self) -> String {
+        obf::write(&self.0)
     }
 
     /// Return a new list of the possible moves, by row and then by column.
@@ -432,43 +421,27 @@ impl OthelloBoard {
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        let (class, this) = (this.get_type().name()?, this.try_borrow()?);
-        let (board, moves) = (&this.0, this.to_transcript());
+        let (class, board) = (this.get_type().name()?, &this.try_borrow()?.0);
         let rules = board.rules();
-        let size =
-            moves::other_than_8x8(rules.size).map(|size| format!("size={}", size_repr(size)));
-        let rule = rules.fewest_wins.then(|| "fewest_wins=True".to_owned());
         // A transcript leaves out a pass at its end, which changes the side to move.
         let passes = board
             .history()
             .rev()
-            .take_while(|ply| ply.mv == AnyMove::PASS)
-            .count();
-        let replays = board.root() == AnyBoard::new(rules) && passes % 2 == 0;
-        let (method, arguments) = if moves.is_empty() {
-            ("", [None, size, rule])
-        } else if replays {
-            (".from_transcript", [Some(format!("'{moves}'")), size, rule])
-        } else if let Some(board) = board.standard() {
-            (
-                ".from_obf",
-                [Some(format!("'{}'", obf::write(board))), None, None],
-            )
+            .take_while(|ply| ply.mv == AnyMove::PASS);
+        if board.root() != AnyBoard::new(rules) || passes.count() % 2 == 1 {
+            return Ok(format!("{class}.from_obf('{}')", obf::write(board)));
+        }
+        let moves = transcript::moves(board);
+        let method = if moves.is_empty() {
+            ""
         } else {
-            let signs: Vec<_> = board
-                .cells()
-                .map(|disc| disc.map_or(0, Player::sign))
-                .collect();
-            let rows: Vec<_> = signs.chunks(rules.size.cols().into()).collect();
-            (
-                ".from_rows",
-                [
-                    Some(format!("{rows:?}")),
-                    Some(board.turn().sign().to_string()),
-                    rule,
-                ],
-            )
+            ".from_transcript"
         };
+        let arguments = [
+            (!moves.is_empty()).then(|| format!("'{moves}'")),
+            moves::other_than_8x8(rules.size).map(|size| format!("size={}", size_repr(size))),
+            rules.fewest_wins.then(|| "fewest_wins=True".to_owned()),
+        ];
         let arguments: Vec<_> = arguments.into_iter().flatten().collect();
         Ok(format!("{class}{method}({})", arguments.join(", ")))
     }
@@ -492,7 +465,7 @@ impl OthelloBoard {
         let subclass_attributes = default.get_item(2)?;
         let board = this.try_borrow()?.0.clone();
         let (start, moves) = (
-            pickles::write_position(&board.root()),
+            obf::write_discs(&board.root()),
             pickles::pickle_moves(&board),
         );
         let game = match board.rules() {
@@ -527,6 +500,17 @@ impl OthelloBoard {
         let base = class.py().get_type::<Self>();
         Self::fill(base.call_method1("__new__", (class,))?, board)
     }
+}
+
+/// The standard board inside, or the error that `what` is only for the standard game.
+#[inline]
+pub fn standard<'a>(board: &'a AnyBoard, what: &str) -> PyResult<&'a Board> {
+    board.standard().ok_or_else(|| {
+        let rules = board.rules();
+        PyValueError::new_err(format!(
+            "{what} is only for the standard 8x8 game, not for {rules}"
+        ))
+    })
 }
 
 /// The disc that a cell of `from_rows` stands for. None is empty too, as `board[square]` gives it.

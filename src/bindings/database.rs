@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use super::arguments::extract_symmetry;
-use super::board::OthelloBoard;
+use super::board::{OthelloBoard, standard};
 use super::records::GameRecord;
 use crate::database::Database;
 use crate::othello::{Player, Size};
@@ -65,7 +65,7 @@ impl DatabaseCore {
         self.sides.try_reserve(1).map_err(out_of_memory)?;
         self.details.try_reserve(1).map_err(out_of_memory)?;
         self.index
-            .add(&record.board, record.result)
+            .add(standard(&record.board, "the database")?, record.result)
             .map_err(out_of_memory)?;
         self.sides.push(sides);
         self.details.push(Details {
@@ -119,7 +119,9 @@ impl DatabaseCore {
         let details = &self.details[game];
         let [black, white, event, date] = details.texts.each_ref().map(|text| share(py, text));
         Ok(GameRecord {
-            board: board.transformed(extract_symmetry(symmetry, Size::STANDARD)?),
+            board: board
+                .transformed(extract_symmetry(symmetry, Size::STANDARD)?)
+                .into(),
             black,
             white,
             event,

@@ -127,20 +127,6 @@ pub fn replay_html(record: &Bound<PyAny>) -> PyResult<String> {
     call(&call(&replay, (record,))?.getattr("to_html")?, ())?.extract()
 }
 
-/// The text of some bytes. Python does this, so that a transcript is decoded just as a file is.
-pub fn decode<'py>(bytes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let decode = import(bytes.py(), "roundel._support.encodings", "decode")?;
-    call(&decode, (bytes,))
-}
-
-/// The one game of a text in SGF, GGF or JSON, or `None` for other text.
-pub fn only_game<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    call(
-        &import(text.py(), "roundel.records._reading", "only_game")?,
-        (text,),
-    )
-}
-
 /// `copy.copy`, which carries the attributes of a subclass over.
 pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     call(&import(value.py(), "copy", "copy")?, (value,))

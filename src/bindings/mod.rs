@@ -3,7 +3,6 @@
 mod arguments;
 mod batch;
 mod board;
-mod board_text;
 mod call;
 mod cancel;
 mod circle;
@@ -38,11 +37,7 @@ mod _native {
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,
         moves::OthelloMove,
-        records::{
-            GameRecord, PgnGames, WrittenMoves, find_layouts, has_other_result, holds_game,
-            holds_position, move_index, pgn_tokens, property_tokens, read_pgn, read_properties,
-            written_moves, wthor_games,
-        },
+        records::{Entries, GameRecord, Text, has_other_result, holds_game, wthor_games},
         square_set::SquareSet,
     };
     use pyo3::prelude::*;

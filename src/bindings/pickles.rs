@@ -8,37 +8,11 @@ use std::error::Error;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::othello::{AnyBoard, InvalidMove, Player, Rules};
+use crate::formats::obf;
+use crate::othello::{AnyBoard, InvalidMove, Rules};
 
 /// The version in which a board, a move or a set of another size than 8x8 is stored.
 pub const OTHER_BOARDS: u32 = 2;
-
-fn sign(disc: Option<Player>) -> char {
-    match disc {
-        Some(Player::Black) => 'X',
-        Some(Player::White) => 'O',
-        None => '-',
-    }
-}
-
-/// A sign for each square, a space, and the sign of the side to move.
-pub fn write_position(board: &AnyBoard) -> String {
-    board
-        .cells()
-        .map(sign)
-        .chain([' ', sign(Some(board.turn()))])
-        .collect()
-}
-
-/// The board that [`write_position`] wrote.
-pub fn read_position(text: &str, rules: Rules) -> Option<AnyBoard> {
-    let discs = [Some(Player::Black), Some(Player::White), None];
-    let disc = |wanted| discs.into_iter().find(|&disc| sign(disc) == wanted);
-    let (squares, turn) = text.split_once(' ')?;
-    let cells: Vec<_> = squares.chars().map(disc).collect::<Option<_>>()?;
-    let turn = disc(turn.parse().ok()?)??;
-    (cells.len() == rules.size.squares()).then(|| AnyBoard::from_cells(rules, cells, turn))
-}
 
 fn bytes_per_move(rules: Rules) -> usize {
     if rules == Rules::STANDARD { 1 } else { 2 }
@@ -63,9 +37,11 @@ pub fn unpickle_game(
 ) -> PyResult<AnyBoard> {
     let replay = || -> Result<AnyBoard, Box<dyn Error>> {
         let mut board = match start {
-            Some(text) => read_position(text, rules).ok_or("its start is not a position")?,
+            Some(text) => obf::parse(text, rules)?,
             None => AnyBoard::new(rules),
         };
+        // A record's start names its own rules.
+        let rules = board.rules();
         for bytes in moves.chunks(bytes_per_move(rules)) {
             let index = bytes
                 .iter()

@@ -77,9 +77,9 @@ pub type Progress<'a, M = Move> = &'a dyn Fn(&Analysis<M>) -> Result<(), Interru
 /// use roundel::interrupt::never;
 ///
 /// let engine = Engine::new(Weights::shipped(), 1, 1 << 20)?;
-/// let board = roundel::formats::transcript::parse("e6f4e3f6g5d6e7f5")?;
+/// let board = roundel::formats::transcript::parse("e6f4e3f6g5d6e7f5", Default::default())?;
 /// let limits = Limits { depth: Some(4), ..Limits::default() };
-/// let found = engine.search(board.position(), limits, &never, &|_| Ok(()))?;
+/// let found = engine.search(board.standard().unwrap().position(), limits, &never, &|_| Ok(()))?;
 /// // Black can flip every white disc.
 /// assert_eq!((found.line[0].to_string(), found.score), ("c5".into(), 64.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())

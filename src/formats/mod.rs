@@ -1,14 +1,26 @@
 //! Othello games and positions as text and bytes.
 //!
-//! Here is what has to be fast, or is part of the board itself. Headers, encodings and archives
-//! are the work of `roundel.records`, in Python.
+//! Reading is one walk. [`encoding`] turns bytes into text, a [`Reader`] finds the format and the
+//! games, and the format's parser drives a [`Visitor`](visitor::Visitor), which plays the moves and
+//! makes a [`Game`]. What the tags and comments mean is left to `roundel.records`, which writes them.
 
-pub mod layouts;
-pub mod main_line;
+pub mod encoding;
+mod error;
+mod format;
+mod ggf;
+mod loose;
 pub mod obf;
-pub mod pgn;
-pub mod position;
-pub mod properties;
+mod pgn;
+mod properties;
+mod quest;
+mod reader;
+mod sgf;
 pub mod transcript;
-mod words;
+pub mod visitor;
 pub mod wthor;
+
+pub use error::{MAX_LENGTH, ReadError};
+pub use format::Format;
+pub use loose::has_words;
+pub use reader::{Entry, Reader};
+pub use visitor::Game;

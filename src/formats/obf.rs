@@ -1,79 +1,118 @@
-//! One-line positions: 64 squares and the side to move.
+//! One-line positions: the squares and the side to move, after the rules if they are not the usual.
 
-use crate::othello::{Board, Player, Position, Squares};
-use crate::text::{narrow, plain, quote};
+use super::ReadError;
+use crate::othello::{AnyBoard, InvalidSize, Player, Rules, Size};
+use crate::text::{is_blank, narrow, quote, shorten};
 
-const NO_SIDE: &str = "no side to move follows its 64th sign (add X for Black or O for White)";
+/// How every format spells the rule that the side with fewer discs wins.
+pub const FEWEST_WINS: &str = "fewest wins";
 
-/// Text that is not a position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{text} is not a position: {cause}; give 64 of X, O and -, a space, and X or O to move")]
-pub struct ObfError {
-    text: String,
-    cause: String,
-}
-
-impl ObfError {
-    fn new(text: &str, cause: String) -> Self {
-        let text = quote(text.trim());
-        Self { text, cause }
-    }
-}
-
-/// Reads a position. The scores or the comment that follow it in a problem file are ignored.
+/// Reads a position that stands alone, under these rules unless it names its own.
 ///
 /// ```
-/// use roundel::{formats::obf, othello::Board};
+/// use roundel::formats::obf;
+/// use roundel::othello::{AnyBoard, Rules};
 ///
 /// let rows = "-------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *";
-/// assert_eq!(obf::parse(rows), Ok(Board::new()));
+/// assert_eq!(obf::parse(rows, Rules::STANDARD)?, AnyBoard::new(Rules::STANDARD));
+/// let small = obf::parse("4x4 ---- -OX- -XO- ---- X", Rules::STANDARD)?;
+/// assert_eq!(obf::write(&small), "4x4 -----OX--XO----- X");
+/// # Ok::<(), roundel::formats::ReadError>(())
 /// ```
-pub fn parse(text: &str) -> Result<Board, ObfError> {
-    let (board, rest) = split(text)?;
-    let rest = rest.trim_start_matches(|c: char| c == ';' || c.is_whitespace());
-    let is_note = rest.starts_with(['%', '#']) || rest.contains(':');
-    if rest.is_empty() || (is_note && rest.trim_end().lines().count() == 1) {
-        return Ok(board);
+pub fn parse(text: &str, rules: Rules) -> Result<AnyBoard, ReadError> {
+    let (rules, position) = split_rules(text)?.unwrap_or((rules, text));
+    let (cells, rest) = split_cells(position, rules.size)?;
+    match split_side(rest) {
+        Some((turn, rest)) if rest.trim().is_empty() => {
+            Ok(AnyBoard::from_cells(rules, cells, turn))
+        }
+        Some((_, rest)) => Err(not_a_position(text, rules.size, &after_side(rest))),
+        None => Err(no_side(text, rules.size)),
     }
-    let cause = format!("{} comes after the side to move", quote(rest));
-    Err(ObfError::new(text, cause))
 }
 
-/// Reads the position that `text` begins with, and returns the rest too.
-pub(super) fn split(text: &str) -> Result<(Board, &str), ObfError> {
-    let error = |cause| ObfError::new(text, cause);
-    let mut discs = Position::default();
-    let mut rest = text;
-    for (count, square) in Squares(u64::MAX).enumerate() {
+/// Writes a position.
+pub fn write(board: &AnyBoard) -> String {
+    let mut text = write_rules(board.rules());
+    text.extend((!text.is_empty()).then_some(' '));
+    text + &write_discs(board)
+}
+
+/// Writes the squares and the side to move, whatever the rules.
+pub fn write_discs(board: &AnyBoard) -> String {
+    let turn = sign(Some(board.turn()));
+    board.cells().map(sign).chain([' ', turn]).collect()
+}
+
+/// Writes the rules, unless they are the standard ones.
+pub(super) fn write_rules(rules: Rules) -> String {
+    match rules {
+        Rules::STANDARD => String::new(),
+        _ if rules.fewest_wins => format!("{} {FEWEST_WINS}", rules.size),
+        _ => rules.size.to_string(),
+    }
+}
+
+/// Reads a size such as `6` or `4x6`, with the rows first.
+pub(super) fn parse_size(text: &str) -> Result<Size, InvalidSize> {
+    let (rows, cols) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let size = || Size::new(rows.trim().parse().ok()?, cols.trim().parse().ok()?).ok();
+    size().ok_or_else(|| InvalidSize(shorten(text.trim()).escape_debug().to_string()))
+}
+
+/// The rules that the text begins with, such as `4x6 fewest wins`, and the rest. Nothing but a
+/// position or a semicolon follows them, since a title may begin with a size too.
+pub(super) fn split_rules(text: &str) -> Result<Option<(Rules, &str)>, ReadError> {
+    let text = text.trim_start();
+    let (size, rest) = text.split_at(text.find([' ', ';']).unwrap_or(text.len()));
+    let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| number > 0);
+    if !(size.split_once('x')).is_some_and(|(rows, cols)| is_number(rows) && is_number(cols)) {
+        return Ok(None);
+    }
+    let rule = rest.trim_start().strip_prefix(FEWEST_WINS);
+    let (fewest_wins, rest) = (rule.is_some(), rule.unwrap_or(rest).trim_start());
+    if !rest.starts_with(';') && !rest.chars().take(4).all(|c| disc(c).is_some()) {
+        return Ok(None);
+    }
+    let size = parse_size(size)?;
+    Ok(Some((Rules { size, fewest_wins }, rest)))
+}
+
+/// The squares that the text begins with, and the rest.
+pub(super) fn split_cells(
+    text: &str,
+    size: Size,
+) -> Result<(Vec<Option<Player>>, &str), ReadError> {
+    let error = |cause: String| not_a_position(text, size, &cause);
+    let (mut cells, mut rest) = (Vec::with_capacity(size.squares()), text);
+    for count in 0..size.squares() {
         let mut signs = rest.trim_start_matches(is_blank).chars();
         let sign = signs.next().filter(|&sign| sign != ';');
         let sign = sign.ok_or_else(|| error(format!("it ends after {count} signs")))?;
-        match disc(sign).ok_or_else(|| error(format!("it has {sign:?} on {square}")))? {
-            Some(Player::Black) => discs.mover |= square.bit(),
-            Some(Player::White) => discs.opponent |= square.bit(),
-            None => {}
-        }
+        let misplaced = || error(format!("it has {sign:?} on {}", size.move_at(count)));
+        cells.push(disc(sign).ok_or_else(misplaced)?);
         rest = signs.as_str();
     }
-    let rest = rest.trim_start_matches(is_blank);
-    let end = rest.find(|c: char| !c.is_alphanumeric() && !matches!(disc(c), Some(Some(_))));
-    let (name, rest) = rest.split_at(end.unwrap_or(rest.len()));
-    let board = match side(name).ok_or_else(|| error(NO_SIDE.into()))? {
-        Player::Black => Board::from_position(discs, Player::Black),
-        Player::White => Board::from_position(discs.passed(), Player::White),
-    };
-    let phrase = [" to move", " to play"]
-        .iter()
-        .find_map(|phrase| rest.strip_prefix(phrase));
-    Ok((board, phrase.unwrap_or(rest)))
+    Ok((cells, rest))
+}
+
+/// The side that the text begins with, and the rest.
+pub(super) fn split_side(text: &str) -> Option<(Player, &str)> {
+    let text = text.trim_start_matches(is_blank);
+    let end = text.find(|c: char| !c.is_alphanumeric() && !matches!(disc(c), Some(Some(_))));
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    let phrase = (rest.strip_prefix(" to move")).or(rest.strip_prefix(" to play"));
+    Some((side(name)?, phrase.unwrap_or(rest)))
 }
 
 /// The side that a word or a sign names.
 pub(super) fn side(name: &str) -> Option<Player> {
-    match plain(name).to_ascii_lowercase().as_str() {
-        "black" => Some(Player::Black),
-        "white" => Some(Player::White),
-        sign => disc(sign.parse().ok()?)?,
+    match name {
+        "黒" | "黒番" => Some(Player::Black),
+        "白" | "白番" => Some(Player::White),
+        _ if name.eq_ignore_ascii_case("black") => Some(Player::Black),
+        _ if name.eq_ignore_ascii_case("white") => Some(Player::White),
+        _ => disc(name.parse().ok()?)?,
     }
 }
 
@@ -81,14 +120,10 @@ pub(super) fn side(name: &str) -> Option<Player> {
 pub(super) fn disc(sign: char) -> Option<Option<Player>> {
     match narrow(sign).to_ascii_lowercase() {
         'x' | '*' | 'b' | '●' | '⚫' => Some(Some(Player::Black)),
-        'o' | '0' | 'w' | '○' | '◯' | '⚪' => Some(Some(Player::White)),
-        '-' | '.' | '·' => Some(None),
+        'o' | '0' | 'w' | '○' | '◯' | '〇' | '⚪' => Some(Some(Player::White)),
+        '-' | '.' | '·' | '・' | '･' => Some(None),
         _ => None,
     }
-}
-
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
 }
 
 /// The sign that we write for a disc or an empty square.
@@ -100,8 +135,18 @@ pub(super) fn sign(disc: Option<Player>) -> char {
     }
 }
 
-/// Writes a position.
-pub fn write(board: &Board) -> String {
-    let squares = Squares(u64::MAX).map(|square| sign(board.disc_at(square)));
-    squares.chain([' ', sign(Some(board.turn()))]).collect()
+pub(super) fn after_side(rest: &str) -> String {
+    format!("{} comes after the side to move", quote(rest.trim()))
+}
+
+pub(super) fn no_side(text: &str, size: Size) -> ReadError {
+    let cause = "no side to move follows its last square (add X for Black or O for White)";
+    not_a_position(text, size, cause)
+}
+
+pub(super) fn not_a_position(text: &str, size: Size, cause: &str) -> ReadError {
+    let (text, count) = (quote(text.trim()), size.squares());
+    ReadError::Malformed(format!(
+        "{text} is not a position: {cause}; give {count} of X, O and -, a space, and X or O to move"
+    ))
 }

@@ -1,114 +1,212 @@
-//! The syntax of PGN: tags such as `[Black "name"]`, and then moves.
-//!
-//! [`Tokens`] hands over all that a game has, with its variations and comments.
-//!
-//! ```
-//! use roundel::formats::pgn::{Token::*, Tokens};
-//!
-//! let tokens = Tokens::new("[Round \"1\"] 1. f5 d6 (f6 {Rare})");
-//! let tokens = tokens.collect::<Result<Vec<_>, _>>()?;
-//! assert_eq!(tokens[..2], [Tag("Round", "1"), Moves("1. f5 d6 ")]);
-//! assert_eq!(tokens[2..], [Open, Moves("f6 "), Comment("Rare"), Close]);
-//! # Ok::<(), roundel::formats::pgn::PgnError>(())
-//! ```
+//! PGN: tags such as `[Black "name"]`, and then moves, which are read as loose text is.
 
-use super::main_line::Omitted;
-use super::words::{self, Kind, Word, leading_move};
-use crate::text::{plain, quote};
+use memchr::{memchr_iter, memchr2};
+
+use super::error::{check_length, malformed};
+use super::format::{begins_line, holds_record};
+use super::loose::{self, Run};
+use super::visitor::{Note, Tag, Visitor, find_tag};
+use super::{Game, MAX_LENGTH, ReadError, obf, transcript};
+use crate::othello::{AnyBoard, Rules};
+use crate::text::{is_blank, plain, quote, unescape};
 
 /// A second tag of one of these names begins a new game, even if the first game has no moves.
 const ONCE_A_GAME: [&str; 5] = ["Event", "Black", "White", "Result", "FEN"];
+const OTHER_STARTS: [&str; 9] = [
+    "Setup", "SetUp", "Position", "Start", "StartPos", "Board", "OBF", "Fen", "fen",
+];
+const USUAL_RULES: [&str; 8] = [
+    "",
+    "?",
+    "xot",
+    "othello",
+    "reversi",
+    "standard",
+    "normal",
+    "from position",
+];
 
-/// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
+enum Token<'a> {
     /// A name and its value, which still has its escapes.
     Tag(&'a str, &'a str),
-    /// Moves with their numbers, and perhaps the result, to be read as a transcript.
+    /// A line that only begins as a tag does.
+    DamagedTag(&'a str),
+    /// Moves with their numbers, and perhaps the result.
     Moves(&'a str),
-    /// A comment on the move before it.
     Comment(&'a str),
-    /// The number of a mark on the move before it: `$1` is a good move.
-    Glyph(&'a str),
-    /// The beginning of a variation, which takes the place of the move before it.
+    UnclosedComment,
+    /// A mark on the move before it: `$1` is a good move.
+    Glyph,
     Open,
-    /// The end of a variation.
     Close,
 }
 
-/// Text that is not a whole game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum PgnError {
-    /// The quoted line begins as a tag does.
-    #[error("{0} is not a tag such as [Black \"name\"]")]
-    Tag(String),
-    /// A comment never ends.
-    #[error("a comment has no closing \"}}\"")]
-    Comment,
-    /// A variation never ends.
-    #[error("a variation has no closing \")\"")]
-    Variation,
+/// Where the first game begins: at the first tag, unless moves come before that.
+pub fn find_game(text: &str) -> Option<usize> {
+    let is_tag = |&at: &usize| begins_line(&text[..at]) && tag_name(&text[at..]).is_some();
+    let tags = memchr_iter(b'[', text.as_bytes()).find(is_tag);
+    let mut lines = text[..tags.unwrap_or(text.len())].lines();
+    let has_moves = lines.any(|line| !line.starts_with(';') && transcript::holds_game(line));
+    has_moves.then_some(0).or(tags)
 }
 
-/// The tokens of a text. After an error, they go on from the next place that makes sense.
-pub struct Tokens<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Tokens<'a> {
-    /// Begins at the start of the text.
-    pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
-    }
-
-    /// The token that `text` begins with, and its length.
-    fn split(&self, text: &'a str) -> (Result<Token<'a>, PgnError>, usize) {
-        let line = || text.split('\n').next().unwrap_or(text);
-        let before = &self.text[..self.at];
-        let begins_line = || before.is_empty() || before.ends_with('\n');
-        match text.as_bytes()[0] {
-            b'(' => (Ok(Token::Open), 1),
-            b')' => (Ok(Token::Close), 1),
-            b'{' => comment(text),
-            b';' => (Ok(Token::Comment(&line()[1..])), line().len()),
-            b'%' if begins_line() => (Ok(Token::Comment(&line()[1..])), line().len()),
-            b'$' => {
-                let length = 1 + text[1..].bytes().take_while(u8::is_ascii_digit).count();
-                (Ok(Token::Glyph(&text[1..length])), length)
-            }
-            b'[' => match tag(text) {
-                Some((tag, rest)) => (Ok(tag), text.len() - rest.len()),
-                None if is_damaged_tag(before, text) => {
-                    (Err(PgnError::Tag(quote(line()))), line().len())
+/// The game that the text begins with, and its length. The next begins at a tag after the moves.
+pub fn read(text: &str, keeps_tree: bool) -> (Result<Game<'_>, ReadError>, usize) {
+    let (mut tokens, mut end) = (Vec::with_capacity(32), 0);
+    let (mut has_moves, mut seen) = (false, [false; ONCE_A_GAME.len()]);
+    while let Some(at) = text[end..].find(|c| !is_blank(c)).map(|at| end + at) {
+        let (token, length) = split(&text[..at], &text[at..]);
+        match token {
+            Token::Tag(..) | Token::DamagedTag(_) if has_moves => break,
+            Token::Tag(name, _) => {
+                let once = ONCE_A_GAME.iter().position(|&once| once == name);
+                if once.is_some_and(|at| std::mem::replace(&mut seen[at], true)) {
+                    break;
                 }
-                None => moves(text),
-            },
-            _ => moves(text),
+            }
+            Token::Moves(text) => {
+                has_moves |= text.contains(|c: char| c.is_alphanumeric() || c == '*')
+            }
+            Token::UnclosedComment => has_moves = true,
+            _ => {}
+        }
+        end = at + length;
+        if tokens.len() <= MAX_LENGTH {
+            tokens.push(token);
         }
     }
+    let game = check_length(&text[..end]).and_then(|()| parse(&tokens, keeps_tree));
+    (game, end)
 }
 
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Result<Token<'a>, PgnError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let text = self.text[self.at..].trim_start_matches(is_blank);
-        self.at = self.text.len() - text.len();
-        let (token, length) = (!text.is_empty()).then(|| self.split(text))?;
-        self.at += length;
-        Some(token)
+fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadError> {
+    let mut tags = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        match *token {
+            Token::Tag(name, value) => tags.push((name, unescape(value, |c| "\"\\".contains(c)))),
+            Token::DamagedTag(line) => {
+                malformed!("{} is not a tag such as [Black \"name\"]", quote(line));
+            }
+            Token::UnclosedComment => malformed!("a comment has no closing \"}}\""),
+            // Their parentheses and braces would make them pass for variations and comments.
+            Token::Comment(text) if holds_record(text) => {
+                malformed!("a game in another format follows its moves");
+            }
+            _ => {}
+        }
     }
+    let has_result = find_tag(&tags, "Result").is_some();
+    let has_other_start = find_tag(&tags, "FEN").is_none()
+        && (tags.iter()).any(|tag| OTHER_STARTS.contains(&tag.0) && transcript::holds_game(&tag.1));
+    let board = start(&mut tags)?;
+    let mut visitor = Visitor::start(board, tags, keeps_tree);
+    if has_other_start {
+        visitor.doubt = Some("a position in a tag other than FEN is not taken for the start");
+    }
+    let (mut run, mut last_word) = (Run::numbered(), "");
+    for token in tokens {
+        match *token {
+            Token::Moves(text) if visitor.is_on_main_line() => {
+                run.read_lines(&plain(text), &mut visitor)?;
+                last_word = text.split_whitespace().next_back().unwrap_or("");
+            }
+            // People also put remarks in parentheses.
+            Token::Moves(text) if loose::is_remark(&plain(text), visitor.board().size()) => {
+                visitor.note(Note::Comment, text.trim());
+                continue;
+            }
+            Token::Moves(text) => {
+                let played = Run::numbered().read_lines(&plain(text), &mut visitor);
+                played.or_else(|error| visitor.refuse(error))?;
+            }
+            Token::Comment(text) => visitor.note(Note::Comment, text),
+            Token::Open => visitor.alternative()?,
+            Token::Close => visitor.close(),
+            _ => {}
+        }
+        let has_marks = |text: &str| memchr2(b'!', b'?', text.as_bytes()).is_some();
+        if *token == Token::Glyph || matches!(token, Token::Moves(text) if has_marks(text)) {
+            visitor.note(Note::Mark, "");
+        }
+    }
+    run.finish()?;
+    let is_count = |text: &str| text == "1/2" || (text.len() <= 2 && text.parse::<u8>().is_ok());
+    if !has_result && (last_word.split_once('-')).is_some_and(|(a, b)| is_count(a) && is_count(b)) {
+        visitor.tag("Result", last_word);
+    }
+    visitor.finish()
 }
 
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
+/// The start that the tags give. Those that say something other than the usual are taken out.
+fn start(tags: &mut Vec<Tag>) -> Result<AnyBoard, ReadError> {
+    let is_size = |name: &str| {
+        ["size", "boardsize"]
+            .iter()
+            .any(|s| s.eq_ignore_ascii_case(name))
+    };
+    let mut rules = Rules::STANDARD;
+    for (name, value) in tags.iter() {
+        if is_size(name) {
+            rules.size = obf::parse_size(value)?;
+        } else if *name == "Variant" {
+            let variant = value.trim().to_lowercase();
+            rules.fewest_wins = ["anti", obf::FEWEST_WINS].contains(&&*variant);
+            if !rules.fewest_wins && !USUAL_RULES.contains(&&*variant) {
+                malformed!("its Variant is {}, which is not known", quote(value));
+            }
+        }
+    }
+    let board = match find_tag(tags, "FEN") {
+        Some(fen) => transcript::parse_position(fen, rules).map_err(|_| {
+            let (fen, size) = (quote(fen), rules.size);
+            let cause =
+                format!("its FEN {fen} is not an {size} Othello position with b or w to move");
+            ReadError::Malformed(cause)
+        })?,
+        None => AnyBoard::new(rules),
+    };
+    tags.retain(|&(name, _)| match name {
+        "FEN" | "SetUp" => false,
+        "Variant" => !rules.fewest_wins,
+        _ => !is_size(name) || rules.size == Rules::STANDARD.size,
+    });
+    Ok(board)
 }
 
-fn moves(text: &str) -> (Result<Token<'_>, PgnError>, usize) {
+/// The token that `text` begins with, and its length.
+fn split<'a>(before: &str, text: &'a str) -> (Token<'a>, usize) {
+    let line = || text.split('\n').next().unwrap_or(text);
+    match text.as_bytes()[0] {
+        b'(' => return (Token::Open, 1),
+        b')' => return (Token::Close, 1),
+        b'{' => return comment(text),
+        b';' => return (Token::Comment(&line()[1..]), line().len()),
+        b'%' if begins_line(before) => return (Token::Comment(&line()[1..]), line().len()),
+        b'$' => {
+            let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
+            return (Token::Glyph, 1 + digits);
+        }
+        _ => {}
+    }
+    if let Some((tag, rest)) = tag(text) {
+        return (tag, text.len() - rest.len());
+    }
+    // Among the moves, a bracket may also begin a remark.
+    let is_in_place = || begins_line(before) || before.trim_end().ends_with(']');
+    if tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"') || is_in_place())
+        || (begins_line(before) && line().trim_end().ends_with("\"]"))
+    {
+        return (Token::DamagedTag(line()), line().len());
+    }
     let is_plain = |byte: &u8| !matches!(byte, b'(' | b')' | b'{' | b';' | b'%' | b'$' | b'[');
     let length = 1 + text.bytes().skip(1).take_while(is_plain).count();
-    (Ok(Token::Moves(&text[..length])), length)
+    (Token::Moves(&text[..length]), length)
+}
+
+/// Whether the text begins with a bracket, a name and a quote.
+pub fn begins_with_tag(text: &str) -> bool {
+    tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"'))
 }
 
 /// The name after the bracket that `text` begins with, and the rest.
@@ -140,103 +238,19 @@ fn tag(text: &str) -> Option<(Token<'_>, &str)> {
     }
 }
 
-/// Among the moves, a bracket may also begin a remark.
-fn is_damaged_tag(before: &str, text: &str) -> bool {
-    let before = before.trim_end_matches(|c| c != '\n' && is_blank(c));
-    let is_in_place = before.is_empty() || before.ends_with(['\n', ']']);
-    tag_name(text).is_some_and(|(_, rest)| is_in_place || rest.starts_with('"'))
-}
-
-/// A line with a tag ends an unclosed comment, which would otherwise hide every later game.
-fn comment(text: &str) -> (Result<Token<'_>, PgnError>, usize) {
-    for (at, end) in text.match_indices(['}', '\n']) {
-        if end == "}" {
-            return (Ok(Token::Comment(&text[1..at])), at + 1);
-        }
-        if tag(text[at + 1..].trim_start_matches([' ', '\t', '\u{feff}'])).is_some() {
-            return (Err(PgnError::Comment), at);
+/// If a line with a tag comes before the next brace, and that brace closes nothing, the comment was
+/// never closed. It ends at that line, so that it does not hide the later games.
+fn comment(text: &str) -> (Token<'_>, usize) {
+    let mut first_tag = None;
+    for (at, found) in text.match_indices(['{', '}', '[']).skip(1) {
+        match found {
+            "}" => return (Token::Comment(&text[1..at]), at + 1),
+            "{" if first_tag.is_some() => break,
+            "[" if begins_line(&text[..at]) && begins_with_tag(&text[at..]) => {
+                first_tag = first_tag.or(Some(at));
+            }
+            _ => {}
         }
     }
-    (Err(PgnError::Comment), text.len())
-}
-
-/// The length of the first game of a text, or of what comes before the first game's tags.
-pub fn first_length(text: &str) -> usize {
-    let mut tokens = Tokens::new(text);
-    let (mut has_tags, mut has_moves) = (false, false);
-    let mut seen = [false; ONCE_A_GAME.len()];
-    let mut end = 0;
-    while let Some(token) = tokens.next() {
-        let name = match token {
-            Ok(Token::Tag(name, _)) => Some(name),
-            Err(PgnError::Tag(_)) => Some(""),
-            Ok(Token::Comment(_)) => None,
-            _ => {
-                has_moves = true;
-                None
-            }
-        };
-        if let Some(name) = name {
-            let once = ONCE_A_GAME.iter().position(|&once| once == name);
-            let is_repeated = once.is_some_and(|at| std::mem::replace(&mut seen[at], true));
-            if has_moves || is_repeated || (end > 0 && !has_tags) {
-                return text.len() - text[end..].trim_start_matches(is_blank).len();
-            }
-            has_tags = true;
-        }
-        end = tokens.at;
-    }
-    text.len()
-}
-
-/// The moves in the text of a [`Token::Moves`], with whatever looks like a mistyped one, and whether
-/// the text has words of a sentence too.
-pub fn written_moves(text: &str) -> (Vec<String>, bool) {
-    let text = plain(text);
-    let words = words::split(&text);
-    let mut moves = Vec::new();
-    for word in &words {
-        if matches!(
-            word.kind,
-            Kind::Moves | Kind::Pass | Kind::Garbled | Kind::Scrap
-        ) {
-            let mut rest = word.text;
-            while let Some((mv, after)) = leading_move(rest) {
-                moves.push(mv.to_string());
-                rest = after;
-            }
-            moves.extend((!rest.is_empty()).then(|| rest.to_owned()));
-        }
-    }
-    (moves, words.iter().any(Word::is_language))
-}
-
-/// A game as it is written, without its variations and comments.
-#[derive(Debug, Default)]
-pub struct MainLine<'a> {
-    /// The tags, with their escapes.
-    pub tags: Vec<(&'a str, &'a str)>,
-    /// The moves, as a transcript that may end with the result.
-    pub moves: String,
-    /// What else the game has.
-    pub omitted: Omitted,
-}
-
-impl<'a> MainLine<'a> {
-    /// Reads the text of one game.
-    pub fn read(text: &'a str) -> Result<Self, PgnError> {
-        let mut line = Self::default();
-        let mut depth = 0_usize;
-        for token in Tokens::new(text) {
-            match token? {
-                Token::Tag(name, value) => line.tags.push((name, value)),
-                Token::Moves(moves) if depth == 0 => line.moves.extend([moves, " "]),
-                Token::Moves(_) => {}
-                Token::Comment(_) | Token::Glyph(_) => line.omitted.comments = true,
-                Token::Open => (depth, line.omitted.variations) = (depth + 1, true),
-                Token::Close => depth = depth.saturating_sub(1),
-            }
-        }
-        (depth == 0).then_some(line).ok_or(PgnError::Variation)
-    }
+    (Token::UnclosedComment, first_tag.unwrap_or(text.len()))
 }

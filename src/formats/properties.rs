@@ -1,36 +1,19 @@
 //! The syntax that SGF and GGF share: a game in parentheses, made of properties such as `B[f5]`.
-//!
-//! [`Tokens`] hands over all that a game has, with its variations and comments.
-//!
-//! ```
-//! use roundel::formats::properties::{Dialect, Token::*, Tokens};
-//!
-//! let tokens = Tokens::new("(;B[f5](;W[d6]C[Usual])(;W[f6]))", Dialect::Sgf);
-//! let tokens = tokens.collect::<Result<Vec<_>, _>>()?;
-//! assert_eq!(tokens[5..8], [Property("W", "d6"), Property("C", "Usual"), Close]);
-//! assert_eq!(tokens[8..11], [Open, Node, Property("W", "f6")]);
-//! # Ok::<(), roundel::formats::properties::SyntaxError>(())
-//! ```
 
+use memchr::{memchr_iter, memchr2, memrchr_iter};
+
+use super::error::malformed;
+use super::format::holds_record;
+use super::{Format, ReadError};
+use crate::othello::Player;
 use crate::text::quote;
-
-const MAX_NESTING: usize = 1000;
-
-/// Which of the two formats a text is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// A value has no brackets.
-    Ggf,
-    /// In a value, a backslash escapes the next character.
-    Sgf,
-}
 
 /// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
-    /// The beginning of the game or of a variation.
+    /// The beginning of a branch.
     Open,
-    /// The end of the game or of a variation.
+    /// The end of a branch.
     Close,
     /// The beginning of a node.
     Node,
@@ -38,105 +21,105 @@ pub enum Token<'a> {
     Property(&'a str, &'a str),
 }
 
-/// Text that is not a whole game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SyntaxError {
-    /// The text ends inside the game.
-    #[error("it is cut short: there is no closing \")\"")]
-    CutShort,
-    /// The quoted text is no token, or cannot stand where it does.
-    #[error("it is damaged or cut short at {0}")]
-    Damaged(String),
-    /// There are too many variations inside each other.
-    #[error("variations nest deeper than the limit of {MAX_NESTING}")]
-    TooDeep,
+/// Where the first game begins. In SGF a branch begins in the same way, but names no game.
+pub fn find_game(text: &[u8], format: Format) -> Option<usize> {
+    let is_opening = |&at: &usize| text[at + 1..].trim_ascii_start().starts_with(b";");
+    let mut openings = memchr_iter(b'(', text).filter(is_opening);
+    if format == Format::Ggf {
+        // A value may have an opening in it, but no bracket.
+        let first_bracket = |at: usize| text[at..].iter().find(|byte| b"[]()".contains(byte));
+        return openings.find(|&at| first_bracket(at + 1) == Some(&b'['));
+    }
+    let first = openings.next()?;
+    let mut brackets = memchr_iter(b'[', &text[first..]).map(|at| first + at);
+    let name = brackets.find(|&at| names_game(&text[..at], &text[at..]))?;
+    memrchr_iter(b'(', &text[..name]).find(is_opening)
 }
 
-/// The tokens of the game that a text begins with.
-pub struct Tokens<'a> {
-    rest: &'a str,
-    dialect: Dialect,
-    depth: usize,
-    previous: Option<Token<'a>>,
-    has_ended: bool,
+/// Whether the bracket that begins `rest` is that of SGF's number for the game or for the format.
+pub fn names_game(before: impl AsRef<[u8]>, rest: impl AsRef<[u8]>) -> bool {
+    let is_number = |value: &[u8]| {
+        let digits = value.iter().take_while(|c| c.is_ascii_digit()).count();
+        digits > 0 && value[digits..].trim_ascii_start().starts_with(b"]")
+    };
+    matches!(
+        before.as_ref().trim_ascii_end(),
+        [.., b'G', b'M'] | [.., b'F', b'F']
+    ) && matches!(rest.as_ref(), [b'[', value @ ..] if is_number(value.trim_ascii_start()))
 }
 
-impl<'a> Tokens<'a> {
-    /// Begins at the game's opening parenthesis.
-    pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        Self {
-            rest: text,
-            dialect,
-            depth: 0,
-            previous: None,
-            has_ended: false,
-        }
-    }
-
-    /// The text that has not been read yet.
-    pub fn rest(&self) -> &'a str {
-        self.rest
-    }
-
-    fn read(&mut self) -> Result<Token<'a>, SyntaxError> {
-        let text = self.rest.trim_start();
-        // In an archive of GGF, a number comes before the next game.
-        let error = || match text.trim_start_matches(|c: char| c.is_numeric() || c.is_whitespace())
-        {
-            "" => SyntaxError::CutShort,
-            _ => SyntaxError::Damaged(quote(text)),
+/// The tokens inside the parentheses that the text begins with, and the length of the game.
+pub fn tokens(text: &str, format: Format) -> Result<(Vec<Token<'_>>, usize), ReadError> {
+    let mut tokens = Vec::with_capacity(160);
+    let (mut rest, mut depth) = (&text[1..], 0);
+    loop {
+        rest = rest.trim_start();
+        let Some((token, after)) = split(rest, tokens.last(), format) else {
+            // In an archive of GGF, a number comes before the next game.
+            if rest.chars().all(|c| c.is_numeric() || c.is_whitespace()) {
+                malformed!("it is cut short: there is no closing \")\"");
+            }
+            malformed!("it is damaged or cut short at {}", quote(rest));
         };
-        let (token, rest) = self.split(text).ok_or_else(error)?;
+        rest = after;
         match token {
-            Token::Open if self.depth == MAX_NESTING => return Err(SyntaxError::TooDeep),
-            Token::Open => self.depth += 1,
-            Token::Close => self.depth -= 1,
+            Token::Close if depth == 0 => break,
+            Token::Close => depth -= 1,
+            Token::Open => depth += 1,
             _ => {}
         }
-        (self.rest, self.previous) = (rest, Some(token));
-        Ok(token)
+        tokens.push(token);
     }
+    // Properties that belong to no other game mean that a stray parenthesis has cut this one short.
+    let goes_on = rest.starts_with(|c: char| "[;)".contains(c) || c.is_ascii_uppercase());
+    if (goes_on || holds_record(&format!("]{rest}"))) && !rest.contains("GM[") {
+        malformed!("{} comes after its closing \")\"", quote(rest.trim()));
+    }
+    Ok((tokens, text.len() - rest.len()))
+}
 
-    fn split(&self, text: &'a str) -> Option<(Token<'a>, &'a str)> {
-        match (text.bytes().next()?, self.previous) {
-            (b'(', _) => Some((Token::Open, &text[1..])),
-            (_, None) => None,
-            (b')', _) => Some((Token::Close, &text[1..])),
-            (_, Some(Token::Close)) => None,
-            (b';', _) => Some((Token::Node, &text[1..])),
-            (b'[', Some(Token::Property(name, _))) => self.property(name, text),
-            (b'A'..=b'Z', _) => {
-                let is_in_name = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
-                let (name, rest) = text.split_at(text.bytes().position(|byte| !is_in_name(byte))?);
-                self.property(name, rest.trim_start())
-            }
-            _ => None,
+fn split<'a>(
+    text: &'a str,
+    previous: Option<&Token<'a>>,
+    format: Format,
+) -> Option<(Token<'a>, &'a str)> {
+    let (name, rest) = match (text.bytes().next()?, previous) {
+        (b'(', _) => return Some((Token::Open, &text[1..])),
+        (b')', _) => return Some((Token::Close, &text[1..])),
+        (_, Some(Token::Close)) => return None,
+        (b';', _) => return Some((Token::Node, &text[1..])),
+        (b'[', Some(&Token::Property(name, _))) => (name, text),
+        (b'A'..=b'Z', _) => {
+            let is_in_name = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+            text.split_at(text.bytes().position(|byte| !is_in_name(byte))?)
         }
-    }
-
-    fn property(&self, name: &'a str, text: &'a str) -> Option<(Token<'a>, &'a str)> {
-        let text = text.strip_prefix('[')?;
-        let mut at = 0;
-        loop {
-            match (text.as_bytes().get(at)?, self.dialect) {
-                (b']', _) => return Some((Token::Property(name, &text[..at]), &text[at + 1..])),
-                (b'[', Dialect::Ggf) => return None,
-                (b'\\', Dialect::Sgf) => at += 2,
-                _ => at += 1,
-            }
+        _ => return None,
+    };
+    let value = rest.trim_ascii_start().strip_prefix('[')?;
+    // SGF escapes the next character with a backslash. GGF has no escapes, and no inner brackets.
+    let special = if format == Format::Sgf { b'\\' } else { b'[' };
+    let mut at = 0;
+    loop {
+        at += memchr2(b']', special, value.as_bytes().get(at..)?)?;
+        match value.as_bytes()[at] {
+            b']' => return Some((Token::Property(name, &value[..at]), &value[at + 1..])),
+            b'\\' => at += 2,
+            _ => return None,
         }
     }
 }
 
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Result<Token<'a>, SyntaxError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.has_ended {
-            return None;
-        }
-        let token = self.read();
-        self.has_ended = token.is_err() || self.depth == 0;
-        Some(token)
+/// The side that the name of a move stands for.
+pub fn colour(name: &str) -> Option<Player> {
+    match name {
+        "B" => Some(Player::Black),
+        "W" => Some(Player::White),
+        _ => None,
     }
+}
+
+/// The error for a move whose colour is mistyped.
+pub fn colourless(number: usize, name: &str) -> ReadError {
+    let name = crate::text::shorten(name);
+    ReadError::Malformed(format!("move {number}: {name} is neither B nor W"))
 }

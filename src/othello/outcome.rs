@@ -7,7 +7,7 @@ use super::Player;
 /// ```
 /// use roundel::formats::transcript;
 ///
-/// let outcome = transcript::parse("e6f4e3f6g5d6e7f5c5")?.outcome().unwrap();
+/// let outcome = transcript::parse("e6f4e3f6g5d6e7f5c5", Default::default())?.outcome().unwrap();
 /// assert_eq!((outcome.black, outcome.white, outcome.margin), (13, 0, 64));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

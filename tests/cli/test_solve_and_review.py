@@ -146,7 +146,7 @@ def test_review_picks_a_game_from_a_file(roundel):
         (["solve", BLACK_MUST_PASS[1:]], 1, "64"),
         (["solve", ""], 1, "no position"),
         (["solve", "missing.obf"], 1, "missing.obf: No such file"),
-        (["solve", "damaged.txt"], 1, "damaged.txt, problem 2"),
+        (["solve", "damaged.txt"], 1, "damaged.txt, position 2"),
         (["solve", "illegal.txt"], 1, "d4 is taken"),
         (["solve", "empty"], 1, "no position"),
         (["solve"], 2, "required"),

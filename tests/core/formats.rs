@@ -2,10 +2,17 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use roundel::formats::main_line::MainLine;
-use roundel::formats::properties::Dialect;
-use roundel::formats::{obf, pgn, position, transcript, wthor};
-use roundel::othello::Board;
+use roundel::formats::{Entry, Format, Reader, obf, transcript, wthor};
+use roundel::othello::{AnyBoard, Board, Rules};
+
+fn parse(text: &str) -> Option<Board> {
+    let board = transcript::parse(text, Rules::STANDARD).ok()?;
+    board.standard().cloned()
+}
+
+fn write(board: &Board) -> String {
+    transcript::write(&board.clone().into())
+}
 
 /// The game in which each choice picks one of the possible moves.
 fn game(choices: &[usize]) -> Board {
@@ -41,7 +48,7 @@ proptest! {
 
     #[test]
     fn passes_are_put_back(board in whole_games()) {
-        let read = transcript::parse(&transcript::write(&board)).unwrap();
+        let read = parse(&write(&board)).unwrap();
         prop_assert_eq!(read.history(), board.history());
         let read = wthor::parse(&wthor_codes(&board)).unwrap().board;
         prop_assert_eq!(read.history(), board.history());
@@ -51,44 +58,39 @@ proptest! {
     fn the_main_line_is_the_same_with_variations(board in whole_games(), at in 0..9usize) {
         let squares = board.history().iter().filter(|ply| ply.mv.square().is_some());
         let moves: Vec<_> = squares.map(|ply| ply.mv.to_string()).collect();
-        let text = format!("{} (a1 {{é)}} (b2)) {}", moves[..at].join(" "), moves[at..].join(" "));
-        let line = pgn::MainLine::read(&text).unwrap();
-        let read = transcript::parse(&line.moves).unwrap();
+        let (early, late) = (moves[..at].join(" "), moves[at..].join(" "));
+        let read = parse(&format!("[Round \"1\"] {early} (a1 {{é)}} (b2)) {late}")).unwrap();
         prop_assert_eq!(read.history(), board.history());
-        prop_assert!(line.omitted.variations && line.omitted.comments);
     }
 
     #[test]
-    fn cutting_pgn_into_games_loses_no_text(text in r#"(\[Event "|"\]|f5|[\[\]{}();%$\\"é\n ]){0,30}"#) {
-        let (mut rest, mut joined) = (text.as_str(), String::new());
-        while !rest.is_empty() {
-            let (game, later) = rest.split_at(pgn::first_length(rest));
-            prop_assert!(!game.is_empty());
-            (rest, joined) = (later, joined + game);
-        }
-        prop_assert_eq!(joined, text);
-    }
-
-    #[test]
-    fn what_follows_a_game_is_left_as_it_is(text in r"\(;(B\[|C\[|f5|[\]\[();\\é ]){0,20}") {
-        for dialect in [Dialect::Sgf, Dialect::Ggf] {
-            if let Ok(line) = MainLine::read(&text, dialect) {
-                prop_assert!(text.strip_suffix(line.rest).unwrap().ends_with(')'));
-            }
+    fn a_record_and_a_tree_agree_on_any_text(
+        text in r#"(\[Event "|"\]|\(;GM\[2\]|;[BW]\[|f5|d6|[\[\]{}();%$\\"é\n ]){0,30}"#,
+    ) {
+        for format in [Format::Pgn, Format::Sgf, Format::Ggf, Format::Quest, Format::Loose] {
+            let [records, trees] = [false, true].map(|keeps_trees| {
+                let mut reader = Reader::new(format, keeps_trees);
+                let steps = std::iter::from_fn(|| reader.step(&text));
+                Vec::from_iter(steps.map(|(line, entry)| match entry {
+                    Entry::Game(Ok(game)) => (line, Some(transcript::write(&game.board))),
+                    _ => (line, None),
+                }))
+            });
+            prop_assert_eq!(records, trees);
         }
     }
 
     #[test]
     fn a_grid_of_junk_is_a_position_or_an_error(text in "(([1-8]?[ |]?[-XO●é1][ |]?){7,9}\n){7,9}X") {
-        if let Ok(board) = position::parse(&text) {
-            prop_assert_eq!(transcript::parse(&text).ok(), Some(board));
+        if let Ok(board) = transcript::parse_position(&text, Rules::STANDARD) {
+            prop_assert_eq!(parse(&text).map(|read| AnyBoard::from(read).root()), Some(board));
         }
     }
 
     #[test]
     fn positions_come_back(choices in prop::collection::vec(0..64usize, 0..70)) {
-        let board = game(&choices);
-        prop_assert_eq!(obf::parse(&obf::write(&board)), Ok(board));
+        let board = AnyBoard::from(game(&choices));
+        prop_assert_eq!(obf::parse(&obf::write(&board), Rules::STANDARD).ok(), Some(board));
     }
 
     #[test]
@@ -110,9 +112,9 @@ proptest! {
         at in any::<prop::sample::Index>(),
         junk in "[ -z\n\0é表ｘ]{1,4}",
     ) {
-        let mut text = transcript::write(&board);
+        let mut text = write(&board);
         text.insert_str(at.index(text.len()), &junk);
-        if let Ok(read) = transcript::parse(&text) {
+        if let Some(read) = parse(&text) {
             prop_assert_eq!(read.history(), board.history());
         }
     }

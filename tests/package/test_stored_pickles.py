@@ -111,8 +111,8 @@ def test_every_value_comes_back_from_a_spawned_process():
 )
 def test_a_state_from_a_later_release_says_so(name):
     value = EXAMPLES[name]()
-    with pytest.raises(ValueError, match="version 2: it is damaged, or needs a newer roundel"):
-        value.__setstate__((2, *value.__getstate__()[1:]))
+    with pytest.raises(ValueError, match="version 9: it is damaged, or needs a newer roundel"):
+        value.__setstate__((9, *value.__getstate__()[1:]))
 
 
 def test_samples_of_the_wrong_shape_are_refused():

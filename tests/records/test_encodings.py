@@ -2,7 +2,6 @@
 
 import pytest
 
-from roundel import OthelloBoard
 from roundel._support.encodings import decode_lines
 from roundel.records import RecordError, parse_games, read_games, read_problems
 from tests.support.helpers import BLACK_MUST_PASS, run_roundel
@@ -20,13 +19,23 @@ def table(black, white="bot-b"):
     [
         (table, "cp1251", ("Команда севера", "Команда юга")),
         (table, "cp1252", ("Équipe noire", "Weiße Bären")),
+        (table, "cp1250", ("Koło Łowieckie Żubr", "Drużyna Świętokrzyska")),
+        ("(;GM[Othello]PB[{}]PW[{}]B[d3]W[c3];)".format, "cp1252", ("Vénérables", "Mélèzes")),
         # The last byte of the second name is a backslash.
         ("(;GM[2]PB[{}]PW[{}];B[d3];W[c3])".format, "cp932", ("京都チーム", "北海道代表")),
     ],
 )
 def test_names_in_older_encodings(text, encoding, names):
-    [game] = parse_games(text(*names).encode(encoding))
+    [game], warning = read_with_warnings(text(*names).encode(encoding))
     assert (game.black, game.white, transcripts([game])[0][:4]) == (*names, "d3c3")
+    taken = encoding.replace("cp932", "Shift_JIS").replace("cp", "windows-")
+    assert (f"is read as {taken};" in warning, warning.count("\n")) == (True, 0)
+
+
+def test_each_game_in_sgf_has_its_own_character_set():
+    names = {"latin1": "Bär", "windows-1251": "Лось", "UTF-8": "鹿", "Shift_JIS": "表"}
+    data = b"".join(f"(;GM[2]CA[{ca}]PB[{name}];B[f5])".encode(ca) for ca, name in names.items())
+    assert [game.black for game in parse_games(data)] == list(names.values())
 
 
 def test_a_named_encoding_in_every_reader(tmp_path):
@@ -54,11 +63,11 @@ def test_an_unknown_encoding_fails_at_the_call(name):
         (table("Soirée").encode("cp1252"), "utf-8"),
         ((table("a") * 1000 + table("Команда")).encode("cp1251"), None),
     ],
-    ids=["mixed", "misnamed", "misjudged"],
+    ids=["mixed", "misnamed", "late"],
 )
-def test_garbled_names_get_a_warning(data, encoding):
+def test_names_that_may_be_garbled_get_a_warning(data, encoding):
     games, warning = read_with_warnings(data, encoding=encoding)
-    assert (set(transcripts(games)), "names may be garbled" in warning) == ({SHORT}, True)
+    assert (set(transcripts(games)), "if its names look wrong" in warning) == ({SHORT}, True)
 
 
 @pytest.mark.parametrize("wide", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -89,7 +98,7 @@ def test_each_line_comes_before_the_next_chunk_is_asked_for(encoding):
     assert list(lines) == ["b", "", "c"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_a_set_up_game_in_utf_16_without_a_mark(encoding):
-    text = f"{OthelloBoard().to_obf()};{SHORT}\n"
-    assert transcripts(parse_games(text.encode(encoding))) == [SHORT]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_later_line_is_not_bound_by_the_first(encoding):
+    chunks = [b"f5\n", "save Soirée.pgn\n".encode(encoding)]
+    assert list(decode_lines(chunks)) == ["f5", "save Soirée.pgn"]

@@ -18,7 +18,6 @@ from roundel.records import (
     RecordError,
     RecordWarning,
     _sources,
-    _text,
     parse_games,
     read_games,
     read_problems,
@@ -26,11 +25,13 @@ from roundel.records import (
 )
 from tests.support.helpers import random_board
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:.* are not kept")
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:.* are not kept", "ignore:.*is read as windows-1252"
+)
 
 GAMES = Path(__file__).parent / "games"
 SAMPLES = [f"club.{suffix}" for suffix in ("ggf", "sgf", "pgn", "csv", "txt")]
-ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
+ENCODINGS = ["utf-8-sig", "utf-16", "latin-1"]
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -64,6 +65,16 @@ def test_saved_again(tmp_path, name, form):
     path = tmp_path / "download"
     path.write_bytes(FORMS[form]((GAMES / name).read_text(encoding="utf-8")))
     assert list(read(path)) == list(read(GAMES / name)) != []
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", [*SAMPLES, "club.obf"])
+def test_an_encoding_that_must_be_named(tmp_path, name, encoding):
+    read = read_problems if name.endswith("obf") else read_games
+    (tmp_path / name).write_bytes((GAMES / name).read_text(encoding="utf-8").encode(encoding))
+    assert list(read(tmp_path / name, encoding=encoding)) == list(read(GAMES / name))
+    with pytest.raises(RecordError, match="need encoding= or --encoding"):
+        list(read(tmp_path))
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -141,7 +152,7 @@ def test_the_limit_on_unpacking(monkeypatch, pack):
 
 
 def test_the_limit_on_text(monkeypatch):
-    monkeypatch.setattr(_text, "MAX_BYTES", 1 << 20)
+    monkeypatch.setattr(_sources, "_MAX_TEXT", 1 << 20)
     with pytest.raises(RecordError, match="larger than the limit of 1 MiB"):
         list(parse_games(b"f5d6\n" * 300_000))
 

@@ -57,6 +57,7 @@ POSITIONS = {
     "spaced": lambda board: "\n".join([*rows(board, gap=" "), side(board)]),
     "tabs": lambda board: "\n".join([*rows(board, "xo.", "\t"), "", str(board.current_player)]),
     "phrase": lambda board: f"{board.to_obf()[:64]}\n{board.current_player} to move",
+    "japanese": lambda board: "\n".join([*rows(board, "●○・"), side(board, "黒白") + "番"]),
     "blank lines": lambda board: str(board).replace("\n", "\r\n\r\n"),
 }
 
@@ -202,10 +203,10 @@ def test_quest_gives_the_players_the_opening_and_the_ending():
         (score_sheet(SHORT).replace(" 5", "  "), "lacks the number 5"),
         (score_sheet(LONG).replace("17", "??"), r'has "\?\?" on h3'),
         (score_sheet(LONG).rpartition("\n")[0], "8 clear rows"),
-        ("Black f5\nWhite d6\nWhite c3", "given to White, but Black is to move"),
+        ("Black f5\nWhite d6\nWhite c3", "White plays c3, but Black is to move"),
         ("Black f5\nWhite d6\nBlack c", 'move 3: "c"'),
         ("Black, f5\nWhite, d9\nBlack, c4", "move"),
-        (json.dumps(quest(SHORT, size=6)), "size 6"),
+        (json.dumps(quest(SHORT, size=7)), "size 7"),
         (json.dumps(quest(SHORT)).replace("c3", "c9"), "move 2"),
         (json.dumps(quest(SHORT))[:-20], "damaged or cut short"),
     ],

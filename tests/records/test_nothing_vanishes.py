@@ -47,12 +47,9 @@ FORMS = {
 }
 
 
-def assert_read_or_reported(data, games):
-    found, warnings = read_with_warnings(data, on_error="skip")
-    # A warning about the notes of some game says nothing of a missing one.
-    reports = [line for line in re.split("\n|; ", warnings) if line and "not kept" not in line]
-    reports = [line for line in reports if not re.search("only the moves|add a row", line)]
-    assert reports or Counter(transcripts(found)) >= Counter(games), data
+def reported(warnings):
+    """Count the warnings about text that is not read. One about a game's notes is none of them."""
+    return len(re.findall("^skipped |passed over|could be a game", warnings, re.M))
 
 
 @pytest.mark.parametrize("first", FORMS)
@@ -60,7 +57,35 @@ def assert_read_or_reported(data, games):
 def test_no_game_vanishes_from_two_formats(first, second):
     for games in ([LONG, SHORT], [SHORT[:8], LONG], [SHORT, SHORT[:8]]):
         for gap in ("\n", "\n\n"):
-            assert_read_or_reported(FORMS[first](games[0]) + gap + FORMS[second](games[1]), games)
+            text = FORMS[first](games[0]) + gap + FORMS[second](games[1])
+            found, warnings = read_with_warnings(text, on_error="skip")
+            assert Counter(transcripts(found)) <= Counter(games), text
+            assert (len(found) < len(games)) == bool(reported(warnings)), text
+            if first == second != "commented":
+                assert transcripts(found) == games, text
+
+
+def corruptions(text, rng):
+    """A text with one character lost, changed or added, anywhere."""
+    for _ in range(20):
+        at = rng.randrange(len(text))
+        yield (
+            text[:at] + rng.choice(["", *'a19x .,\n{}()[]";#%\\']) + text[at + rng.choice([0, 1]) :]
+        )
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if form not in ("commented", "link")])
+@given(seed=st.integers(0, 10**9), plies=st.sampled_from([12, 31, 200]))
+def test_a_corrupted_game_is_read_right_or_reported_and_never_shortened(form, seed, plies):
+    game = random_board(seed, plies).to_transcript()
+    for text in corruptions(FORMS[form](game), random.Random(seed)):
+        found, warnings = read_with_warnings(text, on_error="skip")
+        lengths = [len(transcript.rpartition(";")[2]) for transcript in transcripts(found)]
+        # A wrong key can name another legal square, which no reader can know. It can also put the
+        # last moves into a comment, or into a row of their own, and then a warning says so.
+        is_moved = re.search("comments on single moves|the row|has no moves", warnings)
+        assert set(lengths) <= {len(game)} or is_moved, text
+        assert lengths or warnings, text
 
 
 @settings(max_examples=600)
@@ -83,7 +108,8 @@ def test_no_game_vanishes_from_mixed_and_damaged_text(forms, encodings, seed, ju
     found, warnings = read_with_warnings(data, on_error="skip")
     # The damaged game may have become another legal one, but it is still counted.
     assert warnings or len(found) >= len(games), data
-    assert_read_or_reported(data, games[:hit] + games[hit + 1 :])
+    whole = games[:hit] + games[hit + 1 :]
+    assert reported(warnings) or Counter(transcripts(found)) >= Counter(whole), data
 
 
 def test_a_game_in_another_format_is_an_error_and_can_be_skipped():

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from roundel import OthelloBoard
-from roundel.records import GameRecord, RecordError, read_games, write_games
+from roundel.records import GameRecord, RecordError, RecordWarning, read_games, write_games
 from tests.support.helpers import run_roundel
 from tests.support.reading import transcripts
 
@@ -37,6 +37,40 @@ def test_a_folder_a_pattern_and_a_list(folder):
     assert transcripts(read_games(folder / "old" / "[c].txt")) == ["f5f6"]
     as_a_shell_expands = [folder / f"a.{suffix}" for suffix in ("jou", "trn", "wtb")]
     assert list(read_games(iter(as_a_shell_expands))) == [game("bot-a")]
+
+
+def test_names_that_only_begin_as_a_licence_does(tmp_path):
+    (tmp_path / "Licence Cup").mkdir()
+    for name in ("Licence Cup/a.txt", "licensed.txt", "readme first.txt", "LICENSE.txt"):
+        (tmp_path / name).write_text("f5")
+    assert len(list(read_games(tmp_path))) == 3
+
+
+def test_a_gradebook_and_a_picture_in_a_folder_are_passed_over(folder):
+    (folder / "grades.csv").write_text("name,points,games\nbot-a,6,8\n")
+    (folder / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    assert transcripts(read_games(folder)) == ["f5", "f5d6", "f5f6"]
+    (folder / "marks.csv").write_text("a1,6,8\n")
+    with pytest.warns(RecordWarning, match=r"marks\.csv is passed over"):
+        assert len(list(read_games(folder))) == 3
+
+
+def test_a_folder_with_brackets_in_a_pattern(tmp_path):
+    (tmp_path / "Club [2024]").mkdir()
+    write_games(tmp_path / "Club [2024]" / "a.pgn", "f5")
+    for pattern in ("Club [2024]/*.pgn", "**/Club [2024]/*.pgn"):
+        assert transcripts(read_games(tmp_path / pattern)) == ["f5"]
+
+
+@needs_links
+def test_links_in_a_folder_are_followed_once(tmp_path, folder):
+    (links := tmp_path / "links").mkdir()
+    for name, target in {"a": folder / "old", "b": folder / "old", "circle": links}.items():
+        (links / name).symlink_to(target)
+    assert transcripts(read_games(links)) == ["f5f6"]
+    (links / "gone.pgn").symlink_to(tmp_path / "gone.pgn")
+    with pytest.raises(FileNotFoundError, match="gone"):
+        read_games(links)
 
 
 def test_nothing_to_read_is_an_error_at_the_call(tmp_path):

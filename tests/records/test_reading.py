@@ -84,6 +84,29 @@ def test_pgn_files_joined_without_a_line_end():
     assert list(parse_games(2 * text)) == 2 * list(parse_games(text))
 
 
+def test_a_line_of_a_comment_may_look_like_a_tag():
+    text = '[Event "a"]\n1. f5 {As in\n[Event "b"]\nlast year} d6\n[Event "c"]\n1. c4 {Turned}'
+    assert [(game.event, *moves([game])) for game in parse_games(text)] == [
+        ("a", "f5d6"),
+        ("c", "c4"),
+    ]
+
+
+def test_sgf_with_white_space_wherever_it_may_be():
+    [record] = parse_games("(\n; FF [ 4 ]\tGM\n[2] PB [bot-a] ( ; B [ f5 ] ;\nW [d6] ) )")
+    assert (record.black, moves([record])) == ("bot-a", ["f5d6"])
+
+
+@pytest.mark.parametrize("spelling", ["", "tt", "PA", "pass", "@@@@"])
+def test_a_pass_in_sgf(spelling):
+    board = OthelloBoard.from_obf(BLACK_MUST_PASS)
+    discs = [
+        "".join(f"[{OthelloMove(at).notation}]" for at in board.discs(side)) for side in Player
+    ]
+    [record] = parse_games(f"(;GM[2]AB{discs[0]}AW{discs[1]};B[{spelling}];W[h2])")
+    assert record.board().get_move_history() == [OthelloMove.PASS, OthelloMove("h2")]
+
+
 def test_csv():
     first, second = records = list(read_games(GAMES / "club.csv"))
     assert moves(records) == [WIPEOUT, "f5d6"]
@@ -113,11 +136,6 @@ def test_spaces_around_cells_are_dropped():
     assert record.black == "bot-a"
 
 
-def test_a_winner_is_not_taken_for_a_margin():
-    [record] = parse_games("result,moves\n-1,f5d6")
-    assert (record.result, record.headers) == (None, {"result": "-1"})
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -128,6 +146,11 @@ def test_a_winner_is_not_taken_for_a_margin():
         ("Round A1\nf5d6\nRound B2\nf5f6", ["f5d6", "f5f6"]),
         ("1. f5 d6\n2. c4 d3\n3. c3", ["f5d6c4d3c3"]),
         ("f5\n\nd6\n\nc3\n", ["f5d6c3"]),
+        ("f5\nd6\nc3\nd3\nc4", ["f5d6c3d3c4"]),
+        ("f5\nd6\n\nc4\ne3", ["f5d6", "c4e3"]),
+        ("f5d6\nc4\nd3", ["f5d6", "c4", "d3"]),
+        ("F5f6\tDiagonal\nF5f6E6\tA, B\nF5f4\tParallel line", ["f5f6", "f5f6e6", "f5f4"]),
+        ("[37, 43]\n[26, 20]", ["f5d6", "c4e3"]),
         ("Black,White\nf5,d6\nc3,d3", ["f5d6c3d3"]),
         ("Game 1\n1. f5 d6\n2. c3\n\nGame 2\n1. f5 f6\n2. e6", ["f5d6c3", "f5f6e6"]),
         ("\n".join(re.findall(".{1,40}", DRAW_WITH_EMPTY_SQUARES)), [DRAW_WITH_EMPTY_SQUARES]),
@@ -137,7 +160,9 @@ def test_lists_and_games_over_several_lines(text, expected):
     assert moves(parse_games(text)) == expected
 
 
-@pytest.mark.parametrize("text", ["f5d6\nc3d9", "f5 d6\nc", "1. f5 d6\n2. c3 d3\n3. i4 f4\n"])
+@pytest.mark.parametrize(
+    "text", ["f5d6\nc3d9", "f5d6\ni5j6", "f5 d6\nc", "1. f5 d6\n2. c3 d3\n3. i4 f4\n"]
+)
 def test_a_slip_on_a_later_line_gives_no_shorter_game(text):
     with pytest.raises(RecordError, match=r"game 1 \(line 1\): move"):
         next(parse_games(text))
@@ -188,12 +213,11 @@ REFUSED = [
     (wthor([[56]])[:-1], "cut short in game 1"),
     (wthor([])[:9], "cut short in its header"),
     (table([b"???"], 20), "table of names"),
-    ("(;GM[Othello]TY[4]BO[4 ---- -O*- -*O- ---- *];)", "size 4"),
+    ("(;GM[Othello]TY[5]B[f5];)", "no board of size 5"),
     (f"(;GM[Othello]TY[88]{USUAL};)", "size 88"),
-    ("(;GM[Othello]BO[10 -- *];)", "size '10'"),
-    (f"(;GM[Othello]TY[s8a]{USUAL}B[f5];)", "anti-Othello"),
+    ("(;GM[Othello]BO[10 -- *];)", "it ends after 3 signs; give 100"),
     ("(;GM[Othello]TY[8r18]B[f5];)", "random start"),
-    ("(;GM[Amazons]B[f5];)", "'Amazons', not Othello"),
+    ("(;GM[Amazons]B[f5];)", '"Amazons", not Othello'),
     ("(;GM[Othello]B[f5]B[d6];)", "move 2: Black plays d6, but White is to move"),
     ("(;GM[Othello]B[f5]W[PA];)", "move 2: White cannot pass"),
     ("(;GM[Othello]B[f5]W[d9];)", 'move 2: "d9" is not a square'),
@@ -203,13 +227,13 @@ REFUSED = [
     (f"(;GM[Othello]PB[a{USUAL};)", "damaged"),
     ("(;GM[1]SZ[19];B[pd])", "Othello is 2"),
     ("(;FF[4];B[cd])", "Othello is 2"),
-    ("(;GM[2]SZ[6];B[cb])", "size '6'"),
+    ("(;GM[2]SZ[18];B[cb])", "no board of size 18"),
     ("(;GM[2];B[f5];AB[a1];W[d6])", "changes the board"),
     ("(;GM[2];B[f5];X[d6])", "neither B nor W"),
     ("(;GM[2]AB[z9])", "in its set-up"),
-    ("(;GM[2]" + "(;" * 1000 + ")" * 1001, "limit of 1000"),
-    ('[Variant "anti"]\n1. f5', "its Variant is 'anti'"),
-    ('[BoardSize "10"]\n1. f5', "its BoardSize"),
+    ("(;GM[2]" + "(;" * 1001 + ")" * 1002, "limit of 1000"),
+    ('[Variant "hexagonal"]\n1. f5', 'its Variant is "hexagonal"'),
+    ('[BoardSize "9"]\n1. f5', "no board of size 9"),
     ('[Event "Chess"]\n1. e4 e5', "move 1: e4 is taken"),
     ('[FEN "4k3/8/8/8/8/8/8/4K3 w - - 0 1"]\n*', "not an 8x8 Othello position"),
     ('[Event "a"]\n[Black "b]\n1. f5', "is not a tag"),
@@ -221,7 +245,7 @@ REFUSED = [
     ('id,moves\n1,"f5d6', "row cannot be read"),
     ("Dear club,\nno games this week.", "holds no games"),
     (f"{BLACK_MUST_PASS}; H2:+4;", "holds problems"),
-    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither text nor"),
+    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither WTHOR nor text"),
 ]
 
 
@@ -251,7 +275,7 @@ def test_an_error_names_file_game_line_and_move(tmp_path):
         ("(;GM[2];B[f5];W[d6])", "(;GM[2]C[" + "x" * 1_000_000 + "])"),
         ('[Event "a"]\nf5 d6', '[Event "b"]\nf5 {d6'),
         ("f5d6", "f5d9"),
-        ("f5d6", "i5j6"),
+        ("f5d6", "f5j6"),
         ("id,moves\n1,f5d6", '2,"f5"d6'),
     ],
     ids=lambda text: text[:24],

@@ -98,8 +98,8 @@ def test_errors_survive_pickle(kind):
 
 def test_old_pickles_open_and_newer_ones_say_so():
     assert pickle.loads(PICKLE) == RECORD
-    with pytest.raises(ValueError, match="version 2"):
-        pickle.loads(PICKLE.replace(b"K\x01(", b"K\x02("))
+    with pytest.raises(ValueError, match="version 3"):
+        pickle.loads(PICKLE.replace(b"K\x01(", b"K\x03("))
 
 
 def test_a_record_shows_its_replay_in_a_notebook():

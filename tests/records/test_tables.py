@@ -4,6 +4,7 @@ import pytest
 
 from roundel import OthelloBoard, Player
 from roundel.records import GameRecord, RecordError, parse_games, read_games, write_games
+from tests.support.helpers import DRAW_WITH_EMPTY_SQUARES as DRAW
 from tests.support.reading import LONG, LONG_END, SHORT, read_with_warnings, transcripts
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -52,7 +53,8 @@ def test_numbers_are_not_names_where_there_are_names(names, numbers):
 
 def test_disc_counts_are_never_names_but_other_numbers_are():
     assert next(parse_games(f"black,white,moves\n13,0,{SHORT}")).black is None
-    assert next(parse_games(f"black,white,moves\n13,7,{SHORT}")).white == "7"
+    assert next(parse_games(f"black,white,moves\n1013,1007,{SHORT}")).white == "1007"
+    assert next(parse_games(f"black_name,white_name,moves\n13,7,{SHORT}")).white == "7"
 
 
 @pytest.mark.parametrize("codes", [("-1", "1"), ("-1.0", "1.0"), ("0.0", "+1"), ("2", "1")])
@@ -62,13 +64,30 @@ def test_winners_are_not_margins(codes):
 
 
 def test_blacks_discs_are_not_margins():
-    games = parse_games(f"result,moves\n{LONG_END.black},{LONG}\n64,{SHORT}")
-    assert [game.result for game in games] == [None, None]
+    [game] = parse_games(f"result,moves\n{LONG_END.black + 5},{LONG}")
+    assert (game.result, game.headers) == (None, {"result": str(LONG_END.black + 5)})
 
 
 def test_plain_margins():
-    games = parse_games(f"result,moves\n1,f5\n0,f5\n{MARGIN},{LONG}\n64.0,{SHORT}")
-    assert [game.result for game in games] == [1, 0, MARGIN, 64]
+    games = parse_games(f"result,moves\n12,f5\n{MARGIN},{LONG}\n64.0,{SHORT}\n0,{DRAW}")
+    assert [game.result for game in games] == [12, MARGIN, 64, 0]
+    assert [game.result for game in parse_games("margin,moves\n1,f5\n0,f5")] == [1, 0]
+
+
+@pytest.mark.parametrize("other", ["", "12,c4", "1,c4", f"{MARGIN},{LONG}"])
+@pytest.mark.parametrize("at", [0, 2])
+def test_a_row_means_the_same_whatever_the_others_hold(other, at):
+    rows = ["2,f5d6", "-1,f5f6"]
+    rows.insert(at, other)
+    games, warning = read_with_warnings("\n".join(["result,moves", *rows]))
+    own = [game for game in games if transcripts([game])[0] in ("f5d6", "f5f6")]
+    assert [(game.result, game.headers["result"]) for game in own] == [(None, "2"), (None, "-1")]
+    assert warning.count('call the column "margin" or "winner"') == 1
+
+
+def test_two_columns_that_could_be_the_game():
+    with pytest.raises(RecordError, match="unclear which of its columns 'a' and 'b' has the game"):
+        list(parse_games("a,b\nf5d6c3d3,f5f6e6f4"))
 
 
 @pytest.mark.parametrize(

@@ -63,20 +63,32 @@ def full_width(text):
         "R2D2 vs C3PO\n2020-01-02 14:33\nf5d6c3d3",
         "Shared (https://example.org/c4e3/a1b2)\nMoves: f5d6c3d3\n\nbot1 (B) 5:3 (W) d7urb",
         f"{START};f5d6c3d3",
+        "黒 f5 ⇒ 白 d6 ⇒ 黒 c3 ⇒ 白 d3",
+        "B f5, W d6, B c3, W d3",
+        "See https://example.org/replay?lang=de&moves=F5D6C3D3#end",
+        "[37, 43, 18, 19]",
+        "[37 43\n 18 19]",
+        "37,43,18,19",
     ],
 )
 def test_pasted_forms(text):
     assert notations(read(text)) == ["f5", "d6", "c3", "d3"]
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
 def test_bytes_in_any_encoding(encoding):
     assert read("Tournoi d'été\r\nf5 d6\r\n".encode(encoding)).to_transcript() == "f5d6"
 
 
-@pytest.mark.parametrize("spelling", ["", "pass", "PA", "pp", "ps", "--", " (pass) ", " パス "])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_bytes_that_do_not_show_their_encoding(encoding):
+    with pytest.raises(ValueError, match="UTF-32: decode them first"):
+        read("f5 d6".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "spelling", ["", "pass", "PA", "pp", "ps", "--", " (pass) ", " パス ", " @@@@ "]
+)
 @pytest.mark.parametrize("separator", ["", " "])
 def test_passes_written_or_not(spelling, separator):
     expected = notations(read(THIRTEEN_PASSES))
@@ -135,6 +147,8 @@ def test_illegal_moves(text, message):
         ("f5d9", 'move 2: "d9"'),
         ("f5d6c", 'move 3: "c"'),
         ("f5 d6 c", 'move 3: "c"'),
+        ("f5 d6 b", 'move 3: "b"'),
+        ("f5 d6 a10", 'move 3: "a10" is not a square from a1 to h8'),
         ("f5 d6\nc", 'move 3: "c"'),
         ("f5 d6 c Tiger", 'move 3: "c"'),
         ("f5 d6 3", 'move 3: "3"'),
@@ -158,7 +172,7 @@ def test_illegal_moves(text, message):
         ("C4 is an explosive", "is not a square"),
         ("???", "found no moves"),
         ("https://example.org/f5d6", "found no moves"),
-        (f"{START}; F5:+0; D3:+0;", 'move 1: "F5:"'),
+        (f"{START}; F5:+0; D3:+0;", 'move 1: "F5:+0; D3:+0;"'),
         (f"{DRAW_WITH_EMPTY_SQUARES}\nNext game: f5d6", "one game alone"),
     ],
 )
@@ -242,7 +256,7 @@ def test_forms_of_a_position(text):
         ("-" + START, "no side to move"),
         ("?" + START[1:], "it has '\\?' on a1"),
         (START + ";f5d6", "comes after the side to move"),
-        (f"{START}; F5:+0;\n{START}; F5:+0;", "comes after the side to move"),
+        (f"{START}; F5:+0;\n{START}; F5:+0;", "give one game or position alone"),
     ],
 )
 def test_wrong_positions(text, cause):

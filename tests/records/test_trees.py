@@ -49,12 +49,15 @@ def trees(draw):
         node.comment = draw(comments)
         if node.move:
             node.score, node.seconds = draw(scores), draw(seconds)
+        if node.move and node is not node.parent.children[0]:
+            node.starting_comment = draw(comments)
     return tree
 
 
 def plain(node):
     """All of a tree, by way of its public attributes."""
-    return node.move, node.comment, node.score, node.seconds, list(map(plain, node.children))
+    notes = node.starting_comment, node.comment, node.score, node.seconds
+    return node.move, *notes, list(map(plain, node.children))
 
 
 def names(nodes):
@@ -148,6 +151,15 @@ def test_what_other_programs_write(text, tmp_path):
     assert (tree.root.comment, f5.score, d6.score, d6.comment) == ("Game", 1.5, -2, "Usual")
     [e6] = f5.children[1].children
     assert (e6.board().to_transcript(), e6.comment) == ("f5f6e6", "Next")
+
+
+def test_a_comment_that_opens_a_variation_stays_before_its_move(tmp_path):
+    moves = "1. f5 d6 ({Or else:} 1... f4 {Rare} 2. e3) 2. c3"
+    (path := tmp_path / "a.pgn").write_text(f'[Event "?"]\n\n{moves} *')
+    [tree] = read_trees(path)
+    f4 = tree.mainline()[0].children[1]
+    assert (f4.starting_comment, f4.comment, str(tree)) == ("Or else:", "Rare", moves)
+    assert reread(tree, tmp_path / "a.sgf") == tree
 
 
 def test_a_variation_that_cannot_be_played_is_named(tmp_path):

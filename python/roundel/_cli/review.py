@@ -22,7 +22,8 @@ from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._othello.names import no_such_player, sides_of
 from roundel.records import GameTree
-from roundel.records._reading import Reader, sources_in_text
+from roundel.records._reading import Reader
+from roundel.records._sources import sources_in_standard_input
 from roundel.records._writing import files_written, save_games
 
 _Game = GameRecord | GameTree
@@ -124,7 +125,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
     name, encoding = " ".join(arguments.source), arguments.encoding
     if name == "-":
         name = "standard input"
-        sources, encoding = sources_in_text(sys.stdin.buffer.read(), encoding)
+        sources = sources_in_standard_input()
     elif files := files_named(arguments.source):
         sources = sources_apart_from(files, [arguments.save] if arguments.save else [])
     else:

@@ -45,6 +45,11 @@ def is_standard(board: OthelloBoard) -> bool:
     return board.rows == board.cols == 8 and not board.fewest_wins
 
 
+def is_set_up(board: OthelloBoard) -> bool:
+    """Return whether a game starts from another position than the four discs in the middle."""
+    return board.root() != OthelloBoard((board.rows, board.cols), fewest_wins=board.fewest_wins)
+
+
 def count_empty_squares(board: OthelloBoard) -> int:
     """Return how many squares have no disc."""
     return len(board.empty_squares())
@@ -80,6 +85,12 @@ def played_moves(board: OthelloBoard) -> list[OthelloMove]:
     while history and history[-1].is_pass and board.outcome():
         history.pop()
     return history
+
+
+def coloured_moves(board: OthelloBoard) -> list[tuple[str, OthelloMove]]:
+    """Return "B" or "W" with each move, without the passes that close a game."""
+    colours = "BW" if board.root().current_player == Player.BLACK else "WB"
+    return [(colours[ply % 2], move) for ply, move in enumerate(played_moves(board))]
 
 
 def placed_moves(board: OthelloBoard) -> list[OthelloMove]:

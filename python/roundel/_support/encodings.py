@@ -5,13 +5,9 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator
 
-# With every encoding that it knows, chardet gets more small files wrong.
-_CANDIDATES = (
-    *("utf-8", "utf-8-sig"),
-    *("utf-16", "utf-16-le", "utf-16-be"),
-    *("utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "cp932"),
-)
+from roundel._native import Text
+from roundel._support.streams import peek
+
 _MAX_LINE = 1 << 20
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
@@ -35,34 +31,44 @@ def check_encoding(name: object) -> str | None:
     return name
 
 
-def encoding_of(data: bytes) -> str:
-    """Return the likeliest encoding. Whether the bytes are text at all is for their reader."""
-    import chardet
+def text_of(data: bytes, encoding: str | None = None) -> Text:
+    """Return the text of a whole file, in the encoding that is named or else the likeliest."""
+    if encoding:
+        data = data.decode(encoding, "replace").encode(errors="replace")
+    return Text(data)
 
-    found = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=_CANDIDATES, compat_names=False
-    )
-    return found["encoding"] or "utf-8"
+
+def fits(data: bytes, encoding: str) -> bool:
+    """Return whether every byte means something in an encoding."""
+    try:
+        data.decode(encoding)
+    except UnicodeError:
+        return False
+    return True
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Return the text of a whole file, with every kind of line end as a line feed."""
-    text = data.decode(encoding or encoding_of(data), "replace").removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return str(text_of(data, encoding))
 
 
 def decode_lines(chunks: Iterable[bytes], encoding: str | None = None) -> Iterator[str]:
-    """Yield each line of a conversation as soon as it ends. The first chunk tells the encoding.
+    """Yield each line of a conversation as soon as it ends, each decoded by itself."""
+    head, chunks = peek(iter(chunks), 1, len)
+    if not encoding and b"".join(head).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    # Latin-1 has a character for each byte, so its lines can be turned back into bytes.
+    for line in _lines(codecs.iterdecode(chunks, encoding or "latin-1", "replace")):
+        yield line if encoding else decode(line.encode("latin-1"))
 
-    A text stream would wait to see what follows a carriage return. An endless line is cut short.
-    """
-    decoder, unfinished, after_return = None, "", False
-    for chunk in chunks:
-        decoder = decoder or codecs.getincrementaldecoder(encoding or encoding_of(chunk))("replace")
-        if decoded := decoder.decode(chunk):
-            text = decoded.removeprefix("\n") if after_return else decoded
-            after_return = decoded.endswith("\r")
-            *lines, unfinished = re.split("\r\n?|\n", unfinished[:_MAX_LINE] + text)
-            yield from lines
-    if last := unfinished + (decoder.decode(b"", final=True) if decoder else ""):
-        yield last
+
+def _lines(texts: Iterable[str]) -> Iterator[str]:
+    """A text stream would wait to see what follows a carriage return. An endless line is cut."""
+    unfinished, after_return = "", False
+    for text in texts:
+        rest = text.removeprefix("\n") if after_return else text
+        after_return = text.endswith("\r")
+        *lines, unfinished = re.split("\r\n?|\n", unfinished[:_MAX_LINE] + rest)
+        yield from lines
+    if unfinished:
+        yield unfinished

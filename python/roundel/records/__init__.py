@@ -9,8 +9,9 @@ from roundel._native import GameRecord
 from roundel.records._entries import RecordError, RecordWarning
 from roundel.records._formats import FORMATS
 from roundel.records._formats.obf import Problem
+from roundel.records._node import GameNode
 from roundel.records._reading import parse_games, read_games, read_problems, read_trees
-from roundel.records._tree import GameNode, GameTree
+from roundel.records._tree import GameTree
 from roundel.records._writing import write_games, write_problems
 
 __all__ = [

@@ -4,18 +4,20 @@ import errno
 import glob
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from roundel._native import holds_position
-from roundel.records._formats.leftovers import SQUARE
+from roundel._native import holds_game
+from roundel.records._formats import SUFFIXES
 from roundel.records._sources import is_name_table, is_not_games
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 BACKUP_SUFFIX = ".bak"
+_SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 
 
@@ -42,10 +44,10 @@ def _files_at(given: PathLike) -> Iterator[File]:
     if not is_pattern and not path.is_dir():
         path.stat()
         return iter([File(path, is_member=False)])
-    matches = map(Path, sorted(glob.glob(str(path), recursive=True))) if is_pattern else [path]
-    # With "**", a file is matched both by itself and through its folder.
-    files = dict.fromkeys(file for match in matches for file in _files_under(match))
-    # The copies that `roundel convert` keeps would give the same games again.
+    # A file can be reached twice: through a link, or with "**" by itself and through its folder.
+    seen: set[str] = set()
+    files = [file for match in _matches(path) for file in _files_under(match, seen)]
+    # The old files that commands keep would give the same games again.
     found = [file for file in files if file.suffix != BACKUP_SUFFIX or path.suffix == BACKUP_SUFFIX]
     if not found:
         cause = "No file matches the pattern" if is_pattern else "No files of games in the folder"
@@ -53,15 +55,33 @@ def _files_at(given: PathLike) -> Iterator[File]:
     return (File(file, is_member=True) for file in found)
 
 
-def _files_under(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        if path.is_file() and not is_not_games(path.name):
-            yield path
+def _matches(pattern: Path) -> list[Path]:
+    """Return what a pattern matches. A part that is the name of something stands for itself."""
+    found = [Path(pattern.anchor)]
+    for part in pattern.parts[bool(pattern.anchor) :]:
+        found = [match for folder in found for match in _matches_in(folder, part)]
+    return found
+
+
+def _matches_in(folder: Path, part: str) -> list[Path]:
+    if os.path.lexists(folder / part):
+        return [folder / part]
+    names = sorted(glob.glob(part, root_dir=folder, recursive=True))
+    return [folder] * (part == "**") + [folder / name for name in names]
+
+
+def _files_under(path: Path, seen: set[str]) -> Iterator[Path]:
+    if (real := os.path.realpath(path)) in seen:
         return
-    for entry in sorted(path.iterdir()):
-        # A link to a folder can lead round in a circle.
-        if not (entry.is_dir() and (entry.is_symlink() or is_not_games(f"{entry.name}/-"))):
-            yield from _files_under(entry)
+    if path.is_dir():
+        seen.add(real)
+        for entry in sorted(path.iterdir()):
+            if not is_not_games(f"{entry.name}/-"):
+                yield from _files_under(entry, seen)
+    # A link that leads nowhere may have been games, so it is an error. Pipes are passed over.
+    elif not is_not_games(path.name) and stat.S_ISREG(path.stat().st_mode):
+        seen.add(real)
+        yield path
 
 
 def names_a_file(text: str) -> bool:
@@ -72,15 +92,11 @@ def names_a_file(text: str) -> bool:
 def exists(name: str) -> bool:
     """Return whether a file or a folder has this name, or matches it as a pattern."""
     # A lone star is more likely the side to move, or the result of a game, than every file.
-    is_pattern = bool(re.search(r"[./\\]", name)) and not holds_position(name)
-    return os.path.exists(name) or (
-        is_pattern and any(glob.iglob(os.path.expanduser(name), recursive=True))
-    )
+    is_pattern = looks_like_file_name(name) and bool(re.search(r"[./\\]", name))
+    return os.path.exists(name) or (is_pattern and bool(_matches(Path(os.path.expanduser(name)))))
 
 
 def looks_like_file_name(text: str) -> bool:
-    """Return whether a text is more likely the name of a missing file than a game."""
-    # Transcripts may have words around them, so "game-f5.txt" would otherwise be read as a move.
-    # A pasted game may end in a web address, but its many squares tell it from a file name.
-    is_game = len(SQUARE.findall(text)) >= 10 or holds_position(text)
-    return bool(_FILE_NAME.fullmatch(text)) and not is_game
+    """Return whether a text ends as a file of games does, or is like a path and holds no game."""
+    is_like_path = bool(_FILE_NAME.fullmatch(text))
+    return is_like_path and (text.lower().endswith(_SUFFIXES) or not holds_game(text))

@@ -4,33 +4,26 @@ import reprlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
-from roundel._native import GameRecord, has_other_result
+from roundel._native import GameRecord, Text
 from roundel._support.encodings import check_encoding
 from roundel._support.streams import peek
+from roundel.records import _parsing
 from roundel.records._entries import (
-    MOVE_FIGURES,
-    OMISSIONS,
     Failure,
-    GameWithWarnings,
     NoGamesError,
     Notice,
+    NotTextError,
     RecordError,
     RecordWarning,
-    TextEntry,
-    TreeWithWarnings,
-    Unread,
 )
-from roundel.records._formats import READERS, SUFFIXES, check_format, format_of_text, obf, wthor
-from roundel.records._formats.annotating import Annotator
+from roundel.records._formats import SUFFIXES, check_format, format_of_text, wthor
 from roundel.records._formats.obf import Problem
-from roundel.records._formats.tags import doubt_result
 from roundel.records._paths import Paths, find_files
 from roundel.records._sources import Source, Sources, sources_in_bytes, sources_in_file
-from roundel.records._text import Text, read_text
 from roundel.records._tree import GameTree
 
 T = TypeVar("T")
@@ -95,7 +88,10 @@ def read_problems(
 
 def parse_trees(text: str | bytes) -> Iterator[GameTree]:
     """Yield the games of a paste, where one game may take many lines, or be PGN with no tags."""
-    if isinstance(text, str) and format_of_text(text) == "transcripts":
+    if (
+        isinstance(text, str)
+        and format_of_text(Text(text.encode(errors="replace"))) == "transcripts"
+    ):
         readings: list[Callable[[str], GameTree]] = [GameTree, _tree_of_movetext]
         # A transcript passes over comments.
         for read in reversed(readings) if "{" in text else readings:
@@ -108,16 +104,6 @@ def parse_trees(text: str | bytes) -> Iterator[GameTree]:
 def _tree_of_movetext(text: str) -> GameTree:
     [tree] = parse_trees(f'[Event "?"]\n\n{text}')
     return tree
-
-
-def only_game(text: str) -> GameRecord | None:
-    """Return the one game of a text in SGF, GGF or Othello Quest's JSON, or None for other text."""
-    if format_of_text(text) not in ("sgf", "ggf", "quest"):
-        return None
-    games = list(parse_games(text))
-    if len(games) != 1:
-        raise ValueError(f"the text holds {len(games)} games: give one alone, or use parse_games")
-    return games[0]
 
 
 def sources_in_text(text: str | bytes, encoding: str | None = None) -> tuple[Sources, str | None]:
@@ -159,17 +145,16 @@ class Reader:
         if on_error not in ("raise", "skip"):
             raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
         self._skips = on_error == "skip"
-        self._is_copying = for_copying
-        self.formats_read: set[str] = set()
+        self._games_in = partial(_parsing.games, format=self._format, is_copying=for_copying)
 
     def games(self, sources: Sources) -> Iterator[GameRecord]:
         """Yield the games of the files."""
-        return self._all(sources, self._games_of, (GameRecord,), "game")
+        return self._all(sources, self._games_in, (GameRecord,), "game")
 
     def annotated_games(self, sources: Sources) -> Iterator[GameRecord | GameTree]:
         """Yield a tree for each game that has more than a record holds, and else the record."""
         kinds: tuple[type[GameRecord | GameTree], ...] = (GameRecord, GameTree)
-        return self._all(sources, self._annotated_games_of, kinds, "game")
+        return self._all(sources, partial(self._games_in, keeps_trees=True), kinds, "game")
 
     def trees(self, sources: Sources) -> Iterator[GameTree]:
         """Yield a tree for every game."""
@@ -178,52 +163,28 @@ class Reader:
 
     def problems(self, sources: Sources) -> Iterator[Problem]:
         """Yield the problems of the files."""
-        return self._all(sources, self._problems_of, (Problem,), "problem")
+        return self._all(sources, _parsing.problems, (Problem,), "problem")
 
-    def _games_of(self, source: Source) -> Iterator[TextEntry]:
+    def positions(self, sources: Sources) -> Iterator[Problem]:
+        """Yield the problems of the files, and the last position of each game as one."""
+        kinds: tuple[type[GameRecord | Problem], ...] = (GameRecord, Problem)
+        found = self._all(sources, _parsing.problems_and_games, kinds, "position")
+        return (each if isinstance(each, Problem) else Problem(each.board(), {}) for each in found)
+
+    def _entries(
+        self, source: Source, parse: Callable[[Text], Iterator[object]]
+    ) -> Iterable[object]:
         head, data = peek(source.chunks(), 16, len)
-        format = self._format
-        if format == "wthor" or (format is None and wthor.is_wthor(b"".join(head))):
-            self.formats_read.add("wthor")
+        if self._format == "wthor" or (self._format is None and wthor.is_wthor(b"".join(head))):
+            if parse is _parsing.problems:
+                raise NoGamesError("it is a WTHOR file, and holds no problems")
             return wthor.read(data, source, self._encoding)
-        return _read_whole(read_text(data, self._encoding), self._games_in)
-
-    def _annotated_games_of(self, source: Source) -> Iterator[TextEntry | TreeWithWarnings]:
-        for entry in self._games_of(source):
-            if type(entry) is not GameWithWarnings or entry.annotate is None:
-                yield entry
-                continue
-            tree = GameTree(entry.record)
-            try:
-                entry.annotate(annotator := Annotator(tree.root))
-            except ValueError as error:
-                if self._is_copying:
-                    yield from (Notice(None, str(error), is_of_next_game=True), entry)
-                else:
-                    yield Failure(None, error)
-            else:
-                kept = entry.warnings.difference(OMISSIONS)
-                yield TreeWithWarnings(tree, kept | annotator.warnings)
-
-    def _games_in(self, text: str) -> Iterator[TextEntry]:
-        format = self._format or format_of_text(text)
-        self.formats_read.add(format)
-        entry = None
-        for entry in READERS[format](text):
-            record = entry.record if type(entry) is GameWithWarnings else entry
-            if type(record) is GameRecord and has_other_result(record):
-                yield from doubt_result(record)
-            yield entry
-        if entry is None and self._format not in (None, "csv", "transcripts") and text.strip():
-            raise NoGamesError(f"it holds no games as {format}")
-
-    def _problems_of(self, source: Source) -> Iterator[Problem | Failure | Notice | Unread]:
-        return _read_whole(read_text(source.chunks(), self._encoding), obf.read)
+        return _parsing.read_whole(data, self._encoding, parse)
 
     def _all(
         self,
         sources: Sources,
-        read: Callable[[Source], Iterable[object]],
+        parse: Callable[[Text], Iterator[object]],
         kinds: tuple[type[T], ...],
         noun: str,
     ) -> Iterator[T]:
@@ -231,31 +192,30 @@ class Reader:
         with closing(sources):
             for source in sources:
                 number, notices = 0, 0
-                warned = set() if self._is_copying else {MOVE_FIGURES}
                 try:
-                    for entry in read(source):
-                        if type(entry) is GameWithWarnings or type(entry) is TreeWithWarnings:
-                            # Each of these is given once, at the first game that has it.
-                            if message := "; ".join(sorted(entry.warnings - warned)):
-                                _warn(f"{source.name}, game {number + 1}: {message}")
-                                warned |= entry.warnings
-                            entry = entry[0]
+                    for entry in self._entries(source, parse):
                         if isinstance(entry, kinds):
                             number += 1
                             yield entry
                         elif type(entry) is Failure:
+                            if number == 0 and _may_be_other_file(source, ".csv"):
+                                _warn(f"{source.name} is passed over: {entry.cause}")
+                                raise NoGamesError(entry.cause)
                             number += 1
                             line = f" (line {entry.line})" if entry.line else ""
                             self._report(f"{source.name}, {noun} {number}{line}", entry.cause)
-                        elif type(entry) is Unread:
-                            self._report(_place(source, entry.line), entry.cause)
                         elif type(entry) is Notice and (notices := notices + 1) <= _MAX_NOTICES:
+                            line = f", line {entry.line}" if entry.line else ""
                             game = f", game {number + 1}" if entry.is_of_next_game else ""
-                            _warn(f"{_place(source, entry.line)}{game}: {entry.message}")
+                            _warn(f"{source.name}{line}{game}: {entry.message}")
                 except RecordError:
                     raise
+                except MemoryError:
+                    self._report(source.name, ValueError("it does not fit in memory: split it"))
                 except ValueError as error:
-                    if isinstance(error, NoGamesError) and _may_hold_no_games(source):
+                    is_empty = isinstance(error, NoGamesError) and number == 0
+                    notes = () if isinstance(error, NotTextError) else (".csv", ".txt")
+                    if is_empty and _may_be_other_file(source, *notes):
                         other_file = source.name, error
                     else:
                         self._report(source.name, error)
@@ -271,31 +231,11 @@ class Reader:
         warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
 
 
-def _read_whole(text: Text, read: Callable[[str], Iterator[T]]) -> Iterator[T | Notice | Unread]:
-    """Yield what a text holds. If it breaks off, its last game may lack moves: it is left out."""
-    yield from (doubt for doubt in text.doubts if isinstance(doubt, Unread))
-    if text.damage:
-        try:
-            yield from (entry for entry, _ in pairwise(read(text.text)))
-        except NoGamesError:
-            raise text.damage from None
-        raise text.damage
-    # A file that is no text at all needs no warning about its names.
-    first, entries = peek(read(text.text), 1)
-    if first:
-        yield from (doubt for doubt in text.doubts if isinstance(doubt, Notice))
-    yield from entries
-
-
 def _warn(message: str) -> None:
     warnings.warn(message, RecordWarning, stacklevel=3)
 
 
-def _place(source: Source, line: int | None) -> str:
-    return f"{source.name}, line {line}" if line else source.name
-
-
-def _may_hold_no_games(source: Source) -> bool:
-    """Return whether this may be one of the notes or pictures that archives come with."""
-    suffix = Path(source.file_name).suffix
-    return source.is_member and (suffix == ".txt" or suffix not in SUFFIXES)
+def _may_be_other_file(source: Source, *other_suffixes: str) -> bool:
+    """Return whether this may be one of the tables, notes or pictures that folders come with."""
+    suffix = Path(source.file_name.removesuffix(".gz")).suffix
+    return source.is_member and (suffix in other_suffixes or suffix not in SUFFIXES)

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -13,13 +14,17 @@ from typing import Any, TypeAlias
 
 from roundel._support.streams import CHUNK
 
+_MAX_TEXT = 1 << 30
 # A packed file may grow to the larger of these.
 _UNPACKED_BYTES = 128 << 20
 _UNPACKED_RATIO = 200
 
 _PACKERS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_NOT_GAMES = re.compile(r"(^|/)(\.[^./]|__macosx/|read_?me|licen[cs]e)|/$", re.IGNORECASE)
+# Hidden files and folders, the folders of a zip file, and what comes with a download.
+_NOT_GAMES = re.compile(
+    r"(^|/)(\.[^./]|__macosx/|(read_?me|licen[cs]e)(\.(txt|md|rst))?$)|/$", re.IGNORECASE
+)
 
 
 # Finds the files with these endings beside a file: first in its archive, then in its folder.
@@ -44,6 +49,10 @@ class Source:
 
 
 Sources: TypeAlias = Generator[Source, None, None]
+
+
+class _DamageError(ValueError):
+    """A file breaks off, as a download can. What came before that is whole."""
 
 
 class _UnpackLimit:
@@ -91,6 +100,29 @@ def sources_in_bytes(name: str, data: bytes) -> Sources:
     return _sources_in(Source(name, partial(iter, [data])), stream, len(data))
 
 
+def sources_in_standard_input() -> Sources:
+    """Yield the files that standard input holds."""
+    try:
+        data, _ = read_bytes(iter(partial(sys.stdin.buffer.read, CHUNK), b""))
+    except (ValueError, MemoryError) as error:
+        yield Source("standard input", partial(_fail, error.with_traceback(None)))
+    else:
+        yield from sources_in_bytes("standard input", data)
+
+
+def read_bytes(chunks: Iterator[bytes]) -> tuple[bytes, ValueError | None]:
+    """Return a whole file, or as much as there is of it and why it breaks off."""
+    data = io.BytesIO()
+    try:
+        for chunk in chunks:
+            if data.tell() + data.write(chunk) > _MAX_TEXT:
+                limit = f"the limit of {_MAX_TEXT >> 20:,} MiB for text"
+                raise ValueError(f"it is larger than {limit}: split it")
+    except _DamageError as damage:
+        return data.getvalue(), damage
+    return data.getvalue(), None
+
+
 def _sources_in(file: Source, stream: io.BufferedReader, size: int) -> Sources:
     if not stream.peek(4).startswith(_ZIP):
         yield replace(file, chunks=partial(_unpacked, stream, _UnpackLimit(size)))
@@ -102,7 +134,7 @@ def _sources_in(file: Source, stream: io.BufferedReader, size: int) -> Sources:
         yield Source(file.name, partial(_fail, error))
 
 
-def _fail(error: ValueError) -> Iterator[bytes]:
+def _fail(error: Exception) -> Iterator[bytes]:
     raise error
 
 
@@ -175,5 +207,7 @@ def _unpack_or_raise(unpack: Callable[[Any], Any], argument: object) -> Any:
     """Call an unpacker, and turn its many kinds of exception for damage into ValueError."""
     try:
         return unpack(argument)
+    except MemoryError:
+        raise
     except Exception as error:
-        raise ValueError(f"it cannot be read or unpacked: {error}") from error
+        raise _DamageError(f"it cannot be read or unpacked: {error}") from error

@@ -10,7 +10,7 @@ from typing import IO, TypeVar, cast
 
 from roundel._othello.games import GameLike, as_record
 from roundel._support.files import OnBackup, check_writable, is_stream, replacing
-from roundel.records._entries import Losses, RecordError, RecordWarning, check_size
+from roundel.records._entries import Losses, RecordError, RecordWarning
 from roundel.records._formats import (
     WRITERS,
     TextWriter,
@@ -24,6 +24,9 @@ from roundel.records._formats.obf import Problem
 from roundel.records._tree import GameTree
 
 T = TypeVar("T")
+
+# The most that the parsers take as one game.
+_MAX_CHARACTERS = 1_000_000
 
 
 def write_games(
@@ -108,7 +111,8 @@ def _write_text(
             text = format.write_tree(game, losses)
         else:
             text = format.write(as_record(game), losses)
-        check_size(text)
+        if len(text) > _MAX_CHARACTERS:
+            raise ValueError(f"it is longer than the limit of {_MAX_CHARACTERS:,} characters")
         try:
             stream.write(text.encode())
         except UnicodeEncodeError:

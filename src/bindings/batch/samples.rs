@@ -68,9 +68,11 @@ pub fn record_rows(py: Python, records: Vec<Py<GameRecord>>) -> PyResult<Bound<P
     let mut rows = Rows::default();
     py.detach(|| {
         for record in records.iter().map(Py::get) {
-            rows.add_board(&record.board, record.result.map(|margin| margin as f32));
+            let board = crate::bindings::board::standard(&record.board, "a sample")?;
+            rows.add_board(board, record.result.map(|margin| margin as f32));
         }
-    });
+        PyResult::Ok(())
+    })?;
     arrays(py, rows)
 }
 

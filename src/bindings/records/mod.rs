@@ -1,37 +1,30 @@
-//! Transcripts, and the parts of `roundel.records` that have to be fast.
+//! The parts of `roundel.records` that have to be fast, and transcripts.
 
 mod record;
-mod text_formats;
+mod text;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTuple};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyList, PyString, PyTuple};
 
 pub use self::record::GameRecord;
-pub use self::text_formats::{
-    PgnGames, WrittenMoves, move_index, pgn_tokens, property_tokens, read_pgn, read_properties,
-    written_moves,
-};
+pub use self::text::{Entries, Text};
 use super::errors::{IllegalMoveError, InvalidMoveError};
-use super::imports;
-use crate::formats::layouts;
-use crate::formats::transcript::{self, TranscriptError};
 use crate::formats::wthor::{self, WthorError};
-use crate::othello::Board;
-use crate::text::plain;
+use crate::formats::{ReadError, transcript};
+use crate::othello::{AnyBoard, Rules};
 
-impl From<TranscriptError> for PyErr {
-    fn from(error: TranscriptError) -> Self {
-        use TranscriptError::{
-            Illegal, Interrupted, Invalid, Layout, NoMoves, OutOfTurn, Start, TooLong,
-        };
+impl From<ReadError> for PyErr {
+    fn from(error: ReadError) -> Self {
+        use ReadError::{Illegal, Interrupted, Invalid, NoMoves, OutOfTurn};
         match error {
-            TooLong | Start(_) | Layout(_) => PyValueError::new_err(error.to_string()),
             NoMoves(_) | Invalid(..) | Interrupted(..) => {
                 InvalidMoveError::new_err(error.to_string())
             }
             Illegal(..) | OutOfTurn(..) => IllegalMoveError::new_err(error.to_string()),
+            _ => PyValueError::new_err(error.to_string()),
         }
     }
 }
@@ -47,55 +40,32 @@ impl From<WthorError> for PyErr {
 }
 
 /// The work of `OthelloBoard.from_transcript`.
-pub fn board_from_transcript(text: &Bound<PyAny>) -> PyResult<Board> {
-    if let Ok(text) = text.cast::<PyString>() {
-        let pasted = text.to_string_lossy();
-        if begins_as_record(&pasted)
-            && let Ok(record) = imports::only_game(text)?.cast::<GameRecord>()
-        {
-            return Ok(record.get().board.clone());
+pub fn board_from_transcript(text: &Bound<PyAny>, rules: Rules) -> PyResult<AnyBoard> {
+    let board = if let Ok(text) = text.cast::<PyString>() {
+        transcript::parse(&text.to_string_lossy(), rules)?
+    } else if let Ok(data) = text.extract::<PyBackedBytes>() {
+        let Text(decoded) = Text::new(text.py(), &data)?;
+        if decoded.is_binary {
+            let cause = "the bytes are no text, or are UTF-16 without its mark or UTF-32";
+            return Err(PyValueError::new_err(format!("{cause}: decode them first")));
         }
-        return Ok(transcript::parse(&pasted)?);
+        transcript::parse(&decoded.text, rules)?
+    } else {
+        let kind = text.get_type().name()?;
+        let message = format!("a transcript must be str or bytes, not {kind}");
+        return Err(PyTypeError::new_err(message));
+    };
+    if ![Rules::STANDARD, board.rules()].contains(&rules) {
+        let message = format!("the game is on {}, not on {rules}", board.rules());
+        return Err(PyValueError::new_err(message));
     }
-    if text.is_instance_of::<PyBytes>() || text.is_instance_of::<PyByteArray>() {
-        return board_from_transcript(&imports::decode(text)?);
-    }
-    let kind = text.get_type().name()?;
-    Err(PyTypeError::new_err(format!(
-        "a transcript must be str or bytes, not {kind}"
-    )))
-}
-
-/// Whether the text begins as SGF, GGF or JSON does.
-fn begins_as_record(text: &str) -> bool {
-    let mut signs = text
-        .chars()
-        .filter(|c| !c.is_whitespace() && *c != '\u{feff}');
-    matches!(
-        (signs.next(), signs.next()),
-        (Some('('), Some(';')) | (Some('{'), Some('"'))
-    )
+    Ok(board)
 }
 
 /// Return whether the text has a set-up position or moves, right or wrong.
 #[pyfunction]
 pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
-}
-
-/// Return whether the text has a position, right or wrong.
-#[pyfunction]
-pub fn holds_position(text: &Bound<PyString>) -> bool {
-    transcript::holds_position(&text.to_string_lossy())
-}
-
-/// Return each FEN, diagram and score sheet of a text: the index of its first line, that of the
-/// line after it, and its line of OBF or moves, unless it is damaged.
-#[pyfunction]
-pub fn find_layouts(py: Python, text: &str) -> Vec<(usize, usize, Option<String>)> {
-    let found = py.detach(|| layouts::find(&plain(text).split('\n').collect::<Vec<_>>()));
-    let parts = |layout: layouts::Layout| (layout.lines.start, layout.lines.end, layout.line.ok());
-    found.into_iter().map(parts).collect()
 }
 
 /// Return whether a finished game has a result that its discs do not give.
@@ -105,9 +75,12 @@ pub fn has_other_result(record: &GameRecord) -> bool {
         return false;
     };
     // Some programs give the winner the empty squares, and some do not.
-    ![outcome.margin, record.board.value()]
-        .map(f64::from)
-        .contains(&result)
+    ![
+        outcome.margin,
+        record.board.rules().sign() * record.board.value(),
+    ]
+    .map(f64::from)
+    .contains(&result)
 }
 
 /// Return a `GameRecord` or an exception for each of some whole WTHOR games, the highest numbers
@@ -131,7 +104,7 @@ pub fn wthor_games<'py>(
             highest_event = highest_event.max(game.event);
             let headers = headers.get_item(game.theoretical_score.into())?;
             let record = GameRecord {
-                board: game.board,
+                board: game.board.into(),
                 black: name(players, game.black)?,
                 white: name(players, game.white)?,
                 event: name(events, game.event)?,

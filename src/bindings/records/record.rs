@@ -8,14 +8,12 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo};
 use crate::bindings::arguments::{check_pickle_version, describe, wrong_type};
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::imports;
-use crate::bindings::pickles::unpickle_game;
+use crate::bindings::pickles::{OTHER_BOARDS, pickle_moves, unpickle_game};
 use crate::formats::{obf, transcript};
-use crate::othello::{Board, Move};
+use crate::othello::{AnyBoard, AnyMove, Rules};
 
-const PICKLE_VERSION: u32 = 1;
-
-/// Komi can take a result past 64.
-const MAX_RESULT: f64 = 100.0;
+/// Komi can take a result this far past the number of squares.
+const MAX_KOMI: usize = 36;
 
 const DETAILS: [&str; 5] = ["black", "white", "event", "date", "result"];
 
@@ -27,7 +25,7 @@ type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 /// `board` gives the start and the moves; changing it later does not change the record.
 #[pyclass(frozen, module = "roundel.records")]
 pub struct GameRecord {
-    pub board: Board,
+    pub board: AnyBoard,
     /// Who played Black, if that is known.
     #[pyo3(get)]
     pub black: Text,
@@ -62,20 +60,21 @@ impl GameRecord {
             return Err(wrong_type("board", "an OthelloBoard", board));
         };
         let pairs = headers.map_or(Ok(Vec::new()), header_pairs)?;
+        let game = game.try_borrow()?.0.clone();
         Ok(Self {
-            board: game.try_borrow()?.standard("a game record")?.clone(),
             black: text("black", black)?,
             white: text("white", white)?,
             event: text("event", event)?,
             date: text("date", date.map(spell_date).transpose()?.as_ref())?,
-            result: result.map(margin).transpose()?,
+            result: result.map(|result| margin(result, &game)).transpose()?,
             headers: PyTuple::new(board.py(), pairs)?.unbind(),
+            board: game,
         })
     }
 
     /// Return a new board after the last move, with its history.
     fn board(&self) -> OthelloBoard {
-        OthelloBoard(self.board.clone().into())
+        OthelloBoard(self.board.clone())
     }
 
     /// The stored margin from Black's side, or None. It is an int unless komi makes a fraction.
@@ -153,7 +152,7 @@ impl GameRecord {
             }
         }
         let history = this.get().board.history();
-        let discs = history.iter().filter(|ply| ply.mv != Move::PASS).count();
+        let discs = history.filter(|ply| ply.mv != AnyMove::PASS).count();
         Ok(format!("<GameRecord {known}moves={discs}>"))
     }
 
@@ -164,8 +163,9 @@ impl GameRecord {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let state = self.fields_without_headers(py)?.add((&self.headers,))?;
+        let version = self.board.standard().map_or(OTHER_BOARDS, |_| 1);
         let restore = Self::type_object(py).getattr("_restore")?;
-        (restore, (PICKLE_VERSION, state)).into_pyobject(py)
+        (restore, (version, state)).into_pyobject(py)
     }
 
     /// Pickles call this by name, so it must stay.
@@ -175,23 +175,17 @@ impl GameRecord {
         version: &Bound<PyAny>,
         state: &Bound<PyAny>,
     ) -> PyResult<Self> {
-        check_pickle_version("GameRecord", version, PICKLE_VERSION)?;
+        check_pickle_version("GameRecord", version, OTHER_BOARDS)?;
         let (start, moves, black, white, event, date, result, headers) = state.extract()?;
         let pairs = header_pairs(PyDict::from_sequence(&headers)?.as_any())?;
+        let board = unpickle_game("GameRecord", Rules::STANDARD, start, moves)?;
         Ok(Self {
-            board: OthelloBoard(unpickle_game(
-                "GameRecord",
-                Default::default(),
-                start,
-                moves,
-            )?)
-            .standard("a game record")?
-            .clone(),
             black,
             white,
             event,
             date,
-            result: Option::as_ref(&result).map(margin).transpose()?,
+            result: (Option::as_ref(&result).map(|result| margin(result, &board))).transpose()?,
+            board,
             headers: PyTuple::new(state.py(), pairs)?.unbind(),
         })
     }
@@ -201,9 +195,8 @@ impl GameRecord {
     /// The board is given as its start and its moves, since boards compare by their discs alone.
     fn fields_without_headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let root = self.board.root();
-        let start = (root != Board::new()).then(|| obf::write(&root));
-        let history = self.board.history().iter();
-        let moves: Vec<u8> = history.map(|ply| ply.mv.index()).collect();
+        let start = (root != AnyBoard::new(Rules::STANDARD)).then(|| obf::write(&root));
+        let moves = pickle_moves(&self.board);
         let (black, white, result) = (&self.black, &self.white, self.result(py)?);
         (start, moves, black, white, &self.event, &self.date, result).into_pyobject(py)
     }
@@ -227,17 +220,18 @@ fn spell_date<'py>(date: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     Ok(date.clone())
 }
 
-fn margin(result: &Bound<PyAny>) -> PyResult<f64> {
+fn margin(result: &Bound<PyAny>, board: &AnyBoard) -> PyResult<f64> {
+    let limit = board.size().squares() + MAX_KOMI;
     let margin = match result.extract::<f64>() {
         Ok(margin) if !result.is_instance_of::<PyBool>() => margin,
         Err(error) if error.is_instance_of::<PyOverflowError>(result.py()) => f64::INFINITY,
         _ => return Err(wrong_type("result", "a number or None", result)),
     };
-    if margin.abs() <= MAX_RESULT {
+    if margin.abs() <= limit as f64 {
         return Ok(margin);
     }
     Err(PyValueError::new_err(format!(
-        "result must be a margin from -{MAX_RESULT} to {MAX_RESULT}, not {}",
+        "result must be a margin from -{limit} to {limit}, not {}",
         describe(result)
     )))
 }

@@ -1,23 +1,16 @@
-"""The formats of game files, and how to tell them apart.
+"""The formats of game files. Each has a file here, which says what its tags mean and writes it."""
 
-Each format has a file here. The other files hold what several of them share.
-"""
-
-from __future__ import annotations
-
-import re
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from roundel._native import GameRecord
-from roundel._support.streams import CHUNK
-from roundel.records._entries import Losses, NoGamesError, TextEntry
-from roundel.records._formats import columns, csv, ggf, pgn, quest, sgf, transcripts
-
-if TYPE_CHECKING:
-    from roundel.records._tree import GameTree
+from roundel._native import GameRecord, OthelloBoard, Text
+from roundel.records import _movetext
+from roundel.records._entries import Losses
+from roundel.records._formats import columns, csv, ggf, pgn, sgf, transcripts
+from roundel.records._tags import Result, Tag, Vocabulary
+from roundel.records._tree import GameTree
 
 _FIGURES = ("scores", "times")
 _ANNOTATIONS = ("variations", "comments", *_FIGURES)
@@ -32,6 +25,13 @@ class TextWriter(NamedTuple):
     heading: str = ""
 
 
+class Dialect(NamedTuple):
+    """What the tags and notes of a format mean, once its parser has found them."""
+
+    read: Callable[[OthelloBoard, list[Tag]], GameRecord]
+    read_note: Callable[[str, str], Iterable[Tag]] = lambda kind, text: [(kind, text)]
+
+
 WRITERS = {
     "ggf": TextWriter(ggf.write, ggf.write_tree, _FIGURES),
     "sgf": TextWriter(sgf.write, sgf.write_tree, _ANNOTATIONS),
@@ -40,14 +40,15 @@ WRITERS = {
     "csv": TextWriter(csv.write, heading=columns.HEADING),
     "transcripts": TextWriter(transcripts.write),
 }
-READERS: dict[str, Callable[[str], Iterator[TextEntry]]] = {
-    "ggf": ggf.read,
-    "sgf": sgf.read,
-    "sgf-quarry": sgf.read,
-    "pgn": pgn.read,
-    "csv": csv.read,
-    "transcripts": transcripts.read,
-    "quest": quest.read,
+_QUEST = Vocabulary(
+    {"black": "black", "white": "white", "created": "date"}, "", lambda _: Result(None)
+)
+DIALECTS = {
+    "ggf": Dialect(ggf.read),
+    "sgf": Dialect(sgf.read, sgf.read_note),
+    "pgn": Dialect(pgn.read, _movetext.read_note),
+    "transcripts": Dialect(transcripts.read),
+    "quest": Dialect(_QUEST.record),
 }
 FORMATS: tuple[str, ...] = ("wthor", *WRITERS)
 
@@ -60,15 +61,6 @@ SUFFIXES = {
     ".txt": "transcripts",
 }
 _ALIASES = {suffix[1:]: name for suffix, name in SUFFIXES.items()} | {"transcript": "transcripts"}
-
-_FORMAT_MARKER = re.compile(
-    r'(?P<pgn>^[ \t]*\[[ \t]*[A-Za-z]\w*[ \t]*")'
-    r"|(?P<sgf>\bGM\[\s*\d|\(\s*;\s*FF\[|\][ \n]*;[ \n]*[BW]\[)"
-    r'|(?P<quest>"position"\s*:\s*\{)'
-    r"|(?P<ggf>\bGM\[|\bBO\[|\][BW]\[)",
-    re.MULTILINE,
-)
-_SCORED_POSITION = re.compile(r"[-XO]{64} [XO]; *[A-Ha-h][1-8]:")
 
 
 def check_format(name: object) -> str | None:
@@ -99,20 +91,9 @@ def format_of_suffix(path: Path) -> str:
     return SUFFIXES[suffix]
 
 
-def format_of_text(text: str) -> str:
-    """Return the format of a text, from its beginning."""
-    sample = text[:CHUNK]
-    marker = _FORMAT_MARKER.search(sample)
+def format_of_text(text: Text) -> str:
+    """Return the format that a text opens with."""
+    format, before = text.opening()
     # A cell can quote another format and a tag can quote a table, so the first one found decides.
-    table = columns.find_table(sample[: marker.start()] if marker else sample)
-    if table and (not marker or columns.is_named(table)):
-        return "csv"
-    if marker:
-        return str(marker.lastgroup)
-    if _SCORED_POSITION.search(sample):
-        raise NoGamesError(
-            "it holds problems, not games: read_problems and `roundel solve` take it"
-        )
-    if sample.count("\0") > 1:
-        raise NoGamesError("it is neither text nor a WTHOR file; if it is text, name its encoding")
-    return "transcripts"
+    table = columns.find_table(before)
+    return "csv" if table and (format == "transcripts" or table.is_named) else format

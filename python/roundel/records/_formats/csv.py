@@ -6,44 +6,61 @@ import reprlib
 from collections.abc import Iterator
 from itertools import islice
 
-from roundel._native import GameRecord, OthelloBoard, holds_position
-from roundel.records._entries import Entry, Failure, Losses, Notice
+from roundel._native import GameRecord, OthelloBoard, has_other_result, holds_game
+from roundel._support.streams import CHUNK
+from roundel.records._entries import Failure, Losses, NoGamesError, Notice
 from roundel.records._formats import columns, pgn, transcripts
-from roundel.records._formats.columns import Table
-from roundel.records._formats.leftovers import could_be_game, passed_over
-from roundel.records._formats.lines import split_lines
-from roundel.records._formats.tags import PercentEscape, Result, Vocabulary, read_margin
+from roundel.records._formats.columns import FOUR_SQUARES, Table
+from roundel.records._tags import (
+    PercentEscape,
+    Result,
+    Vocabulary,
+    doubt_result,
+    margins_of,
+    read_number,
+)
 
 # The limit of the csv module, which is the whole program's to change.
 _MAX_CELL = 131_072
 _TEXT = PercentEscape("\r\0", outer_spaces=True)
 # Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
-# A column of results that has no other numbers than these names the winners.
+# Under "result", these numbers may name a winner and no margin.
 _WINNER_CODES = (-1, 0, 0.5, 1, 2)
+_START_COLUMN = re.compile(r"((start|starting|initial) )?(position|fen|obf)|start|set ?up")
 _SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
 _FINAL_COLUMN = re.compile(r".*\b(final|end|last|after)\b.*")
 
 
-def read(text: str) -> Iterator[Entry]:
+def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
     """Yield the game of each row."""
-    table = columns.find_table(text)
+    table = columns.find_table(text[:CHUNK])
     if table is None:
-        raise ValueError('it has no row of column names with one such as "moves"')
+        raise NoGamesError('it has no row of column names with one such as "moves"')
+    if len(table.moves) > 1:
+        names = " and ".join(repr(table.names[at]) for at in table.moves)
+        raise ValueError(
+            f'it is unclear which of its columns {names} has the game: call it "moves"'
+        )
     rows = _rows(text, table.delimiter)
-    heading_line, _ = next(islice(rows, table.rows_above - 1, None), (1, None))
-    yield from passed_over(1, "".join(islice(split_lines(text), heading_line - 1)))
-    reader = _RowReader(table, _has_margins(text, table))
+    for line, title in islice(rows, table.rows_above):
+        if FOUR_SQUARES.search(shown := str(title)):
+            yield Notice(line, f"{shown[:40]} could be a game, but is passed over as a title")
+    reader = _RowReader(table)
     for line, row in rows:
         if isinstance(row, Exception):
             yield Failure(line, ValueError(f"its row cannot be read: {row}"))
         elif re.search(r"\w", "".join(row)) and [cell.strip() for cell in row] != table.names:
-            yield reader.read(line, row)
+            try:
+                yield from reader.read(line, row)
+            except ValueError as error:
+                yield Failure(line, error)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
     """Yield each row that is not empty, with its line."""
-    reader = csv.reader(split_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
@@ -55,33 +72,15 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | csv.Erro
             return
 
 
-def _has_margins(text: str, table: Table) -> bool:
-    """Return whether the plain numbers in the column of results are margins, and not winners."""
-    if (column := table.details.get("result")) is None:
-        return False
-    rows = (row for _, row in _rows(text, table.delimiter) if isinstance(row, list))
-    numbers = (
-        read_margin(_text(row[column]))
-        for row in rows
-        if len(row) > max(column, table.moves) and transcripts.is_game(row[table.moves])
-    )
-    return any(number not in (None, *_WINNER_CODES) for number in numbers)
-
-
 def _read_margin(text: str) -> Result:
-    margin = read_margin(text)
+    margin = read_number(text)
     return pgn.read_result(text) if margin is None else Result(margin)
 
 
-def _read_winner(text: str) -> Result:
-    is_code = read_margin(text) in _WINNER_CODES and text != "+2"
-    return Result(None, says_more=True) if is_code else pgn.read_result(text)
-
-
 class _RowReader:
-    """Reads the rows of one table."""
+    """Reads the rows of one table, each by itself."""
 
-    def __init__(self, table: Table, has_margins: bool) -> None:
+    def __init__(self, table: Table) -> None:
         # A repeated name gets the number of its column, so that each is a header of its own.
         self._names = [
             name if table.names.index(name) == at or not name else f"{name} {at + 1}"
@@ -89,47 +88,75 @@ class _RowReader:
         ]
         details = {field: self._names[at] for field, at in table.details.items()}
         margin, result = details.pop("margin", None), details.pop("result", "result")
-        self._vocabulary = Vocabulary(
-            {name: field for field, name in details.items()},
-            margin or result,
-            _read_margin if margin or has_margins else _read_winner,
-            fits=lambda _name, _value: False,
-        )
-        self._moves = table.moves
-        taken = (table.moves, *table.details.values())
+        fields = {name: field for field, name in details.items()}
+        self._with_margin = Vocabulary(fields, margin or result, _read_margin)
+        self._without_margin = Vocabulary(fields, result, lambda _: Result(None, says_more=True))
+        self._result = None if margin else table.details.get("result")
+        self._has_warned = False
+        [self._moves] = table.moves
+        taken = (self._moves, *table.details.values())
         others = {at: columns.key(name) for at, name in enumerate(table.names) if at not in taken}
-        self._starts = [at for at, key in others.items() if not _FINAL_COLUMN.fullmatch(key)]
+        self._starts = {at: key for at, key in others.items() if not _FINAL_COLUMN.fullmatch(key)}
         self._sides = [at for at, key in others.items() if _SIDE_COLUMN.fullmatch(key)]
 
-    def read(self, line: int, row: list[str]) -> Entry:
-        """Return the game of a row, or what is wrong with it."""
+    def read(self, line: int, row: list[str]) -> Iterator[GameRecord | Notice]:
+        """Yield the game of a row, after any warning about it."""
         cells = [*map(_text, row), *[""] * (len(self._names) - len(row))]
         moves, cells[self._moves] = cells[self._moves], ""
+        start, column = self._take_start(cells)
+        if not start and not holds_game(moves):
+            if any(FOUR_SQUARES.search(cell) or _may_be_position(cell) for cell in row):
+                raise ValueError(f"its column {self._names[self._moves]!r} has no moves")
+            shown = reprlib.repr(", ".join(filter(None, row)))
+            yield Notice(line, f"the row {shown} has no game, and is passed over")
+            return
+        if any(map(str.strip, row[len(self._names) :])):
+            count = len(self._names)
+            raise ValueError(f"its row has {len(row)} cells, but there are {count} columns")
         try:
-            start = self._take_start(cells, moves)
-            if not start and not transcripts.is_game(moves):
-                if any(map(could_be_game, row)):
-                    raise ValueError(f"its column {self._names[self._moves]!r} has no moves")
-                shown = reprlib.repr(", ".join(filter(None, row)))
-                return Notice(line, f"the row {shown} has no game, and is passed over")
-            if any(map(str.strip, row[len(self._names) :])):
-                count = len(self._names)
-                raise ValueError(f"its row has {len(row)} cells, but there are {count} columns")
             board = OthelloBoard.from_transcript(start + moves)
-            tags = [tag for tag in zip(self._names, cells, strict=False) if tag[1]]
-            return self._vocabulary.record(board, tags)
         except ValueError as error:
-            return Failure(line, error)
+            if start:
+                raise ValueError(f"from the position in its column {column!r}, {error}") from error
+            raise
+        vocabulary = self._with_margin
+        result = "" if self._result is None else cells[self._result]
+        # A plain number may also name the winner, or count Black's discs.
+        if (number := read_number(result)) is not None:
+            margins, is_code = margins_of(board), number in _WINNER_CODES and result != "+2"
+            is_signed = result[0] in "+-"
+            if number not in margins and (is_code or (margins and not is_signed)):
+                vocabulary = self._without_margin
+                if not margins and not self._has_warned:
+                    self._has_warned = True
+                    unclear = f"its result {result} may be a margin or name the winner"
+                    advice = 'call the column "margin" or "winner"'
+                    yield Notice(line, f"{unclear}, so it is kept as a header; {advice}")
+        tags = [tag for tag in zip(self._names, cells, strict=False) if tag[1]]
+        record = vocabulary.record(board, tags)
+        if has_other_result(record):
+            yield from doubt_result(record)
+        yield record
 
-    def _take_start(self, cells: list[str], moves: str) -> str:
-        """Take out a set-up position, if a cell has one, and return it as a transcript begins."""
-        for at in self._starts:
-            cell = cells[at]
-            if len(cell) >= 15 and holds_position(cell) and not _is_in_game(cell, moves):
-                cells[at] = ""
-                side = next((cells[column] for column in self._sides), "")
-                return _position(cell, side).to_obf() + ";"
-        return ""
+    def _take_start(self, cells: list[str]) -> tuple[str, str]:
+        """Take out a set-up position. Return it as a transcript begins, and its column's name."""
+        side = next((cells[column] for column in self._sides), "")
+        for at, key in self._starts.items():
+            if _may_be_position(cells[at]):
+                try:
+                    position = _position(cells[at], side)
+                except ValueError:
+                    if _START_COLUMN.fullmatch(key) and not FOUR_SQUARES.search(cells[at]):
+                        raise
+                else:
+                    cells[at] = ""
+                    return position.to_obf() + ";", self._names[at]
+        return "", ""
+
+
+def _may_be_position(cell: str) -> bool:
+    # No position is shorter than the FEN of an empty board.
+    return len(cell) >= len("8/8/8/8/8/8/8/8") and holds_game(cell)
 
 
 def _position(cell: str, side: str) -> OthelloBoard:
@@ -138,18 +165,6 @@ def _position(cell: str, side: str) -> OthelloBoard:
         return OthelloBoard.from_obf(cell)
     except ValueError:
         return OthelloBoard.from_obf(f"{cell} {side}")
-
-
-def _is_in_game(position: str, moves: str) -> bool:
-    """Return whether the moves pass through a position by themselves, so it is not their start."""
-    try:
-        board = OthelloBoard.from_transcript(moves)
-        discs = _position(position, "X").to_obf()[:64]
-    except ValueError:
-        return False
-    while board.to_obf()[:64] != discs and board.get_move_history():
-        board.undo_last_move()
-    return board.to_obf()[:64] == discs
 
 
 def _text(cell: str) -> str:

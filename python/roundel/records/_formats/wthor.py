@@ -14,9 +14,9 @@ from roundel._native import GameRecord, OthelloBoard, has_other_result, wthor_ga
 from roundel._othello.games import ends_with_pass, final_margin
 from roundel._othello.values import Player, Symmetry
 from roundel._support.streams import peek
-from roundel.records._entries import Entry, Failure, Losses, Notice
-from roundel.records._formats.tags import Tag, doubt_result
+from roundel.records._entries import Failure, Losses, Notice
 from roundel.records._sources import Source, source_at
+from roundel.records._tags import Tag, doubt_result
 
 # The date of writing, games, names, year of the games, board size, is puzzle, depth.
 _HEADER = struct.Struct("<4BIHHBBBx")
@@ -94,7 +94,9 @@ def _stem(file_name: str) -> str:
     return os.path.splitext(re.sub(r"(?i)\.gz$", "", file_name))[0]
 
 
-def read(chunks: Iterator[bytes], source: Source, encoding: str | None) -> Iterator[Entry]:
+def read(
+    chunks: Iterator[bytes], source: Source, encoding: str | None
+) -> Iterator[GameRecord | Failure | Notice]:
     """Yield each game of a file."""
     blocks = _blocks(chunks)
     count, date, theories = _read_header(next(blocks))
@@ -143,7 +145,7 @@ def _read_header(data: bytes) -> tuple[int, str | None, list[tuple[Tag, ...]]]:
     if names and not count:
         raise ValueError("it is a WTHOR table of names; the games are in the .wtb files")
     if size not in (0, 8):
-        raise ValueError(f"its board has size {size}; only 8x8 Othello can be read")
+        raise ValueError(f"its board has size {size}; only 8x8 games can be read from WTHOR")
     theories: list[tuple[Tag, ...]] = [()] * 256
     if depth != _TRIVIAL_DEPTH:
         solved_at = (_DEPTH, str(depth or 22))
@@ -250,7 +252,8 @@ def _only_value(counts: Counter[int], unknown: int, losses: Losses, loss: str) -
 
 def _codes(board: OthelloBoard) -> bytes:
     if board.root() != OthelloBoard():
-        raise ValueError("WTHOR cannot hold a game from a set-up position; GGF, SGF and PGN can")
+        cause = "a game from a set-up position, or on another board than the standard one"
+        raise ValueError(f"WTHOR cannot hold {cause}; SGF and PGN can")
     turned = board.transformed(_TURNS_TO_F5.get(board.to_transcript()[:2], Symmetry.IDENTITY))
     squares = (move.index for move in turned.get_move_history() if not move.is_pass)
     return bytes(10 * (index // 8) + index % 8 + 11 for index in squares)

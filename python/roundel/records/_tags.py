@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.values import Player
 from roundel.records._entries import Notice
 
 Tag: TypeAlias = tuple[str, str]
 
-# The most that `GameRecord` takes. A larger number is kept as a header.
-MAX_RESULT = 100
+# Komi can take a result this far past the number of squares.
+_MAX_KOMI = 36
 # The header for a comment on the whole game, which is SGF's name for it.
 ROOT_COMMENT = "C"
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
@@ -50,6 +52,10 @@ class PercentEscape:
             return text
         return self._escaped.sub(lambda match: chr(int(match[1], 16)), text)
 
+    def unescape_tags(self, tags: list[Tag]) -> list[Tag]:
+        """Undo `escape` in each value. Few have an escape, so the others cost no call."""
+        return [(tag[0], self.unescape(tag[1])) if "%" in tag[1] else tag for tag in tags]
+
 
 _EXTRA_NAME = PercentEscape("=")
 
@@ -60,24 +66,46 @@ class Result(NamedTuple):
     margin: float | None
     # Whether it says more than the margin, as "W+Resign" does. Then it is kept as a header.
     says_more: bool = False
+    # Whether it is a difference of discs, which is a loss where the fewest discs win.
+    is_discs: bool = False
 
 
-def read_margin(text: str) -> float | None:
-    """Return the number that the text is, if it can be a margin."""
+def read_number(text: str) -> float | None:
+    """Return the number that the text is."""
     text = text.strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) <= MAX_RESULT else None
+    return float(text) if _NUMBER.fullmatch(text) else None
+
+
+def spell_number(number: float) -> str:
+    """Return a number exactly, and with no exponent, which NBoard cannot read."""
+    text = repr(number or 0.0)
+    return f"{Decimal(text):f}" if "e" in text else text.removesuffix(".0")
+
+
+def largest_margin(board: OthelloBoard) -> int:
+    """Return the most that `GameRecord` takes as a result on this board."""
+    return board.rows * board.cols + _MAX_KOMI
+
+
+def fitting_margin(margin: float | None, board: OthelloBoard) -> float | None:
+    """Return a number if it can be a margin on this board."""
+    return margin if not margin or abs(margin) <= largest_margin(board) else None
+
+
+def margins_of(board: OthelloBoard) -> tuple[int, ...]:
+    """Return the margin of a finished game, with the empty squares and without them."""
+    outcome, sign = board.outcome(), -1 if board.fewest_wins else 1
+    return (outcome.margin, sign * board.get_value()) if outcome else ()
 
 
 def doubt_result(record: GameRecord) -> Iterator[Notice]:
     """Warn of a result that a finished game's discs do not give, unless its headers explain it."""
-    outcome, headers = record.board().outcome(), record.headers
-    assert outcome
+    board, headers = record.board(), record.headers
     assert record.result is not None
-    before_komi = record.result + (read_margin(headers.get("KM", "")) or 0)
-    margins = (outcome.margin, outcome.black - outcome.white)
+    before_komi = record.result + (read_number(headers.get("KM", "")) or 0)
     # GGF puts a mark after the result of a game that was resigned, lost on time or agreed.
-    if round(before_komi, 1) not in margins and ":" not in headers.get("RE", ""):
-        discs = f"Black {outcome.black}, White {outcome.white}"
+    if round(before_komi, 1) not in margins_of(board) and ":" not in headers.get("RE", ""):
+        discs = f"Black {board.count(Player.BLACK)}, White {board.count(Player.WHITE)}"
         message = f"its result is stored as {record.result:+}, but its moves end with {discs}"
         yield Notice(None, message, is_of_next_game=True)
 
@@ -91,7 +119,7 @@ class Vocabulary:
     result: str
     read_result: Callable[[str], Result]
     # Whether a header can be a tag of the same name.
-    fits: Callable[[str, str], bool]
+    fits: Callable[[str, str], bool] = lambda _name, _value: False
     # Whether other programs can read this result, which says more than a margin.
     result_fits: Callable[[str], object] = lambda _: True
 
@@ -100,12 +128,18 @@ class Vocabulary:
         headers, extras = dict(tags), dict[str, str]()
         if len(headers) < len(tags) or EXTRA_HEADER in headers:
             headers, extras = self._sort_out(tags)
-        texts = {field: headers.pop(name, "") for name, field in self.attributes.items()}
-        known = {field: text for field, text in texts.items() if text not in _UNKNOWN}
-        result = self.read_result(headers.get(self.result, ""))
-        if not result.says_more:
+        known = {
+            field: text
+            for name, field in self.attributes.items()
+            if (text := headers.pop(name, "")) not in _UNKNOWN
+        }
+        stated, says_more, is_discs = self.read_result(headers.get(self.result, ""))
+        margin = fitting_margin(stated, board)
+        if not says_more and margin == stated:
             headers.pop(self.result, None)
-        return GameRecord(board, **known, result=result.margin, headers=headers | extras)
+        if is_discs and margin and board.fewest_wins:
+            margin = -margin
+        return GameRecord(board, **known, result=margin, headers=headers | extras)
 
     def _sort_out(self, tags: list[Tag]) -> tuple[dict[str, str], dict[str, str]]:
         """Return one value for each tag, and the headers that are not tags of their own."""
@@ -133,7 +167,7 @@ class Vocabulary:
                 yield name, value
         headers = record.headers
         stored = headers.get(self.result, "")
-        if self.read_result(stored) == (record.result, True) and self.result_fits(stored):
+        if self.read_result(stored)[:2] == (record.result, True) and self.result_fits(stored):
             result_text = headers.pop(self.result)
         yield self.result, result_text
         taken = (*self.attributes, self.result, EXTRA_HEADER)

@@ -3,84 +3,39 @@
 As in chess, a score and a time are commands in a comment: {[%eval -2.5] [%emt 0:00:12] Too slow}.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from roundel._native import pgn_tokens, written_moves
-from roundel.records._formats.annotating import Annotator, spell_number
-from roundel.records._formats.leftovers import RECORD
-from roundel.records._formats.tags import PercentEscape
-
-if TYPE_CHECKING:
-    from roundel.records._tree import GameNode
+from roundel.records._node import GameNode
+from roundel.records._tags import PercentEscape, Tag, spell_number
 
 _LINE_LENGTH = 79
 _COMMENT = PercentEscape('{}["\r\0', outer_spaces=True)
 # A comment that would be taken for a command, a tag, or a game in another format.
-_MISLEADING = re.compile(rf"\[%(eval|emt)|\n[\s\ufeff]*\[|{RECORD.pattern}")
+_MISLEADING = re.compile(r'\[%(eval|emt)|\n[^\S\n]*\[|GM\[|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"')
 _COMMAND = re.compile(r"\[%(eval|emt)\s([^\[\]]*)\] ?")
-_MOVE_NUMBER = re.compile(r"[\d\s]*[.\u2026][.\s]*")
 
 
-def has_marks(moves: str) -> bool:
-    """Return whether a move is marked as good or bad, as in "d6?!"."""
-    return "!" in moves or "?" in moves
-
-
-def annotate(text: str, annotator: Annotator) -> None:
-    """Go through the text of one game."""
-    for kind, part in pgn_tokens(text):
-        if kind == "moves":
-            _read_moves(part, annotator)
-        elif kind == "comment":
-            _read_comment(part, annotator)
-        elif kind == "(":
-            annotator.open()
-            # A variation takes the place of the move before it.
-            node = annotator.node
-            annotator.branch(node if annotator.awaits_move else node.parent or node)
-        elif kind == ")":
-            annotator.close()
-        else:
-            annotator.pass_over()
-
-
-def _read_moves(text: str, annotator: Annotator) -> None:
-    moves, is_prose = written_moves(text)
-    is_figure = annotator.awaits_move and not moves and not _MOVE_NUMBER.fullmatch(text)
-    # People also put remarks in parentheses.
-    if not annotator.is_on_main_line and (is_prose or is_figure):
-        annotator.comment(text.strip())
-        return
-    for move in moves:
-        annotator.play(move)
-    if has_marks(text):
-        annotator.pass_over()
-
-
-def _read_comment(text: str, annotator: Annotator) -> None:
-    for name, value in _COMMAND.findall(text):
-        if name == "eval":
-            annotator.score(value, is_for_black=True)
-        else:
-            annotator.time(value)
-    annotator.comment(_COMMENT.unescape(_COMMAND.sub("", text).strip(" ")))
+def read_note(kind: str, text: str) -> Iterator[Tag]:
+    """Yield the commands in a comment as notes of their own, and then the comment."""
+    if kind == "Comment":
+        for name, value in _COMMAND.findall(text):
+            yield "BlackScore" if name == "eval" else "Seconds", value
+        text = _COMMAND.sub("", text)
+    yield kind, _COMMENT.unescape(text.strip(" "))
 
 
 def write(root: GameNode) -> str:
     """Return the moves in lines."""
-    lines = [""]
+    parts, width = list[str](), 0
     for word in _words(root):
-        if word == ")" or not lines[-1] or lines[-1].endswith("("):
-            lines[-1] += word
-        elif len(lines[-1]) + len(word) < _LINE_LENGTH:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return "\n".join(lines)
+        if parts and word != ")" and parts[-1] != "(":
+            fits = width + len(word) < _LINE_LENGTH
+            parts.append(" " if fits else "\n")
+            width = width + 1 if fits else 0
+        parts.append(word)
+        width += len(word)
+    return "".join(parts)
 
 
 def _words(root: GameNode) -> Iterator[str]:
@@ -91,6 +46,8 @@ def _words(root: GameNode) -> Iterator[str]:
             yield item
             needs_number = True
             continue
+        if item.starting_comment:
+            yield f"{{{_escape(item.starting_comment)}}}"
         if move := item.move:
             pair, is_second = divmod(item._ply + 1, 2)
             number = f"{pair}... " * needs_number if is_second else f"{pair}. "

@@ -1,0 +1,229 @@
+"""A move in a tree of variations, with its comments, score and time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.types import MoveLike
+from roundel._othello.values import Player
+from roundel._support.checks import MAX_SECONDS, check_number
+from roundel.records._tags import largest_margin
+
+
+class _Tree(Protocol):
+    """What a node needs of the tree that it is in."""
+
+    _start: OthelloBoard
+    _root: GameNode
+
+
+class GameNode:
+    """A move in a `GameTree`, or the tree's root. A node is equal only to itself.
+
+    A forced pass is a node too, but for the two that close a finished game.
+    """
+
+    __module__ = "roundel.records"
+    __slots__ = (
+        "_children",
+        "_comment",
+        "_move",
+        "_parent",
+        "_ply",
+        "_score",
+        "_seconds",
+        "_starting_comment",
+        "_tree",
+    )
+
+    _tree: _Tree
+    _parent: GameNode | None
+    _move: OthelloMove | None
+    # The moves from the root to here, passes too.
+    _ply: int
+    _children: list[GameNode]
+    _comment: str | None
+    _starting_comment: str | None
+    _score: float | None
+    _seconds: float | None
+
+    def __init__(self) -> None:
+        raise TypeError("a node cannot be made alone: use GameTree().root, and node.add(move)")
+
+    @classmethod
+    def _new(cls, tree: _Tree, parent: GameNode | None, move: OthelloMove | None) -> GameNode:
+        node = cls.__new__(cls)
+        node._tree, node._parent, node._move, node._children = tree, parent, move, []
+        node._comment = node._starting_comment = node._score = node._seconds = None
+        node._ply = parent._ply + 1 if parent else 0
+        if parent:
+            parent._children.append(node)
+        return node
+
+    @property
+    def move(self) -> OthelloMove | None:
+        """The move that leads here, or None for the root."""
+        return self._move
+
+    @property
+    def parent(self) -> GameNode | None:
+        """The node before this one, or None for the root."""
+        return self._parent
+
+    @property
+    def children(self) -> list[GameNode]:
+        """A new list of the moves from here. The first is the main line."""
+        return list(self._children)
+
+    @property
+    def comment(self) -> str | None:
+        """The comment on the move, or None for a blank one. The root's is on the whole game."""
+        return self._comment
+
+    @comment.setter
+    def comment(self, comment: str | None) -> None:
+        self._comment = _check_comment("comment", comment)
+
+    @property
+    def starting_comment(self) -> str | None:
+        """The comment that stands before the move where it begins a variation, or None."""
+        return self._starting_comment
+
+    @starting_comment.setter
+    def starting_comment(self, comment: str | None) -> None:
+        if comment is not None and self._move is None:
+            raise ValueError("the root has no move, and so no starting_comment")
+        self._starting_comment = _check_comment("starting_comment", comment)
+
+    @property
+    def score(self) -> float | None:
+        """What the move is worth to the side that played it, in discs, or None."""
+        return self._score
+
+    @score.setter
+    def score(self, score: float | None) -> None:
+        limit = largest_margin(self._tree._start)
+        self._score = self._check_figure("score", score, -limit, limit)
+
+    @property
+    def seconds(self) -> float | None:
+        """The time that the move took, or None."""
+        return self._seconds
+
+    @seconds.setter
+    def seconds(self, seconds: float | None) -> None:
+        self._seconds = self._check_figure("seconds", seconds, 0, MAX_SECONDS)
+
+    def board(self) -> OthelloBoard:
+        """Return a new board after the move, with its history."""
+        board = self._tree._start.copy()
+        for node in self._path():
+            assert node._move
+            board.apply_move(node._move)
+        while board.outcome() and not board.is_finished():
+            board.apply_move(OthelloMove.PASS)
+        return board
+
+    def add(self, move: MoveLike) -> GameNode:
+        """Return the node of a move from here, which becomes the last child if it is new.
+
+        As in a transcript, a forced pass may be left out, and a pass after the end changes nothing.
+        A move that is not possible raises as in `apply_move`.
+        """
+        return self._add(move, is_new=False)
+
+    def promote(self) -> None:
+        """Make the line through this node the main line. The other moves keep their order."""
+        for node in self._path_in_tree():
+            siblings = node._siblings()
+            siblings.remove(node)
+            siblings.insert(0, node)
+
+    def remove(self) -> None:
+        """Take this move, and all that follows it, out of the tree."""
+        if not self._path_in_tree():
+            raise ValueError("the root cannot be removed")
+        self._siblings().remove(self)
+
+    def __repr__(self) -> str:
+        if self._move is None:
+            return "<GameNode root>"
+        number = sum(node._move != OthelloMove.PASS for node in self._path())
+        name = "pass" if self._move.is_pass else f"{number}. {self._move.notation}"
+        return f"<GameNode {name}>"
+
+    def _repr_svg_(self) -> str:
+        return self.board()._repr_svg_()
+
+    def __reduce__(self) -> tuple[Callable[..., GameNode], tuple[_Tree, list[int]]]:
+        places = [node._siblings().index(node) for node in self._path_in_tree()]
+        return GameNode._restore, (self._tree, places)
+
+    @classmethod
+    def _restore(cls, tree: _Tree, places: list[int]) -> GameNode:
+        """Pickles call this by name, so it must stay."""
+        node = tree._root
+        for place in places:
+            node = node._children[place]
+        return node
+
+    @property
+    def _player(self) -> Player:
+        """The side that played the move."""
+        first = self._tree._start.current_player
+        return first if self._ply % 2 else first.opponent
+
+    def _add(self, move: MoveLike, *, is_new: bool) -> GameNode:
+        """Add a move. With `is_new`, a disc gets a node of its own even if it has one already."""
+        board = self.board()
+        if board.is_finished():
+            before_end = board.copy()
+            before_end.undo_last_move()
+            if before_end.is_legal(move):
+                return self
+        elif board.is_legal(OthelloMove.PASS) and not board.is_legal(move):
+            board.apply_move(OthelloMove.PASS)
+        board.apply_move(move)
+        node = self
+        for played in board.get_move_history()[self._ply :]:
+            known = None if is_new else node._child(played)
+            node = known or node._new_child(played)
+        return node
+
+    def _child(self, move: OthelloMove) -> GameNode | None:
+        return next((child for child in self._children if child._move == move), None)
+
+    def _new_child(self, move: OthelloMove) -> GameNode:
+        """Add a move that is known to be possible. All lines from here share a forced pass."""
+        return (move.is_pass and self._child(move)) or GameNode._new(self._tree, self, move)
+
+    def _check_figure(self, name: str, value: float | None, low: int, high: int) -> float | None:
+        if value is not None and self._move is None:
+            raise ValueError(f"the root has no move, and so no {name}")
+        return None if value is None else check_number(name, value, low, high)
+
+    def _siblings(self) -> list[GameNode]:
+        """Return the parent's own list of children."""
+        return self._parent._children if self._parent else [self]
+
+    def _path(self) -> list[GameNode]:
+        """Return the nodes after the root, up to this one."""
+        path, node = [], self
+        while node._parent:
+            path.append(node)
+            node = node._parent
+        return path[::-1]
+
+    def _path_in_tree(self) -> list[GameNode]:
+        path = self._path()
+        if any(node not in node._siblings() for node in path):
+            raise ValueError(f"{self!r} has been removed from its tree")
+        return path
+
+
+def _check_comment(name: str, comment: str | None) -> str | None:
+    if not isinstance(comment, str | None):
+        raise TypeError(f"{name} must be a str or None, not {type(comment).__name__}")
+    return str(comment) if comment and not comment.isspace() else None

@@ -1,0 +1,114 @@
+"""From the bytes of a text file to its records, trees or problems."""
+
+from collections.abc import Callable, Iterator
+from itertools import compress, pairwise
+from typing import TypeVar
+
+from roundel._native import GameRecord, Text, has_other_result
+from roundel._support.encodings import fits, text_of
+from roundel._support.streams import peek
+from roundel.records._annotating import build_tree
+from roundel.records._entries import Failure, NoGamesError, Notice, NotTextError
+from roundel.records._formats import DIALECTS, csv, format_of_text, obf
+from roundel.records._formats.obf import Problem
+from roundel.records._sources import read_bytes
+from roundel.records._tags import doubt_result
+from roundel.records._tree import GameTree
+
+T = TypeVar("T")
+
+# What a file can say about a game that a record does not hold.
+_FIGURES = "the times and evaluations of single moves are not kept"
+_OMISSIONS = (
+    "variations are not kept, only the main line",
+    "comments on single moves are not kept",
+    _FIGURES,
+)
+# What a tree does not hold either.
+_MARKS = "marks on moves, times left on the clock, and figures that cannot be read are not kept"
+
+
+def read_whole(
+    chunks: Iterator[bytes], encoding: str | None, parse: Callable[[Text], Iterator[T]]
+) -> Iterator[T | Notice]:
+    """Yield what a text holds. If it breaks off, its last game may lack moves: it is left out."""
+    data, damage = read_bytes(chunks)
+    text = text_of(data, encoding)
+    taken = encoding if encoding and not fits(data, encoding) else text.doubtful_encoding
+    del data
+    if text.is_binary and not encoding:
+        cause = "it is neither WTHOR nor text in one encoding; UTF-32, and UTF-16 without its mark,"
+        raise NotTextError(f"{cause} need encoding= or --encoding")
+    if damage:
+        try:
+            yield from (entry for entry, _ in pairwise(parse(text)))
+        except NoGamesError:
+            raise damage from None
+        raise damage
+    # A file that holds no games needs no warning about its names.
+    first, entries = peek(parse(text), 1)
+    if first and taken:
+        advice = "if its names look wrong, give its encoding with encoding= or --encoding"
+        yield Notice(None, f"it is not all Unicode, and is read as {taken}; {advice}")
+    yield from entries
+
+
+def games(
+    text: Text, *, format: str | None = None, is_copying: bool = False, keeps_trees: bool = False
+) -> Iterator[GameRecord | GameTree | Failure | Notice]:
+    """Yield each game, and before it the warnings that no earlier game has needed."""
+    format = (format or format_of_text(text)).removesuffix("-quarry")
+    if format == "csv":
+        yield from csv.read(str(text))
+        return
+    dialect, has_entries = DIALECTS[format], False
+    said = set() if is_copying else {_FIGURES}
+    for line, entry in text.entries(format, keeps_trees):
+        has_entries = True
+        if not isinstance(entry, tuple):
+            yield Notice(line, entry) if isinstance(entry, str) else Failure(line, entry)
+            continue
+        board, tags, more = entry
+        record = dialect.read(board, tags)
+        game: GameRecord | GameTree = record
+        if more:
+            extras, doubt, nodes, bad_variation = more
+            if bad_variation and not is_copying:
+                yield Failure(None, ValueError(bad_variation))
+                continue
+            news = set(compress(_OMISSIONS, extras))
+            if nodes:
+                game, is_whole = build_tree(record, nodes, dialect.read_note)
+                news = set() if is_whole else {_MARKS}
+            if news := (news | set(filter(None, [doubt, bad_variation]))) - said:
+                yield Notice(None, "; ".join(sorted(news)), is_of_next_game=True)
+                said |= news
+        if has_other_result(record):
+            yield from doubt_result(record)
+        yield game
+    if not has_entries and text.has_words:
+        kinds = "WTHOR, GGF, SGF, PGN, CSV or transcripts" if format == "transcripts" else format
+        raise NoGamesError(f"it holds no games as {kinds}")
+
+
+def problems(text: Text, *, takes_games: bool = False) -> Iterator[Problem | Failure]:
+    """Yield each position with its scores. Comments may list moves, so they give no warning."""
+    has_problems = False
+    for line, entry in text.entries("transcripts", False):
+        if isinstance(entry, str):
+            continue
+        has_problems = True
+        try:
+            if isinstance(entry, Exception):
+                raise entry
+            yield obf.read(entry[0], dict(entry[1]).get("scores", ""), takes_games=takes_games)
+        except ValueError as error:
+            yield Failure(line, error)
+    if not has_problems and text.has_words:
+        raise NoGamesError("it holds no problems: each is 64 of X, O and -, and the side to move")
+
+
+def problems_and_games(text: Text) -> Iterator[object]:
+    """Yield whichever a text has. Only loose text can have both."""
+    is_loose = format_of_text(text) == "transcripts"
+    return problems(text, takes_games=True) if is_loose else games(text)

@@ -1,0 +1,261 @@
+//! A game of loose text while it is read, and which lines belong to it.
+
+use super::run::{Run, find_moves};
+use super::words::{self, Kind, Word, count_squares, leading_move, opens};
+use super::{SCORES, lines, position};
+use crate::formats::visitor::Visitor;
+use crate::formats::{Game, ReadError, obf};
+use crate::othello::{AnyBoard, Player, Rules, Size};
+use crate::text::quote;
+
+const JOINED_LINES: &str =
+    "its lines are read as one game; if each is a game, take out the spaces between moves";
+const NO_COLUMN_NAMES: &str =
+    "only the moves are read; for the rest, add a row such as \"black,white,moves\"";
+
+/// What a line is to the game above it.
+pub enum Role {
+    Title,
+    GoesOn,
+    BeginsAnother,
+}
+
+pub struct Draft {
+    /// The rules of a game that names none.
+    rules: Rules,
+    visitor: Visitor<'static>,
+    run: Run,
+    /// The lines of a bad game are still taken, so that they do not pass for games of their own.
+    error: Option<ReadError>,
+    /// Whether it is a position that a semicolon has ended.
+    is_complete: bool,
+    /// How many lines of moves it has, and the most lines between two of them.
+    lines: usize,
+    gap: usize,
+    /// Whether its moves are written apart, as programs do not write them in a list.
+    is_spaced: bool,
+}
+
+impl Draft {
+    fn new(board: AnyBoard, rules: Rules) -> Self {
+        Self {
+            rules,
+            visitor: Visitor::start(board, Vec::new(), false),
+            run: Run::default(),
+            error: None,
+            is_complete: false,
+            lines: 0,
+            gap: 0,
+            is_spaced: false,
+        }
+    }
+
+    pub fn failed(error: ReadError, rules: Rules) -> Self {
+        Self {
+            error: Some(error),
+            ..Self::new(AnyBoard::new(rules), rules)
+        }
+    }
+
+    /// The game that a line begins, unless it is a title. The line goes up to `end` in the text, and
+    /// `end` moves on if the side to move stands below it.
+    pub fn begin(
+        line: &str,
+        text: &str,
+        end: &mut usize,
+        rules: Rules,
+        announced: Option<Player>,
+    ) -> Option<Self> {
+        if let Some(at) = position::find(line, rules.size) {
+            let draft = Self::set_up(line.split_at(at), text, end, rules, announced);
+            return Some(draft.unwrap_or_else(|error| Self {
+                is_complete: line.contains(';'),
+                ..Self::failed(error, rules)
+            }));
+        }
+        let words = split(line, rules.size);
+        let at = find_moves(&words, rules.size, || false)?;
+        let mut draft = Self::new(AnyBoard::new(rules), rules);
+        draft.play(&words, at);
+        let label = line.split(words[at].text).next().unwrap_or("");
+        if at > 0 && label.matches([',', ';', '\t', '|']).count() > 1 {
+            draft.visitor.doubt = Some(NO_COLUMN_NAMES);
+        }
+        // Logistello's lists have the sign of its colour before each move, and then Black's margin.
+        if let Some((_, after)) = line
+            .split_once(':')
+            .filter(|_| line.starts_with(['+', '-']))
+        {
+            let margin = after.split_whitespace().next().unwrap_or("");
+            draft.visitor.tag("result", margin.to_owned());
+        }
+        Some(draft)
+    }
+
+    fn set_up(
+        (label, line): (&str, &str),
+        text: &str,
+        end: &mut usize,
+        usual: Rules,
+        announced: Option<Player>,
+    ) -> Result<Self, ReadError> {
+        let label = split(label, usual.size);
+        if let Some(at) = find_moves(&label, usual.size, || false) {
+            return Err(ReadError::Interrupted(
+                1,
+                quote(label[at].text),
+                "a position".into(),
+            ));
+        }
+        let (rules, rest) = obf::split_rules(line)?.unwrap_or((usual, line));
+        let (board, rest) = if rest.is_empty() || rest.starts_with(';') {
+            (AnyBoard::new(rules), rest.to_owned())
+        } else {
+            let (cells, rest) = obf::split_cells(rest, rules.size)?;
+            let elsewhere = || {
+                let above = announced.map(|player| (player, String::new()));
+                (rest.trim().is_empty())
+                    .then(|| above.or_else(|| side_below(text, end, rules.size)))?
+            };
+            let beside = obf::split_side(rest).map(|(player, rest)| (player, rest.to_owned()));
+            let (turn, rest) = beside
+                .or_else(elsewhere)
+                .ok_or_else(|| obf::no_side(line, rules.size))?;
+            (AnyBoard::from_cells(rules, cells, turn), rest)
+        };
+        let mut draft = Self::new(board, usual);
+        let rest = rest
+            .split(['%', '#'])
+            .flat_map(|text| text.split("//"))
+            .next()
+            .unwrap_or("");
+        let words = split(rest, rules.size);
+        let has_scores = matches!(&words[..], [first, second, ..] if first.squares < 2
+            && (first.kind, second.kind) == (Kind::Moves, Kind::Colon));
+        draft.visitor.tag(
+            SCORES,
+            if has_scores {
+                rest.to_owned()
+            } else {
+                String::new()
+            },
+        );
+        if has_scores || words.is_empty() {
+            draft.is_complete = has_scores || rest.contains(';');
+        } else {
+            draft.play(&words, find_moves(&words, rules.size, || true).unwrap_or(0));
+        }
+        Ok(draft)
+    }
+
+    pub fn size(&self) -> Size {
+        self.visitor.board().size()
+    }
+
+    /// Takes a line that stands `gap` lines below the game, unless it begins another.
+    pub fn read_line(&mut self, line: &str, gap: usize, is_alone: bool) -> Role {
+        let words = split(line, self.size());
+        // Between a position and its moves, short words and numbers are captions.
+        let is_open = || self.lines > 0 && self.run.is_open(&self.visitor);
+        let Some(at) = find_moves(&words, self.size(), is_open) else {
+            self.run.read_title(&words, &self.visitor);
+            return Role::Title;
+        };
+        if !is_alone && self.is_followed_by(&words, at, gap) {
+            return Role::BeginsAnother;
+        }
+        self.gap = self.gap.max(gap * usize::from(self.lines > 0));
+        self.play(&words, at);
+        Role::GoesOn
+    }
+
+    /// Whether a line of moves begins another game.
+    fn is_followed_by(&mut self, words: &[Word], at: usize, gap: usize) -> bool {
+        if self.is_complete || self.visitor.is_over() {
+            return true;
+        }
+        let first = words[at..].iter().find(|word| word.squares > 0);
+        let Some(first) = first.filter(|word| opens(word.text, self.rules.size)) else {
+            return false;
+        };
+        let (board, size) = (self.visitor.board(), self.size());
+        let plays_on = |board: AnyBoard, words: &[Word]| {
+            let mut visitor = Visitor::start(board, Vec::new(), false);
+            Run::default().read(words, 0, &mut visitor).is_ok()
+        };
+        let is_game = || plays_on(AnyBoard::new(self.rules), &words[at..]);
+        let can_go_on = || {
+            let mv = leading_move(first.text, size).map(|(mv, _)| mv);
+            let mut visitor = Visitor::start(board.clone(), Vec::new(), false);
+            mv.is_some_and(|mv| visitor.play(None, mv).is_ok())
+        };
+        let is_set_apart = at > 0 || self.run.ended_by.is_some() || gap > self.gap;
+        match self.lines {
+            0 => !can_go_on() && is_game(),
+            _ if is_set_apart || words[0].text == "1" => true,
+            2.. => first.squares > 1 && is_game(),
+            _ if !can_go_on() => true,
+            _ if !is_game() => false,
+            _ if !self.is_spaced || !plays_on(board.clone(), words) => true,
+            _ => {
+                if !self.run.is_numbered && words.len() > 1 {
+                    self.visitor.doubt = Some(JOINED_LINES);
+                }
+                false
+            }
+        }
+    }
+
+    fn play(&mut self, words: &[Word], at: usize) {
+        if self.error.is_none() {
+            self.error = self.run.read(words, at, &mut self.visitor).err();
+        }
+        if self.error.is_none() || self.lines == 0 {
+            self.lines += 1;
+        }
+        let moves = words.iter().filter(|word| word.squares > 0).count();
+        self.is_spaced |= moves > 1 || self.run.is_numbered;
+    }
+
+    /// The game. If another follows, the titles after this one are its.
+    pub fn finish(self, is_followed: bool) -> Result<Game<'static>, ReadError> {
+        self.error.map_or(Ok(()), Err)?;
+        if !is_followed {
+            self.run.finish()?;
+        }
+        self.visitor.finish()
+    }
+}
+
+fn split(line: &str, size: Size) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    words::split(line, size, &mut words);
+    words
+}
+
+/// The side that is named below a position, before any other position or move, and what follows it.
+fn side_below(text: &str, end: &mut usize, size: Size) -> Option<(Player, String)> {
+    let mut at = *end;
+    while at < text.len() {
+        at += lines::blank_lines(&text[at..]);
+        let (line, length) = lines::first(&text[at..], size);
+        let line = line
+            .ok()
+            .filter(|line| position::find(line, size).is_none())?;
+        at += length;
+        let has_squares = count_squares(&line, size) > 0;
+        if let Some((player, rest)) = position::side_alone(&line) {
+            *end = at;
+            return Some((player, rest.into()));
+        }
+        match position::announced(&line) {
+            Some(player) => {
+                *end = if has_squares { at - length } else { at };
+                return Some((player, String::new()));
+            }
+            None if has_squares => break,
+            None => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,147 @@
+//! Loose text: transcripts, positions, diagrams and score sheets, read in one pass.
+//!
+//! Each line is a comment, a position, moves or a title. A position or moves begin a game, and the
+//! moves below go on with it. docs/game-files.md gives the grammar.
+
+mod draft;
+mod grid;
+mod lines;
+mod position;
+mod run;
+mod words;
+
+use self::draft::Draft;
+pub use self::lines::blank_lines;
+pub use self::run::Run;
+use self::words::{Kind, Word, count_squares};
+pub use self::words::{has_four_squares, whole_move};
+use super::error::check_length;
+use super::format::holds_record;
+use super::reader::foreign;
+use super::{Entry, Game, MAX_LENGTH, ReadError, pgn};
+use crate::othello::{Player, Rules, Size};
+use crate::text::quote;
+
+/// A game that begins with a position has this tag, with the scores of its moves if it has any.
+pub const SCORES: &str = "scores";
+
+/// What the text begins with, and its length. `announced` carries a title over to a diagram.
+pub fn read(text: &str, rules: Rules, announced: &mut Option<Player>) -> (Entry<'static>, usize) {
+    read_first(text, rules, announced, false)
+}
+
+/// Reads a text in which all moves belong to one game.
+pub fn read_alone(text: &str, rules: Rules) -> Result<Game<'static>, ReadError> {
+    let (mut rest, mut announced) = (text, None);
+    while !rest.is_empty() {
+        match read_first(rest, rules, &mut announced, true) {
+            (Entry::Game(game), _) => return game,
+            (_, length) => rest = &rest[length..],
+        }
+    }
+    Err(ReadError::NoMoves(quote(text.trim())))
+}
+
+fn read_first(
+    text: &str,
+    rules: Rules,
+    announced: &mut Option<Player>,
+    is_alone: bool,
+) -> (Entry<'static>, usize) {
+    let (line, mut end) = lines::first(text, rules.size);
+    let mut draft = match line {
+        Err(error) => Draft::failed(error, rules),
+        Ok(line) if lines::is_comment(&line) => return (notice(&line, "a comment"), end),
+        Ok(line) if is_foreign(&line) => return (foreign(&line), end),
+        Ok(line) => match Draft::begin(&line, text, &mut end, rules, *announced) {
+            Some(draft) => draft,
+            None => {
+                if line.contains(char::is_alphanumeric) {
+                    *announced = position::announced(&line);
+                }
+                return (notice(&line, "a title"), end);
+            }
+        },
+    };
+    *announced = None;
+    // Titles after the last moves are left for the next step, as they may belong to the next game.
+    let mut at = end;
+    while at < text.len() && at - end <= MAX_LENGTH {
+        let blank = blank_lines(&text[at..]);
+        let (line, length) = lines::first(&text[at + blank..], draft.size());
+        let gap = memchr::memchr_iter(b'\n', &text.as_bytes()[end..at + blank]).count();
+        at += blank + length;
+        let line = match line {
+            Ok(line) if lines::is_comment(&line) => continue,
+            Ok(line) if !is_foreign(&line) && position::find(&line, rules.size).is_none() => line,
+            _ if is_alone => return (Entry::Game(Err(another(&text[at - length..]))), text.len()),
+            _ => return (Entry::Game(draft.finish(true)), end),
+        };
+        match draft.read_line(&line, gap, is_alone) {
+            draft::Role::Title => {}
+            draft::Role::GoesOn => end = at,
+            draft::Role::BeginsAnother => return (Entry::Game(draft.finish(true)), end),
+        }
+    }
+    let game = check_length(&text[..end]).and_then(|()| draft.finish(false));
+    (Entry::Game(game), end)
+}
+
+/// Whether a text has more than blank lines and comments.
+pub fn has_words(text: &str) -> bool {
+    let mut lines = text[blank_lines(text)..].lines();
+    lines.any(|line| !line.trim().is_empty() && !lines::is_comment(line))
+}
+
+fn another(text: &str) -> ReadError {
+    let text = quote(text.trim());
+    ReadError::Malformed(format!(
+        "{text} follows it: give one game or position alone"
+    ))
+}
+
+fn is_foreign(line: &str) -> bool {
+    holds_record(line) || pgn::begins_with_tag(line.trim_start())
+}
+
+/// Warns of a line that is passed over, if it has moves.
+fn notice(line: &str, kind: &str) -> Entry<'static> {
+    let text = line.trim_start_matches(['#', '%', '/', ' ']);
+    let has_game =
+        has_four_squares(text.as_bytes()) || position::find(text, Size::STANDARD).is_some();
+    if has_game || is_foreign(text) {
+        passed_over(line, kind)
+    } else {
+        Entry::Nothing
+    }
+}
+
+fn passed_over(line: &str, kind: &str) -> Entry<'static> {
+    let line = quote(line.trim());
+    Entry::Notice(format!(
+        "{line} could be a game, but is passed over as {kind}"
+    ))
+}
+
+/// What a few moves are in a file of another format: one square names a table, and an opening
+/// among words is a title. Anything more is a game.
+pub fn judge_title(text: &str) -> Option<Entry<'static>> {
+    match count_squares(text, Size::STANDARD) {
+        1 => Some(Entry::Nothing),
+        2 | 3 if is_remark(text, Size::STANDARD) => Some(passed_over(text, "a title")),
+        _ => None,
+    }
+}
+
+/// Whether a text has words or figures, and is more than moves with their numbers.
+pub fn is_remark(text: &str, size: Size) -> bool {
+    let mut words = Vec::new();
+    words::split(text, size, &mut words);
+    let has_moves = words
+        .iter()
+        .any(|word| word.kind == Kind::Moves || word.squares > 0);
+    let is_figure = |word: &Word| matches!(word.kind, Kind::Figure | Kind::Number) && !has_moves;
+    words
+        .iter()
+        .any(|word| word.is_language() || is_figure(word))
+}
