@@ -170,3 +170,10 @@ def test_prints_cannot_pass_for_replies_where_nboard_merges_the_streams(tmp_path
     output = subprocess.check_output(command, input="go", stderr=subprocess.STDOUT, text=True)
     assert [line for line in output.splitlines() if not line.startswith("# ")] == ["=== F5"]
     assert "=== best move ===" in output
+
+
+@pytest.mark.parametrize("kind", ["10", "8a"])
+def test_nboard_refuses_other_boards(kind):
+    done = nboard(f"set game (;GM[Othello]TY[{kind}];)", "go")
+    assert "status the NBoard protocol is only for the standard 8x8 game" in done.stdout
+    assert done.returncode == 1
