@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint wheel bench bench-engine bench-levels bench-study bench-tournament weights
+.PHONY: play notebook test lint wheel bench bench-engine bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -39,6 +39,10 @@ bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.d
 weights:
 	cargo run --release --bin train -- training
 	cp training/weights.bin src/engine/evaluation/weights.bin
+
+# GAMES is a folder of people's games: see docs/engine.md.
+book: .venv/roundel.done
+	$(BIN)/python -m roundel._engine.book $(GAMES)
 
 # Dependency groups need pip 25.1.
 .venv/pip.done:

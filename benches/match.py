@@ -59,7 +59,7 @@ def make_player(name: str) -> Bot:
     """A bot as the command line names it, or `time:SECONDS`, or `nboardDEPTH:COMMAND`."""
     kind, _, setting = name.partition(":")
     if kind == "time":
-        return EngineBot(time=float(setting))
+        return EngineBot(time=float(setting), book=False)
     if kind.startswith("nboard") and (depth := kind.removeprefix("nboard")):
         return NBoardBot(setting, depth=int(depth))
     return load(name)

@@ -266,7 +266,7 @@ class EngineCore:
         board: OthelloBoard,
         raw_limits: _RawLimits,
         progress: Callable[[_RawAnalysis], object] | None,
-        without: int | None = None,
+        without: Sequence[int] = ...,
     ) -> _RawAnalysis: ...
     def solve_outcome(
         self, board: OthelloBoard, progress: Callable[[_RawAnalysis], object] | None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from roundel._console import commands, screen, text
-from roundel._engine.hints import hint_depth
+from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.search import Engine
 from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
 from roundel._othello.play import choose_move
@@ -141,7 +141,7 @@ class OthelloController:
     def _hint(self, _: str) -> str:
         if self._board.is_finished():
             raise ValueError("the game is over")
-        return text.hint(Engine().search(self._board, depth=hint_depth(self._board)))
+        return text.hint(search_with_book(Engine(), self._board, depth=hint_depth(self._board)))
 
     def _save(self, typed: str) -> str:
         from roundel._console import files

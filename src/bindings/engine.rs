@@ -81,14 +81,14 @@ impl EngineCore {
         }
     }
 
-    /// `without` is the index of a move to leave out.
-    #[pyo3(signature = (board, raw_limits, progress, without = None))]
+    /// `without` has the indices of moves to leave out.
+    #[pyo3(signature = (board, raw_limits, progress, without = Vec::new()))]
     fn search(
         &self,
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
         progress: Option<Py<PyAny>>,
-        without: Option<usize>,
+        without: Vec<usize>,
     ) -> PyResult<RawAnalysis> {
         let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
         task.without = Bitboard::from_iter(without);

@@ -59,7 +59,7 @@ def test_the_engine_shares_out_only_the_games_clock(monkeypatch, time_left, for_
         return board.get_possible_moves()[0]
 
     monkeypatch.setattr("roundel.bots._engine.play_move", spy)
-    EngineBot()(OthelloBoard(), time_left, game_time_left=for_game)
+    EngineBot(book=False)(OthelloBoard(), time_left, game_time_left=for_game)
     assert limits == [pytest.approx(seconds)]
 
 

@@ -1,6 +1,7 @@
 """One value of each public class. They equal the pinned pickles, so they must not change."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 
@@ -132,6 +133,8 @@ EXAMPLES = {
     "records.Problem": lambda: records.Problem(OthelloBoard(), {F5: 0}),
     "records.RecordError": lambda: records.RecordError("game 1 is damaged"),
     "records.RecordWarning": lambda: records.RecordWarning("game 1 was skipped"),
+    "study.Book": lambda: study.Book.read(Path(__file__).parents[1] / "pinned" / "book-1.book"),
+    "study.BookMove": lambda: study.BookMove(F5, 0.5),
     "study.Database": database,
     "study.GameTable": lambda: database().games(board()),
     "study.MoveStats": lambda: study.MoveStats(F5, 3, 1, 0, 1, 2.0),

@@ -106,7 +106,7 @@ def test_every_value_comes_back_from_a_spawned_process():
     "name",
     [
         *("CircleGame", "Engine", "batch.OthelloBatch", "batch.Samples", "bots.RandomBot"),
-        *("records.GameTree", "study.Database", "env.VersusEnv"),
+        *("records.GameTree", "study.Book", "study.Database", "env.VersusEnv"),
     ],
 )
 def test_a_state_from_a_later_release_says_so(name):

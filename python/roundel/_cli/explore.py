@@ -6,8 +6,9 @@ from itertools import starmap, takewhile
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._positions import read_position
+from roundel._engine.book.book import standard_moves
 from roundel._native import OthelloBoard
-from roundel._support.terminal import printable
+from roundel._support.terminal import format_score, printable
 from roundel.records import read_games
 from roundel.records._paths import names_a_file
 from roundel.study import Database, GameTable, opening_name
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Print the opening's name, the moves, and the games that were asked for."""
+    """Print the opening's name, the moves, the book's scores, and the games that were asked for."""
     first, *words = arguments.source
     paths = [first, *takewhile(names_a_file, words)]
     board = read_position(" ".join(arguments.source[len(paths) :])).board
@@ -49,6 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     whose = "" if arguments.player is None else f" and were played by {printable(arguments.player)}"
     print(f"{len(found):,} of {len(base):,} games reached this position{whose}.")
     _print_moves(base, board, arguments.player)
+    _print_book(board)
     if found and arguments.games:
         last = GameTable(starmap(base._core.record, found[-arguments.games :]))
         last._shown = len(last)
@@ -60,3 +62,9 @@ def _print_moves(base: Database, board: OthelloBoard, player: str | None) -> Non
         side = board.current_player
         mover = side if player is None else f"{printable(player)} as {side}"
         print(f"\nThe moves and results of {mover}:\n{moves}")
+
+
+def _print_book(board: OthelloBoard) -> None:
+    if moves := standard_moves(board):
+        scores = (f"{move.notation} {format_score(score, exact=False)}" for move, score in moves)
+        print(f"\nThe book's scores for {board.current_player}: {', '.join(scores)}.")

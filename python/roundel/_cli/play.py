@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import random
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
-    parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's slips repeatable")
+    parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's choices repeat")
     add_board_options(parser)
     add_encoding(parser, "piped commands")
     parser.epilog = (
@@ -90,7 +91,9 @@ def _engine_bot(arguments: argparse.Namespace) -> Bot:
 
     level = _DEFAULT_LEVEL if arguments.level is None else arguments.level
     try:
-        return EngineBot(level, threads=None, seed=arguments.seed)
+        # Without a seed, the strong levels would open every game alike.
+        seed = random.getrandbits(64) if arguments.seed is None else arguments.seed
+        return EngineBot(level, threads=None, seed=seed)
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
 

@@ -1,7 +1,11 @@
-"""How far a hint looks, wherever one is given."""
+"""Hints, wherever one is given: how far they look, and what they take from the book."""
 
+import math
+from dataclasses import replace
+
+from roundel._engine.book.book import Book, BookMove, standard_moves
 from roundel._engine.reach import depth_on, empties_on
-from roundel._engine.search import DEFAULT_DEPTH
+from roundel._engine.search import DEFAULT_DEPTH, Analysis, Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
 
@@ -14,3 +18,38 @@ def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:
     empty = count_empty_squares(board)
     is_near = empty <= empties_on(board, depth + _EXTRA_DEPTH_TO_SOLVE)
     return max(empty, 1) if is_near else depth_on(board, depth)
+
+
+def search_with_book(engine: Engine, board: OthelloBoard, *, depth: int) -> Analysis:
+    """Return the standard book's best move, or outside the book the result of `engine.search`."""
+    known = standard_moves(board)
+    return _as_analysis(known[0]) if known else engine.search(board, depth=depth)
+
+
+def score_moves_with_book(
+    engine: Engine, board: OthelloBoard, *, depth: int, time: float | None = None
+) -> list[Analysis]:
+    """Return what `engine.score_moves` does, with the standard book's scores where it has them.
+
+    In the book, mirror images score the same, and each line is only its move.
+    """
+    known = standard_moves(board)
+    if not known:
+        return engine.score_moves(board, depth=depth, time=time)
+    scored = {each.move: _as_analysis(each) for each in known}
+    symmetry = board.canonical_symmetry()
+    # The book has the best of the other moves too, so none of them is better than that one.
+    leaving = (score for move, score in known if not standard_moves(board.after(move)))
+    ceiling = max(leaving, default=math.inf)
+    # The evaluation is not quite symmetrical, so all images share the search of one.
+    by_position: dict[bytes, float] = {}
+    for found in engine.score_moves(board.transformed(symmetry), depth=depth, time=time):
+        move = found.line[0].transformed(symmetry.inverse)
+        score = by_position.setdefault(board.after(move).canonical_key(), min(found.score, ceiling))
+        scored.setdefault(move, replace(found, move=move, score=score, exact=False, line=(move,)))
+    return sorted(scored.values(), key=lambda each: -each.score)
+
+
+def _as_analysis(known: BookMove) -> Analysis:
+    depth = Book.standard()._depth
+    return Analysis(known.move, known.score, False, (known.move,), depth, nodes=0, seconds=0.0)

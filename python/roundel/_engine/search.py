@@ -188,17 +188,17 @@ def play_move(
 def best_alternative(
     engine: Engine,
     board: OthelloBoard,
-    move: OthelloMove,
-    *,
+    *moves: OthelloMove,
     depth: int,
-    nodes: int | None,
-    progress: Callable[[Analysis], object] | None,
+    nodes: int | None = None,
+    progress: Callable[[Analysis], object] | None = None,
 ) -> Analysis | None:
-    """Return the best move but for this one, or None if there is no other."""
-    if board.get_possible_moves() == [move]:
+    """Return the best move but for these, or None if there is no other."""
+    if set(board.get_possible_moves()) <= set(moves):
         return None
     limits, report = _limits(board, depth, None, nodes), _reporter(board, progress)
-    return _analysis(board, engine._core.search(board, limits, report, board._move(move).index))
+    without = [board._move(move).index for move in moves]
+    return _analysis(board, engine._core.search(board, limits, report, without))
 
 
 def _own_copy(board: OthelloBoard) -> OthelloBoard:

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from roundel._engine.book.book import standard_moves
 from roundel._engine.reach import depth_on, empties_on
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
@@ -36,6 +37,9 @@ _LEVELS = {
 _FEWEST_WINS_TEMPERATURE = 0.4
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
+_FIRST_LEVEL_WITH_BOOK = 8
+# For variety, any of the book's moves within so many discs of its best may be played.
+_BOOK_SLACK = 1
 
 
 class EngineBot(BuiltInBot):
@@ -43,7 +47,8 @@ class EngineBot(BuiltInBot):
 
     The default is level 10: half a second a move. In place of a level, give a `depth`. `time`
     limits the seconds for each move in either case. Levels 1 to 7 make mistakes by chance: without
-    a `seed` they draw on the `random` module. For the others, a `seed` chooses between equal moves.
+    a `seed` they draw on the `random` module. Levels 8 to 10 open from the standard book, unless
+    `book` is False. A `seed` varies their openings, and chooses between equal moves.
     """
 
     __module__ = "roundel.bots"
@@ -58,6 +63,7 @@ class EngineBot(BuiltInBot):
         time: float | None = None,
         threads: int | None = 1,
         seed: int | None = None,
+        book: bool = True,
     ) -> None:
         if level is not None:
             level = check_integer("level", level, self.LEVELS[0], self.LEVELS[-1])
@@ -71,6 +77,8 @@ class EngineBot(BuiltInBot):
         super().__init__(level=level, depth=depth, time=time, seed=seed)
         if threads != 1:
             self._settings["threads"] = threads and int(threads)
+        if not book:
+            self._settings["book"] = False
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         super().__setstate__(state)
@@ -79,6 +87,8 @@ class EngineBot(BuiltInBot):
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         if len(moves) == 1:
             return moves[0]
+        if self._uses_book() and (good := _good_book_moves(board)):
+            return self._stream.choice(good) if self._stream else good[0]
         depth, time = self._settings.get("depth"), self._settings.get("time")
         if level := _LEVELS.get(self._settings.get("level", 0)):
             empty = count_empty_squares(board)
@@ -94,6 +104,11 @@ class EngineBot(BuiltInBot):
         seed = self._stream.getrandbits(64) if self._stream else None
         return play_move(self._helper, board, depth=depth, time=time, seed=seed)
 
+    def _uses_book(self) -> bool:
+        level = self._settings.get("level", self.LEVELS[-1])
+        is_wanted = self._settings.get("book", True) and "depth" not in self._settings
+        return bool(is_wanted and level >= _FIRST_LEVEL_WITH_BOOK)
+
     def _choose_by_chance(
         self, board: OthelloBoard, level: _Level, depth: int, time: float | None
     ) -> OthelloMove:
@@ -104,3 +119,13 @@ class EngineBot(BuiltInBot):
         temperature = level.temperature * (_FEWEST_WINS_TEMPERATURE if board.fewest_wins else 1)
         weights = [math.exp((each.score - scored[0].score) / temperature) for each in scored]
         return self._random().choices(scored, weights)[0].line[0]
+
+
+def _good_book_moves(board: OthelloBoard) -> list[OthelloMove]:
+    """Return the moves that are nearly the book's best and that stay in it, best first.
+
+    Where the book ends it knows no more than one search, and the bot's own may be deeper.
+    """
+    known = standard_moves(board)
+    good = (move for move, score in known if score >= known[0].score - _BOOK_SLACK)
+    return [move for move in good if standard_moves(board.after(move))]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from roundel._engine.hints import hint_depth
+from roundel._engine.hints import hint_depth, score_moves_with_book
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._othello.clock import with_clock
@@ -71,8 +71,8 @@ class BoardWidget(ClickableBoard):
         scored = []
         try:
             self._show(busy=True)
-            scored = Engine().score_moves(
-                self.board, depth=hint_depth(self.board), time=_HINT_SECONDS
+            scored = score_moves_with_book(
+                Engine(), self.board, depth=hint_depth(self.board), time=_HINT_SECONDS
             )
         finally:
             self._show(**score_marks(scored))

@@ -9,6 +9,7 @@ from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
 from roundel.records._paths import PathLike, names_a_file
 from roundel.records._reading import read_games
+from roundel.records._tree import GameTree
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
 
@@ -25,6 +26,20 @@ def records_of(games: Games) -> Iterator[GameRecord]:
             read_games(cast(Iterable[str], items)) if are_paths else map(as_record, items)
         )
     )
+
+
+def lines_of(games: Games) -> Iterator[GameRecord]:
+    """Return what `records_of` does, but a game for each variation of the trees that are given."""
+    given = [games] if isinstance(games, GameTree) else games
+    if isinstance(given, os.PathLike | GameLike) or not isinstance(given, Iterable):
+        return records_of(given)
+    return records_of(line for game in given for line in _variations(game))
+
+
+def _variations(game: PathLike | GameLike) -> list[PathLike | GameLike]:
+    if not isinstance(game, GameTree):
+        return [game]
+    return [node.board() for node in game._nodes() if not node.children]
 
 
 def is_path(item: object) -> bool:

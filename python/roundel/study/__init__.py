@@ -1,4 +1,4 @@
-"""Studying games: a database to ask about positions, the names of openings, and puzzles.
+"""Studying games: a database to ask about positions, opening books and names, and puzzles.
 
 >>> from roundel import OthelloBoard
 >>> base = Database(["f5d6c3", "f5f6e6", "d3c5f6"])
@@ -9,9 +9,19 @@
 'Perpendicular'
 """
 
+from roundel._engine.book.book import Book, BookMove
 from roundel._othello.opening_names import opening_name
 from roundel.study._answers import GameTable, MoveStats, MoveTable
 from roundel.study._database import Database
 from roundel.study._puzzles import puzzles
 
-__all__ = ["Database", "GameTable", "MoveStats", "MoveTable", "opening_name", "puzzles"]
+__all__ = [
+    "Book",
+    "BookMove",
+    "Database",
+    "GameTable",
+    "MoveStats",
+    "MoveTable",
+    "opening_name",
+    "puzzles",
+]

@@ -1,0 +1,1 @@
+"""Opening books: their entries, how they grow, and their file."""

@@ -1,0 +1,157 @@
+"""An opening book, and the moves that it answers with."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from roundel._engine.book import file
+from roundel._engine.book.entries import DISC, NO_MOVE, Entries, key_of
+from roundel._engine.book.growth import GrowingBook, most_played
+from roundel._engine.search import Engine
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import is_standard
+from roundel._support.checks import check_integer, check_pickle_version, check_standard
+from roundel._support.files import replacing
+
+if TYPE_CHECKING:
+    from roundel.records._given import Games
+
+STANDARD_PATH = Path(__file__).with_name("standard.book")
+
+_PICKLE_VERSION = 1
+
+
+class BookMove(NamedTuple):
+    """A move, and the final margin to expect for the side that plays it, in discs."""
+
+    move: OthelloMove
+    score: float
+
+
+BookMove.__module__ = "roundel.study"
+
+
+class Book:
+    """Scored openings, found by position: however it was turned, and by whatever order of moves.
+
+    Get one from `standard`, `build` or `read`. A book is for the standard game, and never changes.
+    """
+
+    __module__ = "roundel.study"
+    __hash__ = None  # type: ignore[assignment]
+
+    _entries: Entries
+    _depth: int
+
+    def __init__(self) -> None:
+        raise TypeError("get a book from Book.standard(), Book.build(games) or Book.read(path)")
+
+    @classmethod
+    def _of(cls, entries: Entries, depth: int) -> Book:
+        book = cls.__new__(cls)
+        book._entries, book._depth = entries, depth
+        return book
+
+    @staticmethod
+    @cache
+    def standard() -> Book:
+        """Return the book that comes with Roundel, which its own engine has scored."""
+        return Book.read(STANDARD_PATH)
+
+    @classmethod
+    def build(
+        cls,
+        games: Games,
+        *,
+        moves: int = 20,
+        min_games: int = 2,
+        depth: int = 16,
+        progress: bool = True,
+    ) -> Book:
+        """Score the positions that at least `min_games` games reach in their first `moves` moves.
+
+        `games` is what `Database` takes, and each variation of a `GameTree` counts as a game. Each
+        position's best move out of the book is searched `depth` moves deep, and the scores are
+        backed up. The most played positions come first, and Ctrl-C returns the book so far. With
+        `progress`, a bar shows if it takes over a second.
+        """
+        # A bot that only reads a book starts sooner without these.
+        from roundel._support.progress import progress_bar
+        from roundel.records._given import lines_of
+
+        moves = check_integer("moves", moves, 0, 60)
+        min_games = check_integer("min_games", min_games, 1, 10**9)
+        depth = check_integer("depth", depth, 1, 60)
+        with progress_bar(lines_of(games), unit=" games", disable=not progress) as records:
+            boards = most_played((record.board() for record in records), moves, min_games)
+        if len(boards) > file.MAX_POSITIONS:
+            raise ValueError(
+                f"a book holds at most {file.MAX_POSITIONS:,} positions, not {len(boards):,}: "
+                "raise min_games, or lower moves"
+            )
+        growing = GrowingBook(Engine(), depth)
+        try:
+            with progress_bar(boards, unit=" positions", disable=not progress) as bar:
+                for board in bar:
+                    growing.add(board)
+        except KeyboardInterrupt:
+            message = f"interrupted: the book has {len(growing):,} of {len(boards):,} positions"
+            warnings.warn(message, stacklevel=2)
+        return cls._of(growing.entries(), depth)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> Book:
+        """Return the book that `write` saved. A damaged file raises `ValueError`."""
+        return cls._of(*file.decode(Path(path).expanduser().read_bytes(), str(path)))
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save the book. A file that is there is replaced once the new one is complete."""
+        with replacing(Path(path).expanduser()) as stream:
+            stream.write(file.encode(self._entries, self._depth))
+
+    def moves(self, board: OthelloBoard) -> list[BookMove]:
+        """Return the moves that stay in the book and the best one that leaves it, best first.
+
+        They are turned as the board is, and moves that mirror each other have the same score.
+        The list is empty if the position is not in the book.
+        """
+        board, entries = check_standard(board, "a book").copy(), self._entries
+        entry = entries.get(key_of(board))
+        if entry is None:
+            return []
+        children = {move: key_of(board.after(move)) for move in board.get_possible_moves()}
+        scores = {key: -found.score for key in children.values() if (found := entries.get(key))}
+        if entry.exit_move != NO_MOVE:
+            canonical = board.transformed(board.canonical_symmetry())
+            scores[key_of(canonical.after(entry.exit_move))] = entry.exit_score
+        known = (
+            BookMove(move, scores[key] / DISC) for move, key in children.items() if key in scores
+        )
+        return sorted(known, key=lambda each: -each.score)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Book):
+            return NotImplemented
+        return (self._depth, self._entries.rows) == (other._depth, other._entries.rows)
+
+    def __repr__(self) -> str:
+        return f"<Book of {len(self):,} position{'s' * (len(self) != 1)}, depth {self._depth}>"
+
+    def __getstate__(self) -> tuple[int, bytes]:
+        return _PICKLE_VERSION, file.encode(self._entries, self._depth)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_pickle_version("Book", state[0], _PICKLE_VERSION)
+        self._entries, self._depth = file.decode(state[1], "the pickled book")
+
+
+def standard_moves(board: OthelloBoard) -> list[BookMove]:
+    """Return the standard book's moves, of which other boards have none."""
+    return Book.standard().moves(board) if is_standard(board) else []
