@@ -13,10 +13,7 @@ from numpy.typing import NDArray
 from benches.batch import GAMES, random_actions, time_steps
 from benches.harness import OURS, Contender, DisagreementError, Options, Timing, race, timed
 from benches.table import Row, duration, missing, times_as_long, versus
-from roundel._native import CancelFlag
 from roundel.batch import OthelloBatch, Samples, advance, tree_search
-from roundel.batch._arrays import pack
-from roundel.batch._search import search
 from roundel.records import read_games
 
 TREES = 256
@@ -97,8 +94,7 @@ def agreement(peer: Mctx) -> Iterator[Row]:
     """Without noise both searches are fixed by the model, but for rounding."""
     theirs = peer.searcher(linear_model, noise=0)
     for actions, observations in roots():
-        no_noise = np.zeros((TREES, 65))
-        ours = search(pack(observations), linear_model, SIMULATIONS, no_noise, CancelFlag())
+        ours = tree_search(observations, linear_model, simulations=SIMULATIONS, noise=0)
         their_actions, their_policies = theirs(peer.state_after(actions))
         is_close = np.abs(ours.policies - their_policies).max(axis=1) < 0.001
         same = np.count_nonzero(is_close & (ours.actions == their_actions))

@@ -1,7 +1,6 @@
 //! Games that the engine plays or scores.
 
-use super::{Game, random_game};
-use crate::engine::{Analysis, Engine, Limits};
+use super::{Area, Game, random_game};
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::Position;
 use crate::othello::kernel::Portable;
@@ -18,41 +17,34 @@ pub struct EnginePlay {
 }
 
 impl EnginePlay {
-    /// The actions and scores of a game that opens as [`random_game`]`(seed, number)` does.
+    /// The actions and scores of a game that opens as its [`random_game`] does.
+    ///
+    /// `score` searches a position to a depth, and gives its score and the best action.
     pub fn game(
         self,
-        engine: &Engine,
+        score: impl Fn(Position, u32) -> Result<(f32, u8), Interrupted>,
+        area: Area,
+        mut game: Game,
         seed: u64,
         number: u64,
         poll: Poll,
     ) -> Result<(Vec<u8>, Vec<f32>), Interrupted> {
-        let search = |position: Position, depth| {
-            let limits = Limits {
-                depth,
-                ..Limits::default()
-            };
-            engine.search(position, limits, poll, &|_| Ok(()))
-        };
-        let best = |found: Analysis| found.line[0].index();
-        let random = random_game(seed, number);
-        let (mut game, mut actions, mut scores) = (Game::START, Vec::new(), Vec::new());
-        while !game.is_over(Portable) {
+        let random = random_game(area, game, seed, number);
+        let (mut actions, mut scores) = (Vec::new(), Vec::new());
+        while !game.is_over(area, Portable) {
             poll()?;
-            let scored = self
-                .score_depth
-                .map(|_| search(game.position, self.score_depth));
-            let scored = scored.transpose()?;
-            scores.extend(scored.as_ref().map(|found| found.score));
-            let action = match scored {
-                _ if self.depth.is_none() || game.plies < self.random_plies => {
-                    random[actions.len()]
-                }
+            let search = |depth| score(game.position, depth);
+            let scored = self.score_depth.map(search).transpose()?;
+            scores.extend(scored.map(|(score, _)| score));
+            let depth = self.depth.filter(|_| game.plies >= self.random_plies);
+            let action = match (depth, scored) {
+                (None, _) => random[actions.len()],
                 // There is one move: the only placement, or else the pass.
-                _ if game.placements.count_ones() <= 1 => game.placements.trailing_zeros() as u8,
-                Some(found) if self.depth == self.score_depth => best(found),
-                _ => best(search(game.position, self.depth)?),
+                _ if game.placements.count_ones() <= 1 => area.lowest_action(game.placements),
+                (_, Some((_, best))) if depth == self.score_depth => best,
+                (Some(depth), _) => search(depth)?.1,
             };
-            game.play(Portable, action);
+            game.play(area, Portable, action);
             actions.push(action);
         }
         Ok((actions, scores))

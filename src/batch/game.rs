@@ -1,106 +1,120 @@
 //! One game of a batch.
 
-use super::ActionError;
+use super::{ActionError, Area};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, InvalidMove, Move, Player, Position, Size, Square};
+use crate::othello::{AnyBoard, AnyPosition, InvalidMove, Player, Position, Square};
 
-/// A game from the usual start, without its history.
+/// A game without its history.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Game {
-    pub position: Position,
+pub struct Game {
+    pub(super) position: Position,
     /// Where the mover may place a disc.
-    pub placements: u64,
+    pub(super) placements: u64,
+    /// Which of a batch's starts it began from.
+    pub(super) start: u32,
     /// Moves played so far, passes too.
-    pub plies: u8,
+    pub(super) plies: u8,
+    /// 0 if Black made the first of them, and 1 if White did.
+    first: u8,
 }
 
 impl Game {
-    pub const START: Self = Self {
-        position: Position::START,
-        // d3, c4, f5 and e6.
-        placements: 1 << 19 | 1 << 26 | 1 << 37 | 1 << 44,
-        plies: 0,
-    };
+    /// A game that begins here, where `turn` owns the mover's discs.
+    pub fn new(area: Area, position: Position, turn: Player) -> Self {
+        Self {
+            position,
+            placements: with_kernel!(|kernel| area.placements(kernel, position)),
+            start: 0,
+            plies: 0,
+            first: u8::from(turn == Player::White),
+        }
+    }
+
+    /// A game that begins with the four discs in the middle.
+    pub fn usual(area: Area) -> Self {
+        let position = area.place(AnyPosition::start(area.size()));
+        Self::new(area, position, Player::Black)
+    }
 
     /// The game after these actions. `index` names it in errors.
-    pub fn after(index: usize, actions: &[u8]) -> Result<Self, ActionError> {
-        let mut game = Self::START;
+    pub(super) fn after(
+        mut self,
+        area: Area,
+        index: usize,
+        actions: &[u8],
+    ) -> Result<Self, ActionError> {
+        with_kernel!(|kernel| {
+            for &action in actions {
+                if self.is_over(area, kernel) || !self.allows(area, action) {
+                    return Err(self.refusal(area, index, action));
+                }
+                self.play(area, kernel, action);
+            }
+            Ok(self)
+        })
+    }
+
+    /// A board that is set up with this position, and on which these legal actions are played.
+    pub(super) fn board_after(&self, area: Area, actions: &[u8]) -> AnyBoard {
+        let mut board = AnyBoard::from_position(area.to_any(self.position), self.turn(), false);
         for &action in actions {
-            with_kernel!(|kernel| game.play_checked(kernel, index, action))?;
+            let played = board.apply(area.size().move_at(action.into()));
+            played.expect("only legal actions are logged");
         }
-        Ok(game)
+        board
     }
 
     #[inline(always)]
-    pub fn turn(&self) -> Player {
-        [Player::Black, Player::White][usize::from(self.plies % 2)]
+    pub(super) fn turn(&self) -> Player {
+        [Player::Black, Player::White][usize::from((self.plies ^ self.first) % 2)]
     }
 
     #[inline(always)]
-    pub fn allows(&self, action: u8) -> bool {
-        match Square::from_index(action) {
+    pub(super) fn allows(&self, area: Area, action: u8) -> bool {
+        match area.square(action) {
             Some(square) => self.placements & square.bit() != 0,
-            None => action == Move::PASS.index() && self.placements == 0,
+            None => action == area.pass() && self.placements == 0,
         }
     }
 
     #[inline(always)]
-    pub fn is_over(&self, kernel: impl Kernel) -> bool {
-        self.placements == 0 && kernel.moves(self.position.passed()) == 0
+    pub(super) fn is_over(&self, area: Area, kernel: impl Kernel) -> bool {
+        self.placements == 0 && area.placements(kernel, self.position.passed()) == 0
     }
 
     /// Plays an action that the game [`allows`](Self::allows).
     #[inline(always)]
-    pub fn play(&mut self, kernel: impl Kernel, action: u8) {
-        self.position = match Square::from_index(action) {
+    pub(super) fn play(&mut self, area: Area, kernel: impl Kernel, action: u8) {
+        self.position = match area.square(action) {
             Some(square) => kernel.play(self.position, square),
             None => self.position.passed(),
         };
-        self.placements = kernel.moves(self.position);
+        self.placements = area.placements(kernel, self.position);
         self.plies += 1;
     }
 
     /// Plays an allowed action in each of up to four games, all at once.
     #[inline(always)]
-    pub fn play_four(kernel: impl Kernel, games: &mut [Self], actions: &[u8]) {
+    pub(super) fn play_four(area: Area, kernel: impl Kernel, games: &mut [Self], actions: &[u8]) {
         let mut plays = [Default::default(); 4];
         for ((play, game), &action) in plays.iter_mut().zip(&*games).zip(actions) {
-            *play = (
-                game.position,
-                Square::from_index(action).map_or(0, Square::bit),
-            );
+            *play = (game.position, area.square(action).map_or(0, Square::bit));
         }
-        for (game, child) in games.iter_mut().zip(kernel.play_four(plays)) {
+        for (game, child) in games.iter_mut().zip(area.play_four(kernel, plays)) {
             (game.position, game.placements) = child;
             game.plies += 1;
         }
     }
 
-    /// Plays any action, or says why not. `index` names the game in errors.
-    #[inline(always)]
-    pub fn play_checked(
-        &mut self,
-        kernel: impl Kernel,
-        index: usize,
-        action: u8,
-    ) -> Result<(), ActionError> {
-        if self.is_over(kernel) || !self.allows(action) {
-            return Err(self.refusal(index, action));
-        }
-        self.play(kernel, action);
-        Ok(())
-    }
-
     /// Why an action cannot be played, in a board's words.
     #[cold]
-    pub fn refusal(&self, index: usize, action: u8) -> ActionError {
-        let Some(mv) = Move::from_index(action) else {
-            return ActionError::Invalid(
-                index,
-                InvalidMove::Index(action.to_string(), Size::STANDARD),
-            );
-        };
-        match Board::from_position(self.position, self.turn()).apply(mv) {
+    pub(super) fn refusal(&self, area: Area, index: usize, action: u8) -> ActionError {
+        if action > area.pass() {
+            let error = InvalidMove::Index(action.to_string(), area.size());
+            return ActionError::Invalid(index, error);
+        }
+        let mv = area.size().move_at(action.into());
+        match self.board_after(area, &[]).apply(mv) {
             Err(error) => ActionError::Illegal(index, action, error),
             // A board would accept a closing pass here, but a batch's game is already over.
             Ok(()) => ActionError::Length(index),

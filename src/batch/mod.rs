@@ -3,6 +3,7 @@
 //! Here a game ends as soon as neither side can move: it has no closing passes.
 
 mod advance;
+mod area;
 mod engine_play;
 mod game;
 mod planes;
@@ -11,26 +12,28 @@ mod rows;
 pub mod search;
 
 pub use advance::advance;
+pub use area::{Area, TooLarge};
 pub use engine_play::EnginePlay;
+pub use game::Game;
 pub use planes::{BadObservation, Planes, read_observations};
-pub use random::random_game;
+pub use random::{random_game, random_start};
 pub use rows::Rows;
 
-use self::game::Game;
-use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, IllegalMove, InvalidMove, Move, Moves, Position};
+use self::area::with_area;
+use crate::othello::kernel::Kernel;
+use crate::othello::{AnyBoard, AnyMove, AnyMoves, IllegalMove, InvalidMove, Position};
 
 /// Games that move together, each starting again when it ends.
 ///
 /// ```
-/// use roundel::batch::{Batch, Frame, Planes};
+/// use roundel::batch::{Area, Batch, Frame, Game, Planes};
 ///
-/// let mut batch = Batch::new(2);
+/// let mut batch = Batch::new(2, Area::STANDARD, vec![Game::usual(Area::STANDARD)], 0);
 /// let mut players = [0; 2];
 /// let frame = Frame {
 ///     planes: Planes {
-///         observations: &mut [[0; 128]; 2],
-///         legal_mask: &mut [[0; 65]; 2],
+///         observations: &mut [0; 2 * 128],
+///         legal_mask: &mut [0; 2 * 65],
 ///     },
 ///     players: &mut players,
 /// };
@@ -40,16 +43,41 @@ use crate::othello::{Board, IllegalMove, InvalidMove, Move, Moves, Position};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
+    area: Area,
     games: Vec<Game>,
-    /// The length of the game that each slot last finished, or 0.
-    finished_plies: Vec<u8>,
-    /// A ring of the last 256 steps' actions, a row for each step. No game has over 120 plies, so
+    starts: Starts,
+    /// The start and the length of the game that each slot last finished. With none, the length is 0.
+    finished: Vec<(u32, u8)>,
+    /// A ring of the last 256 steps' actions, a row for each step. No game has over 124 plies, so
     /// it holds each slot's game and the one before. A step writes one run of bytes, where a
     /// history for each game would cost a cache line a game.
     log: Vec<u8>,
     /// The row of the log that the next step writes.
     clock: u8,
 }
+
+/// The games that a batch begins from.
+#[derive(Clone, Debug)]
+struct Starts {
+    games: Vec<Game>,
+    seed: u64,
+    /// How many have been drawn.
+    draws: u64,
+}
+
+impl Starts {
+    fn draw(&mut self) -> Game {
+        if let [only] = self.games[..] {
+            return only;
+        }
+        let index = random_start(self.seed, self.draws, self.games.len() as u32);
+        self.draws = self.draws.wrapping_add(1);
+        self.games[index as usize]
+    }
+}
+
+/// The number of a game's start, and its actions.
+pub type History = (u32, Vec<u8>);
 
 /// Where a batch writes what its games look like. Each slice has an entry for each game.
 pub struct Frame<'a> {
@@ -93,18 +121,23 @@ pub enum ActionError {
     #[error("game {0}: action {1} is illegal: {2}")]
     Illegal(usize, u8, Box<IllegalMove>),
     /// The action is none of these, in a position whose colours are not known.
-    #[error("game {game}: action {} ({mv}) is illegal: {possible}", mv.index())]
+    #[error("game {game}: action {action} ({mv}) is illegal: {possible}")]
     NotAmong {
         /// Which position it is.
         game: usize,
         /// What was tried.
-        mv: Move,
+        action: u8,
+        /// The move of that action.
+        mv: AnyMove,
         /// What could have been played.
-        possible: Moves,
+        possible: AnyMoves,
     },
     /// The moves of this game stop before its end, or go on after it.
     #[error("game {0}: the moves do not stop where they should")]
     Length(usize),
+    /// This game names a start that the batch does not have.
+    #[error("game {0}: there is no such start")]
+    Start(usize),
 }
 
 /// Refuses actions unless there is one for each game.
@@ -124,11 +157,21 @@ fn first_without(games: usize, actions: usize) -> String {
 }
 
 impl Batch {
-    /// `count` games at their start.
-    pub fn new(count: usize) -> Self {
+    /// `count` games. The `seed` draws each new game from `starts`, of which none is over.
+    pub fn new(count: usize, area: Area, mut starts: Vec<Game>, seed: u64) -> Self {
+        for (game, number) in starts.iter_mut().zip(0..) {
+            game.start = number;
+        }
+        let mut starts = Starts {
+            games: starts,
+            seed,
+            draws: 0,
+        };
         Self {
-            games: vec![Game::START; count],
-            finished_plies: vec![0; count],
+            area,
+            games: (0..count).map(|_| starts.draw()).collect(),
+            starts,
+            finished: vec![(0, 0); count],
             log: vec![0; 256 * count],
             clock: 0,
         }
@@ -136,45 +179,54 @@ impl Batch {
 
     /// Starts every game again.
     pub fn reset(&mut self) {
-        self.games.fill(Game::START);
-        self.finished_plies.fill(0);
+        self.games.fill_with(|| self.starts.draw());
+        self.finished.fill((0, 0));
+    }
+
+    /// How many starts have been drawn. A copy of the batch must go on from there.
+    pub fn starts_drawn(&mut self) -> &mut u64 {
+        &mut self.starts.draws
     }
 
     /// Writes the games as they stand.
     pub fn observe(&self, mut frame: Frame) {
-        for (index, &game) in self.games.iter().enumerate() {
-            frame.write(index, game);
-        }
+        with_area!(self.area, |area, _kernel| {
+            for (index, &game) in self.games.iter().enumerate() {
+                frame.write(area, index, game);
+            }
+        });
     }
 
     /// Plays an action in every game, or changes nothing and says why not.
     pub fn step(&mut self, actions: &[u8], frame: Frame) -> Result<Vec<Ending>, ActionError> {
-        with_kernel!(|kernel| self.step_with(kernel, actions, frame))
+        with_area!(self.area, |area, kernel| self
+            .step_with(area, kernel, actions, frame))
     }
 
     #[inline(always)]
     fn step_with(
         &mut self,
+        area: Area,
         kernel: impl Kernel,
         actions: &[u8],
         mut frame: Frame,
     ) -> Result<Vec<Ending>, ActionError> {
-        self.check(actions)?;
+        self.check(area, actions)?;
         let mut endings = Vec::new();
         // One loop plays and writes, so that the arithmetic hides the wait for memory.
         let fours = self.games.chunks_mut(4).zip(actions.chunks(4));
         for (first, (games, actions)) in (0..).step_by(4).zip(fours) {
-            Game::play_four(kernel, games, actions);
+            Game::play_four(area, kernel, games, actions);
             for (index, game) in (first..).zip(games) {
-                if game.is_over(kernel) {
+                if game.is_over(area, kernel) {
                     endings.push(Ending {
                         game: index,
                         position: game.position,
                     });
-                    self.finished_plies[index] = game.plies;
-                    *game = Game::START;
+                    self.finished[index] = (game.start, game.plies);
+                    *game = self.starts.draw();
                 }
-                frame.write(index, *game);
+                frame.write(area, index, *game);
             }
         }
         let row = usize::from(self.clock) * actions.len();
@@ -184,11 +236,11 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn check(&self, actions: &[u8]) -> Result<(), ActionError> {
+    fn check(&self, area: Area, actions: &[u8]) -> Result<(), ActionError> {
         check_count(self.games.len(), actions)?;
         let mut pairs = self.games.iter().zip(actions);
-        match pairs.position(|(game, &action)| !game.allows(action)) {
-            Some(index) => Err(self.games[index].refusal(index, actions[index])),
+        match pairs.position(|(game, &action)| !game.allows(area, action)) {
+            Some(index) => Err(self.games[index].refusal(area, index, actions[index])),
             None => Ok(()),
         }
     }
@@ -196,34 +248,44 @@ impl Batch {
     /// A legal action for each game, each as likely as any other. `draw` numbers the calls.
     pub fn random_actions(&self, seed: u64, draw: u64) -> Vec<u8> {
         let mut rng = random::stream(seed, draw);
-        let choose = |game: &Game| random::action(&mut rng, game.placements);
-        self.games.iter().map(choose).collect()
+        let mut actions = vec![0; self.games.len()];
+        with_area!(self.area, |area, _kernel| {
+            for (action, game) in actions.iter_mut().zip(&self.games) {
+                *action = random::action(area, &mut rng, game.placements);
+            }
+        });
+        actions
     }
 
-    /// The actions of the last game that a slot finished, and those of its game in progress.
-    pub fn history(&self, index: usize) -> (Vec<u8>, Vec<u8>) {
-        let (finished, current) = (self.finished_plies[index], self.games[index].plies);
-        let steps_ago = (1..=finished + current).rev();
+    /// The last game that a slot finished, and its game in progress.
+    pub fn history(&self, index: usize) -> (History, History) {
+        let ((start, plies), game) = (self.finished[index], self.games[index]);
+        let steps_ago = (1..=plies + game.plies).rev();
         let mut actions: Vec<_> = steps_ago
             .map(|ago| self.log[self.cell(index, ago)])
             .collect();
-        let current = actions.split_off(finished.into());
-        (actions, current)
+        let current = actions.split_off(plies.into());
+        ((start, actions), (game.start, current))
     }
 
     /// Puts a [`history`](Self::history) back into a slot.
     pub fn restore(
         &mut self,
         index: usize,
-        finished: &[u8],
-        current: &[u8],
+        finished: &History,
+        current: &History,
     ) -> Result<(), ActionError> {
-        let (before, game) = (Game::after(index, finished)?, Game::after(index, current)?);
-        if game.position.is_over() || !(finished.is_empty() || before.position.is_over()) {
+        let replay = |(start, actions): &History| {
+            let start = self.starts.games.get(*start as usize);
+            (start.ok_or(ActionError::Start(index))?).after(self.area, index, actions)
+        };
+        let (before, game) = (replay(finished)?, replay(current)?);
+        let is_over = |game: Game| self.area.is_over(game.position);
+        if is_over(game) || !(before.plies == 0 || is_over(before)) {
             return Err(ActionError::Length(index));
         }
-        (self.games[index], self.finished_plies[index]) = (game, before.plies);
-        for (&action, ago) in finished.iter().chain(current).rev().zip(1..) {
+        (self.games[index], self.finished[index]) = (game, (before.start, before.plies));
+        for (&action, ago) in finished.1.iter().chain(&current.1).rev().zip(1..) {
             let cell = self.cell(index, ago);
             self.log[cell] = action;
         }
@@ -231,16 +293,20 @@ impl Batch {
     }
 
     /// A slot's game in progress, with its history.
-    pub fn board(&self, index: usize) -> Board {
-        board_after(&self.history(index).1)
+    pub fn board(&self, index: usize) -> AnyBoard {
+        self.replay(self.history(index).1)
     }
 
     /// The last game that a slot finished, with its history and the two closing passes.
-    pub fn finished_board(&self, index: usize) -> Option<Board> {
-        let (actions, _) = self.history(index);
-        let mut board = (!actions.is_empty()).then(|| board_after(&actions))?;
+    pub fn finished_board(&self, index: usize) -> Option<AnyBoard> {
+        let (finished, _) = self.history(index);
+        let mut board = (!finished.1.is_empty()).then(|| self.replay(finished))?;
         board.pass_while_forced();
         Some(board)
+    }
+
+    fn replay(&self, (start, actions): History) -> AnyBoard {
+        self.starts.games[start as usize].board_after(self.area, &actions)
     }
 
     fn cell(&self, index: usize, steps_ago: u8) -> usize {
@@ -248,18 +314,11 @@ impl Batch {
     }
 }
 
-fn board_after(actions: &[u8]) -> Board {
-    let mut board = Board::new();
-    for mv in actions.iter().copied().filter_map(Move::from_index) {
-        board.apply(mv).expect("only legal actions are logged");
-    }
-    board
-}
-
 impl Frame<'_> {
     #[inline(always)]
-    fn write(&mut self, index: usize, game: Game) {
-        self.planes.write(index, game.position, game.placements);
+    fn write(&mut self, area: Area, index: usize, game: Game) {
+        self.planes
+            .write(area, index, game.position, game.placements);
         self.players[index] = game.turn().sign() as i8;
     }
 }
@@ -268,13 +327,24 @@ impl Frame<'_> {
 mod tests {
     use super::*;
     use crate::othello::kernel::Portable;
+    use crate::othello::{Rules, Size};
 
     #[test]
     fn the_portable_kernel_steps_as_boards_do() {
+        steps_as_boards_do(Size::STANDARD);
+        steps_as_boards_do(Size::new(4, 6).unwrap());
+    }
+
+    fn steps_as_boards_do(size: Size) {
         const GAMES: usize = 20;
-        let mut batch = Batch::new(GAMES);
-        let mut boards = vec![Board::new(); GAMES];
-        let (mut observations, mut legal_mask) = ([[9; 128]; GAMES], [[9; 65]; GAMES]);
+        let area = Area::new(size).unwrap();
+        let start = AnyBoard::new(Rules {
+            size,
+            fewest_wins: false,
+        });
+        let mut batch = Batch::new(GAMES, area, vec![Game::usual(area)], 0);
+        let mut boards = vec![start.clone(); GAMES];
+        let (mut observations, mut legal_mask) = ([9; 128 * GAMES], [9; 65 * GAMES]);
         for draw in 0..600 {
             let actions = batch.random_actions(1, draw);
             let frame = Frame {
@@ -284,19 +354,20 @@ mod tests {
                 },
                 players: &mut [0; GAMES],
             };
-            let endings = batch.step_with(Portable, &actions, frame).unwrap();
+            let endings = batch.step_with(area, Portable, &actions, frame).unwrap();
             for (index, board) in boards.iter_mut().enumerate() {
-                let mv = Move::from_index(actions[index]).unwrap();
+                let mv = size.move_at(actions[index].into());
                 board.apply(mv).unwrap();
                 let ended = endings.iter().any(|ending| ending.game == index);
                 assert_eq!(ended, board.outcome().is_some());
                 if ended {
                     assert_eq!(batch.finished_board(index).as_ref(), Some(&*board));
-                    *board = Board::new();
+                    *board = start.clone();
                 }
-                assert_eq!(batch.board(index).history(), board.history());
-                let allowed = (0..65).filter(|&action| legal_mask[index][usize::from(action)] == 1);
-                assert!(allowed.eq(board.possible_moves().map(Move::index)));
+                assert!(batch.board(index).history().eq(board.history()));
+                let row = &legal_mask[index * (size.squares() + 1)..];
+                let allowed = (0..=size.squares()).filter(|&action| row[action] == 1);
+                assert!(allowed.eq(board.possible_moves().indices()));
             }
         }
     }

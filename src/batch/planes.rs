@@ -1,35 +1,42 @@
 //! Positions as a model sees them: a byte for each square and each action.
 
+use super::area::{Area, with_area};
 use crate::othello::Position;
-use crate::othello::kernel::{Kernel, with_kernel};
+use crate::othello::kernel::Kernel;
 
-/// Where positions are written. Each slice has an entry for each position.
+/// Where positions are written. Each slice has a row for each position.
 pub struct Planes<'a> {
     /// A 0 or 1 for each square: the mover's discs, then the opponent's.
-    pub observations: &'a mut [[u8; 128]],
+    pub observations: &'a mut [u8],
     /// A 0 or 1 for each action. Where no disc can be placed, the pass is the only one.
-    pub legal_mask: &'a mut [[u8; 65]],
+    pub legal_mask: &'a mut [u8],
 }
 
 impl Planes<'_> {
     /// Writes a row for each position.
-    pub fn fill(mut self, positions: &[Position]) {
-        with_kernel!(
-            |kernel| for (row, &position) in positions.iter().enumerate() {
-                self.write(row, position, kernel.moves(position));
+    pub fn fill(mut self, area: Area, positions: &[Position]) {
+        with_area!(area, |area, kernel| {
+            for (row, &position) in positions.iter().enumerate() {
+                self.write(area, row, position, area.placements(kernel, position));
             }
-        );
+        });
     }
 
     #[inline(always)]
-    pub(super) fn write(&mut self, row: usize, position: Position, placements: u64) {
-        let (mover, opponent) = self.observations[row].split_at_mut(64);
-        spread(position.mover, mover);
-        spread(position.opponent, opponent);
-        let (squares, pass) = self.legal_mask[row].split_at_mut(64);
-        spread(placements, squares);
+    pub(super) fn write(&mut self, area: Area, row: usize, position: Position, placements: u64) {
+        let squares = area.squares();
+        let (mover, opponent) = row_of(self.observations, row, 2 * squares).split_at_mut(squares);
+        spread(area.compact(position.mover), mover);
+        spread(area.compact(position.opponent), opponent);
+        let (places, pass) = row_of(self.legal_mask, row, squares + 1).split_at_mut(squares);
+        spread(area.compact(placements), places);
         pass[0] = u8::from(placements == 0);
     }
+}
+
+#[inline(always)]
+fn row_of(bytes: &mut [u8], row: usize, width: usize) -> &mut [u8] {
+    &mut bytes[row * width..(row + 1) * width]
 }
 
 /// The observation in this row is no position.
@@ -38,13 +45,15 @@ pub struct BadObservation(pub usize);
 
 /// Reads a position from each observation.
 pub fn read_observations(
-    observations: &[[u8; 128]],
+    area: Area,
+    observations: &[u8],
     positions: &mut [Position],
 ) -> Result<(), BadObservation> {
-    with_kernel!(|kernel| {
-        for (row, (bytes, position)) in observations.iter().zip(positions).enumerate() {
-            let planes = bytes.as_chunks().0;
-            let (mover, opponent) = (kernel.gather(&planes[0]), kernel.gather(&planes[1]));
+    with_area!(area, |area, kernel| {
+        let rows = observations.chunks_exact(2 * area.squares());
+        for (row, (bytes, position)) in rows.zip(&mut *positions).enumerate() {
+            let (mover, opponent) = bytes.split_at(area.squares());
+            let (mover, opponent) = (gather(kernel, area, mover), gather(kernel, area, opponent));
             let all_bits = bytes.iter().fold(0, |bits, byte| bits | byte);
             if all_bits > 1 || mover & opponent != 0 {
                 return Err(BadObservation(row));
@@ -55,7 +64,14 @@ pub fn read_observations(
     })
 }
 
-/// Writes each bit of a bitboard as a byte.
+#[inline(always)]
+fn gather(kernel: impl Kernel, area: Area, plane: &[u8]) -> u64 {
+    let mut padded = [0; 64];
+    padded[..plane.len()].copy_from_slice(plane);
+    area.expand(kernel.gather(&padded))
+}
+
+/// Writes each of the lowest bits as a byte.
 #[inline(always)]
 fn spread(bits: u64, bytes: &mut [u8]) {
     static ROWS: [[u8; 8]; 256] = {
@@ -67,7 +83,11 @@ fn spread(bits: u64, bytes: &mut [u8]) {
         }
         rows
     };
-    for (row, bits) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
-        *row = ROWS[usize::from(bits)];
+    let (eights, rest) = bytes.as_chunks_mut();
+    for (eight, bits) in eights.iter_mut().zip(bits.to_le_bytes()) {
+        *eight = ROWS[usize::from(bits)];
+    }
+    for (byte, index) in rest.iter_mut().zip(8 * eights.len()..) {
+        *byte = (bits >> index) as u8 & 1;
     }
 }

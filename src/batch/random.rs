@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::Game;
-use crate::othello::kernel::with_kernel;
+use super::area::{Area, with_area};
 
 /// One of a seed's independent generators.
 pub(super) fn stream(seed: u64, number: u64) -> Xoshiro256PlusPlus {
@@ -13,25 +13,34 @@ pub(super) fn stream(seed: u64, number: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(base.wrapping_add(number))
 }
 
-/// One of the placements, or a pass if there is none.
+/// A number below `count`, or 0 if there is none.
 #[inline(always)]
-pub(super) fn action(rng: &mut impl Rng, mut placements: u64) -> u8 {
+fn below(rng: &mut impl Rng, count: u32) -> u32 {
     // Not `random_range`, whose results may change between releases of rand.
-    let skipped = (u128::from(rng.next_u64()) * u128::from(placements.count_ones())) >> 64;
-    for _ in 0..skipped as u32 {
-        placements &= placements - 1;
-    }
-    // An empty bitboard has 64 trailing zeros, which is the pass.
-    placements.trailing_zeros() as u8
+    ((u128::from(rng.next_u64()) * u128::from(count)) >> 64) as u32
 }
 
-/// The actions of a whole random game, which depend only on the seed and the game's number.
-pub fn random_game(seed: u64, number: u64) -> Vec<u8> {
-    let mut rng = stream(seed, number);
-    let (mut game, mut actions) = (Game::START, Vec::with_capacity(64));
-    with_kernel!(|kernel| while !game.is_over(kernel) {
-        let chosen = action(&mut rng, game.placements);
-        game.play(kernel, chosen);
+/// One of the placements, or a pass if there is none.
+#[inline(always)]
+pub(super) fn action(area: Area, rng: &mut impl Rng, mut placements: u64) -> u8 {
+    for _ in 0..below(rng, placements.count_ones()) {
+        placements &= placements - 1;
+    }
+    area.lowest_action(placements)
+}
+
+/// Which of `count` starts the game with this number begins from.
+pub fn random_start(seed: u64, number: u64, count: u32) -> u32 {
+    // Moves take their streams from the lowest number up, and starts from the highest down.
+    below(&mut stream(seed, !number), count)
+}
+
+/// The actions of a whole random game, which depend only on its start, the seed and its number.
+pub fn random_game(area: Area, mut game: Game, seed: u64, number: u64) -> Vec<u8> {
+    let (mut rng, mut actions) = (stream(seed, number), Vec::with_capacity(64));
+    with_area!(area, |area, kernel| while !game.is_over(area, kernel) {
+        let chosen = action(area, &mut rng, game.placements);
+        game.play(area, kernel, chosen);
         actions.push(chosen);
     });
     actions

@@ -1,7 +1,9 @@
 //! Turns games into rows to learn from.
 
-use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, Player, Position, Square};
+use super::Game;
+use super::area::{Area, with_area};
+use crate::othello::kernel::Kernel;
+use crate::othello::{AnyBoard, Position};
 
 /// A row for each move of some games, up to where neither side can place a disc.
 #[derive(Clone, Debug, Default)]
@@ -19,37 +21,31 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// Adds a whole game from the usual start, whose actions are legal.
-    pub fn add_actions(&mut self, actions: &[u8]) {
-        self.add(
-            Position::START,
-            Player::Black,
-            actions.iter().copied(),
-            None,
-        );
+    /// Adds a whole game, whose actions are legal.
+    pub fn add_actions(&mut self, area: Area, start: Game, actions: &[u8]) {
+        self.add(area, start, actions.iter().copied(), None);
     }
 
-    /// Adds a board's history. The `stated` margin serves if the game is not over.
-    pub fn add_board(&mut self, board: &Board, stated: Option<f32>) {
-        let (root, actions) = (
-            board.root(),
-            board.history().iter().map(|ply| ply.mv.index()),
-        );
-        self.add(root.position(), root.turn(), actions, stated);
+    /// Adds the history of a board of this area. The `stated` margin serves if the game is not over.
+    pub fn add_board(&mut self, area: Area, board: &AnyBoard, stated: Option<f32>) {
+        let root = board.root();
+        let start = Game::new(area, area.place(root.position()), root.turn());
+        let actions = board.history().map(|ply| area.action(ply.mv));
+        self.add(area, start, actions, stated);
     }
 
     fn add(
         &mut self,
-        mut position: Position,
-        mut turn: Player,
+        area: Area,
+        start: Game,
         actions: impl Iterator<Item = u8>,
         stated: Option<f32>,
     ) {
-        let before = self.actions.len();
-        with_kernel!(|kernel| for action in actions {
-            let next = match Square::from_index(action) {
+        let (mut position, mut turn, before) = (start.position, start.turn(), self.actions.len());
+        with_area!(area, |area, kernel| for action in actions {
+            let next = match area.square(action) {
                 Some(square) => kernel.play(position, square),
-                None if position.is_over() => break,
+                None if area.is_over(position) => break,
                 None => position.passed(),
             };
             self.positions.push(position);
@@ -58,10 +54,9 @@ impl Rows {
             (position, turn) = (next, turn.opponent());
         });
         self.lengths.push((self.actions.len() - before) as i64);
-        let margin = || (turn.sign() * position.final_score()) as f32;
+        let margin = || (turn.sign() * area.to_any(position).final_score()) as f32;
         self.margins.push(
-            position
-                .is_over()
+            area.is_over(position)
                 .then(margin)
                 .or(stated)
                 .unwrap_or(f32::NAN),

@@ -146,6 +146,24 @@ impl OthelloBoard {
         Self::fill(call(class, ())?, board)
     }
 
+    /// Replay moves in any form, such as `[37, 43, 18]` or a row of `batch.random_games`.
+    ///
+    /// Passes may be left out, as in `from_transcript`. The list may be padded with -1 at its end.
+    #[classmethod]
+    #[pyo3(
+        signature = (moves, *, size = Size::STANDARD, fewest_wins = false),
+        text_signature = "($cls, moves, *, size=8, fewest_wins=False)"
+    )]
+    fn from_moves<'py>(
+        class: &Bound<'py, PyType>,
+        moves: &Bound<PyAny>,
+        #[pyo3(from_py_with = extract_size)] size: Size,
+        fewest_wins: bool,
+    ) -> PyResult<Bound<'py, Self>> {
+        let board = super::move_list::replay(moves, Rules { size, fewest_wins })?;
+        Self::fill(call(class, ())?, board)
+    }
+
     /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
     ///
     /// FEN and diagrams, such as that of `print(board)`, are read too.

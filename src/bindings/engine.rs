@@ -49,7 +49,7 @@ pub struct EngineCore {
     pub engine: Arc<engine::Engine<'static>>,
     /// Every long call watches this.
     pub cancel: CancelFlag,
-    hash_bytes: usize,
+    pub hash_bytes: usize,
 }
 
 #[pymethods]

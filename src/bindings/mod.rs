@@ -14,6 +14,7 @@ mod grid;
 mod imports;
 mod interrupt;
 mod mcts;
+mod move_list;
 mod moves;
 mod pickles;
 mod records;
@@ -26,9 +27,16 @@ mod _native {
     use super::{
         arguments::{check_integer, check_pickle_version},
         batch::actions::{action_indices, narrow_actions},
-        batch::positions::{advance_positions, pack_boards, read_observations, write_planes},
-        batch::samples::{engine_rows, random_rows, record_rows, score_packed},
-        batch::{buffers::PooledBuffer, games::BatchCore, load_numpy, search::ForestCore},
+        batch::positions::{
+            advance_positions, first_finished, pack_boards, read_observations, write_planes,
+        },
+        batch::samples::{
+            engine_rows, random_rows, random_squares, random_starts, record_rows, score_packed,
+        },
+        batch::{
+            buffers::PooledBuffer, check_batch_size, games::BatchCore, load_numpy,
+            search::ForestCore,
+        },
         board::{OthelloBoard, check_standard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},

@@ -248,7 +248,7 @@ def test_the_first_pickles_still_open():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b"K\x01K\x07", b"K\x02K\x07", "newer roundel"),
+        (b"K\x01K\x07", b"K\x03K\x07", "newer roundel"),
         (b",\x1d\x12", b",\x00\x12", "damaged: game 0"),
     ],
 )

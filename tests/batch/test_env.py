@@ -53,7 +53,7 @@ def test_a_game_is_that_of_a_batch(transcript, blacks_reward):
     for agent in game.agent_iter():
         seen, rewards[agent], terminated, _, _ = game.last()
         assert terminated
-        assert not seen["action_mask"].any()
+        assert np.flatnonzero(seen["action_mask"]).tolist() == [64]
         game.step(None)
     assert rewards == {"player_0": blacks_reward, "player_1": -blacks_reward}
     assert game.board.is_finished()

@@ -73,6 +73,23 @@ def test_the_first_files_still_open(path):
     assert np.array(numbers).tolist() == [[44, 45], [-1, 1], [-6, 6], [1, -1], [0, 0], [1.5, -2]]
 
 
+def test_runs_stay_apart_in_one_file_or_in_several(path, samples):
+    other = Samples.concatenate(self_play(2, seed=2))
+    write_samples(path, [samples[:100], other, samples[100:]])
+    assert load(path).games.tolist() == [
+        *samples.games[:100],
+        *other.games + 5,
+        *samples.games[100:],
+    ]
+    path.write_bytes(FIRST_FILE)
+    assert Samples.concatenate([*read_samples(path), *read_samples(path)]).games.tolist() == [
+        0,
+        0,
+        1,
+        1,
+    ]
+
+
 def test_numpy_alone_reads_a_file(path, samples):
     write_samples(path, samples)
     with np.load(path) as archive:
@@ -115,8 +132,8 @@ def test_other_files_are_refused_at_once(path):
         ):
             read_samples(path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("roundel.json", json.dumps({"version": 3}))
-    with pytest.raises(ValueError, match="version 3: it needs a newer roundel"):
+        archive.writestr("roundel.json", json.dumps({"version": 4}))
+    with pytest.raises(ValueError, match="version 4: it needs a newer roundel"):
         read_samples(path)
 
 

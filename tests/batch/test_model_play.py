@@ -56,6 +56,37 @@ def test_the_search_plays_after_the_random_plies(random_plies):
     assert np.array_equal(data.moves, lowest) == (random_plies == 0)
 
 
+@pytest.mark.parametrize("player", [{}, {"model": None, "depth": 1}], ids=["model", "engine"])
+def test_the_rows_of_the_random_plies_are_marked(player):
+    data = played(2, random_plies=3, **player)
+    for game in (data[data.games == number] for number in (0, 1)):
+        assert np.flatnonzero(game.random_plies).tolist() == [0, 1, 2]
+    assert not played(1, random_plies=0, **player).random_plies.any()
+
+
+def test_without_noise_or_random_plies_every_game_is_the_same():
+    for noise, different in [(0, 1), (1, 3)]:
+        data = played(3, noise=noise, random_plies=0)
+        assert len({bytes(data.moves[data.games == game]) for game in range(3)}) == different
+
+
+def test_a_dask_cluster_is_sent_the_model_once(samples):
+    distributed = pytest.importorskip("distributed")
+    sent = []
+
+    class Watching(distributed.Client):
+        def submit(self, *arguments, **settings):
+            sent.append(sum(len(each) for each in arguments if isinstance(each, bytes)))
+            sent[-1] += len(pickle.dumps(arguments[0]))
+            return super().submit(*arguments, **settings)
+
+    ballast = np.zeros(100_000, np.uint8)
+    with Watching(processes=False, n_workers=2, dashboard_address=None) as client:
+        model = lambda *arrays: opinionated(*arrays[: len(ballast)])  # noqa: E731
+        assert played(model=model, batch_size=1, executor=client) == samples
+    assert [size > len(ballast) for size in sent] == [True] + [False] * 6
+
+
 def test_only_the_seed_and_the_number_decide_a_game(samples):
     assert played(batch_size=2, workers=2) == played(chunk_size=4) == samples != played(seed=2)
     assert played(2) == samples[samples.games < 2]
@@ -122,8 +153,8 @@ def test_the_first_files_with_policies_still_open():
     assert data.policies[data.legal_mask].tolist() == [0.125, 0.25, 0.5, 0.125, 0.25, 0.75, 0]
 
 
-def test_every_file_is_written_as_version_2(samples, tmp_path):
+def test_every_file_is_written_as_version_3(samples, tmp_path):
     for data in (replace(samples, policies=None), samples):
         write_samples(tmp_path / "samples.npz", data)
         with np.load(tmp_path / "samples.npz") as archive:
-            assert b'"version": 2' in archive["roundel.json"]
+            assert b'"version": 3' in archive["roundel.json"]

@@ -20,13 +20,42 @@ START = [to_observation(OthelloBoard())]
 def test_agrees_with_a_naive_search(simulations):
     observations = random_samples(3, seed=simulations).observations[::5]
     found = tree_search(observations, opinionated, simulations=simulations, seed=7)
-    noise = gumbel_noise(np.random.default_rng(7), len(observations))
+    noise = gumbel_noise(np.random.default_rng(7), (len(observations), 65))
     for row, observation in enumerate(observations):
         action, policy, value = gumbel.search(
             to_board(observation), opinionated, simulations, noise[row]
         )
         assert (found.actions[row], found.values[row]) == (action, pytest.approx(value, abs=1e-5))
         assert found.policies[row] == pytest.approx(policy, abs=1e-3)
+
+
+@pytest.mark.parametrize("noise", [0, 3])
+def test_noise_scales_the_gumbel_draws(noise):
+    observations = random_samples(1).observations[::3]
+    found = tree_search(observations, opinionated, simulations=8, noise=noise, seed=7)
+    draws = noise * gumbel_noise(np.random.default_rng(7), found.policies.shape)
+    for board, action, row in zip(map(to_board, observations), found.actions, draws, strict=True):
+        assert action == gumbel.search(board, opinionated, 8, row)[0]
+
+
+def test_a_model_bot_plays_its_best_unless_it_is_given_noise():
+    boards = [to_board(each) for each in random_samples(1).observations]
+    best = [gumbel.search(board, opinionated, 4, np.zeros(65))[0] for board in boards]
+
+    def moves(**settings):
+        return [ModelBot(opinionated, simulations=4, **settings)(board).index for board in boards]
+
+    assert moves() == moves(seed=1) == best != moves(noise=1, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("noise", "error"), [(-1, ValueError), (np.nan, ValueError), ("1", TypeError)]
+)
+def test_bad_noise_is_named(noise, error):
+    with pytest.raises(error, match=r"^noise must"):
+        tree_search(START, opinionated, simulations=1, noise=noise)
+    with pytest.raises(error, match=r"^noise must"):
+        ModelBot(opinionated, noise=noise)
 
 
 def test_with_no_knowledge_it_finds_the_proven_wins_of_small_endgames():
@@ -139,7 +168,7 @@ def test_ctrl_c_stops_a_search_that_no_longer_needs_the_model():
 def test_a_model_bot_repeats_with_a_seed_or_with_the_random_module():
     def game(seed):
         return play_game(
-            ModelBot(opinionated, simulations=2, seed=seed), GreedyBot()
+            ModelBot(opinionated, simulations=2, noise=1, seed=seed), GreedyBot()
         ).to_transcript()
 
     assert game(1) == game(1) != game(2)

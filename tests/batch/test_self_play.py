@@ -8,13 +8,14 @@ import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import pytest
 from tqdm import tqdm
 
 import roundel
 from roundel import OthelloBoard, Symmetry
-from tests.support.helpers import assert_obeys_ctrl_c
+from tests.support.helpers import THIRTEEN_PASSES, assert_obeys_ctrl_c
 
 np = pytest.importorskip("numpy")
 
@@ -167,8 +168,8 @@ from concurrent.futures import ThreadPoolExecutor
 from roundel.batch import self_play
 
 class EndlessAfterOne(ThreadPoolExecutor):
-    def submit(self, play, numbers, flag):
-        return super().submit(replace(play, depth=60 if numbers[0] else 1), numbers, flag)
+    def submit(self, play, task, flag):
+        return super().submit(replace(play, depth=60 if task.numbers[0] else 1), task, flag)
 
 chunks = self_play(9, depth=1, chunk_size=1, executor=EndlessAfterOne(1))
 next(chunks)
@@ -224,6 +225,31 @@ def test_rows_are_picked_from_every_array():
         replace(samples, moves=samples.moves[1:])
     with pytest.raises(TypeError, match="scores must be an array of float32"):
         replace(samples, scores=np.zeros(len(samples)))
+
+
+def test_joined_runs_keep_their_games_apart():
+    first, second = play(3, seed=1), play(2, seed=2)
+    runs = [first, first[:0], second, Samples.from_games([THIRTEEN_PASSES]), second[:1]]
+    expected = [*first.games, *second.games + 3, *[5] * len(runs[3]), 3]
+    assert Samples.concatenate(runs).games.tolist() == expected
+    assert second.games[0] == 0
+    in_chunks = chain(self_play(3, seed=1, chunk_size=2), self_play(2, seed=2, chunk_size=1))
+    joined = Samples.concatenate(in_chunks)
+    assert joined == Samples.concatenate([first, second])
+    assert Samples.concatenate([joined, play(1)]).games[-1] == 5
+
+
+def test_the_rows_of_one_run_keep_their_games_however_they_are_cut():
+    chunks = list(self_play(4, seed=1, chunk_size=2))
+    parts = [
+        chunks[1],
+        chunks[0][:9],
+        chunks[0].transformed(1),
+        pickle.loads(pickle.dumps(chunks[1])),
+    ]
+    assert Samples.concatenate(parts).games.tolist() == [
+        game for part in parts for game in part.games
+    ]
 
 
 def test_samples_survive_pickle_and_copy():

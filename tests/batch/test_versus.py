@@ -1,6 +1,8 @@
 import copy
 import random
 import warnings
+from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -71,6 +73,15 @@ def test_a_seed_repeats_a_run_of_games_and_leaves_random_alone(opponent):
     assert random.getstate() == state
 
 
+def test_the_games_against_a_seeded_bot_depend_on_both_seeds():
+    def transcript(bots_seed, seed):
+        game = versus(RandomBot(seed=bots_seed), play_as=Player.BLACK)
+        game.reset(seed=seed)
+        return finish(game)[1]
+
+    assert len({transcript(bots_seed, seed) for bots_seed in (1, 2) for seed in range(4)}) == 8
+
+
 def test_a_copy_goes_on_as_the_original_does():
     game = versus(students_bot)
     game.reset(seed=1)
@@ -100,12 +111,17 @@ def test_the_opponents_fault_is_not_the_agents():
         game.step(18)
 
 
-def test_environments_run_side_by_side():
-    games = gymnasium.vector.SyncVectorEnv([lambda: versus(RandomBot())] * 3)
-    _, info = games.reset(seed=1)
-    endings = 0
-    for _ in range(80):
-        _, _, terminated, _, info = games.step(info["action_mask"].argmax(axis=1))
-        endings += terminated.sum()
-        assert "error" not in info
+@pytest.mark.parametrize("kind", ["SyncVectorEnv", "AsyncVectorEnv"])
+@pytest.mark.parametrize("settings", [{}, {"autoreset_mode": "SameStep"}], ids=len)
+def test_a_vector_of_environments_always_has_actions_to_draw(kind, settings):
+    makers = [partial(versus, RandomBot(), size=4)] * 2
+    rng, endings = np.random.default_rng(1), 0
+    with closing(getattr(gymnasium.vector, kind)(makers, **settings)) as games:
+        _, info = games.reset(seed=1)
+        for _ in range(40):
+            assert np.array_equal(games.call("action_masks"), info["action_mask"])
+            actions = [rng.choice(np.flatnonzero(mask)) for mask in info["action_mask"]]
+            _, _, terminated, _, info = games.step(np.array(actions))
+            endings += terminated.sum()
+            assert "error" not in info | info.get("final_info", {})
     assert endings >= 6

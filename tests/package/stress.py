@@ -47,6 +47,7 @@ GOOD = {
     "command": lambda: "an-engine",
     "model": lambda: knows_nothing,
     "move": lambda: "c4",
+    "moves": lambda: [37],
     "name_or_path": lambda: "greedy",
     "observation": lambda: samples().observations[0],
     "observations": lambda: samples().observations,

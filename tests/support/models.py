@@ -14,8 +14,9 @@ def knows_nothing(observations, legal_mask):
 
 def opinionated(observations, legal_mask):
     """A fixed linear model, whose opinions are arbitrary."""
-    outputs = observations.reshape(-1, 128) @ _WEIGHTS / 400
-    return outputs[:, :65], np.tanh(outputs[:, 65] / 2)
+    discs = observations.reshape(len(observations), -1)
+    outputs = discs @ _WEIGHTS[: discs.shape[1]] / 400
+    return outputs[:, : legal_mask.shape[1]], np.tanh(outputs[:, 65] / 2)
 
 
 def random_samples(games, seed=1):

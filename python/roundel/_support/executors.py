@@ -1,6 +1,7 @@
 """Running work on an executor that the caller brings."""
 
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import Any
 
 
 def check_executor(executor: object) -> Executor | None:
@@ -13,6 +14,16 @@ def check_executor(executor: object) -> Executor | None:
             f"executor must be a concurrent.futures.Executor or a Dask client, not {kind}"
         )
     return executor
+
+
+def send_once(executor: object, content: bytes) -> object:
+    """Return an argument for tasks that they will get as `content`.
+
+    A Dask cluster is sent it once, and keeps it while the result is in use. As the result of a
+    task, unlike scattered data, it waits for workers to start and outlives those that die.
+    """
+    client: Any = executor
+    return client.submit(bytes, content, pure=False) if hasattr(client, "get_executor") else content
 
 
 def is_exit_waiting_for(executor: Executor) -> bool:

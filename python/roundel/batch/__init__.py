@@ -11,6 +11,7 @@ with needs_packages("numpy"):
     from roundel.batch._scores import PositionScores, score_positions
     from roundel.batch._search import SearchResult, tree_search
     from roundel.batch._self_play import self_play
+    from roundel.batch._sequences import random_games
     from roundel.batch._symmetry import (
         transform_actions,
         transform_observations,
@@ -25,6 +26,7 @@ __all__ = [
     "Step",
     "Transition",
     "advance",
+    "random_games",
     "read_samples",
     "score_positions",
     "self_play",

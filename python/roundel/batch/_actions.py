@@ -3,13 +3,14 @@
 import numpy as np
 
 from roundel._native import action_indices, narrow_actions
+from roundel.batch._arrays import Size
 
 
-def action_bytes(actions: object, games: int) -> bytes:
+def action_bytes(actions: object, games: int, size: Size) -> bytes:
     """Return a byte for each action of an array or a list. `games` is only for the message."""
     # NumPy would turn a True among integers into 1.
     if isinstance(actions, (list, tuple)):
-        return action_indices(list(actions))
+        return action_indices(list(actions), size)
     array = np.asarray(actions)
     if array.ndim == 0:
         kind = type(actions).__name__
@@ -24,4 +25,4 @@ def action_bytes(actions: object, games: int) -> bytes:
     elif array.dtype.kind not in "OU":
         raise TypeError(f"actions must be integers, not {array.dtype}")
     # Reading the actions one at a time also finds the game at fault.
-    return action_indices(array.tolist())
+    return action_indices(array.tolist(), size)

@@ -18,8 +18,8 @@ class Transition(ArrayRecord):
     """The positions after `advance`, a row for each.
 
     Attributes:
-        observations: (n, 2, 8, 8) int8. The discs of the side now to move, then the other's.
-        legal_mask: (n, 65) bool. The actions that are possible now: only the pass, if `done`.
+        observations: (n, 2, rows, cols) int8. The new mover's discs, then the opponent's.
+        legal_mask: (n, actions) bool. The actions that are possible now: only the pass, if `done`.
         rewards: float32. For the side that just moved: +1, 0 or -1 if that ended the game, else 0.
         done: bool. Neither side can place a disc.
     """
@@ -42,7 +42,8 @@ def advance(observations: ArrayLike, actions: ArrayLike | Sequence[MoveLike]) ->
     the error names its row.
     """
     positions = pack(observations)
-    after, legal_mask = blank_planes(len(positions))
-    indices = action_bytes(actions, len(positions))
-    ends = advance_positions(positions, indices, after.view(np.uint8), legal_mask.view(np.uint8))
+    after, legal_mask = blank_planes(positions)
+    indices = action_bytes(actions, len(positions), positions.size)
+    outputs = after.view(np.uint8), legal_mask.view(np.uint8)
+    ends = advance_positions(positions.bits, positions.size, indices, *outputs)
     return Transition(after, legal_mask, *ends)

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import BatchCore, OthelloBoard
-from roundel._othello.types import MoveLike
+from roundel._othello.types import MoveLike, SizeLike
 from roundel._support.checks import check_pickle_version
 from roundel.batch._actions import action_bytes
-from roundel.batch._arrays import PLANES, unpack_observations
+from roundel.batch._arrays import STANDARD, check_size
 from roundel.batch._shared import PICKLE_VERSION, ArrayRecord, choose_seed
+from roundel.batch._starts import Starts, StartsLike, check_starts
 
-_ENDING = np.dtype([("game", "<u8"), ("discs", "u1", 16)])
+_ENDING = np.dtype([("game", "<u8"), ("discs", "u1", (2, 8))])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,8 +24,8 @@ class Step(ArrayRecord):
     """The games of a batch after a step, a row for each. The arrays are yours to keep or change.
 
     Attributes:
-        observations: (n, 2, 8, 8) int8. The mover's discs, then the opponent's.
-        legal_mask: (n, 65) bool. The actions that are possible now.
+        observations: (n, 2, rows, cols) int8. The mover's discs, then the opponent's.
+        legal_mask: (n, actions) bool. The actions that are possible now.
         rewards: float32. For the side that just moved: +1, 0 or -1 if that ended the game, else 0.
         done: bool. The game ended, and the other arrays show the start of the next one.
         players: int8. The side to move: +1 for Black, -1 for White.
@@ -41,13 +42,14 @@ class Step(ArrayRecord):
 
     @cached_property
     def final_observations(self) -> NDArray[np.int8]:
-        """(n, 2, 8, 8) int8. The last position of each game that is `done`, and zeros elsewhere.
+        """The last position of each game that is `done`, and zeros elsewhere.
 
         As in any observation, the side that just moved has the second plane.
         """
         endings = np.frombuffer(self._endings, _ENDING)
-        final = np.zeros((len(self.done), *PLANES), np.int8)
-        final[endings["game"]] = unpack_observations(endings["discs"])
+        final = np.zeros(self.observations.shape, np.int8)
+        discs = np.unpackbits(endings["discs"], -1, final[0, 0].size, "little")
+        final[endings["game"]] = discs.reshape(-1, *final.shape[1:])
         return final
 
     def __repr__(self) -> str:
@@ -57,13 +59,24 @@ class Step(ArrayRecord):
 class OthelloBatch:
     """`n` games of Othello that move together. A game that ends starts again by itself.
 
-    `seed` fixes what `random_actions` draws. Nothing else in a batch is random.
+    `size` is one number or `(rows, cols)`, up to 8 by 8. With `starts`, which are boards or
+    observations, each game begins from one of them. `seed` fixes which, and what `random_actions`
+    draws.
     """
 
     __module__ = "roundel.batch"
 
-    def __init__(self, n: int, *, seed: int | None = None) -> None:
-        self._core = BatchCore(n, choose_seed(seed), 0)
+    def __init__(
+        self,
+        n: int,
+        *,
+        size: SizeLike = 8,
+        starts: StartsLike | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._size = check_size(size)
+        self._starts = check_starts(starts, self._size)
+        self._core = BatchCore(n, self._size, self._starts, choose_seed(seed), 0)
 
     @property
     def seed(self) -> int:
@@ -71,7 +84,7 @@ class OthelloBatch:
         return self._core.seed
 
     def reset(self) -> Step:
-        """Start every game again. The random actions go on from where they were."""
+        """Start every game again. The random draws go on from where they were."""
         self._core.reset()
         return self.observe()
 
@@ -80,12 +93,12 @@ class OthelloBatch:
         return Step(*self._core.observe())
 
     def step(self, actions: ArrayLike | Sequence[MoveLike]) -> Step:
-        """Play one action in each game: `8 * row + col`, or 64 for a forced pass.
+        """Play one action in each game: `cols * row + col`, or `rows * cols` for a forced pass.
 
         `actions` is an array of integers, or a list of integers or moves. If one is wrong, the
         error names its game, and every game stays as it was.
         """
-        return Step(*self._core.step(action_bytes(actions, len(self))))
+        return Step(*self._core.step(action_bytes(actions, len(self), self._size)))
 
     def random_actions(self) -> NDArray[np.int64]:
         """Return a legal action for each game, each as likely as any other."""
@@ -103,20 +116,31 @@ class OthelloBatch:
         return self._core.count
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {len(self):,} games, seed {self.seed}>"
+        size = "" if self._size == STANDARD else f" on {self._size}"
+        return f"<{type(self).__name__} of {len(self):,} games{size}, seed {self.seed}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         attributes = dict(vars(self))
-        core = attributes.pop("_core")
-        return PICKLE_VERSION, core.seed, core.draws, core.histories(), attributes
+        core, size, starts = map(attributes.pop, ("_core", "_size", "_starts"))
+        starts = starts and (starts.observations(size), starts.players)
+        setup = tuple(size), starts, core.starts_drawn
+        return PICKLE_VERSION, core.seed, core.draws, core.histories(), attributes, setup
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_pickle_version(type(self).__name__, state[0], PICKLE_VERSION)
-        _, seed, draws, histories, attributes = state
-        core = BatchCore(len(histories), seed, draws)
+        version, seed, draws, histories, attributes = state[:5]
+        size, stored, starts_drawn = (STANDARD, None, 0) if version == 1 else state[5]
+        if version == 1:
+            histories = [((0, finished), (0, current)) for finished, current in histories]
         try:
+            size = check_size(size)
+            starts = None if stored is None else check_starts(stored[0], size)
+            if starts and stored:
+                starts = Starts(starts.bits, np.reshape(stored[1], len(starts.bits)))
+            core = BatchCore(len(histories), size, starts, seed, draws)
+            core.set_starts_drawn(starts_drawn)
             for game, (finished, current) in enumerate(histories):
                 core.restore(game, finished, current)
         except ValueError as error:
             raise ValueError(f"this OthelloBatch pickle is damaged: {error}") from None
-        vars(self).update(attributes, _core=core)
+        vars(self).update(attributes, _core=core, _size=size, _starts=starts)

@@ -1,12 +1,14 @@
 """Samples on disk.
 
 A file is a zip archive, as NumPy's `.npz` is. `0.npy`, `1.npy`, ... are arrays of packed rows, and
-`roundel.json` gives the version of the format and the number of those blocks. Version 1 is the
-same, but never has `policies`.
+`roundel.json` gives the version of the format, the number of those blocks, the size of the board,
+and for each block the mark of its run. Version 2 is always 8x8, and has no runs and no
+`random_plies`. Version 1 also has no `policies`.
 """
 
 import io
 import json
+import math
 import os
 import secrets
 import sys
@@ -14,6 +16,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -23,29 +26,33 @@ from numpy.typing import NDArray
 
 from roundel._support.checks import check_integer
 from roundel._support.files import replacing
-from roundel.batch._arrays import ACTIONS, unpack_observations
-from roundel.batch._samples import Samples, checked_chunks
+from roundel.batch._arrays import STANDARD, Size, check_size
+from roundel.batch._samples import Samples, checked_chunks, new_run
 
-_VERSION = 2
-_READABLE_VERSIONS = (1, 2)
+_VERSION = 3
+_READABLE_VERSIONS = (1, 2, 3)
 _MANIFEST = "roundel.json"
 _BLOCK_ROWS = 65_536
-_ROW_FIELDS: list[Any] = [
-    ("observations", "u1", 16),
-    ("legal_mask", "u1", 9),
-    ("moves", "<i8"),
-    ("results", "<f4"),
-    ("margins", "<f4"),
-    ("players", "i1"),
-    ("games", "<i8"),
-]
-_SCORES = ("scores", "<f4")
-_POLICIES = ("policies", "<f4", ACTIONS)
-_ROWS = [
-    np.dtype([*_ROW_FIELDS, *extras])
-    for extras in ([], [_SCORES], [_POLICIES], [_SCORES, _POLICIES])
-]
-_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _ROWS[-1].itemsize
+
+
+def _row_types(size: Size, version: int = _VERSION) -> list[np.dtype[np.void]]:
+    """Return the types that a row can have: with or without scores, and policies."""
+    first: list[Any] = [
+        ("observations", "u1", math.ceil(2 * size.squares / 8)),
+        ("legal_mask", "u1", math.ceil(size.actions / 8)),
+        ("moves", "<i8"),
+        ("results", "<f4"),
+        ("margins", "<f4"),
+        ("players", "i1"),
+        ("games", "<i8"),
+    ]
+    scores, policies = ("scores", "<f4"), ("policies", "<f4", size.actions)
+    last = [("random_plies", "?")] if version >= 3 else []
+    choices: list[list[Any]] = [[], [scores], [policies], [scores, policies]]
+    return [np.dtype([*first, *optional, *last]) for optional in choices]
+
+
+_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _row_types(STANDARD)[-1].itemsize
 
 
 def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
@@ -61,7 +68,8 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write samples to {path}: its folder does not exist")
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
-    sizes: list[int] = []
+    size, positions = STANDARD, 0
+    runs: list[int] = []
     try:
         with (
             replacing(target, partial=partial) as stream,
@@ -69,18 +77,20 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
         ):
             try:
                 for block in _blocks(chunks):
-                    _write_block(archive, len(sizes), block)
-                    sizes.append(len(block))
+                    _write_block(archive, len(runs), block)
+                    size, positions = block._size, positions + len(block)
+                    runs.append(block._run)
             finally:
-                archive.writestr(_MANIFEST, json.dumps({"version": _VERSION, "blocks": len(sizes)}))
+                manifest = {"version": _VERSION, "blocks": len(runs), "size": size, "runs": runs}
+                archive.writestr(_MANIFEST, json.dumps(manifest))
     except BaseException:
         # On a full disk, the file could not be finished.
-        if sizes and _is_readable(partial):
-            warnings.warn(f"the first {sum(sizes):,} positions are in {partial}", stacklevel=2)
+        if runs and _is_readable(partial):
+            warnings.warn(f"the first {positions:,} positions are in {partial}", stacklevel=2)
         else:
             partial.unlink(missing_ok=True)
         raise
-    return sum(sizes)
+    return positions
 
 
 def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
@@ -91,9 +101,11 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
         version = manifest["version"]
         if version in _READABLE_VERSIONS:
             blocks = range(check_integer("blocks", manifest["blocks"], 1, sys.maxsize))
+            size = check_size(manifest["size"]) if version >= 3 else STANDARD
+            runs = map(int, manifest["runs"]) if version >= 3 else repeat(new_run())
     if version not in _READABLE_VERSIONS:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
-    return _read_blocks(source.resolve(), blocks)
+    return _read_blocks(source.resolve(), zip(blocks, runs, strict=version >= 3), size, version)
 
 
 def _is_readable(path: Path) -> bool:
@@ -116,10 +128,15 @@ def _write_block(archive: ZipFile, number: int, block: Samples) -> None:
     archive.writestr(f"{number}.npy", content.getbuffer())
 
 
-def _read_blocks(path: Path, blocks: range) -> Iterator[Samples]:
+def _read_blocks(
+    path: Path, blocks: Iterable[tuple[int, int]], size: Size, version: int
+) -> Iterator[Samples]:
     with _reading(path) as archive:
-        for number in blocks:
-            yield _unpack(_read_rows(_read_member(archive, f"{number}.npy")))
+        for number, run in blocks:
+            rows = _read_rows(_read_member(archive, f"{number}.npy"))
+            if rows.ndim != 1 or rows.dtype not in _row_types(size, version):
+                raise ValueError("a block has the wrong layout")
+            yield _unpack(rows, size, run)
 
 
 def _read_rows(content: bytes) -> NDArray[Any]:
@@ -154,20 +171,20 @@ def _reading(path: Path) -> Iterator[ZipFile]:
 def _pack(samples: Samples) -> NDArray[np.void]:
     if (samples.observations.view(np.uint8) > 1).any():
         raise ValueError("observations must hold only 0 and 1 to be saved")
-    columns = samples._columns()
-    columns["observations"] = samples.observations.reshape(-1, 128)
+    columns, size = samples._columns(), samples._size
+    columns["observations"] = samples.observations.reshape(-1, 2 * size.squares)
     for name in ("observations", "legal_mask"):
         columns[name] = np.packbits(columns[name], axis=1, bitorder="little")
-    rows = np.empty(len(samples), next(row for row in _ROWS if row.names == tuple(columns)))
+    row_type = next(each for each in _row_types(size) if each.names == tuple(columns))
+    rows = np.empty(len(samples), row_type)
     for name, column in columns.items():
         rows[name] = column
     return rows
 
 
-def _unpack(rows: NDArray[Any]) -> Samples:
-    if rows.ndim != 1 or rows.dtype not in _ROWS:
-        raise ValueError("a block has the wrong layout")
+def _unpack(rows: NDArray[Any], size: Size, run: int) -> Samples:
     names = rows.dtype.names or ()
     numbers = {name: rows[name].astype(rows.dtype[name].base.name) for name in names[2:]}
-    legal_mask = np.unpackbits(rows["legal_mask"], axis=1, count=ACTIONS, bitorder="little")
-    return Samples(unpack_observations(rows["observations"]), legal_mask.view(np.bool_), **numbers)
+    discs = np.unpackbits(rows["observations"].ravel(), bitorder="little").view(np.int8)
+    legal_mask = np.unpackbits(rows["legal_mask"], axis=1, count=size.actions, bitorder="little")
+    return Samples(discs.reshape(-1, *size.planes), legal_mask.view(np.bool_), **numbers, _run=run)

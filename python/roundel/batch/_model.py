@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roundel._support.checks import check_bot
-from roundel.batch._arrays import ACTIONS, Packed, unpack
+from roundel.batch._arrays import Packed, unpack
 
 # It takes observations and their legal masks, and returns logits and values.
 Model: TypeAlias = Callable[[NDArray[np.int8], NDArray[np.bool_]], tuple[Any, Any]]
@@ -27,7 +27,7 @@ def ask(model: Model, positions: Packed) -> tuple[NDArray[np.float32], NDArray[n
     answer: object = model(*unpack(positions))
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         raise TypeError(f"the model must return (logits, values), not {_describe(answer)}")
-    logits = _numbers("logits", answer[0], (len(positions), ACTIONS))
+    logits = _numbers("logits", answer[0], (len(positions), positions.size.actions))
     values = _numbers("values", answer[1], (len(positions),))
     # One NaN makes the highest NaN. Minus infinity is how models rule an action out.
     if not (highest := logits.max()) < np.inf:

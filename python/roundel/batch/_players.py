@@ -17,17 +17,27 @@ from roundel._native import (
     random_rows,
     record_rows,
 )
-from roundel.batch._arrays import pack, positions_of
+from roundel.batch._arrays import Size, pack, positions_of
 from roundel.batch._model import Model
 from roundel.batch._samples import Samples, samples_of_rows
 from roundel.batch._scores import score_piece, task_engine
 from roundel.batch._search import gumbel_noise, search
+from roundel.batch._starts import Starts
+
+
+@dataclass(frozen=True)
+class Task:
+    """Some games to play, and a start for each unless it is the usual one."""
+
+    numbers: range
+    starts: Starts | None
 
 
 @dataclass(frozen=True)
 class EnginePlay:
     """Games whose moves are the engine's, or random ones if it has no depth."""
 
+    size: Size
     seed: int
     random_plies: int
     score_depth: int | None
@@ -38,14 +48,15 @@ class EnginePlay:
         """So many games are some milliseconds' work."""
         return 256 >> min(max(self.depth or 0, self.score_depth or 0), 8)
 
-    def __call__(self, numbers: range, flag: CancelFlag | None) -> Samples:
-        """Play the games with these numbers."""
+    def __call__(self, task: Task, flag: CancelFlag | None) -> Samples:
+        """Play the games of a task."""
+        games, first = (self.size, task.starts, self.seed, task.numbers), task.numbers.start
         if not (self.depth or self.score_depth):
-            return samples_of_rows(random_rows(self.seed, numbers), numbers.start)
+            return samples_of_rows(random_rows(*games), self.size, first)
         # Whole games in one call: a call for each move would spend most of its time under the GIL.
         settings = (self.depth, self.random_plies, self.score_depth)
-        rows, scores = engine_rows(task_engine(flag), self.seed, numbers, settings)
-        samples = samples_of_rows(rows, numbers.start)
+        rows, scores = engine_rows(task_engine(flag), *games, settings)
+        samples = samples_of_rows(rows, self.size, first, self.random_plies if self.depth else 0)
         return replace(samples, scores=np.array(scores, np.float32) if self.score_depth else None)
 
 
@@ -53,35 +64,40 @@ class EnginePlay:
 class ModelPlay:
     """Games whose moves come from a tree search, which takes all the games of a task at once."""
 
+    size: Size
     seed: int
     random_plies: int
     score_depth: int | None
     model: Model
     simulations: int
+    noise: float
     games_in_a_task: int
 
     def __call__(
         self,
-        numbers: range,
+        task: Task,
         flag: CancelFlag | None,
         on_ply: Callable[[int], object] = lambda ply: None,
     ) -> Samples:
-        """Play the games with these numbers. `on_ply` is told how many moves have been made."""
-        flag = flag or CancelFlag()
-        games = [_Game(np.random.default_rng([self.seed, number])) for number in numbers]
+        """Play the games of a task. `on_ply` is told how many moves have been made."""
+        flag, size, numbers = flag or CancelFlag(), self.size, task.numbers
+        boards = task.starts.boards(size) if task.starts else [OthelloBoard(size) for _ in numbers]
+        rngs = [np.random.default_rng([self.seed, number]) for number in numbers]
+        games = list(map(_Game, rngs, boards))
         ply = 0
         while going := [game for game in games if game.board.outcome() is None]:
             positions = positions_of([game.board for game in going])
-            noise = np.concatenate([gumbel_noise(game.rng, 1) for game in going])
+            noise = self.noise * np.array([gumbel_noise(game.rng, size.actions) for game in going])
             found = search(positions, self.model, self.simulations, noise, flag)
             for game, action, policy in zip(going, found.actions, found.policies, strict=True):
                 game.policies.append(policy)
                 game.board.apply_move(game.random_action() if ply < self.random_plies else action)
             ply += 1
             on_ply(ply)
-        rows = record_rows([GameRecord(game.board) for game in games])
+        rows = record_rows(size, 0, [GameRecord(board) for board in boards])
         policies = np.array([policy for game in games for policy in game.policies])
-        samples = replace(samples_of_rows(rows, numbers.start), policies=policies)
+        samples = samples_of_rows(rows, size, numbers.start, self.random_plies)
+        samples = replace(samples, policies=policies)
         if not self.score_depth:
             return samples
         scored = score_piece(self.score_depth, pack(samples.observations), flag)
@@ -89,9 +105,9 @@ class ModelPlay:
 
 
 class _Game:
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, rng: np.random.Generator, board: OthelloBoard) -> None:
         self.rng = rng
-        self.board = OthelloBoard()
+        self.board = board
         self.policies: list[NDArray[np.float32]] = []
 
     def random_action(self) -> int:

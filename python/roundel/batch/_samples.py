@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import secrets
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import record_rows
-from roundel.batch._arrays import ACTIONS, PLANES, unpack
+from roundel._othello.types import SizeLike
+from roundel._support.checks import check_seed
+from roundel.batch._arrays import Packed, Size, check_size, size_of, unpack
+from roundel.batch._sequences import Sequences, with_boards_for_sequences
 from roundel.batch._shared import ArrayRecord
 from roundel.batch._symmetry import transform_actions, transform_observations, transform_policies
 
@@ -21,19 +25,28 @@ if TYPE_CHECKING:
 
 _GAMES_AT_ONCE = 1024
 
-# The type of each array, and the shape of one of its rows.
-_LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
-    "observations": ("int8", PLANES),
-    "legal_mask": ("bool", (ACTIONS,)),
-    "moves": ("int64", ()),
-    "results": ("float32", ()),
-    "margins": ("float32", ()),
-    "players": ("int8", ()),
-    "games": ("int64", ()),
-    "scores": ("float32", ()),
-    "policies": ("float32", (ACTIONS,)),
-}
 OPTIONAL = ("scores", "policies")
+
+
+def _layout(size: Size) -> dict[str, tuple[str, tuple[int, ...]]]:
+    """Return the type of each array, and the shape of one of its rows."""
+    return {
+        "observations": ("int8", size.planes),
+        "legal_mask": ("bool", (size.actions,)),
+        "moves": ("int64", ()),
+        "results": ("float32", ()),
+        "margins": ("float32", ()),
+        "players": ("int8", ()),
+        "games": ("int64", ()),
+        "scores": ("float32", ()),
+        "policies": ("float32", (size.actions,)),
+        "random_plies": ("bool", ()),
+    }
+
+
+def new_run() -> int:
+    """Return a mark for samples whose games were numbered together."""
+    return secrets.randbits(63)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,15 +54,16 @@ class Samples(ArrayRecord):
     """Positions to learn from, a row for each. A slice, a mask or an index array picks rows.
 
     Attributes:
-        observations: (m, 2, 8, 8) int8. The mover's discs, then the opponent's.
-        legal_mask: (m, 65) bool. The actions that were possible.
+        observations: (m, 2, rows, cols) int8. The mover's discs, then the opponent's.
+        legal_mask: (m, actions) bool. The actions that were possible.
         moves: int64. The action that was played.
         results: float32. +1, 0 or -1, as the mover went on to win, draw or lose.
         margins: float32. The mover's final margin in discs; the winner gets the empty squares.
         players: int8. The mover: +1 for Black, -1 for White.
         games: int64. The number of the game, from 0.
         scores: float32. The engine's score in discs for the mover, or None if it was not asked.
-        policies: (m, 65) float32. What a model's search made of the moves, or else None.
+        policies: (m, actions) float32. What a model's search made of the moves, or else None.
+        random_plies: bool. The move is one of the random ones before a model or the engine plays.
     """
 
     __module__ = "roundel.batch"
@@ -63,29 +77,46 @@ class Samples(ArrayRecord):
     games: NDArray[np.int64]
     scores: NDArray[np.float32] | None = None
     policies: NDArray[np.float32] | None = None
+    # Where it is left out, no row is marked.
+    random_plies: NDArray[np.bool_] = None  # type: ignore[assignment]
+    _run: int = field(default_factory=new_run, compare=False)
 
     def __post_init__(self) -> None:
+        layout = _layout(self._size)
+        check_seed("_run", self._run)
+        if self.random_plies is None:
+            object.__setattr__(self, "random_plies", np.zeros(len(self), np.bool_))
         for name, array in self._columns().items():
-            dtype, row = _LAYOUT[name]
+            dtype, row = layout[name]
             if not isinstance(array, np.ndarray) or array.dtype != dtype:
                 found = getattr(array, "dtype", type(array).__name__)
                 raise TypeError(f"{name} must be an array of {dtype}, not {found}")
             if array.shape != (shape := (len(self.observations), *row)):
                 raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
 
+    @property
+    def _size(self) -> Size:
+        return size_of("observations", np.shape(self.observations), "n", "2")
+
     @classmethod
-    def from_games(cls, games: Games) -> Samples:
+    def from_games(cls, games: Games | Sequences, *, size: SizeLike = 8) -> Samples:
         """Return a row for each move of some records, boards or transcripts, or of game files.
 
+        A game may also be a list of actions on a board of `size`, or a row of `random_games`.
         A game that is not over has the result that its record states. If it states none, its
         `results` and `margins` are NaN, with a warning.
         """
         from roundel.records._given import records_of
 
-        records = records_of(games)
-        groups = iter(lambda: list(islice(records, _GAMES_AT_ONCE)), [])
-        pieces = [record_rows(group) for group in groups] or [record_rows([])]
-        samples = samples_of_rows([np.concatenate(each) for each in zip(*pieces, strict=True)], 0)
+        size = check_size(size)
+        records = records_of(with_boards_for_sequences(games, size))
+        if first := list(islice(records, 1)):
+            board = first[0].board()
+            size, records = check_size((board.rows, board.cols)), chain(first, records)
+        groups = chain(iter(lambda: list(islice(records, _GAMES_AT_ONCE)), []), [[]])
+        pieces = [record_rows(size, *each) for each in zip(count(0, _GAMES_AT_ONCE), groups)]
+        rows = [np.concatenate(each) for each in zip(*pieces, strict=True)]
+        samples = samples_of_rows(rows, size, 0)
         if len(unknown := np.unique(samples.games[np.isnan(samples.margins)])):
             warnings.warn(
                 f"results and margins are NaN for game {unknown[0]}, which is not over and states "
@@ -96,8 +127,14 @@ class Samples(ArrayRecord):
 
     @classmethod
     def concatenate(cls, chunks: Iterable[Samples]) -> Samples:
-        """Join chunks, such as those of `self_play` or `read_samples`, into one."""
+        """Join chunks, such as those of `self_play` or `read_samples`, into one.
+
+        The games of each run are numbered after those of the runs before it. Rows of one run keep
+        their game in common, however they were cut up or turned.
+        """
         parts = list(checked_chunks(chunks))
+        offsets = _offsets_of_runs(parts)
+        run = next(iter(offsets)) if len(offsets) == 1 else new_run()
         ends = np.cumsum([len(part) for part in parts])
         joined = {
             name: np.empty((ends[-1], *array.shape[1:]), array.dtype)
@@ -105,19 +142,25 @@ class Samples(ArrayRecord):
         }
         # A part at a time, so that Ctrl-C is noticed and the parts are freed as the whole fills.
         for end in reversed(ends):
-            for name, array in parts.pop()._columns().items():
-                joined[name][end - len(array) : end] = array
-        return cls(**joined)
+            part = parts.pop()
+            rows = slice(end - len(part), end)
+            for name, array in part._columns().items():
+                joined[name][rows] = array
+            if offset := offsets.get(part._run):
+                joined["games"][rows] += offset
+        return cls(**joined, _run=run)
 
     def transformed(self, symmetry: ArrayLike) -> Samples:
         """Return the samples turned or mirrored by a `Symmetry`, or by one for each row."""
-        policies = self.policies
+        policies, size = self.policies, self._size
         return replace(
             self,
             observations=transform_observations(self.observations, symmetry),
-            legal_mask=transform_policies(self.legal_mask, symmetry),
-            moves=transform_actions(self.moves, symmetry),
-            policies=None if policies is None else transform_policies(policies, symmetry),
+            legal_mask=transform_policies(self.legal_mask, symmetry, size=size),
+            moves=transform_actions(self.moves, symmetry, size=size),
+            policies=None
+            if policies is None
+            else transform_policies(policies, symmetry, size=size),
         )
 
     def _columns(self) -> dict[str, Any]:
@@ -137,25 +180,45 @@ class Samples(ArrayRecord):
         return f"<Samples of {len(self):,} positions{extras and f' with {extras}'}>"
 
 
-def samples_of_rows(rows: Sequence[Any], first_game: int) -> Samples:
+def _offsets_of_runs(parts: list[Samples]) -> dict[int, int]:
+    """Return what to add to the games of each run, so that they follow those of the runs before."""
+    bounds: dict[int, list[int]] = {}
+    for part in filter(len, parts):
+        bounds.setdefault(part._run, []).extend((int(part.games.min()), int(part.games.max())))
+    offsets, next_free = {}, None
+    for run, numbers in bounds.items():
+        offsets[run] = 0 if next_free is None else max(0, next_free - min(numbers))
+        next_free = max(numbers) + offsets[run] + 1
+    return offsets
+
+
+def samples_of_rows(
+    rows: Sequence[Any], size: Size, first_game: int, random_plies: int = 0
+) -> Samples:
     """Return the samples of consecutive games, from the arrays in which Rust gives them."""
     positions, actions, players, lengths, blacks_margins = rows
-    observations, legal_mask = unpack(positions.reshape(-1, 2))
+    observations, legal_mask = unpack(Packed(positions.reshape(-1, 2), size))
     # The sum turns a negative zero into a plain one.
     margins = np.repeat(blacks_margins, lengths) * players + np.float32(0)
     games = np.repeat(np.arange(first_game, first_game + len(lengths), dtype=np.int64), lengths)
     moves = actions.astype(np.int64)
-    return Samples(observations, legal_mask, moves, np.sign(margins), margins, players, games)
+    samples = Samples(observations, legal_mask, moves, np.sign(margins), margins, players, games)
+    if random_plies:
+        plies = np.arange(len(games)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        samples.random_plies[:] = plies < random_plies
+    return samples
 
 
 def checked_chunks(chunks: Samples | Iterable[Samples]) -> Iterator[Samples]:
     """Yield the chunks, making sure that there are some and that they belong together."""
-    first: set[str] | None = None
+    first: tuple[set[str], Size] | None = None
     for chunk in [chunks] if isinstance(chunks, Samples) else chunks:
         if not isinstance(chunk, Samples):
             raise TypeError(f"chunks must be Samples, not {type(chunk).__name__}")
-        first = first or set(chunk._columns())
-        if differing := first ^ chunk._columns().keys():
+        names, size = first = first or (set(chunk._columns()), chunk._size)
+        if chunk._size != size:
+            raise ValueError(f"some of the chunks are on {size} and some on {chunk._size}")
+        if differing := names ^ chunk._columns().keys():
             raise ValueError(f"some of the chunks have {min(differing)} and some have none")
         yield chunk
     if first is None:

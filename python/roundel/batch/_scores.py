@@ -63,7 +63,7 @@ def score_positions(
 
 def score_piece(depth: int, positions: Packed, flag: CancelFlag | None) -> PositionScores:
     """Score some positions on this thread."""
-    scores, actions = score_packed(task_engine(flag), positions, depth)
+    scores, actions = score_packed(task_engine(flag), positions.bits, positions.size, depth)
     return PositionScores(np.array(scores, np.float32), np.array(list(actions), np.int64))
 
 

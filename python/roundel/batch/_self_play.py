@@ -6,18 +6,21 @@ import pickle
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
 from typing import TypeAlias
 
 from roundel._native import CancelFlag
+from roundel._othello.types import SizeLike
 from roundel._support.checks import check_integer
-from roundel._support.executors import check_executor
+from roundel._support.executors import check_executor, send_once
+from roundel.batch._arrays import check_size
 from roundel.batch._model import Model, check_model
-from roundel.batch._players import EnginePlay, ModelPlay
-from roundel.batch._samples import Samples
+from roundel.batch._players import EnginePlay, ModelPlay, Task
+from roundel.batch._samples import Samples, new_run
 from roundel.batch._scores import MAX_DEPTH
-from roundel.batch._search import MAX_TREES, check_simulations
+from roundel.batch._search import MAX_TREES, check_noise, check_simulations
 from roundel.batch._shared import choose_seed
+from roundel.batch._starts import StartsLike, check_starts
 from roundel.batch._tasks import check_workers, run_in_order
 
 _MAX_GAMES = 10**12
@@ -42,6 +45,9 @@ def self_play(
     model: Model | None = None,
     simulations: int = 32,
     batch_size: int = 256,
+    noise: float = 1.0,
+    size: SizeLike = 8,
+    starts: StartsLike | None = None,
 ) -> Iterator[Samples]:
     """Play games, and yield a row for each of their moves, about 60 a game, in chunks.
 
@@ -61,6 +67,9 @@ def self_play(
         model: As for `tree_search`. With one, the samples have `policies`.
         simulations: How many the search makes for each of the model's moves.
         batch_size: How many games the model plays at once, and so the most rows that it gets.
+        noise: The scale of the search's Gumbel noise.
+        size: One number or `(rows, cols)`, up to 8 by 8.
+        starts: Boards or observations, of which each game draws one to begin from.
     """
     games = check_integer("games", games, 1, _MAX_GAMES)
     chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
@@ -68,16 +77,19 @@ def self_play(
     simulations = check_simulations(simulations, batch_size)
     depth, score_depth = _check_depth("depth", depth), _check_depth("score_depth", score_depth)
     random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
-    shared = (choose_seed(seed), random_plies, score_depth)
+    noise, size, seed = check_noise(noise), check_size(size), choose_seed(seed)
+    positions = check_starts(starts, size)
+    shared = (size, seed, random_plies, score_depth)
     play: EnginePlay | ModelPlay = (
         EnginePlay(*shared, depth)
         if model is None
-        else ModelPlay(*shared, check_model(model), simulations, batch_size)
+        else ModelPlay(*shared, check_model(model), simulations, noise, batch_size)
     )
     if model is not None and depth is not None:
         raise ValueError("give a depth for the engine to play, or a model, not both")
-    tasks = _tasks(games, chunk_size, play.games_in_a_task)
-    start = _plan(play, tasks, workers, check_executor(executor))
+    pieces = _split(games, chunk_size, play.games_in_a_task)
+    tasks = (Task(numbers, positions and positions.drawn(seed, numbers)) for numbers in pieces)
+    start = _plan(play, tasks, workers, executor)
     return _chunks(start, games, chunk_size, progress)
 
 
@@ -85,7 +97,7 @@ def _check_depth(name: str, depth: int | None) -> int | None:
     return None if depth is None else check_integer(name, depth, 1, MAX_DEPTH)
 
 
-def _tasks(games: int, chunk_size: int, size: int) -> Iterator[range]:
+def _split(games: int, chunk_size: int, size: int) -> Iterator[range]:
     """Split the games into tasks, none of which spans two chunks."""
     for first in range(0, games, chunk_size):
         chunk = range(games)[first : first + chunk_size]
@@ -94,20 +106,20 @@ def _tasks(games: int, chunk_size: int, size: int) -> Iterator[range]:
 
 def _plan(
     play: EnginePlay | ModelPlay,
-    tasks: Iterator[range],
+    tasks: Iterator[Task],
     workers: int | None,
     executor: Executor | None,
 ) -> _Start:
     """Choose where the games are played."""
-    count = check_workers(workers)
-    work: Callable[[range, CancelFlag | None], Samples] = play
+    pool, count = check_executor(executor), check_workers(workers)
     if isinstance(play, ModelPlay):
         # A model need not be safe for threads, and settings such as `torch.no_grad` hold for one.
-        if executor is None and (workers is None or count == 1):
-            return lambda on_ply: (play(numbers, None, on_ply) for numbers in tasks)
-        if not isinstance(executor, ThreadPoolExecutor | None):
-            work = partial(_play_pickled, _pickled(play))
-    return lambda _: run_in_order(work, tasks, count, executor)
+        if pool is None and (workers is None or count == 1):
+            return lambda on_ply: (play(task, None, on_ply) for task in tasks)
+        if not isinstance(pool, ThreadPoolExecutor | None):
+            sent = send_once(executor, _pickled(play))
+            return lambda _: run_in_order(_play_pickled, tasks, count, pool, (sent,))
+    return lambda _: run_in_order(play, tasks, count, pool)
 
 
 def _pickled(play: ModelPlay) -> bytes:
@@ -120,8 +132,8 @@ def _pickled(play: ModelPlay) -> bytes:
         raise TypeError(f"the model cannot be sent to the executor: {error}") from error
 
 
-def _play_pickled(play: bytes, numbers: range, flag: CancelFlag | None) -> Samples:
-    samples: Samples = pickle.loads(play)(numbers, flag)
+def _play_pickled(play: bytes, task: Task, flag: CancelFlag | None) -> Samples:
+    samples: Samples = pickle.loads(play)(task, flag)
     return samples
 
 
@@ -140,6 +152,8 @@ def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Itera
                 return
 
     bar = progress_bar(desc="Self-play", total=games, unit="game", miniters=0, disable=not progress)
+    run = new_run()
     with bar, closing(start(show_ply)) as parts:
         for first in range(0, games, chunk_size):
-            yield Samples.concatenate(parts_until(min(first + chunk_size, games)))
+            end = min(first + chunk_size, games)
+            yield replace(Samples.concatenate(parts_until(end)), _run=run)

@@ -8,7 +8,8 @@ import numpy as np
 
 from roundel._support.checks import check_pickle_version, check_seed
 
-PICKLE_VERSION = 1
+# Version 2 added the size and the starts of a batch, and the `random_plies` and the run of samples.
+PICKLE_VERSION = 2
 
 
 def choose_seed(seed: int | None) -> int:
@@ -21,7 +22,7 @@ class ArrayRecord:
     """A dataclass of arrays that compares by value, and whose pickles have a version."""
 
     def _columns(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
@@ -35,7 +36,7 @@ class ArrayRecord:
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        return PICKLE_VERSION, self._columns()
+        return PICKLE_VERSION, {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         check_pickle_version(type(self).__name__, state[0], PICKLE_VERSION)

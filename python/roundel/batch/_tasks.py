@@ -14,7 +14,6 @@ from roundel._support.cores import usable_cores
 
 _MAX_WORKERS = 4096
 
-Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
@@ -24,12 +23,13 @@ def check_workers(workers: int | None) -> int:
 
 
 def run_in_order(
-    work: Callable[[Task, CancelFlag | None], Result],
-    tasks: Iterable[Task],
+    work: Callable[..., Result],
+    tasks: Iterable[object],
     workers: int,
     executor: Executor | None = None,
+    shared: tuple[object, ...] = (),
 ) -> Generator[Result, None, None]:
-    """Yield the result of each task, with only a few a worker under way.
+    """Yield `work(*shared, task, flag)` for each task, with only a few a worker under way.
 
     On a thread, `work` gets a flag that is set when its result is no longer wanted.
     """
@@ -37,7 +37,7 @@ def run_in_order(
     flag = CancelFlag()
     # The flag cannot be sent to another process.
     shared_flag = flag if isinstance(pool, ThreadPoolExecutor) else None
-    futures = (pool.submit(work, task, shared_flag) for task in tasks)
+    futures = (pool.submit(work, *shared, task, shared_flag) for task in tasks)
     pending: deque[Future[Result]] = deque()
     try:
         with _setting_at_exit(flag) if shared_flag else nullcontext():

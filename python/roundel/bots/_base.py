@@ -77,6 +77,14 @@ class BuiltInBot:
         vars(self).update(subclass_attributes)
 
 
-def with_own_stream(bot: Bot) -> Bot:
-    """Return a copy of a seeded bot, whose draws leave the original's alone, or else the bot."""
-    return copy.copy(bot) if isinstance(bot, BuiltInBot) and bot._stream else bot
+def with_own_stream(bot: Bot, seed: int | None = None) -> Bot:
+    """Return a copy of a seeded bot, whose draws leave the original's alone, or else the bot.
+
+    With a `seed`, the copy's draws depend on that as well as on its own.
+    """
+    if not (isinstance(bot, BuiltInBot) and bot._stream):
+        return bot
+    twin = copy.copy(bot)
+    if seed is not None:
+        twin._stream = random.Random(f"{bot._settings['seed']} {seed}")
+    return twin

@@ -15,29 +15,34 @@ if TYPE_CHECKING:
 class ModelBot(BuiltInBot):
     """Plays the move that `roundel.batch.tree_search` finds with a model. It needs the `rl` extra.
 
-    It makes `simulations` for each move, whatever the clock says. The search chooses among good
-    moves by chance: without a `seed` it draws on the `random` module.
+    It makes `simulations` for each move, whatever the clock says. It plays its best move, unless
+    `noise` lets it choose among good ones. Without a `seed`, that draws on the `random` module.
     """
 
     __module__ = "roundel.bots"
 
-    def __init__(self, model: Model, *, simulations: int = 32, seed: int | None = None) -> None:
+    def __init__(
+        self, model: Model, *, simulations: int = 32, noise: float = 0.0, seed: int | None = None
+    ) -> None:
         # The other bots need no NumPy.
         from roundel.batch._model import check_model
-        from roundel.batch._search import check_simulations
+        from roundel.batch._search import check_noise, check_simulations
 
         simulations = check_simulations(simulations, 1)
-        super().__init__(model=check_model(model), simulations=simulations, seed=seed)
+        # A setting of None is neither shown nor stored.
+        scale = check_noise(noise) or None
+        super().__init__(model=check_model(model), simulations=simulations, noise=scale, seed=seed)
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         from roundel.batch import to_observation, tree_search
 
+        observation = to_observation(board)
         if len(moves) == 1:
             return moves[0]
         model, simulations = self._settings["model"], self._settings["simulations"]
-        seed = self._random().getrandbits(64)
-        found = tree_search([to_observation(board)], model, simulations=simulations, seed=seed)
-        return OthelloMove(found.actions[0])
+        noise, seed = self._settings.get("noise", 0.0), self._random().getrandbits(64)
+        found = tree_search([observation], model, simulations=simulations, noise=noise, seed=seed)
+        return board._move(found.actions[0])
 
     def __repr__(self) -> str:
         # A network's own repr can fill a screen.

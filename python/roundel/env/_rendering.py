@@ -45,4 +45,5 @@ def _picture(board: OthelloBoard) -> NDArray[np.uint8]:
         tile[1:-1, 1:-1] = (35, 130, 80)
     tiles[Player.BLACK][inside_disc] = 20
     tiles[Player.WHITE][inside_disc] = 245
-    return np.vstack([np.hstack([tiles[board[row, col]] for col in range(8)]) for row in range(8)])
+    rows, cols = range(board.rows), range(board.cols)
+    return np.vstack([np.hstack([tiles[board[row, col]] for col in cols]) for row in rows])

@@ -10,25 +10,26 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from roundel._native import OthelloBoard
 from roundel._othello.play import add_closing_passes
-from roundel._othello.types import MoveLike
+from roundel._othello.types import MoveLike, SizeLike
 from roundel._othello.values import Player
-from roundel.batch._arrays import ACTIONS, PLANES, to_legal_mask, to_observation
+from roundel.batch._arrays import check_size
 from roundel.batch._shared import choose_seed
+from roundel.env._observing import observe
 from roundel.env._rendering import METADATA, check_render_mode, render
 
 _AGENTS = {Player.BLACK: "player_0", Player.WHITE: "player_1"}
 
 
-def env(*, render_mode: str | None = None) -> AECEnv:
+def env(*, size: SizeLike = 8, render_mode: str | None = None) -> AECEnv:
     """Return an `OthelloEnv` in PettingZoo's wrapper that refuses calls made before `reset`."""
-    return OrderEnforcingWrapper(OthelloEnv(render_mode=render_mode))
+    return OrderEnforcingWrapper(OthelloEnv(size=size, render_mode=render_mode))
 
 
 class OthelloEnv(AECEnv):  # type: ignore[misc]
     """One game of Othello, in which "player_0" is Black and "player_1" is White.
 
-    Actions, observations and rewards are those of `roundel.batch`. `render_mode` is "human"
-    (prints the board after each move), "ansi" (text) or "rgb_array" (an image).
+    Actions, observations and rewards are those of `roundel.batch`, as is `size`. `render_mode` is
+    "human" (prints the board after each move), "ansi" (text) or "rgb_array" (an image).
     """
 
     __module__ = "roundel.env"
@@ -39,19 +40,22 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
         **METADATA,
     }
 
-    def __init__(self, *, render_mode: str | None = None) -> None:
+    def __init__(self, *, size: SizeLike = 8, render_mode: str | None = None) -> None:
         super().__init__()
+        size = check_size(size)
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = list(_AGENTS.values())
-        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
+        self.action_spaces = {
+            agent: spaces.Discrete(size.actions) for agent in self.possible_agents
+        }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, PLANES, np.int8),
-                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
+                observation=spaces.Box(0, 1, size.planes, np.int8),
+                action_mask=spaces.Box(0, 1, (size.actions,), np.int8),
             )
             for agent in self.possible_agents
         }
-        self._board = OthelloBoard()
+        self._board = OthelloBoard(size)
 
     @property
     def board(self) -> OthelloBoard:
@@ -63,7 +67,7 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
         return self.observation_spaces[_check_agent(agent)]
 
     def action_space(self, agent: str) -> spaces.Discrete:
-        """Return the space of the 64 squares and the pass."""
+        """Return the space of the squares and the pass."""
         return self.action_spaces[_check_agent(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -71,7 +75,7 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             for offset, space in enumerate(self.action_spaces.values()):
                 space.seed(2 * choose_seed(seed) + offset)
-        self._board = OthelloBoard()
+        self._board = self._board.root()
         self.agents = self.possible_agents.copy()
         self.agent_selection = _AGENTS[Player.BLACK]
         self.rewards = dict.fromkeys(self.agents, 0)
@@ -84,10 +88,9 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
         """Return the agent's discs and then its opponent's, and the actions that it has now."""
-        planes, mask = to_observation(self._board), to_legal_mask(self._board).astype(np.int8)
-        if _check_agent(agent) != _AGENTS[self._board.current_player]:
-            planes, mask = planes[::-1].copy(), np.zeros_like(mask)
-        return {"observation": planes, "action_mask": mask}
+        player = Player.BLACK if _check_agent(agent) == _AGENTS[Player.BLACK] else Player.WHITE
+        planes, mask = observe(self._board, player)
+        return {"observation": planes, "action_mask": mask.astype(np.int8)}
 
     def step(self, action: MoveLike | None) -> None:
         """Play an action or a move. An illegal one raises `IllegalMoveError`, and changes nothing.
@@ -120,7 +123,9 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
         """Do nothing: the environment holds no window or file."""
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(render_mode={self.render_mode!r})"
+        size = self._board.rows, self._board.cols
+        shown = "" if size == (8, 8) else f"size={size}, "
+        return f"{type(self).__name__}({shown}render_mode={self.render_mode!r})"
 
 
 def _check_agent(agent: str) -> str:

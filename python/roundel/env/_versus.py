@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,25 +11,31 @@ from numpy.typing import NDArray
 from roundel._native import IllegalMoveError, OthelloBoard
 from roundel._othello.clock import with_clock
 from roundel._othello.play import add_closing_passes, play_turn
-from roundel._othello.types import Bot, MoveLike
+from roundel._othello.types import Bot, MoveLike, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer, check_pickle_version, check_seed
-from roundel.batch._arrays import ACTIONS, PLANES, to_legal_mask, to_observation
+from roundel._support.seeding import seeded_random
+from roundel.batch._arrays import check_size
 from roundel.bots._base import with_own_stream
+from roundel.env._observing import observe
 from roundel.env._rendering import METADATA, check_render_mode, render
 
 _PICKLE_VERSION = 1
 
 
 def versus(
-    opponent: Bot, *, play_as: Player | None = None, render_mode: str | None = None
+    opponent: Bot,
+    *,
+    play_as: Player | None = None,
+    size: SizeLike = 8,
+    render_mode: str | None = None,
 ) -> VersusEnv:
     """Return a single-agent environment, in which a bot answers each of the agent's moves.
 
-    The agent plays the side `play_as`, or one that is drawn for each game. `render_mode` is as
-    for `env`.
+    The agent plays the side `play_as`, or one that is drawn for each game. `size` and
+    `render_mode` are as for `env`.
     """
-    return VersusEnv(opponent, play_as=play_as, render_mode=render_mode)
+    return VersusEnv(opponent, play_as=play_as, size=size, render_mode=render_mode)
 
 
 class VersusEnv(Env):  # type: ignore[misc]
@@ -45,17 +50,23 @@ class VersusEnv(Env):  # type: ignore[misc]
     metadata: ClassVar[dict[str, Any]] = METADATA
 
     def __init__(
-        self, opponent: Bot, *, play_as: Player | None = None, render_mode: str | None = None
+        self,
+        opponent: Bot,
+        *,
+        play_as: Player | None = None,
+        size: SizeLike = 8,
+        render_mode: str | None = None,
     ) -> None:
         check_bot("opponent", opponent)
+        size = check_size(size)
         if play_as is not None:
             play_as = Player(check_integer("play_as", play_as, Player.WHITE, Player.BLACK))
         self.render_mode = check_render_mode(render_mode)
-        self.action_space = spaces.Discrete(ACTIONS)
-        self.observation_space = spaces.Box(0, 1, PLANES, np.int8)
+        self.action_space = spaces.Discrete(size.actions)
+        self.observation_space = spaces.Box(0, 1, size.planes, np.int8)
         self._given, self._play_as = opponent, play_as
         self._seat(with_own_stream(opponent))
-        self._board, self._player = OthelloBoard(), Player.BLACK
+        self._board, self._player = OthelloBoard(size), Player.BLACK
         self._is_seeded = self._is_playing = False
 
     @property
@@ -64,19 +75,20 @@ class VersusEnv(Env):  # type: ignore[misc]
         return self._board.copy()
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Return which of the 65 actions are legal, as maskable agents expect."""
-        return to_legal_mask(self._board)
+        """Return which actions are legal, as maskable agents expect."""
+        return observe(self._board, self._player)[1]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
         """Start a game. `seed` fixes the agent's sides and the opponent's random choices."""
         if seed is not None:
-            super().reset(seed=check_seed("seed", seed))
-            self._seat(with_own_stream(self._given))
+            seed = check_seed("seed", seed)
+            super().reset(seed=seed)
+            self._seat(with_own_stream(self._given, seed))
             self._is_seeded = True
         self._player = self._play_as or list(Player)[self.np_random.integers(2)]
-        self._board, self._is_playing = OthelloBoard(), False
+        self._board, self._is_playing = self._board.root(), False
         self._go_on()
         return self._observe(), self._info()
 
@@ -116,16 +128,11 @@ class VersusEnv(Env):  # type: ignore[misc]
         if not self._is_seeded:
             play_turn(self._ask, self._board)
             return
-        state = random.getstate()
-        random.seed(int(self.np_random.integers(2**63)))
-        try:
+        with seeded_random(int(self.np_random.integers(2**63))):
             play_turn(self._ask, self._board)
-        finally:
-            random.setstate(state)
 
     def _observe(self) -> NDArray[np.int8]:
-        planes = to_observation(self._board)
-        return planes if self._board.current_player is self._player else planes[::-1].copy()
+        return observe(self._board, self._player)[0]
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks().astype(np.int8), "player": self._player}
@@ -141,7 +148,8 @@ class VersusEnv(Env):  # type: ignore[misc]
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_pickle_version(type(self).__name__, state[0], _PICKLE_VERSION)
         _, (given, play_as, render_mode), game, rng = state
-        VersusEnv.__init__(self, given, play_as=play_as, render_mode=render_mode)
+        size = game[1].rows, game[1].cols
+        VersusEnv.__init__(self, given, play_as=play_as, size=size, render_mode=render_mode)
         opponent, self._board, self._player, self._is_playing = game
         self._seat(opponent)
         if rng is not None:

@@ -12,8 +12,9 @@ use std::ops::Range;
 
 use self::halving::Halving;
 use self::policy::{Edge, Improvement, best_candidate, most_neglected};
+use super::Area;
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::{Move, Position, Square};
+use crate::othello::Position;
 
 /// The most simulations of one tree. Far more would be lost in the rounding of its means.
 pub const MAX_SIMULATIONS: u32 = 1_000_000;
@@ -32,13 +33,13 @@ const SIMULATIONS_PER_POLL: u32 = 1024;
 /// Searches that move in step: each waits for the model at one leaf.
 ///
 /// ```
-/// use roundel::batch::search::Forest;
+/// use roundel::batch::{Area, search::Forest};
 /// use roundel::{interrupt::never, othello::Position};
 ///
-/// let mut forest = Forest::new(&[Position::START], &[[0.0; 65]], 8)?;
+/// let mut forest = Forest::new(Area::STANDARD, &[Position::START], &[0.0; 65], 8)?;
 /// while forest.leaves().len() > 0 {
 ///     let leaves = forest.leaves().len();
-///     forest.expand(&vec![[0.0; 65]; leaves], &vec![0.0; leaves])?;
+///     forest.expand(&vec![0.0; 65 * leaves], &vec![0.0; leaves])?;
 ///     forest.descend(&never)?;
 /// }
 /// // With nothing known, the four first moves are equal.
@@ -46,6 +47,7 @@ const SIMULATIONS_PER_POLL: u32 = 1024;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Forest {
+    area: Area,
     trees: Vec<Tree>,
     /// The nodes of all the trees. The first are their roots.
     nodes: Vec<Node>,
@@ -58,7 +60,7 @@ pub struct Forest {
 pub struct Verdict {
     /// The move to play.
     pub action: u8,
-    /// The improved policy, for the model to learn.
+    /// The improved policy, for the model to learn. A small board uses the first entries.
     pub policy: [f32; 65],
     /// The mean of all the values that were found, for the mover.
     pub value: f32,
@@ -97,12 +99,13 @@ impl Node {
 }
 
 impl Forest {
-    /// A tree for each root and its noise, whose first leaves are the roots.
+    /// A tree for each root and its row of noise, whose first leaves are the roots.
     ///
     /// The caller keeps within [`MAX_SIMULATIONS`] and [`MAX_LEAVES`].
     pub fn new(
+        area: Area,
         roots: &[Position],
-        noise: &[[f32; 65]],
+        noise: &[f32],
         simulations: u32,
     ) -> Result<Self, TryReserveError> {
         let (mut trees, mut nodes, mut edges) = (Vec::new(), Vec::new(), Vec::new());
@@ -111,23 +114,32 @@ impl Forest {
         nodes.try_reserve_exact(most_nodes)?;
         trees.try_reserve_exact(roots.len())?;
         let mut waiting = Vec::new();
-        for ((number, &root), &noise) in (0..).zip(roots).zip(noise) {
+        let rows = noise.chunks_exact(area.squares() + 1);
+        for ((number, &root), row) in (0..).zip(roots).zip(rows) {
+            let mut noise = [0.0; 65];
+            noise[..row.len()].copy_from_slice(row);
             nodes.push(Node::new(root));
             trees.push(Tree {
                 noise,
-                halving: Halving::new(root.moves_or_pass().len() as u32, simulations),
+                halving: Halving::new(area.actions(root).len() as u32, simulations),
                 simulations_left: simulations,
                 path: Vec::new(),
                 leaf: number,
             });
-            waiting.extend((!root.is_over()).then_some(number));
+            waiting.extend((!area.is_over(root)).then_some(number));
         }
         Ok(Self {
+            area,
             trees,
             nodes,
             edges,
             waiting,
         })
+    }
+
+    /// The board that all the trees are on.
+    pub fn area(&self) -> Area {
+        self.area
     }
 
     /// The positions that wait for the model. None of them is a finished game.
@@ -139,11 +151,12 @@ impl Forest {
     }
 
     /// Takes the model's answer for each leaf. None of it may be NaN or plus infinity.
-    pub fn expand(&mut self, logits: &[[f32; 65]], values: &[f32]) -> Result<(), TryReserveError> {
+    pub fn expand(&mut self, logits: &[f32], values: &[f32]) -> Result<(), TryReserveError> {
+        let logits = logits.chunks_exact(self.area.squares() + 1);
         for ((&tree, logits), &value) in self.waiting.iter().zip(logits).zip(values) {
             let tree = &self.trees[tree as usize];
             let node = &mut self.nodes[tree.leaf as usize];
-            let actions = node.position.moves_or_pass().map(Move::index);
+            let actions = self.area.actions(node.position);
             let logit = |action: u8| logits[usize::from(action)].max(LOWEST_LOGIT);
             let highest = actions.clone().map(logit).fold(LOWEST_LOGIT, f32::max);
             let first = self.edges.len() as u32;
@@ -210,12 +223,12 @@ impl Forest {
             if edge.visits == 0 {
                 edge.child = self.nodes.len() as u32;
                 self.nodes
-                    .push(Node::new(after(node.position, edge.action)));
+                    .push(Node::new(after(self.area, node.position, edge.action)));
             }
             tree.leaf = edge.child;
         }
         let leaf = &self.nodes[tree.leaf as usize];
-        let is_over = leaf.position.is_over();
+        let is_over = self.area.is_over(leaf.position);
         if is_over {
             back_up(&mut self.edges, &tree.path, leaf.estimate);
         }
@@ -225,12 +238,19 @@ impl Forest {
     /// The result of each search, once there are no more leaves.
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
         let roots = self.trees.iter().zip(&self.nodes);
-        roots.map(|(tree, root)| verdict(root.edges(&self.edges), root.estimate, &tree.noise))
+        roots.map(|(tree, root)| {
+            verdict(
+                self.area,
+                root.edges(&self.edges),
+                root.estimate,
+                &tree.noise,
+            )
+        })
     }
 }
 
-fn after(position: Position, action: u8) -> Position {
-    match Square::from_index(action) {
+fn after(area: Area, position: Position, action: u8) -> Position {
+    match area.square(action) {
         Some(square) => position.after(square, position.flips(square)),
         None => position.passed(),
     }
@@ -246,10 +266,10 @@ fn back_up(edges: &mut [Edge], path: &[u32], mut value: f32) {
     }
 }
 
-fn verdict(edges: &[Edge], estimate: f32, noise: &[f32; 65]) -> Verdict {
+fn verdict(area: Area, edges: &[Edge], estimate: f32, noise: &[f32; 65]) -> Verdict {
     let mut policy = [0.0; 65];
     let Some(most_visits) = edges.iter().map(|edge| edge.visits).max() else {
-        let action = Move::PASS.index();
+        let action = area.pass();
         policy[usize::from(action)] = 1.0;
         return Verdict {
             action,

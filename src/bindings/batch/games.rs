@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
 use super::buffers::{Pool, PooledBuffer};
-use crate::batch::{ActionError, Batch, Ending, Frame, Planes};
+use super::positions::{Starts, games_at};
+use crate::batch::{ActionError, Area, Batch, Ending, Frame, History, Planes};
 use crate::bindings::arguments::integer;
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::fork::ForkSafeMutex;
@@ -21,6 +22,7 @@ const MAX_GAMES: usize = 1 << 20;
 #[pyclass(frozen, module = "roundel._native")]
 pub struct BatchCore {
     batch: ForkSafeMutex<Batch>,
+    area: Area,
     #[pyo3(get)]
     count: usize,
     #[pyo3(get)]
@@ -41,14 +43,19 @@ impl BatchCore {
         py: Python<'py>,
         work: impl FnOnce(&mut Batch, Frame) -> Result<Vec<Ending>, ActionError> + Send,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let count = self.count;
-        let mut observations = PooledBuffer::new(&self.observation_pool, 128 * count);
-        let mut legal_mask = PooledBuffer::new(&self.mask_pool, 65 * count);
+        let (count, area) = (self.count, self.area);
+        let (rows, cols, squares) = (
+            area.size().rows().into(),
+            area.size().cols().into(),
+            area.squares(),
+        );
+        let mut observations = PooledBuffer::new(&self.observation_pool, 2 * squares * count);
+        let mut legal_mask = PooledBuffer::new(&self.mask_pool, (squares + 1) * count);
         let mut players = vec![0; count];
         let frame = Frame {
             planes: Planes {
-                observations: observations.bytes.as_chunks_mut().0,
-                legal_mask: legal_mask.bytes.as_chunks_mut().0,
+                observations: &mut observations.bytes,
+                legal_mask: &mut legal_mask.bytes,
             },
             players: &mut players,
         };
@@ -58,13 +65,17 @@ impl BatchCore {
         let mut packed = Vec::with_capacity(endings.len());
         for ending @ Ending { game, position } in endings {
             (rewards[game], done[game]) = (ending.reward() as f32, true);
-            packed.push([game as u64, position.mover, position.opponent].map(u64::to_le));
+            let (mover, opponent) = (
+                area.compact(position.mover),
+                area.compact(position.opponent),
+            );
+            packed.push([game as u64, mover, opponent].map(u64::to_le));
         }
         (
             // SAFETY: any byte is an i8.
-            unsafe { observations.into_array::<i8>(py, &[count, 2, 8, 8]) }?,
+            unsafe { observations.into_array::<i8>(py, &[count, 2, rows, cols]) }?,
             // SAFETY: the batch wrote a 0 or a 1 to every byte.
-            unsafe { legal_mask.into_array::<bool>(py, &[count, 65]) }?,
+            unsafe { legal_mask.into_array::<bool>(py, &[count, squares + 1]) }?,
             PyArray1::from_vec(py, rewards),
             PyArray1::from_vec(py, done),
             PyArray1::from_vec(py, players),
@@ -77,10 +88,17 @@ impl BatchCore {
 #[pymethods]
 impl BatchCore {
     #[new]
-    fn new(n: &Bound<PyAny>, seed: u64, draws: u64) -> PyResult<Self> {
+    fn new(
+        n: &Bound<PyAny>,
+        area: Area,
+        starts: Option<Starts>,
+        seed: u64,
+        draws: u64,
+    ) -> PyResult<Self> {
         let count = integer("n", n, 1..=MAX_GAMES)?;
         Ok(Self {
-            batch: ForkSafeMutex::new(Batch::new(count)),
+            batch: ForkSafeMutex::new(Batch::new(count, area, games_at(area, starts)?, seed)),
+            area,
             count,
             seed,
             draws: draws.into(),
@@ -93,6 +111,17 @@ impl BatchCore {
     #[getter]
     fn draws(&self) -> u64 {
         self.draws.load(Ordering::Relaxed)
+    }
+
+    /// How many starts have been drawn.
+    #[getter]
+    fn starts_drawn(&self, py: Python) -> u64 {
+        self.batch.detached(py, |batch| *batch.starts_drawn())
+    }
+
+    fn set_starts_drawn(&self, py: Python, draws: u64) {
+        self.batch
+            .detached(py, |batch| *batch.starts_drawn() = draws);
     }
 
     fn reset(&self, py: Python) {
@@ -119,9 +148,7 @@ impl BatchCore {
     fn board(&self, game: &Bound<PyAny>) -> PyResult<OthelloBoard> {
         let index = self.index(game)?;
         Ok(OthelloBoard(
-            self.batch
-                .detached(game.py(), |batch| batch.board(index))
-                .into(),
+            self.batch.detached(game.py(), |batch| batch.board(index)),
         ))
     }
 
@@ -130,10 +157,10 @@ impl BatchCore {
         let board = self
             .batch
             .detached(game.py(), |batch| batch.finished_board(index));
-        Ok(board.map(|board| OthelloBoard(board.into())))
+        Ok(board.map(OthelloBoard))
     }
 
-    fn histories(&self, py: Python) -> PyResult<Vec<(Vec<u8>, Vec<u8>)>> {
+    fn histories(&self, py: Python) -> PyResult<Vec<(History, History)>> {
         // A signal handler may use this batch, so the lock is not held while polling.
         let batch = self.batch.detached(py, |batch| batch.clone());
         interruptibly(py, |poll| {
@@ -142,10 +169,10 @@ impl BatchCore {
         })
     }
 
-    fn restore(&self, game: &Bound<PyAny>, finished: &[u8], current: &[u8]) -> PyResult<()> {
+    fn restore(&self, game: &Bound<PyAny>, finished: History, current: History) -> PyResult<()> {
         let index = self.index(game)?;
         Ok(self
             .batch
-            .detached(game.py(), |batch| batch.restore(index, finished, current))?)
+            .detached(game.py(), |batch| batch.restore(index, &finished, &current))?)
     }
 }

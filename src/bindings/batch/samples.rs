@@ -4,12 +4,14 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::positions::{Packed, as_positions, flatten};
-use crate::batch::{self, EnginePlay, Rows};
+use super::positions::{Flat, Packed, Starts, area_of, as_positions, flatten, games_at};
+use crate::alpha_beta;
+use crate::batch::{self, Area, EnginePlay, Game, Rows};
 use crate::bindings::engine::EngineCore;
 use crate::bindings::records::GameRecord;
-use crate::engine::Limits;
-use crate::othello::Move;
+use crate::engine::{Limits, Question};
+use crate::interrupt::{Interrupted, Poll};
+use crate::othello::{AnyMove, Bitboard, Position, Rules};
 
 /// The fields of `Rows`, as arrays.
 fn arrays(py: Python, rows: Rows) -> PyResult<Bound<PyTuple>> {
@@ -23,16 +25,80 @@ fn arrays(py: Python, rows: Rows) -> PyResult<Bound<PyTuple>> {
         .into_pyobject(py)
 }
 
-/// Return the rows of the random games of a seed that have these numbers.
+/// The score and the best action, from the engine that `roundel.Engine` has for this size.
+fn search(
+    core: &EngineCore,
+    area: Area,
+    position: Position,
+    depth: u32,
+    poll: Poll,
+) -> Result<(f32, u8), Interrupted> {
+    let limits = Limits {
+        depth: Some(depth),
+        ..Limits::default()
+    };
+    let (score, best) = if area == Area::STANDARD {
+        let found = core.engine.search(position, limits, poll, &|_| Ok(()))?;
+        (found.score, found.line.first().copied().map(AnyMove::from))
+    } else {
+        let task = alpha_beta::Task {
+            position: area.to_any(position),
+            rules: Rules {
+                size: area.size(),
+                fewest_wins: false,
+            },
+            question: Question::BestMove,
+            without: Bitboard::EMPTY,
+            limits,
+            seed: None,
+            hash_bytes: core.hash_bytes,
+        };
+        let found = &task.analyse(poll, &|_| Ok(()))?[0];
+        (found.score, found.line.first().copied())
+    };
+    Ok((score, area.action(best.unwrap_or(AnyMove::PASS))))
+}
+
+/// Return which of `count` starts each of the games with these numbers begins from.
 #[pyfunction]
-pub fn random_rows(py: Python, seed: u64, numbers: Vec<u64>) -> PyResult<Bound<PyTuple>> {
-    let mut rows = Rows::default();
+pub fn random_starts(seed: u64, numbers: Vec<u64>, count: u32) -> Vec<u32> {
+    let start = |number| batch::random_start(seed, number, count);
+    numbers.into_iter().map(start).collect()
+}
+
+/// Return the rows of a seed's random games that have these numbers, and a start each or none.
+#[pyfunction]
+pub fn random_rows<'py>(
+    py: Python<'py>,
+    area: Area,
+    starts: Option<Starts>,
+    seed: u64,
+    numbers: Vec<u64>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (mut rows, starts) = (Rows::default(), games_at(area, starts)?);
     py.detach(|| {
-        for number in numbers {
-            rows.add_actions(&batch::random_game(seed, number));
+        for (number, &start) in numbers.into_iter().zip(starts.iter().cycle()) {
+            rows.add_actions(area, start, &batch::random_game(area, start, seed, number));
         }
     });
     arrays(py, rows)
+}
+
+/// Return the squares of `count` random games from `first` on, each padded with -1, in one row.
+#[pyfunction]
+pub fn random_squares(py: Python, area: Area, seed: u64, first: u64, count: usize) -> Flat<i8> {
+    let (start, width) = (Game::usual(area), area.squares() - 4);
+    let mut games = vec![-1; count * width];
+    py.detach(|| {
+        for (row, number) in games.chunks_exact_mut(width).zip(first..) {
+            let actions = batch::random_game(area, start, seed, number);
+            let squares = actions.into_iter().filter(|&action| action != area.pass());
+            for (entry, square) in row.iter_mut().zip(squares) {
+                *entry = square as i8;
+            }
+        }
+    });
+    PyArray1::from_vec(py, games)
 }
 
 /// Return the rows of games that the engine plays or scores, and its scores.
@@ -40,6 +106,8 @@ pub fn random_rows(py: Python, seed: u64, numbers: Vec<u64>) -> PyResult<Bound<P
 pub fn engine_rows<'py>(
     py: Python<'py>,
     engine: &EngineCore,
+    area: Area,
+    starts: Option<Starts>,
     seed: u64,
     numbers: Vec<u64>,
     settings: (Option<u32>, u8, Option<u32>),
@@ -51,10 +119,12 @@ pub fn engine_rows<'py>(
         score_depth,
     };
     let (mut rows, mut all_scores) = (Rows::default(), Vec::new());
+    let starts = games_at(area, starts)?;
     engine.cancel.watch(py, |poll| {
-        for number in numbers {
-            let (actions, scores) = play.game(&engine.engine, seed, number, poll)?;
-            rows.add_actions(&actions);
+        for (number, &start) in numbers.into_iter().zip(starts.iter().cycle()) {
+            let score = |position, depth| search(engine, area, position, depth, poll);
+            let (actions, scores) = play.game(score, area, start, seed, number, poll)?;
+            rows.add_actions(area, start, &actions);
             all_scores.extend(scores);
         }
         Ok(())
@@ -62,14 +132,20 @@ pub fn engine_rows<'py>(
     Ok((arrays(py, rows)?, all_scores))
 }
 
-/// Return the rows of records.
+/// Return the rows of records of this size. Errors call the first of them game `first`.
 #[pyfunction]
-pub fn record_rows(py: Python, records: Vec<Py<GameRecord>>) -> PyResult<Bound<PyTuple>> {
+pub fn record_rows(
+    py: Python,
+    area: Area,
+    first: usize,
+    records: Vec<Py<GameRecord>>,
+) -> PyResult<Bound<PyTuple>> {
     let mut rows = Rows::default();
     py.detach(|| {
-        for record in records.iter().map(Py::get) {
-            let board = crate::bindings::board::standard(&record.board, "a sample")?;
-            rows.add_board(board, record.result.map(|margin| margin as f32));
+        for (record, row) in records.iter().map(Py::get).zip(first..) {
+            let board = &record.board;
+            area_of(row, board, Some(area))?;
+            rows.add_board(area, board, record.result.map(|margin| margin as f32));
         }
         PyResult::Ok(())
     })?;
@@ -82,21 +158,14 @@ pub fn score_packed(
     py: Python,
     engine: &EngineCore,
     packed: Packed,
+    area: Area,
     depth: u32,
 ) -> PyResult<(Vec<f32>, Vec<u8>)> {
     let positions = as_positions(&packed)?;
-    let limits = Limits {
-        depth: Some(depth),
-        ..Limits::default()
-    };
     engine.cancel.watch(py, |poll| {
         let score = |&position| {
             poll()?;
-            let found = engine.engine.search(position, limits, poll, &|_| Ok(()))?;
-            Ok((
-                found.score,
-                found.line.first().unwrap_or(&Move::PASS).index(),
-            ))
+            search(engine, area, position, depth, poll)
         };
         positions.iter().map(score).collect()
     })

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 use super::positions::{Flat, Packed, as_positions, flatten};
-use crate::batch::search::Forest;
+use crate::batch::{Area, search::Forest};
 use crate::bindings::cancel::CancelFlag;
 
 fn out_of_memory(_: TryReserveError) -> PyErr {
@@ -24,11 +24,12 @@ impl ForestCore {
     fn new(
         py: Python,
         roots: Packed,
+        area: Area,
         noise: PyReadonlyArrayDyn<f32>,
         simulations: u32,
     ) -> PyResult<Self> {
-        let (roots, noise) = (as_positions(&roots)?, noise.as_slice()?.as_chunks().0);
-        let forest = py.detach(|| Forest::new(roots, noise, simulations));
+        let (roots, noise) = (as_positions(&roots)?, noise.as_slice()?);
+        let forest = py.detach(|| Forest::new(area, roots, noise, simulations));
         forest.map(Self).map_err(out_of_memory)
     }
 
@@ -45,7 +46,7 @@ impl ForestCore {
         values: PyReadonlyArrayDyn<f32>,
         flag: &CancelFlag,
     ) -> PyResult<()> {
-        let (logits, values) = (logits.as_slice()?.as_chunks().0, values.as_slice()?);
+        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
         flag.watch(py, |poll| match self.0.expand(logits, values) {
             Ok(()) => self.0.descend(poll).map(Ok),
             Err(error) => Ok(Err(out_of_memory(error))),
@@ -54,12 +55,15 @@ impl ForestCore {
 
     /// Return the actions, the policies in one long row, and the values.
     fn verdicts<'py>(&self, py: Python<'py>) -> (Flat<'py, i64>, Flat<'py, f32>, Flat<'py, f32>) {
-        let verdicts = self.0.verdicts();
-        let columns = verdicts.map(|each| (i64::from(each.action), each.policy, each.value));
-        let (actions, policies, values): (_, Vec<_>, _) = columns.collect();
+        let (mut actions, mut policies, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        for verdict in self.0.verdicts() {
+            actions.push(i64::from(verdict.action));
+            policies.extend_from_slice(&verdict.policy[..=self.0.area().squares()]);
+            values.push(verdict.value);
+        }
         (
             PyArray1::from_vec(py, actions),
-            PyArray1::from_vec(py, policies.into_flattened()),
+            PyArray1::from_vec(py, policies),
             PyArray1::from_vec(py, values),
         )
     }

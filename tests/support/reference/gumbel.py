@@ -74,6 +74,6 @@ def search(board, model, simulations, noise):
 
     for visits in halving(len(root.actions), simulations):
         root.visit(best_with(visits))
-    policy = np.zeros(65)
+    policy = np.zeros(len(noise))
     policy[root.actions] = softmax(root.improved_logits())
     return root.actions[best_with(root.visits().max())], policy, np.mean(root.returns)

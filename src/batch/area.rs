@@ -1,0 +1,183 @@
+//! Boards of up to 8 by 8, as a mask on the standard bitboards.
+
+use crate::othello::kernel::{Kernel, with_kernel};
+use crate::othello::{AnyMove, AnyMoves, AnyPosition, Position, Size, Square};
+
+/// The upper left part of the bitboards, where a board of some size lies.
+///
+/// No disc is ever outside it, so flips need no mask. An action is the board's own index of a move.
+///
+/// ```
+/// use roundel::{batch::Area, othello::Size};
+///
+/// let area = Area::new(Size::new(4, 6)?)?;
+/// assert_eq!(area.square(7).map(|square| square.index()), Some(9)); // b2
+/// assert_eq!((area.pass(), area.square(24)), (24, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    size: Size,
+    mask: u64,
+}
+
+/// A board that the bitboards cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("batches and environments take boards of up to 8 by 8, not {0}")]
+pub struct TooLarge(pub Size);
+
+/// Evaluates `$body` with the fastest kernel. It is compiled once more for the standard area, as a
+/// constant, which leaves no mask and no loop over rows in that game's code.
+macro_rules! with_area {
+    ($given:expr, |$area:ident, $kernel:ident| $body:expr) => {
+        match $given {
+            Area::STANDARD => $crate::with_kernel!(|$kernel| {
+                let $area = Area::STANDARD;
+                $body
+            }),
+            $area => $crate::with_kernel!(|$kernel| $body),
+        }
+    };
+}
+pub(super) use with_area;
+
+impl Area {
+    /// All 64 squares.
+    pub const STANDARD: Self = Self {
+        size: Size::STANDARD,
+        mask: u64::MAX,
+    };
+
+    /// The area of a board of this size.
+    pub fn new(size: Size) -> Result<Self, TooLarge> {
+        if size.rows() > 8 || size.cols() > 8 {
+            return Err(TooLarge(size));
+        }
+        let mask = Self { size, mask: 0 }.expand(size.all().0[0]);
+        Ok(Self { size, mask })
+    }
+
+    /// The size of the board.
+    #[inline(always)]
+    pub const fn size(self) -> Size {
+        self.size
+    }
+
+    /// The number of squares.
+    #[inline(always)]
+    pub const fn squares(self) -> usize {
+        self.size.squares()
+    }
+
+    /// The action of a pass, which is the highest.
+    #[inline(always)]
+    pub const fn pass(self) -> u8 {
+        self.squares() as u8
+    }
+
+    /// The square of an action, if it has one.
+    #[inline(always)]
+    pub fn square(self, action: u8) -> Option<Square> {
+        if action >= self.pass() {
+            return None;
+        }
+        let cols = self.size.cols();
+        Square::from_index(action + action / cols * (8 - cols))
+    }
+
+    /// The action of a move on this board.
+    #[inline(always)]
+    pub fn action(self, mv: AnyMove) -> u8 {
+        self.size.index_of(mv).unwrap_or(self.squares()) as u8
+    }
+
+    /// The action of the lowest of these squares, or the pass if there is none.
+    #[inline(always)]
+    pub fn lowest_action(self, squares: u64) -> u8 {
+        (self.compact(squares).trailing_zeros() as u8).min(self.pass())
+    }
+
+    /// The squares where the mover may place a disc.
+    #[inline(always)]
+    pub fn placements(self, kernel: impl Kernel, position: Position) -> u64 {
+        kernel.moves(position) & self.mask
+    }
+
+    /// [`Kernel::play_four`], within the area.
+    #[inline(always)]
+    pub fn play_four(
+        self,
+        kernel: impl Kernel,
+        plays: [(Position, u64); 4],
+    ) -> [(Position, u64); 4] {
+        let mut children = kernel.play_four(plays);
+        for (_, placements) in &mut children {
+            *placements &= self.mask;
+        }
+        children
+    }
+
+    /// The actions that place a disc, or else the pass.
+    #[inline]
+    pub fn actions(self, position: Position) -> impl ExactSizeIterator<Item = u8> + Clone {
+        let mut squares = self.compact(position.moves() & self.mask);
+        (0..squares.count_ones().max(1)).map(move |_| {
+            let action = (squares.trailing_zeros() as u8).min(self.pass());
+            squares &= squares.wrapping_sub(1);
+            action
+        })
+    }
+
+    /// The same, as moves to name in an error.
+    pub fn moves(self, position: Position) -> AnyMoves {
+        let squares = self.to_any(position).moves();
+        AnyMoves::new(squares, self.size, squares.is_empty())
+    }
+
+    /// Whether neither side can place a disc.
+    #[inline]
+    pub fn is_over(self, position: Position) -> bool {
+        with_kernel!(|kernel| self.placements(kernel, position) == 0
+            && self.placements(kernel, position.passed()) == 0)
+    }
+
+    /// The position as the general board has it.
+    pub fn to_any(self, position: Position) -> AnyPosition {
+        AnyPosition {
+            mover: self.compact(position.mover).into(),
+            opponent: self.compact(position.opponent).into(),
+            size: self.size,
+        }
+    }
+
+    /// The bitboards of a position of this size.
+    pub fn place(self, position: AnyPosition) -> Position {
+        Position {
+            mover: self.expand(position.mover.0[0]),
+            opponent: self.expand(position.opponent.0[0]),
+        }
+    }
+
+    /// A bit for the action of each of these squares.
+    #[inline(always)]
+    pub fn compact(self, squares: u64) -> u64 {
+        self.move_rows(squares, 8, self.size.cols())
+    }
+
+    /// The squares of the actions whose bits these are.
+    #[inline(always)]
+    pub fn expand(self, actions: u64) -> u64 {
+        self.move_rows(actions, self.size.cols(), 8)
+    }
+
+    /// Moves rows that begin `from` bits apart, so that they begin `to` bits apart.
+    #[inline(always)]
+    fn move_rows(self, bits: u64, from: u8, to: u8) -> u64 {
+        if from == to {
+            return bits;
+        }
+        let first_row = (1 << self.size.cols()) - 1;
+        let moved = |row: u8| (bits >> (from * row) & first_row) << (to * row);
+        (0..self.size.rows()).fold(0, |all, row| all | moved(row))
+    }
+}
