@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from pathlib import Path
 
 import pytest
 
@@ -119,3 +120,17 @@ def test_problems(tmp_path):
     problem = Problem(OthelloBoard(16, fewest_wins=True), {OthelloMove("i10"): -200})
     write_problems(tmp_path / "a.obf", problem)
     assert list(read_problems(tmp_path / "a.obf")) == [problem]
+
+
+def stored_values():
+    record = GameRecord(OthelloBoard.from_transcript("e4e3", size=6, fewest_wins=True), result=-2)
+    tree = GameTree(record)
+    tree.root.add("b3").starting_comment = "Or this"
+    return record, tree
+
+
+def test_stored_pickles_open():
+    stored = Path(__file__).parents[1] / "pinned" / "records-2.pickle"
+    record, tree = pickle.loads(stored.read_bytes())
+    assert (record, tree) == stored_values()
+    assert tree.root.children[1].starting_comment == "Or this"
