@@ -177,6 +177,16 @@ fn start(tags: &mut Vec<Tag>) -> Result<AnyBoard, ReadError> {
 /// The token that `text` begins with, and its length.
 fn split<'a>(before: &str, text: &'a str) -> (Token<'a>, usize) {
     let line = || text.split('\n').next().unwrap_or(text);
+    if let Some((tag, rest)) = tag(text) {
+        return (tag, text.len() - rest.len());
+    }
+    // Among the moves, a bracket may also begin a remark.
+    let is_in_place = || begins_line(before) || before.trim_end().ends_with(']');
+    if tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"') || is_in_place())
+        || (begins_line(before) && ends_as_one_tag(line()))
+    {
+        return (Token::DamagedTag(line()), line().len());
+    }
     match text.as_bytes()[0] {
         b'(' => return (Token::Open, 1),
         b')' => return (Token::Close, 1),
@@ -189,19 +199,13 @@ fn split<'a>(before: &str, text: &'a str) -> (Token<'a>, usize) {
         }
         _ => {}
     }
-    if let Some((tag, rest)) = tag(text) {
-        return (tag, text.len() - rest.len());
-    }
-    // Among the moves, a bracket may also begin a remark.
-    let is_in_place = || begins_line(before) || before.trim_end().ends_with(']');
-    if tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"') || is_in_place())
-        || (begins_line(before) && line().trim_end().ends_with("\"]"))
-    {
-        return (Token::DamagedTag(line()), line().len());
-    }
     let is_plain = |byte: &u8| !matches!(byte, b'(' | b')' | b'{' | b';' | b'%' | b'$' | b'[');
     let length = 1 + text.bytes().skip(1).take_while(is_plain).count();
     (Token::Moves(&text[..length]), length)
+}
+
+fn ends_as_one_tag(line: &str) -> bool {
+    line.trim_end().ends_with("\"]") && line.rfind('[').unwrap_or(0) == 0
 }
 
 /// Whether the text begins with a bracket, a name and a quote.

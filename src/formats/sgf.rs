@@ -39,6 +39,9 @@ pub fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, Rea
                 _ if name.len() == 1 && !"CLMNV".contains(name) => {
                     visitor.refuse(colourless(visitor.number(), name))?;
                 }
+                _ if ends_with_move(value) => {
+                    visitor.doubt = Some("a move could be lost in a value that has no closing ]");
+                }
                 _ => {}
             }
         }
@@ -47,6 +50,12 @@ pub fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, Rea
         }
     }
     visitor.finish()
+}
+
+/// Whether a value runs on into the next node, as in `C[Well played;B[f5]`.
+fn ends_with_move(value: &str) -> bool {
+    let (before, square) = value.rsplit_once('[').unwrap_or_default();
+    (before.ends_with(";B") || before.ends_with(";W")) && !square.contains(']')
 }
 
 fn nodes<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {

@@ -228,3 +228,10 @@ def test_a_second_signal_does_not_stop_the_saving_and_nohup_is_obeyed():
     finally:
         signal.signal(signal.SIGHUP, previous)
     assert (steps, signal.getsignal(signal.SIGTERM)) == (["worked", "saved"], signal.SIG_DFL)
+
+
+def test_a_kept_wthor_file_has_its_names():
+    for source in ("club/a.pgn", "club/b.pgn"):
+        assert main(["convert", source, "old.wtb"]) == 0
+    assert [game.black for game in read_games("old.wtb.bak")] == ["bot-z"]
+    assert {game.black for game in read_games("old.wtb.2.bak")} == {"bot-a"}

@@ -106,7 +106,7 @@ def test_wthor_names_inside_or_beside_a_zip(tmp_path, wthor_files):
 
 def test_each_member_of_a_zip_stands_alone():
     data = zipped({"a.txt": "f5", "b.ggf": "no games", "c.gz": gzip.compress(b"c4")})
-    with pytest.warns(RecordWarning, match="the text/b.ggf"):
+    with pytest.warns(RecordWarning, match="the bytes/b.ggf"):
         assert len(list(parse_games(data, on_error="skip"))) == 2
 
 

@@ -83,9 +83,28 @@ def test_a_corrupted_game_is_read_right_or_reported_and_never_shortened(form, se
         lengths = [len(transcript.rpartition(";")[2]) for transcript in transcripts(found)]
         # A wrong key can name another legal square, which no reader can know. It can also put the
         # last moves into a comment, or into a row of their own, and then a warning says so.
-        is_moved = re.search("comments on single moves|the row|has no moves", warnings)
+        is_moved = re.search(
+            "comments on single moves|as a comment|could be lost|the row|has no moves", warnings
+        )
         assert set(lengths) <= {len(game)} or is_moved, text
         assert lengths or warnings, text
+
+
+def test_a_move_number_carries_a_game_over_a_gap():
+    assert transcripts(parse_games("1. f5\n2. f6\n\n3. e6\n4. f4")) == ["f5f6e6f4"]
+
+
+def test_a_comment_that_runs_on_into_the_last_move_is_reported():
+    _, warnings = read_with_warnings("(;GM[2];B[f5]C[Usual;W[d6])")
+    assert "a move could be lost" in warnings
+
+
+@pytest.mark.parametrize(
+    "text", ["1. f5 d6 2. 3 c4", "1. f5 d6 2.\n3 c4", "1. f5\n2. #6\n3. d3", "1. f5 d6 2. c3 [3"]
+)
+def test_a_square_that_lost_its_letter_after_a_move_number(text):
+    with pytest.raises(RecordError, match=r"game 1 .*is not a square"):
+        list(parse_games(text))
 
 
 @settings(max_examples=600)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from roundel.bots import GreedyBot
+from roundel.records import RecordWarning, read_games, write_games
 from tests.support.arena import play
 from tests.support.classroom import FIRST, write_files
 from tests.support.helpers import run_roundel
@@ -95,3 +96,11 @@ def test_a_fixed_opponents_forfeit_earns_nothing_and_fails_the_command(tmp_path)
     ]
     assert "A fixed opponent forfeited 1 of the games" in done.stdout
     assert (done.returncode, "house forfeited 1 game" in done.stdout) == (1, True)
+
+
+def test_the_games_are_read_from_a_folder_that_has_the_gradebook_too(result, tmp_path):
+    for name in ("grades.csv", "grades.html"):
+        result.write_standings(tmp_path / name)
+    write_games(tmp_path / "games.pgn", result.games)
+    with pytest.warns(RecordWarning, match=r"grades\.html.* is passed over"):
+        assert list(read_games(tmp_path)) == list(result.games)

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import holds_game
+from roundel._support.files import BACKUP_SUFFIX
 from roundel.records._formats import SUFFIXES
 from roundel.records._sources import is_name_table, is_not_games
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
-BACKUP_SUFFIX = ".bak"
 _SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 

@@ -114,7 +114,7 @@ def sources_in_text(text: str | bytes, encoding: str | None = None) -> tuple[Sou
         return sources_in_bytes("the text", data), "utf-8"
     if not isinstance(text, bytes | bytearray | memoryview):
         raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
-    return sources_in_bytes("the text", bytes(text)), encoding
+    return sources_in_bytes("the bytes", bytes(text)), encoding
 
 
 def sources_at(paths: Paths) -> Sources:

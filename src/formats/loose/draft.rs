@@ -32,6 +32,8 @@ pub struct Draft {
     /// How many lines of moves it has, and the most lines between two of them.
     lines: usize,
     gap: usize,
+    /// How many move numbers those lines have.
+    numbers: usize,
     /// Whether its moves are written apart, as programs do not write them in a list.
     is_spaced: bool,
 }
@@ -46,6 +48,7 @@ impl Draft {
             is_complete: false,
             lines: 0,
             gap: 0,
+            numbers: 0,
             is_spaced: false,
         }
     }
@@ -178,6 +181,15 @@ impl Draft {
         let Some(first) = first.filter(|word| opens(word.text, self.rules.size)) else {
             return false;
         };
+        // In a numbered list of games, each has one number and several moves.
+        let may_be_list =
+            self.numbers < 2 && words.iter().map(|word| word.squares).sum::<usize>() > 1;
+        let number = words.iter().take_while(|word| word.is_label()).last();
+        let counts_on =
+            number.is_some_and(|word| word.kind == Kind::MoveNumber && word.text != "1");
+        if counts_on && first.squares == 1 && !may_be_list {
+            return false;
+        }
         let (board, size) = (self.visitor.board(), self.size());
         let plays_on = |board: AnyBoard, words: &[Word]| {
             let mut visitor = Visitor::start(board, Vec::new(), false);
@@ -192,7 +204,7 @@ impl Draft {
         let is_set_apart = at > 0 || self.run.ended_by.is_some() || gap > self.gap;
         match self.lines {
             0 => !can_go_on() && is_game(),
-            _ if is_set_apart || words[0].text == "1" => true,
+            _ if is_set_apart || (words[0].text == "1" && words[1].kind != Kind::Slip) => true,
             2.. => first.squares > 1 && is_game(),
             _ if !can_go_on() => true,
             _ if !is_game() => false,
@@ -213,6 +225,10 @@ impl Draft {
         if self.error.is_none() || self.lines == 0 {
             self.lines += 1;
         }
+        self.numbers += words
+            .iter()
+            .filter(|word| word.kind == Kind::MoveNumber)
+            .count();
         let moves = words.iter().filter(|word| word.squares > 0).count();
         self.is_spaced |= moves > 1 || self.run.is_numbered;
     }

@@ -109,7 +109,8 @@ fn notice(line: &str, kind: &str) -> Entry<'static> {
     let text = line.trim_start_matches(['#', '%', '/', ' ']);
     let has_game =
         has_four_squares(text.as_bytes()) || position::find(text, Size::STANDARD).is_some();
-    if has_game || is_foreign(text) {
+    let is_moves = count_squares(text, Size::STANDARD) > 0 && !is_remark(text, Size::STANDARD);
+    if has_game || is_moves || is_foreign(text) {
         passed_over(line, kind)
     } else {
         Entry::Nothing

@@ -14,6 +14,8 @@ use crate::text::quote;
 pub struct Run {
     /// Whether its moves have numbers.
     pub is_numbered: bool,
+    /// Whether the last of those numbers still lacks its move.
+    awaits_move: bool,
     /// The word that came after its last move.
     pub ended_by: Option<String>,
     /// The number of the next move, and a square that a title names after the unfinished game.
@@ -71,13 +73,15 @@ impl Run {
             let next = || rest.iter().find(|word| word.kind != Kind::Colon);
             let has_move = || next().is_some_and(|next| next.kind != Kind::Number);
             let leads = || game.number() == 1 && rest.iter().any(|word| word.squares > 0);
+            let may_count = (self.is_numbered || at == 0) && !self.awaits_move;
             match word.kind {
-                Kind::Moves => play(word.text, player.take(), game)?,
-                Kind::Colour(colour) => player = Some(colour),
-                Kind::MoveNumber if self.is_numbered || has_move() => self.is_numbered = true,
-                Kind::Number if (self.is_numbered || at == 0) && next().is_some_and(is_move) => {
-                    self.is_numbered = true;
+                Kind::Moves => {
+                    self.awaits_move = false;
+                    play(word.text, player.take(), game)?;
                 }
+                Kind::Colour(colour) => player = Some(colour),
+                Kind::MoveNumber if self.is_numbered || has_move() => self.take_number(),
+                Kind::Number if may_count && next().is_some_and(is_move) => self.take_number(),
                 Kind::Colon if at > 0 && words[at - 1].is_label() => {}
                 Kind::Aside if next().is_some_and(|w| w.kind == Kind::Moves && w.squares == 0) => {}
                 Kind::Number | Kind::Figure | Kind::Aside | Kind::Colon if leads() => {}
@@ -85,6 +89,10 @@ impl Run {
             }
         }
         Ok(())
+    }
+
+    fn take_number(&mut self) {
+        (self.is_numbered, self.awaits_move) = (true, true);
     }
 
     /// Refuses what follows the moves on their line, if the game may go on in it.
@@ -102,11 +110,15 @@ impl Run {
         // A list of openings has the moves run together, and their name in a second column.
         let is_name = first.begins_column
             && previous.is_some_and(|word| word.squares > 1)
-            && (in_sentence || first.is_language());
+            && (first.is_language()
+                || rest
+                    .iter()
+                    .any(|word| word.text.starts_with(char::is_alphabetic)));
         let is_slip = match first.kind {
             _ if is_name => false,
             Kind::Slip => !(is_letters && in_sentence && !is_column) || game.number() <= 2,
             Kind::Number | Kind::MoveNumber => true,
+            Kind::Aside => self.awaits_move && !in_sentence,
             // "C4 explosives" is no game.
             Kind::Prose => game.number() == 2,
             _ => false,

@@ -91,6 +91,9 @@ pub fn split<'a>(line: &'a str, size: Size, words: &mut Vec<Word<'a>>) {
             '(' | '[' | '#' | '%' if before.ends_with(is_in_word) && is_digit_at(rest, 1) => {
                 push(Kind::Slip, &rest[..2], 0)
             }
+            '(' | '[' if is_digit_at(rest, 1) && !is_digit_at(rest, 2) && !is_closed(rest) => {
+                push(Kind::Slip, &rest[..2], 0)
+            }
             ':' => push(Kind::Colon, ":", 0),
             '{' => comment_length(rest).unwrap_or_else(|| push(Kind::Slip, "{", 0)),
             '(' | '[' | '#' | '%' => push(Kind::Aside, &rest[..1], 0),
@@ -239,6 +242,14 @@ fn figure_length(text: &str) -> usize {
     let joins = |at: usize| matches!(text.as_bytes()[at], b'-' | b':' | b'/' | b'.');
     let ends = |&at: &usize| !(is_digit_at(text, at) || (joins(at) && is_digit_at(text, at + 1)));
     (0..text.len()).find(ends).unwrap_or(text.len())
+}
+
+/// Whether the next bracket after the one that `text` begins with closes that one.
+fn is_closed(text: &str) -> bool {
+    matches!(
+        text[1..].matches(['(', '[', ')', ']']).next(),
+        Some(")" | "]")
+    )
 }
 
 fn is_digit_at(text: &str, at: usize) -> bool {

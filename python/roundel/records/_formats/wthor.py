@@ -91,7 +91,8 @@ def _find_table(games: Source, suffix: str) -> bytes:
 
 
 def _stem(file_name: str) -> str:
-    return os.path.splitext(re.sub(r"(?i)\.gz$", "", file_name))[0]
+    """Tables only grow, so the old file that a command has kept can use the new file's."""
+    return os.path.splitext(re.sub(r"(?i)(\.gz)?((\.\d+)?\.bak)?$", "", file_name))[0]
 
 
 def read(
