@@ -18,6 +18,7 @@
 
 use std::cmp::Reverse;
 use std::collections::TryReserveError;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::othello::{Board, Move, Player, Position, Symmetry};
@@ -236,6 +237,24 @@ impl Database {
             next: moves.next(),
         })
     }
+}
+
+/// A hash of a game's start and moves that is the same however the game is turned.
+pub fn game_hash(board: &Board) -> u64 {
+    let root = board.root();
+    let start =
+        |turn: Symmetry| [Player::Black, Player::White].map(|p| turn.of_bits(root.discs(p)));
+    let moves = |turn: Symmetry| board.history().iter().map(move |ply| turn.of_move(ply.mv));
+    let order =
+        |&a: &Symmetry, &b: &Symmetry| start(a).cmp(&start(b)).then_with(|| moves(a).cmp(moves(b)));
+    let least = SYMMETRIES
+        .into_iter()
+        .min_by(order)
+        .unwrap_or(Symmetry::Identity);
+    let indices: Vec<u8> = moves(least).map(Move::index).collect();
+    let mut hasher = DefaultHasher::new();
+    (start(least), indices).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// A position to look for.

@@ -11,7 +11,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use super::arguments::extract_symmetry;
 use super::board::{OthelloBoard, standard};
 use super::records::GameRecord;
-use crate::database::Database;
+use crate::database::{self, Database};
 use crate::othello::{Player, Size};
 
 /// The index of a move, its games, wins, draws and losses, and its mean margin.
@@ -142,6 +142,15 @@ impl DatabaseCore {
         players.set_item(name, number)?;
         Ok(number)
     }
+}
+
+/// Return a hash of a game's start and moves that is the same however the game is turned.
+#[pyfunction]
+pub fn game_hash(record: &GameRecord) -> PyResult<u64> {
+    Ok(database::game_hash(standard(
+        &record.board,
+        "the database",
+    )?))
 }
 
 /// Raises while there is still some memory left. Reading or copying a game makes many small

@@ -40,7 +40,7 @@ mod _native {
         board::{OthelloBoard, check_standard, perft},
         cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
-        database::DatabaseCore,
+        database::{DatabaseCore, game_hash},
         engine::{EngineCore, moves_avoiding_wipe_out},
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,

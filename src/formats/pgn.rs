@@ -37,7 +37,7 @@ enum Token<'a> {
     Comment(&'a str),
     UnclosedComment,
     /// A mark on the move before it: `$1` is a good move.
-    Glyph,
+    Glyph(&'a str),
     Open,
     Close,
 }
@@ -108,26 +108,22 @@ fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadErr
     for token in tokens {
         match *token {
             Token::Moves(text) if visitor.is_on_main_line() => {
-                run.read_lines(&plain(text), &mut visitor)?;
+                read_moves(&plain(text), &mut run, &mut visitor)?;
                 last_word = text.split_whitespace().next_back().unwrap_or("");
             }
             // People also put remarks in parentheses.
             Token::Moves(text) if loose::is_remark(&plain(text), visitor.board().size()) => {
                 visitor.note(Note::Comment, text.trim());
-                continue;
             }
             Token::Moves(text) => {
-                let played = Run::numbered().read_lines(&plain(text), &mut visitor);
+                let played = read_moves(&plain(text), &mut Run::numbered(), &mut visitor);
                 played.or_else(|error| visitor.refuse(error))?;
             }
             Token::Comment(text) => visitor.note(Note::Comment, text),
+            Token::Glyph(text) => visitor.note(Note::Mark, text),
             Token::Open => visitor.alternative()?,
             Token::Close => visitor.close(),
             _ => {}
-        }
-        let has_marks = |text: &str| memchr2(b'!', b'?', text.as_bytes()).is_some();
-        if *token == Token::Glyph || matches!(token, Token::Moves(text) if has_marks(text)) {
-            visitor.note(Note::Mark, "");
         }
     }
     run.finish()?;
@@ -136,6 +132,30 @@ fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadErr
         visitor.tag("Result", last_word);
     }
     visitor.finish()
+}
+
+/// Plays moves, and gives each the mark that follows it, as in `f5?!`.
+fn read_moves(mut text: &str, run: &mut Run, visitor: &mut Visitor) -> Result<(), ReadError> {
+    let mut from = 0;
+    while let Some(at) = memchr2(b'!', b'?', &text.as_bytes()[from..]).map(|at| from + at) {
+        let rest = text[at..].trim_start_matches(['!', '?']);
+        let end = text.len() - rest.len();
+        let mut words = text[from..at].trim_end().rsplit([' ', '\t', '\n', '.']);
+        let size = visitor.board().size();
+        if (words.next()).is_some_and(|word| loose::whole_move(word, size).is_some()) {
+            run.read_lines(&text[..at], visitor)?;
+            let is_played = run.ended_by.is_none();
+            visitor.note(
+                if is_played { Note::Mark } else { Note::Other },
+                &text[at..end],
+            );
+            (text, from) = (rest, 0);
+        } else {
+            visitor.note(Note::Other, "");
+            from = end;
+        }
+    }
+    run.read_lines(text, visitor)
 }
 
 /// The start that the tags give. Those that say something other than the usual are taken out.
@@ -195,7 +215,7 @@ fn split<'a>(before: &str, text: &'a str) -> (Token<'a>, usize) {
         b'%' if begins_line(before) => return (Token::Comment(&line()[1..]), line().len()),
         b'$' => {
             let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
-            return (Token::Glyph, 1 + digits);
+            return (Token::Glyph(&text[..=digits]), 1 + digits);
         }
         _ => {}
     }

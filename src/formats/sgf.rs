@@ -100,15 +100,32 @@ fn annotate<'a>(name: &'a str, value: &'a str, visitor: &mut Visitor<'a>) -> Res
             let cause = format!("move {number}: {name} changes the board during the game");
             return visitor.refuse(ReadError::Malformed(cause));
         }
+        "TE" | "BM" | "IT" | "DO" => {
+            visitor.note(Note::Mark, mark(name, value));
+            return Ok(());
+        }
         _ if value.trim().is_empty() => return Ok(()),
         "C" => Note::Comment,
         "V" => Note::BlackScore,
         "XT" => Note::Seconds,
-        "BL" | "WL" | "OB" | "OW" => Note::Clock,
-        _ => Note::Mark,
+        "BL" | "WL" if colour(&name[..1]) != Some(visitor.board().turn()) => Note::Clock,
+        "BL" | "WL" | "OB" | "OW" => Note::OtherClock,
+        _ => Note::Other,
     };
     visitor.note(note, &text(value));
     Ok(())
+}
+
+/// A good move, a bad one, an interesting one or a doubtful one. The value 2 means "very".
+fn mark(name: &str, value: &str) -> &'static str {
+    match (name, value.trim()) {
+        ("TE", "2") => "!!",
+        ("TE", _) => "!",
+        ("BM", "2") => "??",
+        ("BM", _) => "?",
+        ("IT", _) => "!?",
+        _ => "?!",
+    }
 }
 
 /// A backslash escapes any character, and joins a line to the next.

@@ -58,16 +58,20 @@ pub enum Note {
     Comment,
     /// A comment before the first move of a variation.
     StartingComment,
-    /// A sign such as `?!`, or a drawing.
+    /// A sign such as `?!`, or PGN's number for one, such as `$6`.
     Mark,
+    /// Anything else, such as a drawing.
+    Other,
     /// Its worth to the side that played it.
     Score,
     /// Its worth to Black.
     BlackScore,
     /// The time that it took.
     Seconds,
-    /// The time left on a clock.
+    /// The time left on the clock of the side that played it.
     Clock,
+    /// The other side's clock, or the moves that are left in overtime.
+    OtherClock,
 }
 
 /// The line of play that is being read.
@@ -218,7 +222,7 @@ impl<'a> Visitor<'a> {
 
     /// Takes a note on the last move, or on the first move of a variation that has just begun.
     pub fn note(&mut self, note: Note, text: &str) {
-        let is_comment = matches!(note, Note::Comment | Note::Mark);
+        let is_comment = matches!(note, Note::Comment | Note::Mark | Note::Other);
         self.extras.comments |= is_comment;
         self.extras.figures |= !is_comment;
         match self.tree.get_mut(self.line.node) {
@@ -228,7 +232,7 @@ impl<'a> Visitor<'a> {
                 (self.starting_comments).push((Note::StartingComment, text.into()));
             }
             // There is no move yet for a figure to belong to.
-            Some(node) => node.notes.push((Note::Mark, text.into())),
+            Some(node) => node.notes.push((Note::Other, text.into())),
         }
     }
 

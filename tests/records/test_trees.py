@@ -28,6 +28,7 @@ TRICKY = [
     *'[](){};\\"%$:\n\r\t\0 é碁',
     "f5d6c3d3c4",
     "[%eval 3]",
+    "[%clk 3]",
     '\n[Event "x"]',
     "(;GM[2]",
     "%5B",
@@ -48,7 +49,8 @@ def trees(draw):
             nodes.append(node := node.add(draw(st.sampled_from(board.get_possible_moves()))))
         node.comment = draw(comments)
         if node.move:
-            node.score, node.seconds = draw(scores), draw(seconds)
+            node.score, node.seconds, node.clock = draw(scores), draw(seconds), draw(seconds)
+            node.mark = draw(st.sampled_from([None, "!", "?", "!!", "??", "!?", "?!"]))
         if node.move and node is not node.parent.children[0]:
             node.starting_comment = draw(comments)
     return tree
@@ -56,7 +58,7 @@ def trees(draw):
 
 def plain(node):
     """All of a tree, by way of its public attributes."""
-    notes = node.starting_comment, node.comment, node.score, node.seconds
+    notes = node.starting_comment, node.comment, node.score, node.seconds, node.mark, node.clock
     return node.move, *notes, list(map(plain, node.children))
 
 
@@ -128,7 +130,7 @@ def test_a_forced_pass_may_be_left_out():
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("comment", 3), ("score", "3"), ("score", float("nan")), ("score", 1e9), ("seconds", -1)],
+    [("comment", 3), ("score", "3"), ("score", float("nan")), ("score", 1e9), ("seconds", -1), ("mark", "?!?"), ("mark", 6), ("clock", -1)],
 )
 def test_a_bad_annotation_is_named(name, value):
     with pytest.raises((TypeError, ValueError), match=name):
@@ -160,6 +162,28 @@ def test_a_comment_that_opens_a_variation_stays_before_its_move(tmp_path):
     f4 = tree.mainline()[0].children[1]
     assert (f4.starting_comment, f4.comment, str(tree)) == ("Or else:", "Rare", moves)
     assert reread(tree, tmp_path / "a.sgf") == tree
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[Event "?"]\n\n1. f5! {[%clk 0:04:59]} d6?! (1... f6!? 2. e6) 2.c3 d3 ?? *',
+        '[Event "?"]\n\n1. f5 $1 {[%clk 0:04:59]} d6 $6 (1... f6 $5 2. e6) 2. c3 d3 $4 *',
+        "(;GM[2];B[f5]TE[1]BL[299](;W[d6]DO[];B[c3];W[d3]BM[2])(;W[f6]IT[];B[e6]))",
+    ],
+)
+def test_marks_and_clocks_stay_on_their_moves(text, tmp_path):
+    (path := tmp_path / "game").write_text(text)
+    [tree] = read_trees(path)
+    assert str(tree) == "1. f5! {[%clk 0:04:59]} 1... d6?! (1... f6!? 2. e6) 2. c3 d3??"
+    assert tree.mainline()[0].clock == 299
+
+
+def test_printing_a_tree_passes_on_no_escape_codes():
+    tree = GameTree("f5")
+    tree.mainline()[0].comment = "a\x1b[2J\nb\x07"
+    assert str(tree) == "1. f5 {a\\x1b[2J\nb\\x07}"
 
 
 def test_a_variation_that_cannot_be_played_is_named(tmp_path):

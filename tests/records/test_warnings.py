@@ -49,7 +49,7 @@ def test_other_games_are_read_quietly(text):
 
 
 FIGURES = "the times and evaluations of single moves"
-MARKS = "marks on moves, times left on the clock, and figures that cannot be read"
+OTHERS = "drawings, and marks and figures that cannot be read,"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,9 @@ MARKS = "marks on moves, times left on the clock, and figures that cannot be rea
         ("(;GM[Othello]B[f5/-1.5/2];)", "out.ggf", None),
         ("(;GM[Othello]B[f5//2];)", "out.txt", FIGURES),
         ("(;GM[Othello]B[f5/-1.5];)", "out.txt", FIGURES),
-        ("(;GM[2];B[f5]BL[10])", "out.ggf", MARKS),
+        ("(;GM[2];B[f5]BL[10]DO[])", "out.pgn", None),
+        ("(;GM[2];B[f5]CR[d6])", "out.pgn", OTHERS),
+        ('[Event "?"]\n1. f5 $14\n', "out.pgn", OTHERS),
         ("(;GM[Othello]B[f5//];)", "out.txt", None),
     ],
 )

@@ -135,6 +135,59 @@ def test_paths_and_their_mistakes(tmp_path):
         Database("missing-f5.wtb")
 
 
+def test_a_game_that_is_in_two_files_counts_once(tmp_path):
+    game = record("f5d6c3", black="Bot A", white="bot-b", date="2019")
+    write_games(tmp_path / "a.pgn", [game, game])
+    turned = record("d3c5f6", black="a bot", white="BOT-B", date="2019.05.04")
+    others = [
+        game.replace(date="2018"),
+        game.replace(black="bot-b", white="Bot A"),
+        game.replace(board=OthelloBoard.from_transcript("f5d6c5")),
+    ]
+    write_games(tmp_path / "b.sgf", [turned, *others])
+    assert Database(tmp_path).games() == [game, game, *others]
+
+
+def test_real_games_count_once_in_whichever_format(corpus):
+    wthor = corpus / "wthor" / "WTH_1980.wtb"
+    assert len(Database([wthor, corpus / "pgn" / "WTH_1980.pgn"])) == len(list(read_games(wthor)))
+
+
+def test_a_transcript_stands_for_a_board():
+    base, board = Database(RECORDS), OthelloBoard.from_transcript("f5d6")
+    assert base.moves("F5 D6") == base.moves(board) != []
+    assert base.games("f5d6") == base.games(board) != []
+
+
+@pytest.mark.parametrize(
+    ("conditions", "kept"),
+    [
+        ({}, [0, 1, 2, 3, 4]),
+        ({"since": 2001}, [1, 2, 3]),
+        ({"until": 2001}, [0, 1]),
+        ({"since": 2002, "until": 2002}, [2]),
+        ({"event": "open"}, [0, 2]),
+        ({"programs": False}, [0, 1, 3, 4]),
+        ({"event": "open", "programs": False, "since": 2001}, []),
+    ],
+    ids=str,
+)
+def test_where(conditions, kept):
+    games = [
+        record("f5", date="1999", event="Club Open"),
+        record("f5", date="4/5/2001", event="Cup"),
+        record("f5", date="1039375735", event="OPEN", white="Program (author)"),
+        record("f5", date="20240131"),
+        record("f5"),
+    ]
+    assert Database(games).where(**conditions).games() == [games[at] for at in kept]
+
+
+def test_the_programs_of_wthor_are_left_out(corpus):
+    base = Database(corpus / "wthor", progress=False)
+    assert (len(base), len(base.where(programs=False))) == (126_309, 126_309 - 37_226)
+
+
 def test_tables_show_names_as_text():
     base = Database([record("f5d6", black="<b>$x$\x1b", result=4), record("d3c3", result=-2)])
     assert repr(base.moves(OthelloBoard.from_transcript("f5"))).splitlines() == [

@@ -1,8 +1,10 @@
+import pickle
+
 import pytest
 
 from roundel import Player
 from roundel.records import GameRecord
-from roundel.study import puzzles
+from roundel.study import Database, puzzles
 from tests.support.helpers import random_board
 from tests.support.reference import othello as naive
 
@@ -36,6 +38,22 @@ def test_puzzles_are_the_missed_wins_that_minimax_finds():
     assert 0 < len(of_white) < len(expected)
     assert found() == expected
     assert found(player="BOT-B") == found(player=Player.WHITE) == of_white
+
+
+def test_a_problem_from_a_database_knows_its_game():
+    problems = list(puzzles(Database(GAMES), empties=EMPTIES))
+    assert [problem.board.to_obf() for problem in problems] == [obf for obf, _ in found()]
+    for problem in pickle.loads(pickle.dumps(problems)):
+        assert problem.game in GAMES
+        assert problem.game.board().to_transcript().startswith(problem.board.to_transcript())
+
+
+def test_playing_on_a_problems_board_leaves_the_problem_alone():
+    problem = next(puzzles(GAMES, empties=EMPTIES))
+    before, (unpacked, scores) = problem.board.to_obf(), problem
+    for board in (problem.board, problem[0], unpacked):
+        board.apply_move(next(iter(scores)))
+    assert problem.board.to_obf() == before
 
 
 def test_a_name_that_no_game_has_is_reported():

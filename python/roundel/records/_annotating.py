@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from roundel._native import GameRecord, OthelloMove
-from roundel.records._node import GameNode
+from roundel.records._node import MARKS, GameNode
 from roundel.records._tags import Tag, read_number
 from roundel.records._tree import GameTree
 
 # The index of a node's parent, its move, and the kind and text of each note on it.
 ParsedNode: TypeAlias = tuple[int, OthelloMove, list[Tag]]
 
+_MARKS = {text: mark for at, mark in enumerate(MARKS, 1) for text in (mark, f"${at}")}
 _TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?(\d{1,9})([.,]\d*)?", re.ASCII)
 
 
@@ -36,10 +37,13 @@ def _annotate(node: GameNode, kind: str, text: str) -> bool:
         name = "comment" if kind == "Comment" else "starting_comment"
         setattr(node, name, "\n".join(filter(None, [getattr(node, name), text])))
         return True
-    # A figure may be out of range, or have no move to belong to.
+    # A note may be out of range, or have no move to belong to.
     with suppress(ValueError):
-        if kind == "Seconds" and (seconds := _read_seconds(text)) is not None:
-            node.seconds = seconds
+        if kind == "Mark" and text in _MARKS and node.mark in (None, _MARKS[text]):
+            node.mark = _MARKS[text]
+            return True
+        if kind in ("Seconds", "Clock") and (seconds := _read_seconds(text)) is not None:
+            setattr(node, kind.lower(), seconds)
             return True
         if kind in ("Score", "BlackScore") and (score := read_number(text)) is not None:
             node.score = score * node._player if kind == "BlackScore" and score else score

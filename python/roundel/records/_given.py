@@ -1,7 +1,7 @@
 """Games that a caller gives, as they are or as the paths of their files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import TypeAlias, cast
 
@@ -14,7 +14,9 @@ from roundel.records._tree import GameTree
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
 
 
-def records_of(games: Games) -> Iterator[GameRecord]:
+def records_of(
+    games: Games, read: Callable[[Iterable[str]], Iterator[GameRecord]] = read_games
+) -> Iterator[GameRecord]:
     """Return the games that are given, and those of the files that are."""
     given: object = [games] if isinstance(games, os.PathLike | GameLike) else games
     if not isinstance(given, Iterable):
@@ -23,7 +25,7 @@ def records_of(games: Games) -> Iterator[GameRecord]:
         record
         for are_paths, items in groupby(given, is_path)
         for record in (
-            read_games(cast(Iterable[str], items)) if are_paths else map(as_record, items)
+            read(cast(Iterable[str], items)) if are_paths else map(as_record, items)
         )
     )
 

@@ -1,6 +1,6 @@
 """The moves of a game in PGN, with their variations and comments.
 
-As in chess, a score and a time are commands in a comment: {[%eval -2.5] [%emt 0:00:12] Too slow}.
+As in chess, a score and times are commands in a comment: {[%eval -2.5] [%clk 0:04:12] Too slow}.
 """
 
 import re
@@ -12,15 +12,16 @@ from roundel.records._tags import PercentEscape, Tag, spell_number
 _LINE_LENGTH = 79
 _COMMENT = PercentEscape('{}["\r\0', outer_spaces=True)
 # A comment that would be taken for a command, a tag, or a game in another format.
-_MISLEADING = re.compile(r'\[%(eval|emt)|\n[^\S\n]*\[|GM\[|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"')
-_COMMAND = re.compile(r"\[%(eval|emt)\s([^\[\]]*)\] ?")
+_MISLEADING = re.compile(r'\[%(eval|emt|clk)|\n[^\S\n]*\[|GM\[|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"')
+_COMMAND = re.compile(r"\[%(eval|emt|clk)\s([^\[\]]*)\] ?")
+_KINDS = {"eval": "BlackScore", "emt": "Seconds", "clk": "Clock"}
 
 
 def read_note(kind: str, text: str) -> Iterator[Tag]:
     """Yield the commands in a comment as notes of their own, and then the comment."""
     if kind == "Comment":
         for name, value in _COMMAND.findall(text):
-            yield "BlackScore" if name == "eval" else "Seconds", value
+            yield _KINDS[name], value
         text = _COMMAND.sub("", text)
     yield kind, _COMMENT.unescape(text.strip(" "))
 
@@ -51,7 +52,7 @@ def _words(root: GameNode) -> Iterator[str]:
         if move := item.move:
             pair, is_second = divmod(item._ply + 1, 2)
             number = f"{pair}... " * needs_number if is_second else f"{pair}. "
-            yield number + ("--" if move.is_pass else move.notation)
+            yield number + ("--" if move.is_pass else move.notation) + (item.mark or "")
         if comment := _comment(item):
             yield comment
         needs_number = bool(comment)
@@ -78,13 +79,18 @@ def _comment(node: GameNode) -> str:
     parts = []
     if node.score is not None:
         parts.append(f"[%eval {spell_number(node._player * node.score)}]")
-    if node.seconds is not None:
-        whole, point, fraction = spell_number(node.seconds).partition(".")
-        minutes, seconds = divmod(int(whole), 60)
-        parts.append(f"[%emt {minutes // 60}:{minutes % 60:02}:{seconds:02}{point}{fraction}]")
+    for name, seconds in (("emt", node.seconds), ("clk", node.clock)):
+        if seconds is not None:
+            parts.append(f"[%{name} {_spell_time(seconds)}]")
     if node.comment:
         parts.append(_escape(node.comment))
     return f"{{{' '.join(parts)}}}" if parts else ""
+
+
+def _spell_time(seconds: float) -> str:
+    whole, point, fraction = spell_number(seconds).partition(".")
+    minutes, rest = divmod(int(whole), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}{point}{fraction}"
 
 
 def _escape(comment: str) -> str:

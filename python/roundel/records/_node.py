@@ -1,4 +1,4 @@
-"""A move in a tree of variations, with its comments, score and time."""
+"""A move in a tree of variations, with its comments, mark, score and times."""
 
 from __future__ import annotations
 
@@ -9,7 +9,13 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.types import MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import MAX_SECONDS, check_number
+from roundel._support.terminal import quote
 from roundel.records._tags import largest_margin
+
+# In the order of PGN's numbers for them, from $1.
+MARKS = ("!", "?", "!!", "??", "!?", "?!")
+# What a node can say of its move. Pickles hold them in this order.
+NOTES = ("comment", "score", "seconds", "starting_comment", "mark", "clock")
 
 
 class _Tree(Protocol):
@@ -28,7 +34,9 @@ class GameNode:
     __module__ = "roundel.records"
     __slots__ = (
         "_children",
+        "_clock",
         "_comment",
+        "_mark",
         "_move",
         "_parent",
         "_ply",
@@ -48,6 +56,8 @@ class GameNode:
     _starting_comment: str | None
     _score: float | None
     _seconds: float | None
+    _mark: str | None
+    _clock: float | None
 
     def __init__(self) -> None:
         raise TypeError("a node cannot be made alone: use GameTree().root, and node.add(move)")
@@ -57,6 +67,7 @@ class GameNode:
         node = cls.__new__(cls)
         node._tree, node._parent, node._move, node._children = tree, parent, move, []
         node._comment = node._starting_comment = node._score = node._seconds = None
+        node._mark = node._clock = None
         node._ply = parent._ply + 1 if parent else 0
         if parent:
             parent._children.append(node)
@@ -115,6 +126,30 @@ class GameNode:
     @seconds.setter
     def seconds(self, seconds: float | None) -> None:
         self._seconds = self._check_figure("seconds", seconds, 0, MAX_SECONDS)
+
+    @property
+    def clock(self) -> float | None:
+        """The seconds that were left on the mover's clock after the move, or None."""
+        return self._clock
+
+    @clock.setter
+    def clock(self, clock: float | None) -> None:
+        self._clock = self._check_figure("clock", clock, 0, MAX_SECONDS)
+
+    @property
+    def mark(self) -> str | None:
+        """The sign on the move: "!", "?", "!!", "??", "!?", "?!" or None."""
+        return self._mark
+
+    @mark.setter
+    def mark(self, mark: str | None) -> None:
+        if not isinstance(mark, str | None):
+            raise TypeError(f"mark must be a str or None, not {type(mark).__name__}")
+        if mark and mark not in MARKS:
+            raise ValueError(f"mark must be one of {' '.join(MARKS)}, not {quote(mark)}")
+        if mark and self._move is None:
+            raise ValueError("the root has no move, and so no mark")
+        self._mark = str(mark) if mark else None
 
     def board(self) -> OthelloBoard:
         """Return a new board after the move, with its history."""

@@ -25,7 +25,7 @@ _OMISSIONS = (
     _FIGURES,
 )
 # What a tree does not hold either.
-_MARKS = "marks on moves, times left on the clock, and figures that cannot be read are not kept"
+_OTHER_NOTES = "drawings, and marks and figures that cannot be read, are not kept"
 
 
 def read_whole(
@@ -79,7 +79,7 @@ def games(
             news = set(compress(_OMISSIONS, extras))
             if nodes:
                 game, is_whole = build_tree(record, nodes, dialect.read_note)
-                news = set() if is_whole else {_MARKS}
+                news = set() if is_whole else {_OTHER_NOTES}
             if news := (news | set(filter(None, [doubt, bad_variation]))) - said:
                 yield Notice(None, "; ".join(sorted(news)), is_of_next_game=True)
                 said |= news

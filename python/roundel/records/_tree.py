@@ -11,16 +11,17 @@ from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margi
 from roundel._support.checks import check_pickle_version
 from roundel._support.tables import without_mathematics
 from roundel.records import _movetext
-from roundel.records._node import GameNode
+from roundel.records._node import NOTES, GameNode
+from roundel._support.terminal import printable
 from roundel.records._tags import ROOT_COMMENT
 
-# Version 2 added the starting comment to a row.
+# Version 2 added the starting comment, the mark and the clock to a row.
 _PICKLE_VERSION = 2
 # The headers that say how a game ended, which is not how another line of it ends.
 _ENDINGS = ("RE", "Result", "Termination")
 
-# The moves before a node, and its move, comment, score, seconds and starting comment.
-_Row: TypeAlias = tuple[int, int, str | None, float | None, float | None, str | None]
+# The number of moves before a node, the index of its move, and its NOTES.
+_Row: TypeAlias = tuple[Any, ...]
 
 
 class GameTree(HoldsRecord):
@@ -85,7 +86,7 @@ class GameTree(HoldsRecord):
         return (self.record(), self._rows()) == (other.record(), other._rows())
 
     def __str__(self) -> str:
-        return _movetext.write(self._root)
+        return "\n".join(map(printable, _movetext.write(self._root).split("\n")))
 
     def __repr__(self) -> str:
         variations = sum(len(node._children[1:]) for node in self._nodes())
@@ -102,7 +103,7 @@ class GameTree(HoldsRecord):
         check_pickle_version("GameTree", state[0], _PICKLE_VERSION)
         version, record, comment, rows = state
         if version == 1:
-            rows = [(*row, None) for row in rows]
+            rows = [(*row, None, None, None) for row in rows]
         self._load(as_record(record), comment, rows)
 
     @classmethod
@@ -120,10 +121,10 @@ class GameTree(HoldsRecord):
         self._begin(record)
         self._root.comment = root_comment
         path = [self._root]
-        for ply, move, comment, score, seconds, starting_comment in rows:
+        for ply, move, *notes in rows:
             node = path[ply]._add(move, is_new=True)
-            node.comment, node.score, node.seconds = comment, score, seconds
-            node.starting_comment = starting_comment
+            for name, note in zip(NOTES, notes, strict=True):
+                setattr(node, name, note)
             path[ply + 1 :] = [node]
 
     def _nodes(self) -> Iterator[GameNode]:
@@ -145,9 +146,9 @@ class GameTree(HoldsRecord):
 
     def _rows(self) -> list[_Row]:
         return [
-            (n._ply - 1, n._move.index, n._comment, n._score, n._seconds, n._starting_comment)
-            for n in self._nodes()
-            if n._move
+            (node._ply - 1, node._move.index, *(getattr(node, name) for name in NOTES))
+            for node in self._nodes()
+            if node._move
         ]
 
     def _annotations(self) -> list[str]:
@@ -156,6 +157,8 @@ class GameTree(HoldsRecord):
         kinds = {
             "variations": any(len(node._children) > 1 for node in nodes),
             "comments": any(node._comment or node._starting_comment for node in nodes[1:]),
+            "marks": any(node._mark for node in nodes),
+            "clocks": any(node._clock is not None for node in nodes),
             "scores": any(node._score is not None for node in nodes),
             "times": any(node._seconds is not None for node in nodes),
         }

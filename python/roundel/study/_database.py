@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import starmap
 from typing import Any
 
 from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import as_record
+from roundel._othello.games import as_board, as_record
 from roundel._othello.names import name_key, no_such_player
-from roundel._support.checks import check_board, check_pickle_version
+from roundel._support.checks import check_board, check_integer, check_pickle_version
 from roundel._support.progress import progress_bar
 from roundel.records._given import Games, records_of
+from roundel.records._reading import Reader
 from roundel.study._answers import GameTable, MoveStats, MoveTable
+from roundel.study._filters import DistinctGames, has_program, year_of
 
 _PICKLE_VERSION = 1
+_LAST_YEAR = 9999
 
 
 class Database:
     """Games, which are found by position: however it was turned, and by whatever order of moves.
 
-    `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. With
-    `progress`, opening shows a bar if it takes over a second. A database never changes.
+    `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. A game
+    that is in several files counts once. With `progress`, opening shows a bar if it takes over a
+    second. A database never changes, and iterates over its games.
     """
 
     __module__ = "roundel.study"
@@ -30,26 +35,57 @@ class Database:
 
     def __init__(self, path_or_games: Games, *, progress: bool = True) -> None:
         self._core = DatabaseCore()
-        with progress_bar(records_of(path_or_games), unit=" games", disable=not progress) as bar:
+        games = records_of(path_or_games, DistinctGames(Reader()).read)
+        with progress_bar(games, unit=" games", disable=not progress) as bar:
             for record in bar:
                 self._core.add(record)
 
-    def moves(self, board: OthelloBoard, *, player: str | None = None) -> MoveTable:
-        """Return the moves that were played from a position, the most played first.
+    def where(
+        self,
+        *,
+        event: str | None = None,
+        since: int | None = None,
+        until: int | None = None,
+        programs: bool = True,
+    ) -> Database:
+        """Return a database of the games that meet every condition.
+
+        `event` is a part of the event's name, in any letter case. `since` and `until` are the first
+        and the last year, and leave out games with no date. Without `programs`, no player has a
+        parenthesis in the name, which is how WTHOR marks a program.
+        """
+        if not isinstance(event, str | None):
+            raise TypeError(f"event must be a str or None, not {type(event).__name__}")
+        first = 0 if since is None else check_integer("since", since, 0, _LAST_YEAR)
+        last = _LAST_YEAR if until is None else check_integer("until", until, first, _LAST_YEAR)
+        games = iter(self)
+        if event:
+            games = (game for game in games if event.casefold() in (game.event or "").casefold())
+        if (since, until) != (None, None):
+            games = (game for game in games if first <= (year_of(game.date) or -1) <= last)
+        if not programs:
+            games = (game for game in games if not has_program(game))
+        return Database(games, progress=False)
+
+    def moves(self, board: OthelloBoard | str, *, player: str | None = None) -> MoveTable:
+        """Return the moves that were played from a board or a transcript, the most played first.
 
         They are turned as the board is, and where it is symmetrical, moves that mirror each other
         count as one. `player` keeps the games in which the player of that name was to move there.
         """
-        rows = self._core.moves(check_board(board), self._numbers_of(player))
+        rows = self._core.moves(_position(board), self._numbers_of(player))
         return MoveTable(MoveStats(OthelloMove(row[0]), *row[1:]) for row in rows)
 
-    def games(self, board: OthelloBoard | None = None, *, player: str | None = None) -> GameTable:
+    def games(self, board: OthelloBoard | str | None = None, *, player: str | None = None) -> GameTable:
         """Return the games that passed through a position, turned as the board is, or else all.
 
         They are in the order that they were read. `player` keeps those of the player of that name.
         """
-        found = self._find(None if board is None else check_board(board), player)
+        found = self._find(None if board is None else _position(board), player)
         return GameTable(starmap(self._core.record, found))
+
+    def __iter__(self) -> Iterator[GameRecord]:
+        return (self._core.record(game, 0) for game in range(len(self)))
 
     def __len__(self) -> int:
         return len(self._core)
@@ -67,6 +103,13 @@ class Database:
         check_pickle_version("Database", state[0], _PICKLE_VERSION)
         _, records = state
         Database.__init__(self, map(as_record, records), progress=False)
+
+    def _last_games(
+        self, board: OthelloBoard, player: str | None, count: int
+    ) -> tuple[int, list[GameRecord]]:
+        """Return how many games `games` would give, and the last `count` of them."""
+        found = self._find(board, player)
+        return len(found), list(starmap(self._core.record, found[max(0, len(found) - count) :]))
 
     def _find(self, board: OthelloBoard | None, player: str | None) -> list[tuple[int, int]]:
         return self._core.find(board, self._numbers_of(player))
@@ -87,3 +130,7 @@ class Database:
         for name, number in self._core.players.items():
             players[name_key(name)].append(number)
         return players
+
+
+def _position(board: OthelloBoard | str) -> OthelloBoard:
+    return as_board(board) if isinstance(board, str) else check_board(board)

@@ -27,7 +27,7 @@ def puzzles(
 ) -> Iterator[Problem]:
     """Yield each position in which only one move wins, and another was played.
 
-    `games` are as for `Database`. `player` keeps the mistakes of one name, or of one side. Only
+    `games` is a `Database`, or what makes one. `player` keeps the mistakes of one name or side. Only
     positions with at most `empties` empty squares are looked at: 20 by default, and fewer on other
     boards. Every move has its exact score. With `progress`, work that takes over a second shows a
     bar.
@@ -42,7 +42,7 @@ def puzzles(
 
 puzzles.__module__ = "roundel.study"
 
-_Turns = Iterator[tuple[OthelloBoard, OthelloMove]]
+_Turns = Iterator[tuple[GameRecord, OthelloBoard, OthelloMove]]
 
 
 def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progress: bool) -> _Turns:
@@ -57,15 +57,16 @@ def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progre
                 sides = [player] if player else list(Player)
             if sides:
                 has_played = True
-                turns = placements(record.board())
-                yield from ((board, move) for board, move in turns if board.current_player in sides)
+                for board, move in placements(record.board()):
+                    if board.current_player in sides:
+                        yield record, board, move
     if isinstance(player, str) and not has_played:
         raise no_such_player(player, names)
 
 
 def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:
     seen = set()
-    for board, move in turns:
+    for game, board, move in turns:
         most = empties or empties_on(board, _DEFAULT_EMPTIES)
         if count_empty_squares(board) > most or board.canonical_key() in seen:
             continue
@@ -77,4 +78,4 @@ def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator
         seen.add(board.canonical_key())
         scored = engine.score_moves(board, depth=most)
         if sum(each.score > 0 for each in scored) == 1:
-            yield Problem(board, {each.line[0]: int(each.score) for each in scored})
+            yield Problem(board, {each.line[0]: int(each.score) for each in scored}, game)

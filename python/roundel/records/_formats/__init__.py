@@ -13,7 +13,7 @@ from roundel.records._tags import Result, Tag, Vocabulary
 from roundel.records._tree import GameTree
 
 _FIGURES = ("scores", "times")
-_ANNOTATIONS = ("variations", "comments", *_FIGURES)
+_ANNOTATIONS = ("variations", "comments", "marks", "clocks", *_FIGURES)
 
 
 class TextWriter(NamedTuple):

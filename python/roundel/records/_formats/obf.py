@@ -1,11 +1,12 @@
 """Problem files: OBF has a position a line, with the exact scores of its moves."""
 
+import copy
 import re
 import reprlib
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import placed_moves
 from roundel._support.checks import check_board, check_integer
 
@@ -14,14 +15,39 @@ _SCORE = re.compile(r"([a-p]\d\d?|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
 _END_MARKER = ("--", "-127")
 
 
-class Problem(NamedTuple):
-    """A position, and for each move that the file scores, the final margin of the side to move."""
-
+class _Pair(NamedTuple):
     board: OthelloBoard
     scores: dict[OthelloMove, int]
 
 
-Problem.__module__ = "roundel.records"
+class Problem(_Pair):
+    """A position, and for each move that is scored, the final margin of the side to move.
+
+    It unpacks as `board, scores`. `game` is the game that it came from, or None.
+    """
+
+    __module__ = "roundel.records"
+
+    game: GameRecord | None = None
+
+    def __new__(
+        cls, board: OthelloBoard, scores: dict[OthelloMove, int], game: GameRecord | None = None
+    ) -> "Problem":
+        """Keep a copy of the board."""
+        problem = super().__new__(cls, copy.copy(board), scores)
+        problem.game = game
+        return problem
+
+    @property
+    def board(self) -> OthelloBoard:
+        """A new board, so that playing on it leaves the problem as it is."""
+        return copy.copy(super().board)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.board, self.scores))
+
+    def __getitem__(self, index: Any) -> Any:
+        return (self.board, self.scores)[index]
 
 
 def read(board: OthelloBoard, scores: str, *, takes_games: bool = False) -> Problem:
@@ -42,7 +68,7 @@ def read(board: OthelloBoard, scores: str, *, takes_games: bool = False) -> Prob
         move = OthelloMove(scored[1]) if scored[1][1].isdigit() else OthelloMove.PASS
         if move in problem.scores:
             raise ValueError(f"{move.notation} has two scores")
-        problem.board.copy().apply_move(move)
+        problem.board.apply_move(move)
         problem.scores[move] = int(scored[2])
     return problem
 

@@ -19,6 +19,7 @@ _TEXT = PercentEscape("\r\0")
 _HEADERS = re.compile("A[NP]|B[RT]|C|CP|G[CN]|KM|O[NT]|PC|R[OU]|SO|TM|US|W[RT]")
 # SGF has the time left on the clock, but no property for the time that a move took.
 _SECONDS = "XT"
+_MARKS = {"!": "TE[1]", "!!": "TE[2]", "?": "BM[1]", "??": "BM[2]", "!?": "IT[]", "?!": "DO[]"}
 # Edax takes each variation for another game, unless it meets a name of three letters, after which
 # it skips to the end of the game. So this one closes a main line that has variations.
 _END = "END[]"
@@ -124,11 +125,13 @@ def _annotated_node(node: GameNode, spell: Callable[[OthelloMove], str]) -> str:
     if node.move is None:
         return ""
     before = f";C[{_escape(node.starting_comment)}]" if node.starting_comment else ""
-    notes = ""
+    notes = _MARKS[node.mark] if node.mark else ""
     if node.score is not None:
         notes += f"V[{spell_number(node._player * node.score)}]"
     if node.seconds is not None:
         notes += f"{_SECONDS}[{spell_number(node.seconds)}]"
+    if node.clock is not None:
+        notes += f"{node._player.name[0]}L[{spell_number(node.clock)}]"
     if node.comment:
         notes += f"C[{_escape(node.comment)}]"
     if not node.move.is_pass:
