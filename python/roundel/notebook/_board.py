@@ -1,4 +1,4 @@
-"""What both widgets share: a board that Python draws, and on which board.js reports clicks."""
+"""What the widgets share: a board that Python draws, and on which board.js reports clicks."""
 
 import threading
 from typing import Any
@@ -12,6 +12,7 @@ from IPython.display import display, update_display
 from roundel import svg
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
+from roundel._othello.values import Player
 from roundel._support.terminal import format_score
 from roundel.svg import _othello
 from roundel.svg._layout import TOP, Layout
@@ -37,6 +38,8 @@ class ClickableBoard(anywidget.AnyWidget):
     # All that the page shows of a position, in one piece so that it is never half changed.
     _scene = traitlets.Dict().tag(sync=True)
     _id = traitlets.Unicode().tag(sync=True)
+    # The id of the page's last message that has been dealt with.
+    _answered = traitlets.Unicode().tag(sync=True)
     _shell: InteractiveShell | None = None
 
     def __init__(self, size: int) -> None:
@@ -76,7 +79,7 @@ class ClickableBoard(anywidget.AnyWidget):
                 self._answer(message)
         finally:
             # The page says so if the kernel does not answer.
-            self.send({"answered": True})
+            self._answered = message.get("id", "")
 
     def _answer(self, message: Message) -> None:
         raise NotImplementedError
@@ -112,6 +115,17 @@ class ClickableBoard(anywidget.AnyWidget):
         if still != self._still and self._is_displayed:
             update_display({"text/html": still}, raw=True, display_id=self._id)
         self._still = still
+
+
+def read_side(side: Player | str) -> Player:
+    """Return the side that a `play_as` names."""
+    if isinstance(side, Player):
+        return side
+    if not isinstance(side, str):
+        raise TypeError(f"play_as must be a Player or a string, not {type(side).__name__}")
+    if side.upper() not in Player.__members__:
+        raise ValueError(f"play_as must be 'black' or 'white', not {side!r}")
+    return Player[side.upper()]
 
 
 def sendable(text: str) -> str:

@@ -10,13 +10,17 @@ from roundel.records import GameNode, GameTree
 
 _UNDO_STEPS = 200
 
+# A tree, the node that was on show, and what puts the tree back as it was.
+_State = tuple[GameTree, GameNode, Callable[[], None]]
+
 
 class TreeEditor:
     """A tree, the node that is on show, and its board. A forced pass is never a step of its own."""
 
     def __init__(self, tree: GameTree) -> None:
         self.tree, self.board = tree, tree.root.board()
-        self._undo: deque[tuple[GameTree, GameNode, Callable[[], None]]] = deque(maxlen=_UNDO_STEPS)
+        self._undo: deque[_State] = deque(maxlen=_UNDO_STEPS)
+        self._redo: deque[_State] = deque()
         self._commenting_on: GameNode | None = None
         self.to_end(tree.root)
 
@@ -37,9 +41,18 @@ class TreeEditor:
             node = following[0]
         self.go_to(node)
 
+    def to_position(self, board: OthelloBoard) -> None:
+        """Show the move of the main line that reaches a position, if any does."""
+        line = [self.tree.root, *self.tree.mainline()]
+        self.go_to(next((node for node in line if node.board() == board), self.node))
+
+    def to_choice(self, node: GameNode) -> None:
+        """Show the position in which a move was chosen."""
+        self.go_to(_previous(node))
+
     def back(self) -> None:
         """Show the move before."""
-        self.go_to(_previous(self.node))
+        self.to_choice(self.node)
 
     def forward(self) -> None:
         """Show the next move."""
@@ -82,19 +95,35 @@ class TreeEditor:
 
     def remember(self) -> None:
         """Let `undo` come back to the present."""
-        self._undo.append((self.tree, self.node, self.tree._snapshot()))
+        self._undo.append(self._state())
+        self._redo.clear()
         self._commenting_on = None
 
     def can_undo(self) -> bool:
         """Return whether there is a change to take back."""
         return bool(self._undo)
 
+    def can_redo(self) -> bool:
+        """Return whether a change was taken back, and none made since."""
+        return bool(self._redo)
+
     def undo(self) -> None:
         """Take back the last change."""
-        self.tree, node, restore = self._undo.pop()
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        """Make the change again that was last taken back."""
+        self._travel(self._redo, self._undo)
+
+    def _travel(self, source: deque[_State], way_back: deque[_State]) -> None:
+        way_back.append(self._state())
+        self.tree, node, restore = source.pop()
         restore()
         self._commenting_on = None
         self.go_to(node)
+
+    def _state(self) -> _State:
+        return self.tree, self.node, self.tree._snapshot()
 
     def is_on_main_line(self) -> bool:
         """Return whether the node on show is no variation."""

@@ -1,13 +1,17 @@
 """What the study board shows beside its picture, as plain data for study.js."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from roundel._engine.review import graph, report
 from roundel._engine.review.blame import fault_of
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis
-from roundel._native import OthelloBoard
-from roundel._othello.games import is_standard
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._othello.values import Player
+from roundel._engine.review.move import ReviewedMove
+from roundel._othello.games import GameLike, as_record, is_standard
 from roundel._support.terminal import format_score
 from roundel.notebook._board import sendable
 from roundel.records import GameNode, GameTree
@@ -16,6 +20,8 @@ from roundel.study import Database
 
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 400, 190
 _LONGEST_LINE = 8
+# A list of games shows at most so many.
+LISTED_GAMES = 100
 
 
 def node_id(node: GameNode) -> str:
@@ -35,6 +41,8 @@ def move_list(tree: GameTree) -> list[dict[str, Any] | str]:
             "number": numbers[node] if is_disc else "",
             "name": node.move.notation if node.move else "Start",
             "side": str(node._player).lower() if is_disc else "",
+            "mark": node.mark or "",
+            "before": sendable(node.starting_comment or ""),
             "comment": sendable(node.comment or ""),
         }
 
@@ -53,6 +61,7 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
                 "id": node_id(node),
                 "mark": fault.mark if (fault := fault_of(move)) else "",
                 "remark": report.remark(move, is_decisive=move is decisive),
+                "isDecisive": move is decisive,
             }
             for move, node in zip(review.moves, nodes, strict=True)
         ],
@@ -61,17 +70,50 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
 
 def best_line(board: OthelloBoard, best: Analysis) -> dict[str, str]:
     """Return the engine's view of a position."""
-    leader = board.current_player if best.score > 0 else board.current_player.opponent
-    lead = format_score(abs(best.score), best.exact)
-    if best.exact:
-        score = f"{leader} wins by {lead[1:]}" if best.score else "A draw"
+    effort = "proven" if best.exact else f"estimate, depth {best.depth}"
+    return _outlook(board.current_player, best.score, best.exact, best.line) | {"effort": effort}
+
+
+def reviewed_line(move: ReviewedMove) -> dict[str, str]:
+    """Return the review's view of the position before a move, in the form of `best_line`."""
+    return _outlook(move.player, move.best_score, move.exact, move.line) | {"effort": "review"}
+
+
+def _outlook(
+    player: Player, score: float, exact: bool, line: Sequence[OthelloMove]
+) -> dict[str, str]:
+    leader, lead = player if score > 0 else player.opponent, format_score(abs(score), exact)
+    if exact:
+        words = f"{leader} wins by {lead[1:]}" if score else "A draw"
     else:
-        score = f"{leader} {lead}" if float(lead) else "Even"
-    return {
-        "score": score,
-        "line": " ".join(move.notation for move in best.line[:_LONGEST_LINE]),
-        "effort": "proven" if best.exact else f"estimate, depth {best.depth}",
-    }
+        words = f"{leader} {lead}" if float(lead) else "Even"
+    return {"score": words, "line": " ".join(move.notation for move in line[:_LONGEST_LINE])}
+
+
+def game_row(game: GameRecord) -> list[str]:
+    """Return the players, the result from Black's side, and the date and event."""
+    players = f"{game.black or 'Black'} \u2013 {game.white or 'White'}"
+    result = "" if game.result is None else f"{game.result:+g}" if game.result else "0"
+    details = ", ".join(filter(None, [game.date, game.event])) or game.board().to_transcript()
+    return [sendable(players), result, sendable(details)]
+
+
+def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
+    """Return the first of a file's games whose rows have every wanted word, with their indices."""
+    words = wanted.casefold().split()
+    rows = ([index, *game_row(as_record(game))] for index, game in enumerate(games))
+    fitting = (row for row in rows if all(word in f"{row[1]} {row[3]}".casefold() for word in words))
+    return {"title": f"{len(games):,} games", "rows": list(islice(fitting, LISTED_GAMES))}
+
+
+def database_games(database: Database | None, board: OthelloBoard) -> dict[str, Any] | None:
+    """Return the last games that reached a position, the last first."""
+    if database is None or not is_standard(board):
+        return None
+    count, games = database._last_games(board, None, LISTED_GAMES)
+    title = f"{count:,} game{'s' * (count != 1)} reached this position"
+    rows = [[index, *game_row(game)] for index, game in enumerate(games)]
+    return {"title": title + f" (the last {len(games)})" * (count > len(games)), "rows": rows[::-1]}
 
 
 def database_rows(database: Database | None, board: OthelloBoard) -> list[dict[str, Any]] | None:

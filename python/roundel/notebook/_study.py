@@ -5,58 +5,54 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import traitlets
 
-from roundel._engine.hints import hint_depth
-from roundel._engine.review import annotate
-from roundel._engine.review.judge import review
+from roundel._engine.review import annotate, picture
 from roundel._engine.review.result import Review
-from roundel._engine.search import Analysis, Engine, check_engine
-from roundel._native import GameRecord, OthelloBoard
-from roundel._othello.games import GameLike, is_standard, pick_game
+from roundel._engine.search import Engine, check_engine
+from roundel._native import OthelloBoard
+from roundel._othello.games import GameLike, is_standard
 from roundel._othello.opening_names import opening_name
 from roundel._support.cores import usable_cores
 from roundel._support.terminal import explain
 from roundel.notebook import _panels
+from roundel.notebook._analyst import Analyst
 from roundel.notebook._assets import read_assets
-from roundel.notebook._background import Background
 from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._editor import TreeEditor, next_moves
-from roundel.records import GameNode, GameTree, read_trees
+from roundel.notebook._files import GameFiles
+from roundel.records import GameNode, GameTree, Problem
 from roundel.records._given import Games, is_path
-from roundel.records._reading import parse_trees
-from roundel.records._writing import save_games
 from roundel.study import Database
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
 
-# The scores on the squares deepen through these, and no step may take longer than this.
-_DEPTHS = (4, 8, 12, 14, 16, 18)
-_SECONDS_FOR_A_DEPTH = 30
+_DEFAULT_FILE = "study.sgf"
+_FORMATS_WITH_NOTES = (".sgf", ".pgn")
 
 
 class StudyWidget(ClickableBoard):
     """An analysis board, with the moves, their graph, the engine's scores and a database.
 
-    `game` is a tree, which is shared, or else a board, a record, a pasted text or a file.
+    `game` is a tree, which is shared, or else a board, a record, a problem, a text or a file.
     `database` is a `Database`, or what makes one. `engine` works in the background, and by default
     has half of the cores. `size` is the width of the board in pixels.
     """
 
     __module__ = "roundel.notebook"
 
-    _esm = read_assets("board.js", "study.js")
-    _css = read_assets("controls.css", "board.css", "study.css")
-    _moves = traitlets.List[Any]().tag(sync=True)
+    _esm = read_assets("board.js", "panels.js", "study.js")
+    _css = read_assets("controls.css", "board.css", "panels.css", "study.css")
+    _moves: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
     _verdicts = traitlets.Dict().tag(sync=True)
-    _jobs: tuple[Background, ...] = ()
+    _lists = traitlets.Dict().tag(sync=True)
+    _analyst: Analyst
 
     def __init__(
         self,
-        game: GameLike | os.PathLike[str] | None = None,
+        game: GameLike | Problem | os.PathLike[str] | None = None,
         *,
         database: Database | Games | None = None,
         engine: Engine | None = None,
@@ -64,16 +60,18 @@ class StudyWidget(ClickableBoard):
     ) -> None:
         size = check_size(size)
         engine = Engine(threads=-(-usable_cores() // 2)) if engine is None else check_engine(engine)
-        self._editor = TreeEditor(_as_tree(game))
+        self._files = GameFiles()
+        self._editor = self._first_editor(game)
         self._database = database if isinstance(database, Database | None) else Database(database)
-        self._jobs = self._scoring, self._reviewing = Background(engine), Background(engine)
         # Nothing is searched until a page is there to show it.
         self._has_page, self._shows_scores = False, True
-        self._scores: dict[bytes, list[Analysis]] = {}
-        self._being_scored: OthelloBoard | None = None
-        self._being_reviewed: list[GameNode] = []
-        self._review: Review | None = None
+        # Where the person has asked for the review's scores (True) or for the deeper ones (False).
+        self._asked_for_verdict: tuple[GameNode, bool] | None = None
+        self._drawn_review: Review | None = None
+        self._notice = self._wanted_words = ""
         super().__init__(size)
+        self._analyst = Analyst(engine, self._lock, self._show_findings)
+        self._offer_games()
         self._show()
 
     @property
@@ -94,24 +92,42 @@ class StudyWidget(ClickableBoard):
         """Show changes to `tree` and `board` now, without waiting for the cell to end."""
         with self._lock:
             self._editor.catch_up()
-            self._show(self._scene["notice"])
+            self._show()
 
     def close(self) -> None:
         """Stop the engine, and take the widget off the page. Its tree stays usable."""
         self._has_page = False
-        for job in self._jobs:
-            job.cancel()
+        # A widget with a bad argument is closed before it has one.
+        if hasattr(self, "_analyst"):
+            self._analyst.stop()
         super().close()
 
     def __repr__(self) -> str:
         return f"<StudyWidget: {_othello.status(self.board)}>"
+
+    def _first_editor(self, game: GameLike | Problem | os.PathLike[str] | None) -> TreeEditor:
+        if isinstance(game, Problem):
+            editor = TreeEditor(GameTree(game.game or game.board))
+            editor.to_position(game.board)
+            return editor
+        if isinstance(game, os.PathLike) or (isinstance(game, str | bytes) and game.strip()):
+            self._read(game)
+            return TreeEditor(self._files.open(0))
+        return TreeEditor(game if isinstance(game, GameTree) else GameTree(game))
+
+    def _read(self, source: str | bytes | os.PathLike[str]) -> None:
+        if isinstance(source, bytes) or (isinstance(source, str) and not is_path(source)):
+            self._files.paste(source)
+        else:
+            self._files.read(source)
 
     def _answer(self, message: Message) -> None:
         self._has_page = True
         self._editor.catch_up()
         with _collecting_notices() as notices:
             notices.append(self._act(message) or "")
-        self._show(" ".join(filter(None, notices)))
+        self._notice = " ".join(filter(None, notices))
+        self._show()
 
     def _act(self, message: Message) -> str | None:
         editor = self._editor
@@ -120,16 +136,58 @@ class StudyWidget(ClickableBoard):
                 editor.play(index)
             case {"action": "go", "node": name} if node := self._node_named(name):
                 editor.go_to(node)
+            case {"action": "choice", "node": name} if node := self._node_named(name):
+                editor.to_choice(node)
+                self._asked_for_verdict = editor.node, True
             case {"action": "comment", "node": name} if node := self._node_named(name):
                 editor.comment(node, message["text"])
-            case {"action": "paste", "text": text}:
-                editor.replace(_as_tree(text, may_be_path=False))
-                return "The game was replaced. Undo brings the old one back."
+            case {"action": "append", "text": text}:
+                editor.comment(editor.node, "\n".join(filter(None, [editor.node.comment, text])))
+            case {"action": "open", "text": text}:
+                return self._open(text)
+            case {"action": "find", "text": text}:
+                self._wanted_words = text
+                self._offer_games()
+            case {"action": "offered", "index": index} if index < len(self._files.games):
+                return self._replace(self._files.open(index))
+            # The list was of another position if the board has moved on since.
+            case {"action": "reached", "game": game} if game == fingerprint(editor.board):
+                return self._open_from_database(message["index"])
             case {"action": "save", "name": name}:
-                return self._save(Path(os.path.expanduser(name.strip())).absolute())
+                notice = self._files.save(editor.tree, name)
+                self._offer_games()
+                return notice
             case {"action": name} if action := self._actions().get(name):
                 action()
         return None
+
+    def _open(self, text: str) -> str:
+        self._read(text.strip() if is_path(text.strip()) else text)
+        self._wanted_words = ""
+        self._offer_games()
+        if (count := len(self._files.games)) > 1:
+            return f"There are {count:,} games. Choose one from the list."
+        return self._replace(self._files.open(0))
+
+    def _open_from_database(self, index: int) -> str:
+        assert self._database is not None
+        board = self._editor.board.copy()
+        _, games = self._database._last_games(board, None, _panels.LISTED_GAMES)
+        notice = self._replace(GameTree(games[index]))
+        self._editor.to_position(board)
+        return notice
+
+    def _replace(self, tree: GameTree) -> str:
+        if tree is not self._editor.tree:
+            self._editor.replace(tree)
+        return "The game was replaced. Undo brings the old one back."
+
+    def _offer_games(self) -> None:
+        games, path = self._files.games, self._files.path
+        offered = _panels.offered_games(games, self._wanted_words) if len(games) > 1 else None
+        name = str(path) if path and path.suffix.lower() in _FORMATS_WITH_NOTES else _DEFAULT_FILE
+        name = name.removeprefix(os.getcwd() + os.sep)
+        self._lists = self._lists | {"offered": offered, "file": sendable(name)}
 
     def _node_named(self, name: str) -> GameNode | None:
         nodes = self._editor.tree._nodes()
@@ -149,97 +207,83 @@ class StudyWidget(ClickableBoard):
             actions["promote"] = editor.promote
         if editor.can_undo():
             actions["undo"] = editor.undo
-        if self._review and self._being_reviewed == annotate.placed_nodes(editor.tree):
-            actions["annotate"] = partial(self._annotate, self._review)
+        if editor.can_redo():
+            actions["redo"] = editor.redo
+        review = self._analyst.review
+        if review and list(self._analyst.verdicts) == annotate.placed_nodes(editor.tree):
+            actions["annotate"] = partial(self._annotate, review)
         return actions
 
     def _toggle_scores(self) -> None:
-        self._shows_scores = not self._shows_scores
+        if self._choice_on_show():
+            self._asked_for_verdict, self._shows_scores = (self._editor.node, False), True
+        else:
+            self._shows_scores = not self._shows_scores
 
     def _annotate(self, review: Review) -> None:
         self._editor.remember()
         annotate.add_to_tree(review.moves, review.decisive, self._editor.tree)
+        # The node on show may have been in a line of an earlier review.
+        self._editor.catch_up()
 
-    def _save(self, path: Path) -> str:
-        backups: list[str] = []
-        save_games(path, [self._editor.tree], on_backup=backups.append)
-        return "; ".join([f"Saved to {path}", *backups]) + "."
+    def _choice_on_show(self) -> GameNode | None:
+        """Return the next move, if the board is to show the review's verdict on it.
 
-    def _show(self, notice: str = "") -> None:
+        That is so for the deciding move, so that the board agrees with the sentence below it.
+        """
+        node, review = self._editor.node, self._analyst.review
+        following = next(iter(next_moves(node)), None)
+        if review is None or following not in self._analyst.verdicts:
+            return None
+        if self._asked_for_verdict and self._asked_for_verdict[0] is node:
+            return following if self._asked_for_verdict[1] else None
+        is_decisive = self._analyst.verdicts[following] is review.decisive
+        return following if is_decisive and self._shows_scores else None
+
+    def _show(self) -> None:
         tree, node, board = self._editor.tree, self._editor.node, self._editor.board.copy()
         record = tree.record()
-        self._names = record.black, record.white
+        self._names, self._shown_board = (record.black, record.white), board
+        if self._asked_for_verdict and self._asked_for_verdict[0] is not node:
+            self._asked_for_verdict = None
+        if self._has_page:
+            self._analyst.start_scoring(board if self._shows_scores else None)
+            self._analyst.start_review(record, annotate.placed_nodes(tree))
         with self.hold_sync():
-            self._start_scoring(board)
-            self._start_review(record, annotate.placed_nodes(tree))
             self._moves = _panels.move_list(tree)
-            self._scene = self._scored_board(board) | {
+            self._lists = self._lists | {"reached": _panels.database_games(self._database, board)}
+            self._scene = {
+                "game": fingerprint(board),
                 "node": _panels.node_id(node),
                 "comment": sendable(node.comment or ""),
                 "opening": (is_standard(board) and opening_name(board)) or "",
                 "played": _panels.database_rows(self._database, board),
-                "actions": list(self._actions()),
-                "showsScores": self._shows_scores,
-                "notice": sendable(notice),
-            }
+                "notice": sendable(self._notice),
+            } | self._findings()
         self._keep_still(board, self._names)
 
-    def _scored_board(self, board: OthelloBoard) -> dict[str, Any]:
-        scored = self._scores.get(board.key(), []) if self._shows_scores else []
-        best = _panels.best_line(board, scored[0]) if scored else None
-        return self._draw(board, self._names, **score_marks(scored)) | {"best": best}
+    def _show_findings(self) -> None:
+        with self.hold_sync():
+            self._scene = self._scene | self._findings()
 
-    def _start_scoring(self, board: OthelloBoard) -> None:
-        if not (self._has_page and self._shows_scores) or board.outcome():
-            self._being_scored = None
-            self._scoring.cancel()
-        elif not self._being_scored or fingerprint(board) != fingerprint(self._being_scored):
-            self._being_scored = board
-            self._scoring.start(partial(self._deepen, board))
-
-    def _deepen(self, board: OthelloBoard, engine: Engine) -> None:
-        for step in _DEPTHS:
-            depth, known = hint_depth(board, step), self._scores.get(board.key())
-            if known and (known[0].exact or known[0].depth >= depth):
-                continue
-            scored = engine.score_moves(board, depth=depth, time=_SECONDS_FOR_A_DEPTH)
-            with self._lock:
-                self._scores[board.key()] = scored
-                if board is self._being_scored:
-                    self._scene = self._scene | self._scored_board(board)
-            if scored[0].seconds >= _SECONDS_FOR_A_DEPTH:
-                return
-
-    def _start_review(self, record: GameRecord, nodes: list[GameNode]) -> None:
-        if not self._has_page or nodes == self._being_reviewed:
-            return
-        # While moves are added, the graph of those before them can stay.
-        if nodes[: len(self._being_reviewed)] != self._being_reviewed:
-            self._verdicts = {}
-        self._being_reviewed, self._review = nodes, None
-        if nodes:
-            self._reviewing.start(partial(self._judge, record, nodes))
-
-    def _judge(self, record: GameRecord, nodes: list[GameNode], engine: Engine) -> None:
-        found = review(record, engine=engine, progress=False)
-        verdicts = _panels.verdicts(found, nodes)
-        with self._lock, self.hold_sync():
-            if nodes is self._being_reviewed:
-                self._review, self._verdicts = found, verdicts
-                self._scene = self._scene | {"actions": list(self._actions())}
-
-
-def _as_tree(game: GameLike | os.PathLike[str] | None, *, may_be_path: bool = True) -> GameTree:
-    if isinstance(game, os.PathLike) or (may_be_path and isinstance(game, str) and is_path(game)):
-        name, trees = os.fspath(game), read_trees(game)
-    elif isinstance(game, str | bytes) and game.strip():
-        name, trees = "the text", parse_trees(game)
-    else:
-        return game if isinstance(game, GameTree) else GameTree(game)
-    tree, has_more = pick_game(trees, 1, name)
-    if has_more:
-        warnings.warn(f"{name} holds several games: this is the first", stacklevel=3)
-    return tree
+    def _findings(self) -> dict[str, Any]:
+        """Send a new review, and return the part of the scene that depends on the engine."""
+        analyst, board, choice = self._analyst, self._shown_board, self._choice_on_show()
+        if (review := analyst.review) is not self._drawn_review:
+            self._drawn_review = review
+            self._verdicts = _panels.verdicts(review, list(analyst.verdicts)) if review else {}
+        scored = analyst.scores(board) if self._shows_scores else []
+        scene = self._draw(board, self._names, **score_marks(scored)) | {
+            "best": _panels.best_line(board, scored[0]) if scored else None,
+            "choice": choice and _panels.node_id(choice),
+            "showsScores": self._shows_scores and not choice,
+            "actions": list(self._actions()),
+        }
+        if choice:
+            move = analyst.verdicts[choice]
+            scene["picture"] = str(picture.draw(move, board, self._names, self._size))
+            scene["best"] = _panels.reviewed_line(move)
+        return scene
 
 
 @contextmanager

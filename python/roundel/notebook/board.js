@@ -1,11 +1,12 @@
-// The board of both widgets. It shows the scenes that Python sends, and knows no rules.
-// play.js or study.js follows it in one module.
+// The board of every widget. It shows the scenes that Python sends, and knows no rules.
+// The widget's own scripts follow it in one module.
 
 const COLUMNS = "abcdefghijklmnop";
 // An answer that takes longer than this is worth a word.
 const PATIENCE_MS = 2000;
 const WATCH_MS = 1000;
-const SILENT = "Waiting for the kernel. If it was restarted, run this cell again.";
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const SILENT = "Waiting for the kernel. If it has stopped, run this cell again.";
 const GONE = "The kernel has stopped. Run this cell again to go on.";
 
 function create(tag, className, parent, properties = {}) {
@@ -54,8 +55,12 @@ class Squares {
     this.buttons[this.cols * within(row, this.rows) + within(col, this.cols)].focus();
   }
 
-  // A letter or a number jumps to its column or row, wherever in the widget the focus is.
+  // An arrow moves the cursor, and a letter or a number jumps to its column or row.
   type(key, keyBefore) {
+    if (key in ARROWS) {
+      this.moveCursor((r, c) => [r + ARROWS[key][0], c + ARROWS[key][1]]);
+      return true;
+    }
     const col = [...COLUMNS.slice(0, this.cols)].indexOf(key.toLowerCase());
     const isRow = (text) => /^\d+$/.test(text) && text >= 1 && text <= this.rows;
     const number = [keyBefore + key, key].find(isRow);
@@ -65,45 +70,73 @@ class Squares {
   }
 }
 
-// To the notebook, plain keys are commands: "x" cuts the cell. It gets only those that leave or run.
+// To the notebook, keys are commands: "x" cuts the cell, and Shift+Enter would make the widget anew.
+// It gets only Escape, and the key that saves it.
 function keepKeys(root, onKey) {
   root.tabIndex = -1;
   root.onkeydown = (event) => {
-    const { key, ctrlKey, altKey, metaKey, shiftKey } = event;
-    const leaves = key === "Tab" || key === "Escape" || (key === "Enter" && shiftKey);
-    if (leaves || ctrlKey || altKey || metaKey) return;
+    const { key, altKey, shiftKey } = event;
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (key === "Escape" || (isCommand && key === "s")) return;
     event.stopPropagation();
-    if (!event.target.matches("input, textarea") && onKey(key)) event.preventDefault();
+    if (altKey || event.target.matches("input, textarea")) return;
+    if (onKey(isCommand ? `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}` : key)) event.preventDefault();
   };
+  // A browser has one history for the whole page, so its own undo can reach the source of a cell.
+  function keepUndo(event) {
+    if (!root.contains(document.activeElement) || root.contains(event.target)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  root.addEventListener("focusin", () => window.addEventListener("beforeinput", keepUndo, true));
+  root.addEventListener("focusout", () => window.removeEventListener("beforeinput", keepUndo, true));
 }
 
-// Returns a function that sends a message, and says so on the page if the kernel does not answer.
+// Calls `onGone` once the widget's kernel has been restarted or shut down, or has died.
+// Only Jupyter tells. Other notebooks just stop answering.
+async function watchKernel(model, onGone) {
+  const manager = model.widget_manager;
+  const kernel = manager?.kernel;
+  if (!kernel) return;
+  const own = await manager.get_model(model.get("_id"));
+  let hasStopped = false;
+  kernel.statusChanged.connect((_, status) => (hasStopped ||= /restarting|dead/.test(status)));
+  const watch = setInterval(() => {
+    if (!hasStopped && own.comm_live && manager.kernel?.id === kernel.id) return;
+    clearInterval(watch);
+    onGone();
+  }, WATCH_MS);
+}
+
+// Sends messages, and says so on the page if the kernel does not answer.
 function connect(model, root, note) {
   let timer = null;
+  let unanswered = null;
   function report(text) {
     clearTimeout(timer);
     timer = null;
-    note.textContent = text;
-    root.classList.toggle("roundel-gone", text === GONE);
+    if (note.textContent !== GONE) note.textContent = text;
   }
-  model.on("msg:custom", () => report(""));
   model.on("change:_scene", () => report(""));
-  // A restart raises no event, but Jupyter's own model knows. Other notebooks just stop answering.
-  model.widget_manager?.get_model(model.get("_id")).then((own) => {
-    const watch = setInterval(() => {
-      if (own.comm_live === false) report(GONE);
-    }, WATCH_MS);
-    own.once("destroy", () => clearInterval(watch));
+  model.on("change:_answered", () => {
+    if (model.get("_answered") === unanswered) unanswered = null;
+    report("");
   });
-  return (message) => {
+  watchKernel(model, () => {
+    report(GONE);
+    root.classList.add("roundel-gone");
+    for (const field of root.querySelectorAll("input, textarea")) field.readOnly = true;
+  });
+  function post(message) {
     if (note.textContent === GONE) return;
     if (!model.get("_scene").busy) timer ??= setTimeout(() => report(SILENT), PATIENCE_MS);
-    model.send(message);
-  };
+    model.send({ ...message, id: (unanswered = `${Math.random()}`) });
+  }
+  return { post, isWaiting: () => unanswered !== null };
 }
 
-// Returns the widget's frame with a board in it. `onKey` says whether it has used a key.
-function createBoard({ model, el }, className, { onKey, stamp = () => ({}) }) {
+// Returns the widget's frame with a board in it. `keys` names the action of each of its own keys.
+function createBoard({ model, el }, className, { keys, onPage = {} }) {
   // The classes keep MathJax away from names and comments that have dollar signs.
   const root = create("div", `roundel roundel-widget ${className} tex2jax_ignore mathjax_ignore`, el);
   const still = `.roundel-${model.get("_id")}`;
@@ -113,18 +146,24 @@ function createBoard({ model, el }, className, { onKey, stamp = () => ({}) }) {
   const stage = create("div", "roundel-stage", column);
   const picture = create("div", "", stage);
   const grid = create("div", "roundel-squares", stage, { role: "group", ariaLabel: "Squares" });
-  const post = connect(model, root, create("div", "roundel-connection", stage));
-  const send = (message) => post({ ...message, ...stamp() });
+  const { post, isWaiting } = connect(model, root, create("div", "roundel-connection", stage));
+  let shown = model.get("_scene");
+  // A message says which position it was meant for.
+  const send = (message) => post({ ...message, game: shown.game });
+  // `onPage` has the actions that need no kernel.
+  const act = (action) => (action in onPage ? onPage[action]() : send({ action }));
   const squares = new Squares(grid, send);
   const summary = create("div", "roundel-summary", column, { role: "status" });
   let keyBefore = "";
   keepKeys(root, (key) => {
-    const isUsed = onKey(key) || squares.type(key, keyBefore);
+    if (key in keys) act(keys[key]);
+    const isUsed = key in keys || squares.type(key, keyBefore);
     keyBefore = key;
     return isUsed;
   });
 
   function draw(scene) {
+    shown = scene;
     root.style.setProperty("--roundel-size", `${scene.size}px`);
     picture.innerHTML = scene.picture;
     squares.place(scene.grid, picture.firstChild.viewBox.baseVal);
@@ -143,6 +182,6 @@ function createBoard({ model, el }, className, { onKey, stamp = () => ({}) }) {
   }
 
   const addButton = (row, action, textContent, properties = {}) =>
-    create("button", "", row, { value: action, textContent, onclick: () => send({ action }), ...properties });
-  return { root, column, squares, send, draw, addButton };
+    create("button", "", row, { value: action, textContent, onclick: () => act(action), ...properties });
+  return { root, column, squares, send, isWaiting, draw, addButton };
 }

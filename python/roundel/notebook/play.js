@@ -1,6 +1,5 @@
 // The page of BoardWidget, around the board of board.js.
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const BUTTONS = {
   pass: "Pass",
   hint: "Hint",
@@ -12,16 +11,8 @@ const BUTTONS = {
 const PAUSE_MS = 350;
 
 function render({ model, el }) {
-  let shown = model.get("_scene");
   let queue = Promise.resolve();
-
-  function onKey(key) {
-    if (key in ARROWS) board.squares.moveCursor((r, c) => [r + ARROWS[key][0], c + ARROWS[key][1]]);
-    return key in ARROWS;
-  }
-
-  const stamp = () => ({ game: shown.game });
-  const board = createBoard({ model, el }, "roundel-play", { onKey, stamp });
+  const board = createBoard({ model, el }, "roundel-play", { keys: { "Ctrl+Z": "undo" } });
   const controls = create("div", "roundel-controls", board.column);
   for (const [action, label] of Object.entries(BUTTONS)) board.addButton(controls, action, label);
   const note = create("span", "roundel-note", controls);
@@ -29,7 +20,6 @@ function render({ model, el }) {
   const error = create("pre", "roundel-error", board.column, { role: "alert" });
 
   function draw(scene) {
-    shown = scene;
     board.draw(scene);
     board.root.ariaBusy = scene.busy;
     note.textContent = scene.busy ? "Thinking…" : "";
@@ -44,7 +34,7 @@ function render({ model, el }) {
       return scene.busy && new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     });
   });
-  draw(shown);
+  draw(model.get("_scene"));
 }
 
 export default { render };

@@ -45,9 +45,12 @@
 
     slider.oninput = () => show(slider.valueAsNumber);
     root.onkeydown = (event) => {
+      // To a notebook, keys are commands. It gets only Escape, and the key that saves it.
+      if (event.key === "Escape" || (event.key === "s" && (event.ctrlKey || event.metaKey))) return;
+      event.stopPropagation();
+      if (event.key.toLowerCase() === "z") event.preventDefault();
       if (!(event.key in steps) || event.altKey || event.metaKey) return;
       event.preventDefault();
-      event.stopPropagation();
       step(event.key);
     };
     root.tabIndex = -1;

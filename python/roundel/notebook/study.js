@@ -1,18 +1,18 @@
 // The page of StudyWidget, around the board of board.js. _panels.py makes what it shows.
 
 const KEYS = {
-  Home: "start",
-  ArrowLeft: "back",
-  ArrowRight: "forward",
-  End: "end",
+  ...STEP_KEYS,
   ArrowUp: "up",
   ArrowDown: "down",
+  "Ctrl+Z": "undo",
+  "Ctrl+Y": "redo",
+  "Ctrl+Shift+Z": "redo",
 };
-const STEPS = { start: ["«", "Start"], back: ["‹", "Back"], forward: ["›", "Forward"], end: ["»", "End"] };
 const EDITS = {
   promote: ["Promote", "Make this line the main line"],
   delete: ["Delete", "Delete this move, and all that follows it"],
   undo: ["Undo", "Take back the last change"],
+  redo: ["Redo", "Make again the change that was taken back"],
   annotate: ["Annotate", "Write the review's scores, comments and better lines into the game"],
 };
 const FAULTS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
@@ -21,26 +21,39 @@ const RESULTS = { black: "Black won", draw: "Drawn", white: "White won" };
 const LEAST_LABELLED_SHARE = 0.14;
 
 function createNavigation(board) {
-  const row = create("div", "roundel-controls roundel-steps", board.column);
-  for (const [action, [face, title]] of Object.entries(STEPS)) {
-    board.addButton(row, action, face, { title, ariaLabel: title });
-  }
-  const toggle = board.addButton(row, "scores", "Scores", { title: "Show the engine's scores" });
+  const toggle = board.addButton(createSteps(board), "scores", "Scores", { title: "Show the engine's scores" });
   return (scene) => (toggle.ariaPressed = scene.showsScores);
+}
+
+// A sentence, with a button that shows the position in which its move was chosen.
+function createVerdict(board, parent, className) {
+  const box = create("div", `roundel-verdict ${className}`, parent);
+  const words = create("span", "", box);
+  const show = create("button", "", create("span", "roundel-controls", box), { textContent: "Show" });
+  show.title = "Show the position before the move";
+  return (text, verdict, scene) => {
+    words.textContent = text;
+    box.hidden = !text;
+    box.dataset.fault = FAULTS[verdict?.mark] ?? "";
+    // A hidden button would hand the keyboard back to the notebook.
+    show.onclick = () => (board.root.focus({ preventScroll: true }), board.send({ action: "choice", node: verdict.id }));
+    show.hidden = !verdict || verdict.id === scene.choice || !(verdict.mark || verdict.isDecisive);
+  };
 }
 
 function createGraph(board) {
   const graph = create("div", "roundel-graph", board.column);
-  const summary = create("div", "roundel-faint", board.column);
+  const summarize = createVerdict(board, board.column, "roundel-overview");
   let drawn = null;
   return (scene, verdicts, moves) => {
     if (drawn !== verdicts) graph.innerHTML = verdicts.graph ?? "";
     drawn = verdicts;
-    summary.textContent = verdicts.summary?.join(" ") ?? (moves.length > 1 ? "Reviewing…" : "");
+    const summary = verdicts.summary?.join(" ") ?? (moves.length > 1 ? "Reviewing…" : "");
+    summarize(summary, verdicts.moves?.find((move) => move.isDecisive), scene);
     graph.querySelectorAll("rect[fill=transparent]").forEach((strip, index) => {
       const node = verdicts.moves[index].id;
-      strip.onclick = () => board.send({ action: "go", node });
-      strip.classList.toggle("roundel-current", node === scene.node);
+      strip.onclick = () => board.send({ action: "choice", node });
+      strip.classList.toggle("roundel-current", node === (scene.choice ?? scene.node));
     });
   };
 }
@@ -75,10 +88,12 @@ function createMoves(board, card) {
       if (item === "(") line = create("div", "roundel-variation", line);
       else if (item === ")") line = line.parentNode;
       else {
+        if (item.before) create("div", "roundel-comment", line, { textContent: item.before });
         const onclick = () => board.send({ action: "go", node: item.id });
         const move = create("span", `roundel-move roundel-${item.side}`, line, { onclick });
         create("small", "", move, { textContent: item.number });
         move.append(item.name);
+        move.dataset.own = item.mark;
         elements.set(item.id, move);
         if (item.comment) create("div", "roundel-comment", line, { textContent: item.comment });
       }
@@ -89,7 +104,7 @@ function createMoves(board, card) {
     if (drawn !== moves) build((drawn = moves));
     const marks = new Map(verdicts.moves?.map(({ id, mark }) => [id, mark]));
     for (const [id, move] of elements) {
-      const mark = marks.get(id) ?? "";
+      const mark = move.dataset.own || (marks.get(id) ?? "");
       Object.assign(move.dataset, { mark, fault: FAULTS[mark] ?? "" });
       move.ariaCurrent = id === scene.node;
     }
@@ -106,20 +121,68 @@ function reveal(list, move) {
   }
 }
 
-function createNotes(board, card) {
-  const remark = create("div", "roundel-remark", card);
-  const comment = create("textarea", "", card, { rows: 2, ariaLabel: "Comment" });
-  let node = null;
-  comment.oninput = () => board.send({ action: "comment", node, text: comment.value });
+function createRemark(board, card) {
+  const remark = createVerdict(board, card, "roundel-remark");
   return (scene, verdicts) => {
-    const verdict = verdicts.moves?.find(({ id }) => id === scene.node);
-    remark.textContent = scene.comment.includes(verdict?.remark ?? "") ? "" : verdict.remark;
-    remark.dataset.fault = FAULTS[verdict?.mark] ?? "";
-    // The kernel's echo is behind what is being typed.
-    if (node !== scene.node || !comment.matches(":focus")) comment.value = scene.comment;
-    node = scene.node;
-    comment.placeholder = `Comment on ${scene.actions.includes("back") ? "this move" : "the game"}`;
+    const verdict = verdicts.moves?.find(({ id }) => id === (scene.choice ?? scene.node));
+    remark(verdict?.remark ?? "", verdict, scene);
   };
+}
+
+// Once typing has begun, the field stays with its move, wherever a running cell takes the board.
+// If it begins while a step awaits the kernel, that move is not known yet. The text is then added
+// to the comment of whichever move the step reaches.
+function createComment(board, card) {
+  const field = create("textarea", "", card, { rows: 2, ariaLabel: "Comment" });
+  let node = null;
+  let redraw = null;
+  const sendText = () => node && board.send({ action: "comment", node, text: field.value });
+  field.oninput = sendText;
+  field.onfocus = () => {
+    if (board.isWaiting()) [node, field.value] = [null, ""];
+  };
+  field.onblur = () => {
+    if (!node && field.value) board.send({ action: "append", text: field.value });
+    redraw();
+  };
+  return function draw(scene) {
+    redraw = () => draw(scene);
+    field.placeholder = `Comment on ${scene.actions.includes("back") ? "this move" : "the game"}`;
+    if (board.isWaiting()) return;
+    if (!field.matches(":focus")) [node, field.value] = [scene.node, scene.comment];
+    else if (!node) {
+      const typed = field.value;
+      [node, field.value] = [scene.node, [scene.comment, typed].filter(Boolean).join("\n")];
+      if (typed) sendText();
+    }
+  };
+}
+
+// A list of games, of which a click opens one.
+function createGames(board, parent, action) {
+  const card = create("div", `roundel-card roundel-games roundel-${action}`, parent, { role: "group" });
+  const heading = create("div", "roundel-heading", card);
+  const title = create("span", "", heading);
+  const list = create("div", "roundel-list", card);
+  let drawn;
+
+  function addRow([index, players, result, details]) {
+    // The row goes when the list is drawn anew, and the keyboard must not go with it.
+    const onclick = () => (board.root.focus({ preventScroll: true }), board.send({ action, index }));
+    const row = create("button", "", list, { onclick, title: `${players}\n${details}` });
+    create("span", "", row, { textContent: players });
+    create("b", "", row, { textContent: result });
+    create("span", "roundel-faint", row, { textContent: details });
+  }
+
+  function draw(_scene, _verdicts, _moves, { [action]: games }) {
+    if (drawn === (drawn = JSON.stringify(games))) return;
+    card.hidden = !games;
+    card.ariaLabel = title.textContent = games?.title ?? "";
+    list.replaceChildren();
+    games?.rows.forEach(addRow);
+  }
+  return { heading, draw };
 }
 
 function createDatabase(board, parent) {
@@ -160,9 +223,9 @@ function createFiles(board) {
   const row = create("div", "roundel-controls roundel-files", board.root);
   const field = (tag, ariaLabel, properties) => create(tag, "", row, { ariaLabel, spellcheck: false, ...properties });
   const button = (textContent, onclick) => create("button", "", row, { textContent, onclick });
-  const pasted = field("textarea", "Game to open", { rows: 1, placeholder: "Paste a game or a position" });
-  const open = button("Open", () => pasted.value.trim() && board.send({ action: "paste", text: pasted.value }));
-  const name = field("input", "File name", { value: "study.sgf" });
+  const pasted = field("textarea", "Game to open", { rows: 1, placeholder: "Paste a game, or name a file" });
+  const open = button("Open", () => pasted.value.trim() && board.send({ action: "open", text: pasted.value }));
+  const name = field("input", "File name");
   const save = button("Save", () => board.send({ action: "save", name: name.value }));
   pasted.onfocus = () => pasted.select();
   for (const [input, action] of [[pasted, open], [name, save]]) {
@@ -174,31 +237,34 @@ function createFiles(board) {
     };
   }
   const notice = create("div", "roundel-notice", board.root, { role: "alert" });
-  return (scene) => (notice.textContent = scene.notice);
+  const offered = createGames(board, board.root, "offered");
+  const find = create("input", "", offered.heading, { ariaLabel: "Find a game", placeholder: "Find a name or a date" });
+  find.oninput = () => board.send({ action: "find", text: find.value });
+  open.addEventListener("click", () => (find.value = ""));
+  let file = null;
+  return (scene, verdicts, moves, lists) => {
+    notice.textContent = scene.notice;
+    if (file !== lists.file) name.value = file = lists.file;
+    offered.draw(scene, verdicts, moves, lists);
+  };
 }
 
 function render({ model, el }) {
-  function onKey(key) {
-    if (key in KEYS) board.send({ action: KEYS[key] });
-    return key in KEYS;
-  }
-
-  const board = createBoard({ model, el }, "roundel-study", { onKey });
+  const board = createBoard({ model, el }, "roundel-study roundel-panels", { keys: KEYS });
   const panels = [board.draw, createNavigation(board), createGraph(board)];
   const side = create("div", "roundel-side", board.root);
   const card = create("div", "roundel-card roundel-game", side);
-  panels.push(createHeading(card), createMoves(board, card), createNotes(board, card));
-  const edits = create("div", "roundel-controls", side);
-  for (const [action, [label, title]] of Object.entries(EDITS)) {
-    board.addButton(edits, action, label, { title });
-  }
-  panels.push(createDatabase(board, side), createFiles(board));
+  panels.push(createHeading(card), createMoves(board, card), createRemark(board, card), createComment(board, card));
+  createButtons(board, side, EDITS);
+  const database = create("div", "roundel-shelf", board.root);
+  panels.push(createDatabase(board, database), createGames(board, database, "reached").draw, createFiles(board));
 
+  const state = ["_scene", "_verdicts", "_moves", "_lists"];
   function draw() {
-    for (const panel of panels) panel(model.get("_scene"), model.get("_verdicts"), model.get("_moves"));
+    for (const panel of panels) panel(...state.map((name) => model.get(name)));
   }
 
-  for (const name of ["_scene", "_verdicts", "_moves"]) model.on(`change:${name}`, draw);
+  for (const name of [...state, "_answered"]) model.on(`change:${name}`, draw);
   draw();
   model.send({ action: "hello" });
 }
