@@ -273,6 +273,7 @@ class EngineCore:
         raw_limits: _RawLimits,
         progress: Callable[[_RawAnalysis], object] | None,
         without: Sequence[int] = ...,
+        floor: int | None = None,
     ) -> _RawAnalysis: ...
     def solve_outcome(
         self, board: OthelloBoard, progress: Callable[[_RawAnalysis], object] | None

@@ -24,7 +24,12 @@ type RawAnalysis = (f32, bool, Vec<usize>, u32, u64, f64);
 fn limits((depth, seconds, nodes): RawLimits) -> PyResult<Limits> {
     let time = seconds.map(Duration::try_from_secs_f64).transpose();
     let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    Ok(Limits { depth, time, nodes })
+    Ok(Limits {
+        depth,
+        time,
+        nodes,
+        floor: None,
+    })
 }
 
 fn raw<M: Copy + Into<AnyMove>>(found: &Analysis<M>, size: Size) -> RawAnalysis {
@@ -81,17 +86,19 @@ impl EngineCore {
         }
     }
 
-    /// `without` has the indices of moves to leave out.
-    #[pyo3(signature = (board, raw_limits, progress, without = Vec::new()))]
+    /// `without` has the indices of moves to leave out. `floor` is that of `Limits`.
+    #[pyo3(signature = (board, raw_limits, progress, without = Vec::new(), floor = None))]
     fn search(
         &self,
         board: &Bound<OthelloBoard>,
         raw_limits: RawLimits,
         progress: Option<Py<PyAny>>,
         without: Vec<usize>,
+        floor: Option<i16>,
     ) -> PyResult<RawAnalysis> {
         let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
         task.without = Bitboard::from_iter(without);
+        task.limits.floor = floor.map(i32::from);
         Ok(self
             .analyse(board.py(), standard, task, progress)?
             .swap_remove(0))

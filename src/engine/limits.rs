@@ -12,6 +12,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// About how many positions to visit.
     pub nodes: Option<u64>,
+    /// A final margin that need only be beaten: a solved score that is lower may come out as this.
+    pub floor: Option<i32>,
 }
 
 /// The search in hand is no longer wanted, and its result is void.
@@ -56,6 +58,10 @@ impl Budget {
     #[inline(always)]
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
+    }
+
+    pub fn floor(&self) -> Option<i32> {
+        self.limits.floor
     }
 
     pub fn nodes(&self) -> u64 {

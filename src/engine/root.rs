@@ -127,12 +127,27 @@ impl<K: Kernel> Searcher<'_, K> {
                 // Outside its window, a search leaves no line.
                 self.line.clear();
             }
+        } else if let Some(floor) = self.unbeaten_floor(mv, effort)? {
+            mv.score = floor;
+            self.line.clear();
         } else {
             mv.score = -self.aspiration_search(&mv.child, -mv.score, effort)?;
         }
         mv.line.truncate(1);
         mv.line.append(&mut self.line);
         Ok(())
+    }
+
+    /// The floor of the limits, if a null window shows that a move ends at or below it.
+    fn unbeaten_floor(&mut self, mv: &RootMove, effort: Effort) -> Result<Option<i32>, Stopped> {
+        let floor = self.shared.budget.floor().map(|floor| floor * DISC);
+        match floor {
+            Some(floor) if effort.reaches_end(mv.child.position) && mv.score <= floor => {
+                let score = -self.search(&mv.child, -Window::above(floor), effort)?;
+                Ok((score <= floor).then_some(floor))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Searches narrow windows, which are quick, moving from `guess` until one holds the score.

@@ -251,3 +251,23 @@ def test_review_refuses_before_it_starts(options, cause, tmp_path):
     done = run_roundel("review", "club.sgf", *options, *QUICKLY, cwd=tmp_path)
     assert (done.stdout, cause in done.stderr) == ("", True), done.stderr
     assert len(list(read_trees(tmp_path / "club.sgf"))) == len(trees)
+
+
+@pytest.mark.parametrize(
+    ("options", "rows"),
+    [
+        (["--all"], [f"{number} {side}" for number in (1, 2, 3) for side in ("Black", "White")]),
+        (["--last", 1], ["3 Black", "3 White"]),
+        (["--last", 1, "--player", "bot-b"], ["2 Black"]),
+    ],
+)
+def test_review_takes_all_games_or_the_last_ones(options, rows, tmp_path):
+    club_file(tmp_path)
+    lines = run_roundel("review", "club.sgf", *options, *QUICKLY, cwd=tmp_path).stdout.splitlines()
+    assert [" ".join(line.split()[:2]) for line in lines[3:-4]] == rows
+    assert "against bot-" in lines[3]
+
+
+def test_review_is_told_of_an_imposed_opening(roundel):
+    output = roundel("review", "f5f4g3", "--given", "2", "--depth", "2")[1]
+    assert "The opening was given, up to move 2," in output

@@ -81,7 +81,7 @@ def test_a_search_gives_what_plain_minimax_does(size, plies, depth, fewest_wins)
 def test_the_best_alternative_is_the_second_best_move():
     board = random_board(1, 200, 16)
     first, second, *_ = ENGINE.score_moves(board, depth=2)
-    other = best_alternative(ENGINE, board, first.move, depth=2, nodes=None, progress=None)
+    other = best_alternative(ENGINE, board, first.move, depth=2)
     assert (other.score, other.move != first.move) == (second.score, True)
 
 

@@ -3,7 +3,9 @@
 import copy
 import pickle
 import random
+import re
 from itertools import islice, pairwise
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
@@ -17,8 +19,12 @@ from roundel import (
     Review,
     ReviewedMove,
     review,
+    tournament,
 )
+from roundel._engine.review import annotate, opening
+from roundel.bots import GreedyBot
 from roundel.records import GameRecord, GameTree, read_games
+from roundel.study import Book
 from tests.support.helpers import (
     BLACK_MUST_PASS,
     THIRTEEN_PASSES,
@@ -105,8 +111,9 @@ def test_the_losses_add_up_and_a_deciding_move_near_the_end_is_proven(seed):
     [(2, 30, None, ()), (1, 30, 30, (30,)), (1, 12, 6, (6, 8))],
 )
 def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
-    depth, seed, length, decisive, searched_deeper
+    depth, seed, length, decisive, searched_deeper, monkeypatch
 ):
+    monkeypatch.setattr(opening, "standard_moves", lambda board: [])
     engine = Engine(threads=1)
     found = quick_review(random_board(seed, length), depth=depth, engine=engine)
     assert (len(found.moves), found.decisive and found.decisive.number) == (length, decisive)
@@ -117,7 +124,8 @@ def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
         # Every search ends on an even number of empty squares.
         reach = max(1, reach - (move.number + reach + 1) % 2)
         analyses = engine.score_moves(found.board_before(move.number), depth=reach)
-        others = [round(each.score, 1) for each in analyses if each.move != move.move]
+        # The first moves all mirror each other.
+        others = [round(a.score, 1) for a in analyses if a.move != move.move and move.number > 1]
         assert move.best_score == max([move.score, *others])
 
 
@@ -153,6 +161,99 @@ def test_no_loss_is_negative_and_every_line_can_be_played(game):
         for expected in move.line:
             board.apply_move(expected)
     assert abs(found.moves[-1].score) == 64
+
+
+def test_a_fault_within_reach_of_the_solver_is_proven(corpus):
+    game = next(islice(read_games(corpus / "wthor" / "WTH_2019.wtb"), 1979, None))
+    found = review(game, engine=Engine(threads=1), progress=False)
+    move = found.moves[39]
+    assert move.move.notation in ("g1", "b7")
+    assert (move.score, move.loss, move.exact) == (-20, 0, True)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_fault_two_squares_before_the_exact_ones_is_proven(seed):
+    found, engine = quick_review(random_board(seed), exact_empties=12), Engine(threads=1, hash_mb=1)
+    for move in found.moves[46:]:
+        assert move.exact or move.loss < 2
+        if move.exact:
+            board = found.board_before(move.number)
+            assert move.best_score == engine.solve(board).score
+            assert move.best_score == -engine.solve(board.after(move.best)).score
+            assert move.score == -engine.solve(board.after(move.move)).score
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_inside_the_book_moves_have_its_scores_and_the_losses_still_add_up(seed):
+    game = random_board(seed)
+    found = quick_review(game)
+    assert_adds_up(found, game.outcome().margin)
+    assert found.moves[0].loss == 0
+    for move in found.moves:
+        known = dict(Book.standard().moves(found.board_before(move.number)))
+        if move.move not in known:
+            assert move.number > 2
+            break
+        expected = known[move.move], max(known.values())
+        assert (move.score, move.best_score) == pytest.approx(expected, abs=0.051)
+
+
+@pytest.mark.parametrize(
+    ("details", "options", "given"),
+    [
+        ({"headers": {"Variant": "xot"}}, {}, 8),
+        ({"event": "Oslo (XOT)"}, {}, 8),
+        ({"event": "Quixotic"}, {}, 0),
+        ({"headers": {"GivenMoves": "5"}}, {}, 5),
+        ({}, {"given": 11}, 11),
+        ({"event": "XOT"}, {"given": 0}, 0),
+    ],
+    ids=str,
+)
+def test_the_moves_of_an_imposed_opening_are_not_judged(details, options, given):
+    game = random_board(1)
+    found = quick_review(GameRecord(game, **details), **options)
+    assert [move.given for move in found.moves] == [True] * given + [False] * (60 - given)
+    assert not any(move.loss for move in found.moves[:given])
+    assert ("was given" in str(found)) == bool(given)
+    judged, every = (sum(r.summary(p).moves for p in Player) for r in (found, quick_review(game)))
+    assert judged == every - given
+    assert_adds_up(found, game.outcome().margin)
+
+
+def test_a_tournaments_opening_is_not_judged():
+    bots = {"a": GreedyBot(), "b": GreedyBot()}
+    game = tournament(bots, games=2, openings=["f5f4g3"], progress=False).games[0]
+    assert sum(move.given for move in quick_review(game).moves) == 3
+
+
+def test_reviewing_again_replaces_the_verdicts_and_keeps_peoples_notes():
+    game = random_board(5)
+    first, second = quick_review(game, depth=1, exact_empties=0), quick_review(game, depth=4)
+    assert first.decisive != second.decisive
+    tree, expected = first.to_tree(), GameTree(game)
+    at = first.decisive.number - 1
+    tree.mainline()[at].comment = f"Mine\n{tree.mainline()[at].comment}\nAlso mine"
+    expected.mainline()[at].comment = "Mine\nAlso mine"
+    for each in (tree, expected):
+        annotate.add_to_tree(second.moves, second.decisive, each)
+    assert tree == expected
+    assert str(tree).count("decided") == 1
+
+
+def test_reviewing_again_keeps_a_better_line_that_somebody_commented_on():
+    found = quick_review(random_board(5))
+    tree = found.to_tree()
+    better = tree.mainline()[found.decisive.number - 1].parent.children[1]
+    better.comment = "I saw this"
+    annotate.add_to_tree(found.moves, found.decisive, tree)
+    assert better.parent.children[1:] == [better]
+
+
+def test_a_summary_shows_in_words():
+    summary = PlayerSummary(5, 0.2, 2, 1, 0, 25.9)
+    assert str(summary) == "Gave away 25.9 discs. Accuracy 20%, 1 mistake, 2 inaccuracies."
+    assert str(summary) in summary._repr_html_()
 
 
 def test_a_board_a_record_and_a_transcript_give_the_same_moves():
@@ -241,7 +342,10 @@ def made_up(*scores, **names):
             [(1.0, -9.0), (9.0, 9.0), (-9.0, -30.0), (30.0, 30.0)], 1, id="no longer open"
         ),
         pytest.param([(1.0, -1.0), (1.0, 1.0)], None, id="unfinished and close"),
-        pytest.param([(0.2, -0.3), (0.3, 0.3), (-0.3, -4.5), (4.5, 4.5)], None, id="a drift"),
+        pytest.param(
+            [(0.2, -1.5), (1.5, 1.5), (-1.5, -3.0), (3.0, 3.0), (-3.0, -4.5)], None, id="a drift"
+        ),
+        pytest.param([(0.2, -0.3), (0.3, 0.3), (-0.3, -4.5), (4.5, 4.5)], 3, id="an early fault"),
     ],
 )
 def test_the_decisive_move(scores, number):
@@ -272,7 +376,7 @@ def test_the_text():
 
 
 def parse_html(found):
-    return ElementTree.fromstring(found._repr_html_().replace("<br>", "<br/>"))
+    return ElementTree.fromstring(re.sub(r"<(br|img [^>]*)>", r"<\1/>", found._repr_html_()))
 
 
 def test_an_estimate_is_worded_as_one():
@@ -291,7 +395,8 @@ def test_a_notebook_gets_the_graph_the_costly_moves_and_all_moves():
     )
     assert [row[0] for row in costly] == ["#", "2", "3"]
     assert (len(every), every[3]) == (5, ["3", "Black", "f7", "-6", "10", "a1", "yes"])
-    assert "3. f7 decided it" in "".join(next(page.iter(f"{SVG}svg")).itertext())
+    graph = parse(unquote(next(page.iter("img")).get("src").partition(",")[2]))
+    assert "3. f7 decided it" in texts(graph)
 
 
 def test_a_picture_has_the_reviews_own_numbers():

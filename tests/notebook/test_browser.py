@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from roundel import OthelloBoard, OthelloMove, Player, svg
+from roundel import OthelloBoard, OthelloMove, Player, review, svg
 from roundel._othello.games import placements
 from roundel.bots import GreedyBot
 from roundel.notebook import replay
-from roundel.records import read_trees
+from roundel.records import GameRecord, read_trees, write_games
 from tests.support.arena import play
 from tests.support.browser import (
     PATIENCE_SECONDS,
@@ -207,11 +207,11 @@ study"""
     page.keyboard.press("Enter")
     wait_for(widget, "f5d6c3d3c4")
     expect(widget.locator(".roundel-opening")).to_have_text("Tiger")
-    expect(widget.locator(".roundel-heading")).to_contain_text("estimate, depth")
+    expect(widget.locator(".roundel-game .roundel-heading")).to_contain_text("book")
     expect(widget.locator(".highlight")).not_to_have_count(0)
 
-    widget.locator(".roundel-graph rect[fill=transparent]").nth(2).click()
-    wait_for(widget, "f5d6c3")
+    widget.locator(".roundel-graph rect[fill=transparent]").nth(3).click()
+    expect(widget.locator(PICTURE)).to_have_text(re.compile("4. White's d3 [^.]*(\\.\\d discs)?$"))
     page.keyboard.press("ArrowLeft")
     wait_for(widget, "f5d6")
     widget.locator(".roundel-row", has_text="c5").click()
@@ -237,6 +237,126 @@ study"""
     assert str(*read_trees(lab.folder / "study.sgf")) == moves
     expect(run_cell(page, 1)).to_have_text(moves)
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+
+
+def test_keys_stay_in_the_study_board(lab, page):
+    source = "from roundel.notebook import StudyWidget\nstudy = StudyWidget('f5d6')\nstudy"
+    lab.open(page, "stay", [code(source), code("print(study.tree)")])
+    editor = page.locator(".jp-Cell .cm-content").first
+    editor.click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type("  # typed")
+    widget = run_cell(page, 0)
+    wait_for(widget, "f5d6")
+    click(widget, "c3")
+    wait_for(widget, "f5d6c3")
+    for key in ("Shift+Enter", "Control+Enter", "Alt+Enter"):
+        button(widget, "a1, empty").press(key)
+    for key, game in [("Control+z", "f5d6"), ("Control+y", "f5d6c3")]:
+        page.keyboard.press(key)
+        wait_for(widget, game)
+    for label in ("Game to open", "Comment"):
+        widget.get_by_label(label).click()
+        for key in ["Control+z"] * 3 + ["a", "Shift+Enter", "b"]:
+            page.keyboard.press(key)
+    expect(widget.get_by_label("Game to open")).to_have_value("a\nb")
+    expect(widget.locator(".roundel-comment")).to_have_text("a\nb")
+    expect(editor).to_contain_text("study  # typed")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    expect(run_cell(page, 1)).to_have_text("1. f5 d6 2. c3 {a\nb}")
+
+
+def test_a_double_click_on_save_keeps_the_other_games_of_a_file(lab, page):
+    games = [GameRecord(random_board(seed, 6), black=f"bot-{seed}") for seed in range(160)]
+    write_games(path := lab.folder / "club.pgn", games)
+    lab.open(page, "save", [code("from roundel.notebook import StudyWidget\nStudyWidget('f5')")])
+    widget = run_cell(page, 0)
+    widget.get_by_label("File name").fill("club.pgn")
+    button(widget, "Save").dblclick()
+    expect(widget.get_by_role("alert")).to_have_text(re.compile(r"as game 161 of 161\.$"))
+
+    widget.get_by_label("Game to open").fill("club.pgn")
+    page.keyboard.press("Enter")
+    widget.get_by_label("Find a game").fill("bot-142")
+    widget.get_by_role("button", name="bot-142").click()
+    wait_for(widget, games[142].board().to_transcript())
+    widget.get_by_label("Comment").fill("Mine")
+    button(widget, "Save").dblclick()
+    expect(widget.get_by_role("alert")).to_have_text(re.compile(r"as game 143 of 161\.$"))
+    saved = list(read_trees(path))
+    assert [tree.record() for tree in saved[:160]] == games
+    assert (len(saved), saved[142].mainline()[-1].comment) == (161, "Mine")
+
+
+# Stands in for any cell that keeps the kernel from answering, until a file appears.
+BUSY = """
+import os, time
+with study._lock:
+    print("busy", flush=True)
+    while not os.path.exists("go-on"):
+        time.sleep(0.05)
+"""
+
+
+def start_cell(page, index):
+    page.evaluate(
+        """(index) => {
+            jupyterapp.shell.currentWidget.content.activeCellIndex = index;
+            jupyterapp.commands.execute("notebook:run-cell");
+        }""",
+        index,
+    )
+
+
+def test_a_comment_typed_while_a_cell_runs_lands_on_its_move(lab, page):
+    source = "from roundel.notebook import StudyWidget\nstudy = StudyWidget('f5d6c3')\nstudy"
+    step = "study.board.apply_move('c3')\nstudy.refresh()"
+    lab.open(page, "busy", [*map(code, [source, BUSY, "print(study.tree)"])])
+    widget = run_cell(page, 0)
+    wait_for(widget, "f5d6c3")
+    start_cell(page, 1)
+    expect(output(page, 1)).to_contain_text("busy")
+    for move, text in [("f5", "First"), ("d6", "Sec")]:
+        widget.locator(".roundel-move", has_text=move).click()
+        widget.get_by_label("Comment").click()
+        page.keyboard.type(text)
+    (lab.folder / "go-on").touch()
+    expect(widget.locator(".roundel-comment")).to_have_text(["First", "Sec"])
+    # Now a cell moves the board while the typing goes on.
+    page.evaluate(
+        "code => jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        ".requestExecute({ code }).done.then(() => null)",
+        step,
+    )
+    wait_for(widget, "f5d6c3")
+    page.keyboard.type("ond")
+    expect(widget.locator(".roundel-comment")).to_have_text(["First", "Second"])
+    expect(run_cell(page, 2)).to_have_text("1. f5 {First} 1... d6 {Second} 2. c3")
+
+
+@pytest.mark.parametrize("end", ["shutdown", "crash"])
+def test_the_study_board_says_when_its_kernel_has_stopped(lab, page, end):
+    cells = [
+        "from roundel.notebook import StudyWidget\nStudyWidget('f5')",
+        "import os; os._exit(1)",
+    ]
+    lab.open(page, end, [*map(code, cells)])
+    widget = run_cell(page, 0)
+    expect(widget.locator(".roundel-graph svg")).to_be_visible()
+    if end == "crash":
+        start_cell(page, 1)
+    else:
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(widget).to_contain_text("The kernel has stopped")
+    expect(widget.get_by_label("Comment")).not_to_be_editable()
+
+
+def test_a_reviews_graph_shows_without_trust(lab, page):
+    html = review(SHORTEST_GAME, depth=2, progress=False)._repr_html_()
+    saved = nbformat.v4.new_output("display_data", {"text/html": html})
+    lab.open(page, "graph", [code(outputs=[saved])])
+    graph = output(page, 0).get_by_alt_text("Black's lead after each move")
+    expect(graph).to_have_js_property("naturalWidth", 620)
 
 
 def test_a_board_says_when_its_kernel_is_gone_and_leaves_a_picture(lab, page):

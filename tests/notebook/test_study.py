@@ -6,9 +6,10 @@ import time
 import pytest
 
 from roundel import Engine, OthelloBoard, OthelloMove, notebook
-from roundel.records import GameTree, read_trees, write_games
+from roundel.records import GameRecord, GameTree, read_trees, write_games
+from roundel.study import Book, puzzles
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
-from tests.support.pictures import assert_shows, labels, parse
+from tests.support.pictures import assert_shows, highlighted, labels, parse
 from tests.support.reading import score_sheet
 
 pytest.importorskip("anywidget", reason="the widget needs the notebook extra")
@@ -65,6 +66,10 @@ def test_variations_are_tried_promoted_deleted_and_brought_back(study):
     assert str(tree) == "1. f5 f6 (1... d6 2. c3) 2. e6"
     assert (press(widget, "delete"), str(tree)) == ("f5", "1. f5 d6 2. c3")
     assert (press(widget, "undo", "undo"), str(tree)) == ("f5f6", "1. f5 d6 (1... f6 2. e6) 2. c3")
+    assert (press(widget, "redo", "redo", "redo"), str(tree)) == ("f5", "1. f5 d6 2. c3")
+    press(widget, "undo")
+    click(widget, "c4")
+    assert "redo" not in scene(widget)["actions"]
 
 
 def test_a_forced_pass_is_no_step_of_its_own(study):
@@ -111,26 +116,112 @@ def test_the_tree_and_the_board_are_live(study):
 )
 def test_a_paste_replaces_the_game_until_undo(study, text, moves):
     widget = study("d3")
-    press(widget, "paste", text=text)
+    press(widget, "open", text=text)
     assert str(widget.tree) == str(study(text).tree) == moves
     assert press(widget, "undo") == "d3"
 
 
 def test_a_bad_paste_changes_nothing_and_says_why(study):
     widget = study("d3")
-    assert press(widget, "paste", text="f5d6a1") == "d3"
+    assert press(widget, "open", text="f5d6a1") == "d3"
     assert "a1" in scene(widget)["notice"]
 
 
-def test_saving_keeps_the_file_that_it_replaces(study, tmp_path):
-    write_games(path := tmp_path / "study.sgf", "c4")
-    old, widget = path.read_bytes(), study("f5")
-    for notice in (f"Saved to {path}; the old {path} is kept as {path}.bak.", f"Saved to {path}."):
+def club_games(path):
+    games = [
+        GameTree(GameRecord(random_board(seed, 4), black=f"bot-{seed}", white="bot-z"))
+        for seed in range(5)
+    ]
+    games[4].mainline()[0].add(games[4].mainline()[1].move).comment = "A note"
+    write_games(path, games)
+    return games
+
+
+def listed(widget, name):
+    return [row[:2] for row in widget.get_state()["_lists"][name]["rows"]]
+
+
+def test_a_new_game_is_saved_after_the_games_of_a_file(study, tmp_path):
+    games = club_games(path := tmp_path / "study.sgf")
+    old, widget, saved = path.read_bytes(), study("f5"), f"Saved to {path}, as game 6 of 6"
+    for notice in (f"{saved}; the old {path} is kept as {path}.bak.", f"{saved}."):
         press(widget, "save", name=str(path))
-        assert (scene(widget)["notice"], str(*read_trees(path))) == (notice, "1. f5")
+        assert (scene(widget)["notice"], list(read_trees(path))) == (notice, [*games, widget.tree])
     assert [backup.read_bytes() for backup in tmp_path.glob("*.bak")] == [old]
-    press(widget, "save", name=str(tmp_path / "study.doc"))
-    assert scene(widget)["notice"].startswith("Sorry")
+
+
+@pytest.mark.parametrize("suffix", ["sgf", "pgn"])
+def test_a_game_of_a_file_is_chosen_and_saved_in_its_place(study, tmp_path, suffix):
+    games, widget = club_games(path := tmp_path / f"club.{suffix}"), study("f5")
+    assert press(widget, "open", text=f" {path}\n") == "f5"
+    assert len(listed(widget, "offered")) == 5
+    press(widget, "find", text="BOT-2")
+    assert listed(widget, "offered") == [[2, "bot-2 \u2013 bot-z"]]
+    press(widget, "offered", "offered", index=2)
+    assert widget.tree == games[2]
+    # Another program puts a game first.
+    write_games(path, games := [GameTree("c4"), *games])
+    for comment in ("Mine", "Still mine"):
+        press(widget, "comment", node=scene(widget)["node"], text=comment)
+        press(widget, "save", name=widget.get_state()["_lists"]["file"])
+        games[3].mainline()[-1].comment = comment
+        assert list(read_trees(path)) == games
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.doc", ""), ("a.txt", "f5d6\nf5a1\n"), ("a.sgf", "(;GM[2];B[a1])")]
+)
+def test_a_file_that_cannot_be_written_again_whole_is_left_alone(study, tmp_path, name, content):
+    (path := tmp_path / name).write_text(content)
+    press(widget := study("f5"), "save", name=str(path))
+    assert (scene(widget)["notice"][:5], path.read_text()) == ("Sorry", content)
+
+
+def test_a_game_that_reached_the_position_opens_there(study):
+    games = [GameRecord(OthelloBoard.from_transcript(game)) for game in ("d3c5f6f5", "f5f6e6")]
+    widget = study("f5d6", database=[game.replace(black="bot-a") for game in games])
+    assert listed(widget, "reached") == [[0, "bot-a \u2013 White"]]
+    press(widget, "reached", index=0, game="another position")
+    assert widget.tree == GameTree("f5d6")
+    assert press(widget, "reached", index=0, game=scene(widget)["game"]) == "f5d6"
+    assert (str(widget.tree), widget.tree.record().black) == ("1. f5 d6 2. c3 d3", "bot-a")
+
+
+def test_a_problem_opens_in_its_game(study):
+    [problem] = puzzles(ENDING)
+    widget = study(problem)
+    assert (widget.board, widget.tree) == (problem.board, GameTree(ENDING))
+    assert study(type(problem)(*problem)).board == problem.board
+
+
+def test_inside_the_book_the_squares_have_its_scores(study):
+    press(widget := study(), "hello")
+    wait_until(lambda: scene(widget)["best"])
+    shown = {
+        square: float(text) for square, text in labels(parse(scene(widget)["picture"])).items()
+    }
+    score = round(Book.standard().moves(OthelloBoard())[0].score, 1)
+    assert shown == dict.fromkeys(["c4", "d3", "e6", "f5"], score)
+
+
+@pytest.mark.parametrize(("size", "fewest_wins"), [(8, False), (6, True)])
+def test_before_the_deciding_move_the_board_agrees_with_the_text(study, size, fewest_wins):
+    widget = study(random_board(2, 20, size, fewest_wins))
+    press(widget, "hello")
+    wait_until(lambda: widget.get_state()["_verdicts"])
+    verdicts, move = widget.get_state()["_verdicts"], widget._analyst.review.decisive
+    assert f"{move.best.notation} " in verdicts["summary"][0]
+    press(widget, "start", *["forward"] * (move.number - 1))
+    picture = parse(scene(widget)["picture"])
+    shown = {square: float(text) for square, text in labels(picture).items()}
+    assert shown == {move.move.notation: move.score, move.best.notation: move.best_score}
+    assert highlighted(picture) == {move.best.notation}
+    press(widget, "scores")
+    assert (scene(widget)["choice"], scene(widget)["showsScores"]) == (None, True)
+    assert (
+        press(widget, "choice", node=verdicts["moves"][0]["id"])
+        == widget.board.root().to_transcript()
+    )
 
 
 def test_the_opening_and_the_database_follow_the_board(study):

@@ -130,7 +130,16 @@ def test_a_forced_pass_may_be_left_out():
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("comment", 3), ("score", "3"), ("score", float("nan")), ("score", 1e9), ("seconds", -1), ("mark", "?!?"), ("mark", 6), ("clock", -1)],
+    [
+        ("comment", 3),
+        ("score", "3"),
+        ("score", float("nan")),
+        ("score", 1e9),
+        ("seconds", -1),
+        ("mark", "?!?"),
+        ("mark", 6),
+        ("clock", -1),
+    ],
 )
 def test_a_bad_annotation_is_named(name, value):
     with pytest.raises((TypeError, ValueError), match=name):

@@ -1,4 +1,4 @@
-"""The table of `roundel review --player`."""
+"""The table of `roundel review` for several games."""
 
 from collections.abc import Iterable
 
@@ -18,15 +18,19 @@ _LEGEND = (
 )
 
 
-def print_rows(reviews: Iterable[Review], player: str, total: int) -> None:
+def print_rows(reviews: Iterable[Review], numbers: list[int], player: str | None) -> None:
     """Print a row for each game as soon as it is reviewed, and then one for all of them."""
-    print(f"{printable(player)}: {total:,} game{'s' * (total != 1)}\n\n{_ROW.format(*_HEADINGS)}")
+    whose = "" if player is None else f"{printable(player)}: "
+    print(f"{whose}{len(numbers):,} game{'s' * (len(numbers) != 1)}\n\n{_ROW.format(*_HEADINGS)}")
     summaries = []
-    for number, review in enumerate(reviews, 1):
-        for side in sides_of(player, review.black, review.white):
+    for number, review in zip(numbers, reviews, strict=True):
+        for side in Player if player is None else sides_of(player, review.black, review.white):
             summaries.append(summary := review.summary(side))
             cells = number, str(side), _result(review, side), *_figures([summary])
-            print(_ROW.format(*cells, _decision(review), _game(review, side)), flush=True)
+            print(
+                _ROW.format(*cells, _decision(review), _game(review, side, player is None)),
+                flush=True,
+            )
     print(_ROW.format("All", "", "", *_figures(summaries), "", "").rstrip())
     print(f"\n{_LEGEND}")
 
@@ -53,9 +57,10 @@ def _decision(review: Review) -> str:
     return f"{'~' * (not move.exact)}{move.number}. {move.move.notation}" if move else ""
 
 
-def _game(review: Review, side: Player) -> str:
+def _game(review: Review, side: Player, names_both: bool) -> str:
     record = review._game()
-    opponent = record.white if side is Player.BLACK else record.black
+    own, opponent = (record.black, record.white)[::side]
     opening = opening_name(record) if is_standard(record.board()) else None
-    details = opponent and f"against {opponent}", record.date, opening
+    players = " ".join(filter(None, [own if names_both else None, opponent and f"against {opponent}"]))
+    details = players, record.date, opening
     return printable(", ".join(filter(None, details)))

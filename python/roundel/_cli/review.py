@@ -3,6 +3,7 @@
 import argparse
 import sys
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -37,11 +38,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="GAME",
         help="a transcript, files, folders or patterns of games, or - for standard input",
     )
-    parser.add_argument(
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
         "--game",
         type=whole_number(1, 10**9),
         metavar="N",
         help="which of the games (default: 1, or all of a player's)",
+    )
+    which.add_argument("--all", action="store_true", help="every game, with a row for each side")
+    which.add_argument("--last", type=whole_number(1, 10**9), metavar="N", help="the last N games")
+    parser.add_argument(
+        "--given",
+        type=whole_number(0, judge.MAX_GIVEN),
+        metavar="N",
+        help="the first N moves were imposed (default: as an XOT or a tournament's game says)",
     )
     parser.add_argument(
         "--depth",
@@ -77,6 +87,7 @@ def run(arguments: argparse.Namespace) -> None:
         judge.review,
         depth=arguments.depth,
         exact_empties=arguments.exact_empties,
+        given=arguments.given,
         engine=make_engine(arguments),
         progress=sys.stderr.isatty(),
     )
@@ -85,10 +96,13 @@ def run(arguments: argparse.Namespace) -> None:
             check_outputs(files_written(arguments.save))
         except ValueError as error:
             raise argparse.ArgumentError(None, str(error)) from None
-    games, annotated = _choose_games(arguments), []
+    has_rows = (
+        arguments.all or arguments.last or (arguments.player is not None and not arguments.game)
+    )
+    games, annotated = _several_games(arguments) if has_rows else _one_game(arguments), []
 
     def reviews() -> Iterator[Review]:
-        for game in games:
+        for game in games.values():
             review = judge_game(game)
             if arguments.save:
                 annotate.add_to_tree(review.moves, review.decisive, tree := GameTree(game))
@@ -96,8 +110,8 @@ def run(arguments: argparse.Namespace) -> None:
             yield review
 
     try:
-        if arguments.player is not None and arguments.game is None:
-            _performance.print_rows(reviews(), arguments.player, len(games))
+        if has_rows:
+            _performance.print_rows(reviews(), list(games), arguments.player)
         else:
             print(*reviews())
     finally:
@@ -105,20 +119,28 @@ def run(arguments: argparse.Namespace) -> None:
             save_games(arguments.save, annotated, on_backup=arguments.on_backup)
 
 
-def _choose_games(arguments: argparse.Namespace) -> list[_Game]:
+def _several_games(arguments: argparse.Namespace) -> dict[int, _Game]:
+    """Return the games by the numbers that `--game` takes."""
+    name, games = _read(arguments)
+    own = games if arguments.player is None else _games_of(arguments.player, games)
+    if not (chosen := dict(deque(enumerate(own, 1), maxlen=arguments.last))):
+        raise ValueError(f"{name} holds no games")
+    return chosen
+
+
+def _one_game(arguments: argparse.Namespace) -> dict[int, _Game]:
     name, games = _read(arguments)
     if arguments.player is not None:
-        own = _games_of(arguments.player, games)
-        if arguments.game is None:
-            return own
-        name, games = f"{name}, for that player,", iter(own)
+        name, games = f"{name}, for that player,", iter(_games_of(arguments.player, games))
     game, has_more = pick_game(games, arguments.game or 1, name)
     if has_more and arguments.game is None:
-        warnings.warn(f"{name} holds several games: this is the first; see --game", stacklevel=1)
+        warnings.warn(
+            f"{name} holds several games: this is the first; see --game or --all", stacklevel=1
+        )
     record = as_record(game)
     if not placed_moves(record.board()) and not forfeiter(record):
         raise ValueError("the game has no moves to review")
-    return [game]
+    return {1: game}
 
 
 def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:

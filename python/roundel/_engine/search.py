@@ -190,15 +190,18 @@ def best_alternative(
     board: OthelloBoard,
     *moves: OthelloMove,
     depth: int,
-    nodes: int | None = None,
+    floor: int | None = None,
     progress: Callable[[Analysis], object] | None = None,
 ) -> Analysis | None:
-    """Return the best move but for these, or None if there is no other."""
+    """Return the best move but for these, or None if there is no other.
+
+    A solved score below `floor` may come out as `floor`, which is quicker.
+    """
     if set(board.get_possible_moves()) <= set(moves):
         return None
-    limits, report = _limits(board, depth, None, nodes), _reporter(board, progress)
+    limits, report = _limits(board, depth, None, None), _reporter(board, progress)
     without = [board._move(move).index for move in moves]
-    return _analysis(board, engine._core.search(board, limits, report, without))
+    return _analysis(board, engine._core.search(board, limits, report, without, floor))
 
 
 def _own_copy(board: OthelloBoard) -> OthelloBoard:

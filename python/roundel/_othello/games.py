@@ -1,5 +1,6 @@
 """Helpers for games, as boards or as records."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TypeAlias, TypeVar
@@ -8,6 +9,9 @@ from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 
 T = TypeVar("T")
+
+_GIVEN = "GivenMoves"
+_XOT_MOVES = 8
 
 
 class HoldsRecord(ABC):
@@ -77,6 +81,21 @@ def forfeiter(game: GameRecord) -> Player | None:
     return next(
         (player for player in Player if forfeit_header(player).items() <= headers.items()), None
     )
+
+
+def given_header(opening: OthelloBoard) -> dict[str, str]:
+    """Return the header that says that the moves of an opening were given, if it has any."""
+    count = len(placed_moves(opening))
+    return {_GIVEN: str(count)} if count else {}
+
+
+def given_moves(game: GameRecord) -> int:
+    """Return how many discs of a game its players did not choose, as far as its record says."""
+    headers = game.headers
+    if re.fullmatch(r"[0-9]{1,3}", stated := headers.get(_GIVEN, "").strip()):
+        return int(stated)
+    is_xot = re.search(r"(?i)\bxot\b", f"{headers.get('Variant')} {game.event}")
+    return _XOT_MOVES if is_xot and not is_set_up(game.board()) else 0
 
 
 def played_moves(board: OthelloBoard) -> list[OthelloMove]:

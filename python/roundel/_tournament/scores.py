@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from roundel._native import OthelloBoard
-from roundel._othello.games import forfeit_header, placements
+from roundel._othello.games import forfeit_header, given_header, placements
 from roundel._tournament.games import PlayedGame
 from roundel._tournament.ratings import rate
 from roundel.records import GameRecord
@@ -117,7 +117,7 @@ def _never_placed_a_disc(names: list[str], played: list[PlayedGame]) -> set[str]
 
 
 def _record(game: PlayedGame, opponents: list[str]) -> GameRecord:
-    headers = {"Round": str(game.fixture.round + 1)}
+    headers = {"Round": str(game.fixture.round + 1)} | given_header(game.fixture.opening)
     if game.loser:
         squares = game.board.rows * game.board.cols
         # A fixed opponent's failure says nothing about the bot that it played.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from roundel._engine.hints import hint_depth
+from roundel._engine.hints import hint_depth, score_moves_with_book
 from roundel._engine.review.judge import review
 from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.result import Review
@@ -63,14 +63,15 @@ class Analyst:
     def _deepen(self, board: OthelloBoard, engine: Engine) -> None:
         for step in _DEPTHS:
             depth, known = hint_depth(board, step), self.scores(board)
-            if known and (known[0].exact or known[0].depth >= depth):
+            # The book's own moves are deeper than the others.
+            if known and (known[0].exact or min(each.depth for each in known) >= depth):
                 continue
-            scored = engine.score_moves(board, depth=depth, time=_SECONDS_FOR_A_DEPTH)
+            scored = score_moves_with_book(engine, board, depth=depth, time=_SECONDS_FOR_A_DEPTH)
             with self._lock:
                 self._scores[board.key()] = scored
                 if board is self._board:
                     self._on_news()
-            if scored[0].seconds >= _SECONDS_FOR_A_DEPTH:
+            if max(each.seconds for each in scored) >= _SECONDS_FOR_A_DEPTH:
                 return
 
     def _judge(self, record: GameRecord, line: list[GameNode], engine: Engine) -> None:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
-from roundel._native import OthelloMove
+from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import played_moves, set_history
 from roundel._othello.types import MoveLike
 from roundel.records import GameNode, GameTree

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from roundel._engine.book.book import standard_moves
 from roundel._engine.review import graph, report
 from roundel._engine.review.blame import fault_of
+from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.values import Player
-from roundel._engine.review.move import ReviewedMove
 from roundel._othello.games import GameLike, as_record, is_standard
+from roundel._othello.values import Player
 from roundel._support.terminal import format_score
 from roundel.notebook._board import sendable
 from roundel.records import GameNode, GameTree
@@ -71,6 +72,8 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
 def best_line(board: OthelloBoard, best: Analysis) -> dict[str, str]:
     """Return the engine's view of a position."""
     effort = "proven" if best.exact else f"estimate, depth {best.depth}"
+    if standard_moves(board):
+        effort = "book"
     return _outlook(board.current_player, best.score, best.exact, best.line) | {"effort": effort}
 
 
@@ -102,7 +105,9 @@ def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
     """Return the first of a file's games whose rows have every wanted word, with their indices."""
     words = wanted.casefold().split()
     rows = ([index, *game_row(as_record(game))] for index, game in enumerate(games))
-    fitting = (row for row in rows if all(word in f"{row[1]} {row[3]}".casefold() for word in words))
+    fitting = (
+        row for row in rows if all(word in f"{row[1]} {row[3]}".casefold() for word in words)
+    )
     return {"title": f"{len(games):,} games", "rows": list(islice(fitting, LISTED_GAMES))}
 
 

@@ -16,7 +16,14 @@ from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 from roundel.notebook._assets import read_assets
-from roundel.notebook._board import ClickableBoard, Message, fingerprint, read_side, score_marks, sendable
+from roundel.notebook._board import (
+    ClickableBoard,
+    Message,
+    fingerprint,
+    read_side,
+    score_marks,
+    sendable,
+)
 from roundel.notebook._game import InteractiveGame
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size

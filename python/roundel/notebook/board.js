@@ -82,9 +82,9 @@ function keepKeys(root, onKey) {
     if (altKey || event.target.matches("input, textarea")) return;
     if (onKey(isCommand ? `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}` : key)) event.preventDefault();
   };
-  // A browser has one history for the whole page, so its own undo can reach the source of a cell.
+  // A browser has one history for the whole page, so its own undo can reach another field, or a cell.
   function keepUndo(event) {
-    if (!root.contains(document.activeElement) || root.contains(event.target)) return;
+    if (!root.contains(document.activeElement) || event.target === document.activeElement) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }

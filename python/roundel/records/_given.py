@@ -24,9 +24,7 @@ def records_of(
     return (
         record
         for are_paths, items in groupby(given, is_path)
-        for record in (
-            read(cast(Iterable[str], items)) if are_paths else map(as_record, items)
-        )
+        for record in (read(cast(Iterable[str], items)) if are_paths else map(as_record, items))
     )
 
 

@@ -10,9 +10,9 @@ from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
 from roundel._support.tables import without_mathematics
+from roundel._support.terminal import printable
 from roundel.records import _movetext
 from roundel.records._node import NOTES, GameNode
-from roundel._support.terminal import printable
 from roundel.records._tags import ROOT_COMMENT
 
 # Version 2 added the starting comment, the mark and the clock to a row.

@@ -25,9 +25,9 @@ _LAST_YEAR = 9999
 class Database:
     """Games, which are found by position: however it was turned, and by whatever order of moves.
 
-    `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. A game
-    that is in several files counts once. With `progress`, opening shows a bar if it takes over a
-    second. A database never changes, and iterates over its games.
+    `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. A
+    game that is in several files counts once. With `progress`, opening shows a bar if it takes over
+    a second. A database never changes, and iterates over its games.
     """
 
     __module__ = "roundel.study"
@@ -76,7 +76,9 @@ class Database:
         rows = self._core.moves(_position(board), self._numbers_of(player))
         return MoveTable(MoveStats(OthelloMove(row[0]), *row[1:]) for row in rows)
 
-    def games(self, board: OthelloBoard | str | None = None, *, player: str | None = None) -> GameTable:
+    def games(
+        self, board: OthelloBoard | str | None = None, *, player: str | None = None
+    ) -> GameTable:
         """Return the games that passed through a position, turned as the board is, or else all.
 
         They are in the order that they were read. `player` keeps those of the player of that name.

@@ -27,10 +27,10 @@ def puzzles(
 ) -> Iterator[Problem]:
     """Yield each position in which only one move wins, and another was played.
 
-    `games` is a `Database`, or what makes one. `player` keeps the mistakes of one name or side. Only
-    positions with at most `empties` empty squares are looked at: 20 by default, and fewer on other
-    boards. Every move has its exact score. With `progress`, work that takes over a second shows a
-    bar.
+    `games` is a `Database`, or what makes one. `player` keeps the mistakes of one name or side.
+    Only positions with at most `empties` empty squares are looked at: 20 by default, and fewer on
+    other boards. Every move has its exact score. With `progress`, work that takes over a second
+    shows a bar.
     """
     if not isinstance(player, str | Player | None):
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")

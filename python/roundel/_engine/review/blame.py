@@ -4,17 +4,12 @@ from collections.abc import Sequence
 from enum import Enum
 
 from roundel._engine.review.move import ReviewedMove
-from roundel._native import GameRecord, OthelloBoard
+from roundel._native import GameRecord
 from roundel._othello.games import forfeiter
 from roundel._othello.values import Player
 
 # An estimate within this many discs of a draw leaves the game open.
-OPEN_GAME = 4
-# Early estimates are rough, so an early move must lose more to be blamed for the game: one disc for
-# every ten moves that are left. Move 20 on 8x8, with 40 left, must lose four.
-_MOVES_FOR_A_DISC = 10
-# With fewer moves left than this, a suspect's loss is trusted.
-_ROUGH_MOVES_LEFT = 28
+_OPEN_GAME = 4
 
 
 class Fault(Enum):
@@ -33,46 +28,36 @@ def fault_of(move: ReviewedMove) -> Fault | None:
     return next((fault for fault in Fault if move.loss >= fault.least_loss), None)
 
 
-def sides_to_blame(moves: Sequence[ReviewedMove]) -> list[Player]:
-    """Return the loser, or both sides of a draw, or none while the game is open."""
-    if not moves or (not (last := moves[-1]).exact and abs(last.score) < OPEN_GAME):
-        return []
-    return [side for side in Player if side * last.player * last.score <= 0]
+def outcome_for(player: Player, moves: Sequence[ReviewedMove]) -> int | None:
+    """Return 1, 0 or -1 as the moves end in a win, a draw or a loss, or None if that is open."""
+    if not moves or (not (last := moves[-1]).exact and abs(last.score) < _OPEN_GAME):
+        return None
+    return _sign(player * last.player * last.score)
 
 
-def last_chances(game: OthelloBoard, moves: Sequence[ReviewedMove]) -> list[ReviewedMove]:
-    """Return the moves that may have decided the game, the latest first."""
-    sides = sides_to_blame(moves)
-    latest_first = [move for move in reversed(moves) if move.player in sides]
-    if len(sides) == len(Player):
-        return [move for move in latest_first if _let_a_win_go(game, move)][:1]
-    chances = []
-    for move in latest_first:
-        if move.best_score >= (0 if move.exact else -OPEN_GAME):
-            chances.append(move)
-        if move.best_score >= 0:
-            break
-    return chances
+def had_chance(move: ReviewedMove, moves: Sequence[ReviewedMove]) -> bool:
+    """Return whether a better outcome than its player got may have been in hand before a move."""
+    outcome, doubt = outcome_for(move.player, moves), 0 if move.exact else _OPEN_GAME
+    return outcome is not None and _sign(move.best_score + doubt) > outcome
 
 
 def decisive_move_of(game: GameRecord, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that `Review.decisive` describes."""
-    return None if forfeiter(game) else decisive_move(game.board(), moves)
+    return None if forfeiter(game) else decisive_move(moves)
 
 
-def decisive_move(game: OthelloBoard, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
+def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that decided the position on the board, whether or not a side forfeited."""
-    costly = (move for move in last_chances(game, moves) if _lost_enough(game, move))
-    return max(costly, key=lambda move: move.loss, default=None)
+    suspects = []
+    for move in reversed(moves):
+        if (outcome := outcome_for(move.player, moves)) is None:
+            return None
+        if had_chance(move, moves) and fault_of(move):
+            suspects.append(move)
+        if _sign(move.best_score) > outcome:
+            break
+    return max(suspects, key=lambda move: move.loss, default=None)
 
 
-def _let_a_win_go(game: OthelloBoard, move: ReviewedMove) -> bool:
-    return _lost_enough(game, move) and move.best_score > (0 if move.exact else OPEN_GAME)
-
-
-def _lost_enough(game: OthelloBoard, move: ReviewedMove) -> bool:
-    if move.exact:
-        return move.loss > 0
-    left = game.rows * game.cols - 4 - move.number
-    doubt = left / _MOVES_FOR_A_DISC if left >= _ROUGH_MOVES_LEFT else 0
-    return move.loss >= max(doubt, Fault.INACCURACY.least_loss)
+def _sign(score: float) -> int:
+    return (score > 0) - (score < 0)

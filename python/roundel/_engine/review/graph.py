@@ -10,7 +10,7 @@ _LEFT, _TOP = 44, 30
 _RIGHT_MARGIN, _BOTTOM_MARGIN = 14, 30
 _LETTER_WIDTH = 6
 _MARK = "#ffb020"
-_TITLE = "Black's lead after each move, in discs"
+TITLE = "Black's lead after each move, in discs"
 
 
 def draw(
@@ -21,11 +21,11 @@ def draw(
 ) -> str:
     """Return the graph of a review, as SVG."""
     plot = _Plot(moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN)
-    parts = [paper(width, height), text(_LEFT, 20, _TITLE, text_anchor="start"), plot.field()]
+    parts = [paper(width, height), text(_LEFT, 20, TITLE, text_anchor="start"), plot.field()]
     parts += [plot.grid(), *map(plot.bar, moves)]
     if decisive:
         parts.append(plot.mark(decisive))
-    return document("".join(parts), width, height, width, _TITLE)
+    return document("".join(parts), width, height, width, TITLE)
 
 
 def _rect(x: float, y: float, width: float, height: float, fill: str, tip: str = "") -> str:

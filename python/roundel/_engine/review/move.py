@@ -12,7 +12,8 @@ class ReviewedMove:
 
     `number` counts placed discs from 1. `score` is what the move leaves `player`, in discs, and
     `best_score` is what the best move would have left. `exact` says whether both are proven.
-    `line` is the best move and the play expected after it.
+    `line` is the best move and the play expected after it. A `given` move was part of an imposed
+    opening, and is not judged.
     """
 
     __module__ = "roundel"
@@ -24,6 +25,7 @@ class ReviewedMove:
     best_score: float
     exact: bool
     line: tuple[OthelloMove, ...]
+    given: bool = False
 
     @property
     def best(self) -> OthelloMove:
@@ -44,7 +46,7 @@ def cost(move: ReviewedMove) -> str:
     played = f"{move.player}'s {move.move.notation}"
     if move.loss:
         return f"{played} lost {discs(move.loss, move.exact)}"
-    return f"{played} {_was_best(move)}"
+    return f"{played} {'was given' if move.given else _was_best(move)}"
 
 
 def verdict(move: ReviewedMove) -> str:

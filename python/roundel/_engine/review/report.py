@@ -1,19 +1,20 @@
 """A review in words and as a table, for terminals and notebooks."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 from roundel._engine.review import graph
-from roundel._engine.review.blame import Fault, decisive_move_of, fault_of
+from roundel._engine.review.blame import decisive_move_of, fault_of
 from roundel._engine.review.move import ReviewedMove, decided, discs, verdict
-from roundel._engine.review.summary import summarize
+from roundel._engine.review.summary import accuracy_and_faults, summarize
 from roundel._native import GameRecord
 from roundel._othello.games import forfeiter, is_standard
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
 from roundel._support.tables import without_mathematics
 from roundel._support.terminal import format_score, printable
-from roundel.svg._markup import escape
+from roundel.svg._markup import data_url, escape
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
 _TEXT_ROW = "{:>{digits}}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
@@ -21,6 +22,11 @@ _LONGEST_NAME = 60
 _COSTLIEST_SHOWN = 8
 # Translucent, so that it suits any theme.
 _DECISIVE_ROW = ' style="background:rgba(232,69,44,.25);font-weight:bold"'
+# What `remark` says of a move that lost discs.
+REMARK = re.compile(
+    r"\n?((Blunder|Mistake|Inaccuracy): )?(Black|White)'s [a-p]\d+ lost (about )?[\d.]+ discs?; "
+    r"(?P<best>[a-p]\d+) (was|looks) best\.( This (probably )?decided the game\.)?"
+)
 
 
 def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
@@ -34,6 +40,8 @@ def _summary(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
     """Return the verdict on the whole game, in sentences."""
     name = is_standard(game.board()) and opening_name(game)
     lines = [f"Opening: {name}."] if name else []
+    if given := sum(move.given for move in moves):
+        lines.append(f"The opening was given, up to move {given}, and is not judged.")
     if loser := forfeiter(game):
         lines.append(f"{loser} forfeited the game, so {loser.opponent} won.")
     if not moves:
@@ -71,15 +79,7 @@ def _performance(game: GameRecord, moves: Sequence[ReviewedMove], player: Player
     who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
     exact = all(move.exact for move in moves if move.player is player)
     played = summarize(game, moves, player)
-    counts = played.blunders, played.mistakes, played.inaccuracies
-    faults = (_counted(count, fault) for count, fault in zip(counts, Fault, strict=True) if count)
-    details = ", ".join([f"Accuracy {played.accuracy:.0%}", *faults])
-    return f"{who} gave away {discs(played.loss, exact)}. {details}."
-
-
-def _counted(count: int, fault: Fault) -> str:
-    noun = fault.name.lower()
-    return f"1 {noun}" if count == 1 else f"{count} {noun.replace('y', 'ie')}s"
+    return f"{who} gave away {discs(played.loss, exact)}. {accuracy_and_faults(played)}."
 
 
 def _cells(move: ReviewedMove) -> tuple[str, ...]:
@@ -117,9 +117,11 @@ def as_html(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
     decisive = decisive_move_of(game, moves)
     by_cost = sorted(moves, key=lambda move: (move is not decisive, -move.loss))
     costliest = [move for move in moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
+    # A notebook that is not trusted shows an <img>, but only the words of an <svg>.
+    picture = data_url(graph.draw(moves, decisive))
     return without_mathematics(
         f'{words}<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">'
-        f'<div style="max-width:100%;overflow-x:auto">{graph.draw(moves, decisive)}</div>'
+        f'<img alt="{graph.TITLE}" src="{picture}" style="max-width:100%">'
         f"{_html_table(costliest, decisive) if costliest else ''}</div>"
         f'<details><summary style="cursor:pointer">All {len(moves)} moves</summary>'
         f"{_html_table(moves, decisive)}</details>"

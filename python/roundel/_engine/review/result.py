@@ -34,9 +34,9 @@ class Review:
     def decisive(self) -> ReviewedMove | None:
         """The move that decided the game, or None. Unless it is `exact`, this is an estimate.
 
-        It is the loser's last move with a win or a draw in hand. Estimates drift, so among them it
-        is the costliest move from there on while the game was still open, unless that lost too
-        little to tell. In a draw, it is the last move that let a win go. No move decides a forfeit.
+        It is the last move made with a better outcome in hand than its player got. Estimates drift,
+        so among them it is the costliest fault from there on while the game was still open. No move
+        decides a forfeit.
         """
         return blame.decisive_move_of(self._game(), self.moves)
 
