@@ -351,6 +351,30 @@ def test_the_study_board_says_when_its_kernel_has_stopped(lab, page, end):
     expect(widget.get_by_label("Comment")).not_to_be_editable()
 
 
+def test_a_puzzle_is_missed_refuted_and_solved(lab, page):
+    source = """
+from roundel.notebook import TrainerWidget
+from roundel.study import puzzles
+game = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
+trainer = TrainerWidget(puzzles(game))
+trainer"""
+    lab.open(page, "trainer", [code(source), code("print(trainer.results)")])
+    widget = run_cell(page, 0)
+    expect(widget).to_contain_text("Find the only move that wins")
+    click(widget, "c5")
+    expect(widget.get_by_role("alert")).to_contain_text("loses 14 discs")
+    expect(widget.locator(PICTURE)).to_contain_text("Black wins")
+    expect(widget.locator(PICTURE)).to_contain_text("lost 14 discs")
+    page.keyboard.press("ArrowRight")
+    expect(widget.locator(PICTURE)).to_have_text(re.compile(r"3\. c5$"))
+    page.keyboard.press("Shift+Enter")
+    expect(widget.get_by_role("alert")).to_be_empty()
+    page.keyboard.type("xa1\n")
+    expect(widget).to_contain_text("Done: 0 of 1 right at the first try.")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    expect(run_cell(page, 1)).to_have_text("[<Attempt c5: wrong, loss 14>, <Attempt a1: right>]")
+
+
 def test_a_reviews_graph_shows_without_trust(lab, page):
     html = review(SHORTEST_GAME, depth=2, progress=False)._repr_html_()
     saved = nbformat.v4.new_output("display_data", {"text/html": html})

@@ -9,7 +9,7 @@ import roundel
 from roundel import OthelloBoard, OthelloMove, Player, batch, bots, records, study
 from roundel.controller import OthelloController
 from roundel.env import OthelloEnv, versus
-from roundel.notebook import BoardWidget, StudyWidget
+from roundel.notebook import BoardWidget, StudyWidget, TrainerWidget
 from tests.support.helpers import BLACK_MUST_PASS
 from tests.support.models import knows_nothing
 
@@ -114,6 +114,7 @@ EXAMPLES = {
     ),
     "batch.Step": lambda: batch_and_step()[1],
     "batch.Transition": lambda: batch.advance(samples().observations, samples().moves),
+    "bots.BookBot": lambda: bots.BookBot(database(), bots.GreedyBot(), player="bot-a"),
     "bots.EngineBot": lambda: bots.EngineBot(3, time=1, threads=2),
     "bots.ExternalEngineError": lambda: bots.ExternalEngineError("it died"),
     "bots.GreedyBot": bots.GreedyBot,
@@ -127,12 +128,14 @@ EXAMPLES = {
     "env.VersusEnv": against_a_bot,
     "notebook.BoardWidget": BoardWidget,
     "notebook.StudyWidget": StudyWidget,
+    "notebook.TrainerWidget": lambda: TrainerWidget(tree()),
     "records.GameNode": lambda: tree().mainline()[0].children[1],
     "records.GameRecord": record,
     "records.GameTree": tree,
     "records.Problem": lambda: records.Problem(OthelloBoard(), {F5: 0}),
     "records.RecordError": lambda: records.RecordError("game 1 is damaged"),
     "records.RecordWarning": lambda: records.RecordWarning("game 1 was skipped"),
+    "study.Attempt": lambda: study.Attempt(records.Problem(board(), {}, record()), D6, False, 4),
     "study.Book": lambda: study.Book.read(Path(__file__).parents[1] / "pinned" / "book-1.book"),
     "study.BookMove": lambda: study.BookMove(F5, 0.5),
     "study.Database": database,

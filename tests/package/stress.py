@@ -73,6 +73,12 @@ GOOD_FOR = {
     "batch.write_samples": {"path": lambda: "new.npz"},
     "review": {"progress": bool},
     "batch.self_play": {"progress": bool, "depth": lambda: None},
+    "bots.BookBot": {
+        "source": EXAMPLES["study.Database"],
+        "then": GreedyBot,
+        "player": lambda: None,
+    },
+    "notebook.TrainerWidget": {"source": EXAMPLES["records.GameTree"]},
     "bots.EngineBot": {"depth": lambda: None},
     "notebook.BoardWidget.play": {"move": lambda: "f5"},
     "OthelloBoard.after": {"move": lambda: "pass"},
@@ -98,7 +104,16 @@ GOOD_FOR = {
 # Switches go by truth, as everywhere in Python, and PettingZoo passes options of any kind.
 TAKES_ANYTHING = {"options"}
 TAKES_ANY_TEXT = {"black", "white", "event", "date", "command", "cwd", "player"}
-MAY_BE_A_PATH = {"path", "path_or_games", "database", "game", "games", "adapter", "journal"}
+MAY_BE_A_PATH = {
+    "source",
+    "path",
+    "path_or_games",
+    "database",
+    "game",
+    "games",
+    "adapter",
+    "journal",
+}
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),
     *("batch.Transition", "batch.SearchResult", "batch.PositionScores"),

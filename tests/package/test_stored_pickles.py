@@ -13,6 +13,7 @@ from tests.package.public import CLASSES  # It comes first, as it skips these wi
 # isort: split
 from roundel import Engine, OthelloBoard, OthelloMove, OthelloView
 from roundel.batch import OthelloBatch
+from roundel.bots import BookBot
 from roundel.bots._base import BuiltInBot
 from roundel.env import OthelloEnv, VersusEnv
 from roundel.records import GameNode
@@ -20,7 +21,12 @@ from tests.package.instances import EXAMPLES
 
 STORED = Path(__file__).parents[1] / "pinned" / "pickles-1"
 # These are tied to streams or to a page. Their boards can be pickled.
-NOT_VALUES = {"controller.OthelloController", "notebook.BoardWidget", "notebook.StudyWidget"}
+NOT_VALUES = {
+    "controller.OthelloController",
+    "notebook.BoardWidget",
+    "notebook.StudyWidget",
+    "notebook.TrainerWidget",
+}
 VALUES = sorted(CLASSES.keys() - NOT_VALUES)
 
 each_value = pytest.mark.parametrize("name", VALUES)
@@ -43,6 +49,8 @@ def in_full(value):
             content = in_full(value.board), value.agent_selection, value.rewards, value.render()
         case VersusEnv():
             content = in_full(value.board), repr(value), value.render()
+        case BookBot():
+            content = {name: in_full(setting) for name, setting in value._settings.items()}
         case BuiltInBot() | OthelloBatch():
             content = value.__getstate__()
         case _:

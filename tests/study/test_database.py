@@ -225,6 +225,26 @@ def test_explore(tmp_path):
     assert (done.returncode, 'did you mean "bot-a"' in done.stderr) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        ([], 3),
+        (["--since", 2001], 2),
+        (["--until", 2001, "--event", "cup"], 1),
+        (["--no-programs"], 2),
+    ],
+)
+def test_explore_filters_and_counts_a_game_once(options, count, tmp_path):
+    games = [
+        record("f5d6", date="2000", event="Cup"),
+        record("f5f6", date="2001"),
+        record("f5f4", date="2002", event="Cup", black="Program (author)"),
+    ]
+    for name in ("a.pgn", "b.sgf"):
+        write_games(tmp_path / name, games)
+    assert run_roundel("explore", tmp_path, *options).stdout.startswith(f"{count} of {count} games")
+
+
 OUT_OF_MEMORY = """
 import mmap, resource
 from itertools import count, repeat

@@ -27,6 +27,7 @@ _COMMANDS = {
     "convert": "convert a file of games to another format",
     "solve": "find the exact score of positions",
     "review": "find the mistakes in a game",
+    "puzzles": "solve the wins that players missed, from files of games",
     "explore": "see what was played from a position, in files of games",
     "tournament": "run a tournament between bots in Python files and notebooks",
     "serve": "offer the engine or a bot over NBoard or GTP",

@@ -61,6 +61,8 @@ def _game(review: Review, side: Player, names_both: bool) -> str:
     record = review._game()
     own, opponent = (record.black, record.white)[::side]
     opening = opening_name(record) if is_standard(record.board()) else None
-    players = " ".join(filter(None, [own if names_both else None, opponent and f"against {opponent}"]))
+    players = " ".join(
+        filter(None, [own if names_both else None, opponent and f"against {opponent}"])
+    )
     details = players, record.date, opening
     return printable(", ".join(filter(None, details)))

@@ -2,16 +2,17 @@
 
 import argparse
 import sys
-from itertools import starmap, takewhile
+from itertools import takewhile
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._positions import read_position
 from roundel._engine.book.book import standard_moves
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score, printable
-from roundel.records import read_games
 from roundel.records._paths import names_a_file
+from roundel.records._reading import Reader
 from roundel.study import Database, GameTable, opening_name
+from roundel.study._filters import DistinctGames
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "about (default: the start)",
     )
     parser.add_argument("--player", metavar="NAME", help="keep the games of this player")
+    parser.add_argument("--event", metavar="TEXT", help="keep the events with this in their name")
+    year = whole_number(0, 9999)
+    parser.add_argument("--since", type=year, metavar="YEAR", help="keep this year and later ones")
+    parser.add_argument(
+        "--until", type=year, metavar="YEAR", help="keep this year and earlier ones"
+    )
+    parser.add_argument(
+        "--no-programs",
+        dest="programs",
+        action="store_false",
+        help='leave out the games of programs, which WTHOR names as "Name (author)"',
+    )
     parser.add_argument(
         "--games",
         type=whole_number(0, 10**9),
@@ -40,19 +53,25 @@ def run(arguments: argparse.Namespace) -> None:
     first, *words = arguments.source
     paths = [first, *takewhile(names_a_file, words)]
     board = read_position(" ".join(arguments.source[len(paths) :])).board
-    games = read_games(paths, on_error=arguments.on_error, encoding=arguments.encoding)
-    base = Database(games, progress=sys.stderr.isatty())
+    reader = Reader(on_error=arguments.on_error, encoding=arguments.encoding)
+    base = Database(DistinctGames(reader).read(paths), progress=sys.stderr.isatty())
+    base = base.where(
+        event=arguments.event,
+        since=arguments.since,
+        until=arguments.until,
+        programs=arguments.programs,
+    )
     if not base:
         raise ValueError("there are no games to explore")
-    found = base._find(board, arguments.player)
+    count, games = base._last_games(board, arguments.player, arguments.games)
     if name := opening_name(board):
         print(f"Opening: {name}.")
     whose = "" if arguments.player is None else f" and were played by {printable(arguments.player)}"
-    print(f"{len(found):,} of {len(base):,} games reached this position{whose}.")
+    print(f"{count:,} of {len(base):,} games reached this position{whose}.")
     _print_moves(base, board, arguments.player)
     _print_book(board)
-    if found and arguments.games:
-        last = GameTable(starmap(base._core.record, found[-arguments.games :]))
+    if games:
+        last = GameTable(games)
         last._shown = len(last)
         print(f"\n{last}")
 

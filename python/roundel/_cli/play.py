@@ -34,7 +34,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
-    parser.add_argument("--seed", type=int, metavar="N", help="makes the engine's choices repeat")
+    parser.add_argument("--seed", type=int, metavar="N", help="makes all random choices repeat")
+    parser.add_argument(
+        "--book",
+        nargs="+",
+        metavar="FILE",
+        help="the bots open from this: standard, a .book file, one game with its variations, or "
+        "files of games",
+    )
+    parser.add_argument("--player", metavar="NAME", help="open as this player did in those games")
+    parser.add_argument(
+        "--opening", choices=["balanced"], help="start from a random opening that is even"
+    )
     add_board_options(parser)
     add_encoding(parser, "piped commands")
     parser.epilog = (
@@ -47,15 +58,44 @@ def run(arguments: argparse.Namespace) -> None:
     """Play one game."""
     players = {"black": arguments.black, "white": arguments.white}
     has_engine = "engine" in map(str.lower, players.values())
-    if not has_engine and (arguments.level, arguments.seed) != (None, None):
+    has_chance = has_engine or arguments.book or arguments.opening
+    if (arguments.level is not None and not has_engine) or (
+        arguments.seed is not None and not has_chance
+    ):
         raise argparse.ArgumentError(
             None, "--level and --seed need --black engine or --white engine"
         )
+    if arguments.player is not None and not arguments.book:
+        raise argparse.ArgumentError(None, "--player needs --book, with files of games")
+    if arguments.book and all(name.lower() == "human" for name in players.values()):
+        raise argparse.ArgumentError(None, "--book needs a bot to play on, as in --white engine")
+    board = _start(arguments)
     engine = _engine_bot(arguments) if has_engine else None
     stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
     with ExitStack() as stack:
         bots = {side: _player(side, name, engine, stack) for side, name in players.items()}
-        _play(bots, stdin, OthelloBoard(arguments.size, fewest_wins=arguments.fewest_wins))
+        _play(_with_book(bots, board, arguments) if arguments.book else bots, stdin, board)
+
+
+def _start(arguments: argparse.Namespace) -> OthelloBoard:
+    if not arguments.opening:
+        return OthelloBoard(arguments.size, fewest_wins=arguments.fewest_wins)
+    from roundel._engine.openings import balanced_opening
+
+    return balanced_opening(arguments.size, fewest_wins=arguments.fewest_wins, seed=arguments.seed)
+
+
+def _with_book(
+    bots: dict[str, Bot | None], board: OthelloBoard, arguments: argparse.Namespace
+) -> dict[str, Bot | None]:
+    from roundel._cli._books import read_book
+    from roundel.bots import BookBot
+
+    source, player = read_book(arguments.book, board, arguments.player), arguments.player
+    return {
+        side: bot and BookBot(source, bot, player=player, seed=arguments.seed)
+        for side, bot in bots.items()
+    }
 
 
 def _play(bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard) -> None:

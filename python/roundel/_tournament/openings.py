@@ -7,20 +7,13 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import TypeAlias
 
-from roundel._engine.search import Engine
+from roundel._engine.openings import balanced_openings
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, as_board
 from roundel._tournament.games import board_from_json, board_to_json
 from roundel.records import GameRecord, read_games, read_problems
 
 Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None
-
-_MAX_PLIES = 8
-_SQUARES_A_PLY = 6
-# A small board has few openings. After so many draws in vain, they are taken to have run out.
-_MAX_MISSES = 1_000
-_DEPTH = 6
-_MAX_LEAD = 2.0
 
 
 def choose_openings(
@@ -31,7 +24,7 @@ def choose_openings(
     if openings is None:
         boards = [start]
     elif isinstance(openings, str) and openings == "balanced":
-        boards = _balanced(count, rng, start)
+        boards = balanced_openings(count, rng, start)
     elif isinstance(openings, str | os.PathLike):
         boards = _playable(_read(Path(os.path.expanduser(openings))), start)
         rng.shuffle(boards)
@@ -41,23 +34,6 @@ def choose_openings(
         kind = type(openings).__name__
         raise TypeError(f"openings must be 'balanced', None, a path or a list of games, not {kind}")
     return list(islice(cycle(boards), count))
-
-
-def _balanced(count: int, rng: random.Random, start: OthelloBoard) -> list[OthelloBoard]:
-    """Return random openings that the engine finds even, and that differ even when turned."""
-    engine = Engine(threads=1, hash_mb=1)
-    boards: list[OthelloBoard] = []
-    seen, misses = set(), 0
-    while len(boards) < count and misses < _MAX_MISSES:
-        board, misses = start.copy(), misses + 1
-        for _ in range(min(start.rows * start.cols // _SQUARES_A_PLY, _MAX_PLIES)):
-            board.apply_move(rng.choice(board.get_possible_moves()))
-        if (key := board.canonical_key()) not in seen:
-            seen.add(key)
-            if abs(engine.search(board, depth=_DEPTH).score) <= _MAX_LEAD:
-                boards.append(board)
-                misses = 0
-    return boards or [start]
 
 
 def _board_of(game: GameLike, start: OthelloBoard) -> OthelloBoard:

@@ -1,6 +1,6 @@
-"""Boards for notebooks: `BoardWidget` to play on, `StudyWidget` to analyse on, and `replay`.
+"""Boards for notebooks: to play on, to analyse on, to practise on, and to replay a game.
 
-The two widgets need the `notebook` extra.
+The three widgets need the `notebook` extra.
 """
 
 from importlib import import_module
@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from roundel._support.extras import needs_packages
 from roundel.notebook._replay import replay
 
-__all__ = ["BoardWidget", "StudyWidget", "replay"]
+__all__ = ["BoardWidget", "StudyWidget", "TrainerWidget", "replay"]
 
-_WIDGETS = {"BoardWidget": "_play", "StudyWidget": "_study"}
+_WIDGETS = {"BoardWidget": "_play", "StudyWidget": "_study", "TrainerWidget": "_trainer"}
 
 if TYPE_CHECKING:
     from roundel.notebook._play import BoardWidget
     from roundel.notebook._study import StudyWidget
+    from roundel.notebook._trainer import TrainerWidget
 else:
 
     def __getattr__(name: str) -> object:

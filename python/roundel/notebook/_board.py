@@ -12,7 +12,6 @@ from IPython.display import display, update_display
 from roundel import svg
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
-from roundel._othello.values import Player
 from roundel._support.terminal import format_score
 from roundel.svg import _othello
 from roundel.svg._layout import TOP, Layout
@@ -55,7 +54,6 @@ class ClickableBoard(anywidget.AnyWidget):
 
     def refresh(self) -> None:
         """Show a cell's changes now, without waiting for the cell to end."""
-        raise NotImplementedError
 
     def close(self) -> None:
         """Take the widget off the page. Its board stays usable."""
@@ -115,17 +113,6 @@ class ClickableBoard(anywidget.AnyWidget):
         if still != self._still and self._is_displayed:
             update_display({"text/html": still}, raw=True, display_id=self._id)
         self._still = still
-
-
-def read_side(side: Player | str) -> Player:
-    """Return the side that a `play_as` names."""
-    if isinstance(side, Player):
-        return side
-    if not isinstance(side, str):
-        raise TypeError(f"play_as must be a Player or a string, not {type(side).__name__}")
-    if side.upper() not in Player.__members__:
-        raise ValueError(f"play_as must be 'black' or 'white', not {side!r}")
-    return Player[side.upper()]
 
 
 def sendable(text: str) -> str:

@@ -7,6 +7,7 @@ from roundel._othello.games import set_history
 from roundel._othello.play import choose_move
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
+from roundel.bots import BookBot
 
 
 @dataclass
@@ -70,6 +71,8 @@ class InteractiveGame:
 
 
 def _bot_name(bot: Bot) -> str:
+    if isinstance(bot, BookBot):
+        return str(bot._settings.get("player", "BookBot"))
     if type(bot).__module__ == "roundel.bots":
         return repr(bot).removesuffix("()")
     name = str(getattr(bot, "__name__", type(bot).__name__))

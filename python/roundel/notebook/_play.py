@@ -20,7 +20,6 @@ from roundel.notebook._board import (
     ClickableBoard,
     Message,
     fingerprint,
-    read_side,
     score_marks,
     sendable,
 )
@@ -54,7 +53,7 @@ class BoardWidget(ClickableBoard):
         size: int = DEFAULT_SIZE,
     ) -> None:
         board = OthelloBoard() if board is None else check_board(board)
-        person = board.current_player if play_as is None else read_side(play_as)
+        person = board.current_player if play_as is None else _read_side(play_as)
         if opponent is not None:
             check_bot("opponent", opponent)
         self._game = InteractiveGame(board, opponent, person)
@@ -160,6 +159,16 @@ class BoardWidget(ClickableBoard):
             "prints": "",
         }
         self._keep_still(board, names)
+
+
+def _read_side(side: Player | str) -> Player:
+    if isinstance(side, Player):
+        return side
+    if not isinstance(side, str):
+        raise TypeError(f"play_as must be a Player or a string, not {type(side).__name__}")
+    if side.upper() not in Player.__members__:
+        raise ValueError(f"play_as must be 'black' or 'white', not {side!r}")
+    return Player[side.upper()]
 
 
 def _explain(failure: BaseException) -> str:

@@ -135,7 +135,7 @@ function connect(model, root, note) {
   return { post, isWaiting: () => unanswered !== null };
 }
 
-// Returns the widget's frame with a board in it. `keys` names the action of each of its own keys.
+// Returns the widget's frame with a board in it. `keys()` names the action of each of its own keys.
 function createBoard({ model, el }, className, { keys, onPage = {} }) {
   // The classes keep MathJax away from names and comments that have dollar signs.
   const root = create("div", `roundel roundel-widget ${className} tex2jax_ignore mathjax_ignore`, el);
@@ -156,8 +156,9 @@ function createBoard({ model, el }, className, { keys, onPage = {} }) {
   const summary = create("div", "roundel-summary", column, { role: "status" });
   let keyBefore = "";
   keepKeys(root, (key) => {
-    if (key in keys) act(keys[key]);
-    const isUsed = key in keys || squares.type(key, keyBefore);
+    const action = keys()[key];
+    if (action) act(action);
+    const isUsed = action || squares.type(key, keyBefore);
     keyBefore = key;
     return isUsed;
   });

@@ -12,7 +12,7 @@ const PAUSE_MS = 350;
 
 function render({ model, el }) {
   let queue = Promise.resolve();
-  const board = createBoard({ model, el }, "roundel-play", { keys: { "Ctrl+Z": "undo" } });
+  const board = createBoard({ model, el }, "roundel-play", { keys: () => ({ "Ctrl+Z": "undo" }) });
   const controls = create("div", "roundel-controls", board.column);
   for (const [action, label] of Object.entries(BUTTONS)) board.addButton(controls, action, label);
   const note = create("span", "roundel-note", controls);

@@ -250,7 +250,7 @@ function createFiles(board) {
 }
 
 function render({ model, el }) {
-  const board = createBoard({ model, el }, "roundel-study roundel-panels", { keys: KEYS });
+  const board = createBoard({ model, el }, "roundel-study roundel-panels", { keys: () => KEYS });
   const panels = [board.draw, createNavigation(board), createGraph(board)];
   const side = create("div", "roundel-side", board.root);
   const card = create("div", "roundel-card roundel-game", side);

@@ -85,10 +85,14 @@ def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | P
 
     A name that ends with ".gz" packs the file. After any error the old file is still whole.
     """
-    file = Path(os.path.expanduser(path))
     if isinstance(problems, Problem):
         problems = [problems]
-    with replacing(file) as stream, _packing(file, stream) as packed:
+    return save_problems(Path(os.path.expanduser(path)), problems, on_backup=None)
+
+
+def save_problems(file: Path, problems: Iterable[Problem], *, on_backup: OnBackup) -> int:
+    """Write as `write_problems` does, for a command, which keeps the old file."""
+    with replacing(file, on_backup=on_backup) as stream, _packing(file, stream) as packed:
         return _for_each(
             file, problems, lambda each: packed.write(obf.write(each).encode()), "problem"
         )

@@ -10,18 +10,22 @@
 """
 
 from roundel._engine.book.book import Book, BookMove
+from roundel._engine.openings import balanced_opening
 from roundel._othello.opening_names import opening_name
 from roundel.study._answers import GameTable, MoveStats, MoveTable
+from roundel.study._attempts import Attempt
 from roundel.study._database import Database
 from roundel.study._puzzles import puzzles
 
 __all__ = [
+    "Attempt",
     "Book",
     "BookMove",
     "Database",
     "GameTable",
     "MoveStats",
     "MoveTable",
+    "balanced_opening",
     "opening_name",
     "puzzles",
 ]

@@ -58,6 +58,8 @@ class Database:
             raise TypeError(f"event must be a str or None, not {type(event).__name__}")
         first = 0 if since is None else check_integer("since", since, 0, _LAST_YEAR)
         last = _LAST_YEAR if until is None else check_integer("until", until, first, _LAST_YEAR)
+        if not event and since is None and until is None and programs:
+            return self
         games = iter(self)
         if event:
             games = (game for game in games if event.casefold() in (game.event or "").casefold())

@@ -13,8 +13,8 @@ from roundel._support.progress import progress_bar
 from roundel.records import Problem
 from roundel.records._given import Games, records_of
 
-_DEFAULT_EMPTIES = 20
-_MAX_EMPTIES = 30
+DEFAULT_EMPTIES = 20
+MAX_EMPTIES = 30
 
 
 def puzzles(
@@ -35,7 +35,7 @@ def puzzles(
     if not isinstance(player, str | Player | None):
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
     if empties is not None:
-        empties = check_integer("empties", empties, 2, _MAX_EMPTIES)
+        empties = check_integer("empties", empties, 2, MAX_EMPTIES)
     turns = _turns_of(player, records_of(games), progress)
     return _missed_wins(check_engine(engine), turns, empties)
 
@@ -67,7 +67,7 @@ def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progre
 def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:
     seen = set()
     for game, board, move in turns:
-        most = empties or empties_on(board, _DEFAULT_EMPTIES)
+        most = empties or empties_on(board, DEFAULT_EMPTIES)
         if count_empty_squares(board) > most or board.canonical_key() in seen:
             continue
         # A proof of who wins is much quicker than the scores, and rules out most positions.

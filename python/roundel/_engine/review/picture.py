@@ -18,7 +18,7 @@ def draw(
             board, {at: format_score(score, move.exact) for at, score in scores.items()}
         ),
         highlight=read_highlight(board, move.best),
-        mistake=move.move.position if move.loss else None,
+        mistake=move.move.position if move.move != move.best else None,
         caption=f"{move.number}. {cost(move)}",
         is_numbered=False,
     )

@@ -1,0 +1,122 @@
+"""Positions to practise: from problems, from the faults of a review, or from a tree's lines."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from roundel._engine.review.blame import fault_of
+from roundel._engine.review.result import Review
+from roundel._native import GameRecord, OthelloMove
+from roundel._othello.games import placed_moves
+from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.play import can_place_disc
+from roundel._othello.values import Player
+from roundel._support.checks import check_board
+from roundel.records import GameTree, Problem, read_problems
+
+_Item: TypeAlias = Problem | Review | GameTree
+Source: TypeAlias = _Item | Iterable[_Item] | str | os.PathLike[str]
+
+_BAD_MARKS = ("?", "??", "?!")
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """A position, and what is known of its moves."""
+
+    problem: Problem
+    task: str
+    # The right moves, the best first. With none, the engine decides.
+    answers: tuple[OthelloMove, ...]
+    scores: dict[OthelloMove, float] = field(default_factory=dict)
+    exact: bool = True
+    # In a drill, no other move is right, however good it is.
+    is_drill: bool = False
+
+    def question(self) -> str:
+        """Say who is to move, and what to look for."""
+        return f"{self.problem.board.current_player} to move. {self.task}"
+
+    def origin(self) -> str:
+        """Say which move of which game this is, if that is known."""
+        if (game := self.problem.game) is None:
+            return ""
+        players = f"{game.black or 'Black'} against {game.white or 'White'}"
+        details = [players * bool(game.black or game.white), game.event, game.date]
+        number = len(placed_moves(self.problem.board)) + 1
+        return ", ".join([f"Move {number}", *filter(None, details)]) + "."
+
+
+def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]:
+    """Return the exercises for a side, for the player of a name, or with None for anyone."""
+    if not isinstance(play_as, Player | str | None):
+        raise TypeError(f"play_as must be a Player or a string, not {type(play_as).__name__}")
+    if isinstance(source, str | os.PathLike):
+        source = read_problems(source)
+    elif isinstance(source, _Item) or not isinstance(source, Iterable):
+        source = [source]
+    found: list[Exercise] = []
+    names, has_played = set[str | None](), False
+    for item in source:
+        game, exercises = _read(item)
+        players = (game.black, game.white) if game else (None, None)
+        if isinstance(play_as, str):
+            sides = sides_of(play_as, "Black", "White") or sides_of(play_as, *players)
+        elif play_as is None:
+            sides = [item._start.current_player] if isinstance(item, GameTree) else list(Player)
+        else:
+            sides = [play_as]
+        names.update(players)
+        has_played |= bool(sides)
+        found += (each for each in exercises if each.problem.board.current_player in sides)
+    if isinstance(play_as, str) and names and not has_played:
+        raise ValueError(
+            f"play_as is neither black nor white, and {no_such_player(play_as, names)}"
+        )
+    return found
+
+
+def _read(item: _Item) -> tuple[GameRecord | None, Iterable[Exercise]]:
+    match item:
+        case Problem():
+            return item.game, [exercise_of(item)]
+        case Review():
+            return item._game(), _faults(item)
+        case GameTree():
+            return item.record(), _drills(item)
+    raise TypeError(f"source must be problems, reviews or trees, not {type(item).__name__}")
+
+
+def exercise_of(problem: Problem) -> Exercise:
+    """Return the exercise of finding a problem's best move."""
+    board = check_board(problem.board)
+    if not can_place_disc(board):
+        raise ValueError(f"the problem {board.to_obf()} has no disc to place")
+    scores = {board._move(move): float(score) for move, score in problem.scores.items()}
+    best = max(scores.values(), default=0)
+    answers = tuple(move for move in scores if scores[move] == best)
+    is_complete = len(scores) == len(board.get_possible_moves())
+    has_one_win = is_complete and sum(score > 0 for score in scores.values()) == 1
+    task = "Find the only move that wins." if has_one_win else "Find the best move."
+    return Exercise(problem, task, answers, scores)
+
+
+def _faults(review: Review) -> Iterator[Exercise]:
+    for move in filter(fault_of, review.moves):
+        scores = {move.best: move.best_score, move.move: move.score}
+        proven = {each: int(score) for each, score in scores.items() if move.exact}
+        problem = Problem(review.board_before(move.number), proven, review._game())
+        task = f"The game had {move.move.notation}. Find a better move."
+        yield Exercise(problem, task, (move.best,), scores, move.exact)
+
+
+def _drills(tree: GameTree) -> Iterator[Exercise]:
+    """Yield the positions line by line. A move that is marked as bad is no answer."""
+    waiting = [tree.root]
+    while waiting:
+        node = waiting.pop()
+        waiting += reversed(node.children)
+        moves = (child.move for child in node.children if child.mark not in _BAD_MARKS)
+        if answers := tuple(move for move in moves if move and not move.is_pass):
+            yield Exercise(Problem(node.board(), {}), "Play your line.", answers, is_drill=True)
