@@ -78,6 +78,7 @@ GOOD_FOR = {
         "then": GreedyBot,
         "player": lambda: None,
     },
+    "Review.side": {"name": lambda: "bot-a"},
     "notebook.TrainerWidget": {"source": EXAMPLES["records.GameTree"]},
     "bots.EngineBot": {"depth": lambda: None},
     "notebook.BoardWidget.play": {"move": lambda: "f5"},

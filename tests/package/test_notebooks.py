@@ -20,4 +20,6 @@ def test_notebook_runs(path, tmp_path):
             cell.source += f"\n{SHORTER[path.stem]}"
     client = nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     client.execute()
+    if path.stem in ("review", "train"):
+        assert not list(tmp_path.iterdir()), "a file of the reader's could be overwritten"
     assert any(cell.get("outputs") for cell in notebook.cells)

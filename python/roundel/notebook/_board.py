@@ -52,9 +52,6 @@ class ClickableBoard(anywidget.AnyWidget):
         if self._shell:
             self._shell.events.register("post_run_cell", self._after_cell)
 
-    def refresh(self) -> None:
-        """Show a cell's changes now, without waiting for the cell to end."""
-
     def close(self) -> None:
         """Take the widget off the page. Its board stays usable."""
         shell, self._shell = self._shell, None
@@ -69,7 +66,7 @@ class ClickableBoard(anywidget.AnyWidget):
             display(bundle[0], metadata=bundle[1], raw=True)
 
     def _after_cell(self, _result: object) -> None:
-        self.refresh()
+        """Show what the cell has changed, if the widget shares anything with cells."""
 
     def _on_message(self, _widget: object, message: Message, _buffers: object) -> None:
         try:

@@ -101,6 +101,9 @@ class BoardWidget(ClickableBoard):
     def __repr__(self) -> str:
         return f"<BoardWidget: {_othello.status(self.board)}>"
 
+    def _after_cell(self, _result: object) -> None:
+        self.refresh()
+
     def _answer(self, message: Message) -> None:
         # No cell is running, so what the bot prints would be lost.
         with redirect_stdout(prints := io.StringIO()), redirect_stderr(prints):

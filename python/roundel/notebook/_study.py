@@ -121,6 +121,9 @@ class StudyWidget(ClickableBoard):
         else:
             self._files.read(source)
 
+    def _after_cell(self, _result: object) -> None:
+        self.refresh()
+
     def _answer(self, message: Message) -> None:
         self._has_page = True
         self._editor.catch_up()

@@ -21,7 +21,7 @@ _LONGEST_ESTIMATED_LINE = 6
 class Attempt:
     """One answer to a problem.
 
-    `move` and `loss` are None if the answer was asked for. `loss` is in discs, against the solution.
+    `loss` is in discs, against the solution. It and `move` are None if the solution was asked for.
     """
 
     __module__ = "roundel.study"
@@ -81,7 +81,7 @@ def _compare(
     """Return the outlook of both moves, with the exercise's own scores where it has them."""
     board, known = exercise.problem.board, exercise.scores
     found = {each: _search(board, each, engine) for each in {best, move}}
-    # Estimates from two searches cannot be compared, so the engine only says how far apart they are.
+    # Estimates of two searches cannot be compared, so this one only gives the moves' difference.
     shift = known.get(best, found[best].score) - found[best].score
 
     def outlook(each: OthelloMove) -> _Outlook:

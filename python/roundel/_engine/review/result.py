@@ -46,8 +46,19 @@ class Review:
 
     def summary(self, player: Player | str) -> PlayerSummary:
         """Return the accuracy and the faults of a side, or of the player of this name."""
-        side = self._side_named(player) if isinstance(player, str) else _check_side(player)
+        side = self.side(player) if isinstance(player, str) else _check_side(player)
         return summarize(self._game(), self.moves, side)
+
+    def side(self, name: str) -> Player:
+        """Return the side that the player of this name had."""
+        if not isinstance(name, str):
+            raise TypeError(f"name must be a str, not {type(name).__name__}")
+        sides = sides_of(name, self.black, self.white) or sides_of(name, "Black", "White")
+        if len(sides) > 1:
+            raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
+        if not sides:
+            raise no_such_player(name, (self.black, self.white))
+        return sides[0]
 
     def board_before(self, number: int) -> OthelloBoard:
         """Return a new board on which the move with this number is about to be played."""
@@ -86,14 +97,6 @@ class Review:
     def _game(self) -> GameRecord:
         """Return the record, which a review from the first release lacks."""
         return self.record or as_record(self.transcript).replace(black=self.black, white=self.white)
-
-    def _side_named(self, name: str) -> Player:
-        sides = sides_of(name, self.black, self.white) or sides_of(name, "Black", "White")
-        if len(sides) > 1:
-            raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
-        if not sides:
-            raise no_such_player(name, (self.black, self.white))
-        return sides[0]
 
 
 def _check_side(player: Player) -> Player:
