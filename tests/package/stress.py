@@ -79,6 +79,7 @@ GOOD_FOR = {
         "player": lambda: None,
     },
     "Review.side": {"name": lambda: "bot-a"},
+    "study.Book.build": {"games": lambda: [board()], "moves": lambda: 1},
     "notebook.TrainerWidget": {"source": EXAMPLES["records.GameTree"]},
     "bots.EngineBot": {"depth": lambda: None},
     "notebook.BoardWidget.play": {"move": lambda: "f5"},
