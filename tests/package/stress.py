@@ -79,6 +79,8 @@ GOOD_FOR = {
         "player": lambda: None,
     },
     "Review.side": {"name": lambda: "bot-a"},
+    "study.Book.read": {"path": lambda: GAMES.parents[1] / "pinned" / "book-1.book"},
+    "study.Book.write": {"path": lambda: "new.book"},
     "study.Book.build": {"games": lambda: [board()], "moves": lambda: 1},
     "notebook.TrainerWidget": {"source": EXAMPLES["records.GameTree"]},
     "bots.EngineBot": {"depth": lambda: None},

@@ -21,8 +21,8 @@ from roundel.study import Database
 
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 400, 190
 _LONGEST_LINE = 8
-# A list of games shows at most so many.
-LISTED_GAMES = 100
+# The lists of the database's games and of a file's show at most so many.
+LISTED_GAMES, _OFFERED_GAMES = 100, 1000
 
 
 def node_id(node: GameNode) -> str:
@@ -108,7 +108,9 @@ def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
     fitting = (
         row for row in rows if all(word in f"{row[1]} {row[3]}".casefold() for word in words)
     )
-    return {"title": f"{len(games):,} games", "rows": list(islice(fitting, LISTED_GAMES))}
+    shown = list(islice(fitting, _OFFERED_GAMES))
+    title = f"{len(shown):,} of " * (len(shown) < len(games)) + f"{len(games):,} games"
+    return {"title": title, "rows": shown}
 
 
 def database_games(database: Database | None, board: OthelloBoard) -> dict[str, Any] | None:

@@ -145,9 +145,10 @@ function createComment(board, card) {
     if (!node && field.value) board.send({ action: "append", text: field.value });
     redraw();
   };
-  return function draw(scene) {
-    redraw = () => draw(scene);
-    field.placeholder = `Comment on ${scene.actions.includes("back") ? "this move" : "the game"}`;
+  return function draw(scene, verdicts, moves) {
+    redraw = () => draw(scene, verdicts, moves);
+    const move = moves.find(({ id }) => id === scene.node);
+    field.placeholder = move === moves[0] ? "Comment on the game" : `Comment on ${move?.name}`;
     if (board.isWaiting()) return;
     if (!field.matches(":focus")) [node, field.value] = [scene.node, scene.comment];
     else if (!node) {
@@ -256,8 +257,7 @@ function render({ model, el }) {
   const card = create("div", "roundel-card roundel-game", side);
   panels.push(createHeading(card), createMoves(board, card), createRemark(board, card), createComment(board, card));
   createButtons(board, side, EDITS);
-  const database = create("div", "roundel-shelf", board.root);
-  panels.push(createDatabase(board, database), createGames(board, database, "reached").draw, createFiles(board));
+  panels.push(createDatabase(board, side), createGames(board, side, "reached").draw, createFiles(board));
 
   const state = ["_scene", "_verdicts", "_moves", "_lists"];
   function draw() {
