@@ -4,12 +4,14 @@ A peer is a driver around its solution. `DRIVER PLAYERS LAST` prints the high sc
 seconds that the computation alone took, at its best if it repeats it.
 """
 
+import os
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 from benches.harness import OURS, Options, Timing, ctrl_c_delay, output_of, race, timed
 from benches.table import Row, at_most, duration, missing, number, versus
@@ -68,6 +70,17 @@ def scaling() -> Iterator[Row]:
         yield Row(work, times, "", f"{number(ratio)}x", "<= 7x", ratio <= 7)
 
 
+def on_cores(cores: int) -> Timing:
+    with patch.dict(os.environ, PYTHON_CPU_COUNT=str(cores)):
+        return timed(partial(circle_markers, PLAYERS, 10**12))()
+
+
+def two_cores() -> Row:
+    best = race({"two": partial(on_cores, 2), "one": partial(on_cores, 1)}, rounds=3)
+    work = f"circle_markers({PLAYERS}, 10**12), two cores"
+    return versus(work, best["two"], "one core", best["one"], target=1.7)
+
+
 def memory() -> Row:
     small, large = POWERS[0], POWERS[-1]
     work = f"Peak memory added at 10^{small} and 10^{large} markers"
@@ -83,6 +96,7 @@ def run(options: Options) -> Iterator[Row]:
     yield against("Voltara", options.voltara, 7_132_000, target=2)
     yield against("maneatingape", options.maneatingape, 10**9, target=100)
     yield from scaling()
+    yield two_cores()
     yield memory()
     delay = max(ctrl_c_delay(partial(circle_markers, n, 10**15)) for n in (PLAYERS, 10**7))
     yield at_most("Ctrl-C during circle_markers", delay, 0.2)

@@ -146,7 +146,12 @@ def check_pickle_version(kind: str, found: object, known: int) -> None: ...
 @final
 class CircleScores:
     def __new__(
-        cls, players: object, last: object, method: str, report: Callable[[int], object] | None
+        cls,
+        players: object,
+        last: object,
+        method: str,
+        report: Callable[[int], object] | None,
+        count_cores: Callable[[], int],
     ) -> Self: ...
     def best(self) -> tuple[int, int]: ...
     def all(self) -> list[int]: ...

@@ -17,6 +17,9 @@ use crate::interrupt::Interrupted;
 /// The turns, or the items of a list, that take about ten milliseconds.
 const SLICE: u64 = 300_000;
 
+/// These take about ten milliseconds too, of which threads would save little.
+const MOST_MARKERS_ON_ONE_THREAD: u64 = 1_000_000_000;
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
@@ -32,18 +35,25 @@ pub struct CircleScores(Scoreboard);
 
 #[pymethods]
 impl CircleScores {
-    /// `report` is called with the percentage done, each time that it rises.
+    /// `report` is called with the percentage done, each time that it rises. `count_cores` is only
+    /// called for a long game, as it can take longer than a short one.
     #[new]
     fn new(
         players: &Bound<PyAny>,
         last: &Bound<PyAny>,
         method: &Bound<PyAny>,
         report: Option<Py<PyAny>>,
+        count_cores: &Bound<PyAny>,
     ) -> PyResult<Self> {
         let py = players.py();
         let players = integer("players", players, 1..=MAX_PLAYERS)?;
         let last = integer("last", last, 0..=Method::Auto.limit())?;
         let method = extract_method(method)?;
+        let threads = if last > MOST_MARKERS_ON_ONE_THREAD {
+            call(count_cores, ())?.extract::<usize>()?
+        } else {
+            1
+        };
         let raised = OnceLock::new();
         let result = interruptibly(py, |poll| {
             let reported = Cell::new(0);
@@ -59,7 +69,7 @@ impl CircleScores {
                 }
                 poll()
             };
-            Ok(circle::scores(players, last, method, &watch))
+            Ok(circle::scores(players, last, method, threads, &watch))
         })?;
         raised.into_inner().map_or_else(|| Ok(Self(result?)), Err)
     }

@@ -6,7 +6,7 @@
 //! ```
 //! use roundel::circle::{Method, scores};
 //!
-//! let result = scores(10, 1618, Method::Auto, &|_| Ok(()))?;
+//! let result = scores(10, 1618, Method::Auto, 1, &|_| Ok(()))?;
 //! assert_eq!(result.best(), (8317, 10));
 //! # Ok::<(), roundel::circle::Error>(())
 //! ```
@@ -121,22 +121,27 @@ pub enum Error {
     Interrupted(#[from] Interrupted),
 }
 
-/// The scores once marker `last` has been played.
+/// The scores once marker `last` has been played. Only [`Method::Auto`] uses several `threads`.
 ///
 /// # Errors
 ///
 /// At once if `players` or `last` is past its limit, and later if `watch` asks to stop.
-pub fn scores(players: u64, last: u64, method: Method, watch: Watch) -> Result<Scoreboard, Error> {
+pub fn scores(
+    players: u64,
+    last: u64,
+    method: Method,
+    threads: usize,
+    watch: Watch,
+) -> Result<Scoreboard, Error> {
     let mut scoreboard = Scoreboard::new(players)?;
     if last > method.limit() {
         return Err(Error::Last { method, last });
     }
-    let work_out = match method {
-        Method::Auto => auto::sum,
-        Method::List => game::simulate::<List>,
-        Method::Deque => game::simulate::<Deque>,
-        Method::Vector => game::simulate::<Vector>,
-    };
-    work_out(&mut scoreboard, last, watch)?;
+    match method {
+        Method::Auto => auto::sum(&mut scoreboard, last, threads, watch),
+        Method::List => game::simulate::<List>(&mut scoreboard, last, watch),
+        Method::Deque => game::simulate::<Deque>(&mut scoreboard, last, watch),
+        Method::Vector => game::simulate::<Vector>(&mut scoreboard, last, watch),
+    }?;
     Ok(scoreboard)
 }

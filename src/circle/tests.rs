@@ -25,7 +25,7 @@ fn never(_: f64) -> Result<(), Interrupted> {
 }
 
 fn result(players: u64, last: u64, method: Method) -> Scoreboard {
-    scores(players, last, method, &never).unwrap()
+    scores(players, last, method, 1, &never).unwrap()
 }
 
 #[test]
@@ -77,13 +77,21 @@ fn every_method_stops_at_the_first_refusal() {
                 Err(Interrupted)
             }
         };
-        let stopped = scores(459, method.limit(), method, &refuse_third);
+        let stopped = scores(459, method.limit(), method, 1, &refuse_third);
         assert_eq!(
             (stopped, polls.get()),
             (Err(Interrupted.into()), 3),
             "{method}"
         );
     }
+}
+
+#[test]
+fn a_refusal_stops_every_thread() {
+    let stopped = scores(459, Method::Auto.limit(), Method::Auto, 4, &|_| {
+        Err(Interrupted)
+    });
+    assert_eq!(stopped, Err(Interrupted.into()));
 }
 
 #[test]
@@ -97,7 +105,7 @@ fn progress_rises_to_the_end() {
             reports.borrow_mut().push(done);
             Ok(())
         };
-        scores(459, last, method, &note).unwrap();
+        scores(459, last, method, 1, &note).unwrap();
         let reports = reports.into_inner();
         assert!(reports.is_sorted_by(|a, b| a < b), "{method}: {reports:?}");
         assert!(
@@ -112,12 +120,12 @@ fn limits_are_refused() {
     for method in Method::ALL {
         let last = method.limit() + 1;
         assert_eq!(
-            scores(1, last, method, &never),
+            scores(1, last, method, 1, &never),
             Err(Error::Last { method, last })
         );
         for players in [0, MAX_PLAYERS + 1] {
             assert_eq!(
-                scores(players, 1, method, &never),
+                scores(players, 1, method, 1, &never),
                 Err(Error::Players(players))
             );
         }

@@ -63,6 +63,14 @@ def test_scores_are_exact_past_64_bits():
     assert circle_markers(2, last).high_score == max(pair)
 
 
+def test_any_number_of_cores_gives_the_same_scores(monkeypatch):
+    def on(cores):
+        monkeypatch.setenv("PYTHON_CPU_COUNT", str(cores))
+        return circle_scores(459, 3 * 10**9)
+
+    assert on(1) == on(2) == on(7) == on(10**6)
+
+
 def test_the_most_players():
     assert circle_markers(10**7, 46) == (63, 46)
     assert circle_scores(10**7, 10**6) == circle_scores(10**7, 10**6, method="list")

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import SupportsIndex
 
 from roundel._native import CircleScores
+from roundel._support.cores import usable_cores
 
 _BAR_DELAY = 1.0
 
@@ -28,13 +29,13 @@ def circle_markers(
     A tie goes to the lowest player number. `method` is "auto", which is the fastest and takes
     `last` up to 10**15, or the container to play the game on: "list" or "deque" (up to 10**8) or
     "vector" (up to 10**6). There can be up to 10**7 players. With `progress`, a call that
-    takes over a second shows a bar.
+    takes over a second shows a bar. Above 10**9 markers it uses all cores.
 
     >>> circle_markers(10, 1618)
     CircleResult(high_score=8317, winner=10)
     """
     with _progress_bar(progress) as report:
-        return CircleResult(*CircleScores(players, last, method, report).best())
+        return CircleResult(*CircleScores(players, last, method, report, usable_cores).best())
 
 
 def circle_scores(
@@ -46,7 +47,7 @@ def circle_scores(
     [0, 0, 0, 0, 32, 0, 0, 0, 0]
     """
     with _progress_bar(progress) as report:
-        return CircleScores(players, last, method, report).all()
+        return CircleScores(players, last, method, report, usable_cores).all()
 
 
 circle_markers.__module__ = circle_scores.__module__ = "roundel"

@@ -50,26 +50,44 @@
 //! A sweep costs as much as there are players, so splitting also ends when tracing what is left
 //! would be cheaper. The depths are summed one after another, so that memory is 48 bytes a
 //! player at any size; walking down to each depth anew adds only a fourteenth.
+//!
+//! # Classes are divided among threads
+//!
+//! All of this only adds to the scores, and no class depends on another. So each thread keeps
+//! scores and series of its own, and takes the next batch of classes that no other has taken.
 
 mod class;
 mod pacer;
 mod series;
 mod tape;
+mod team;
 mod tracer;
 
-use super::{ROUND, Scoreboard, Watch};
+use super::{MAX_PLAYERS, ROUND, Scoreboard, Watch};
 use crate::interrupt::Interrupted;
 use class::{Class, Shape, Splitter};
 use pacer::Pacer;
 use series::{SLOT_COST, Series};
 use tape::{BLOCK, COPIES};
+use team::Jobs;
 use tracer::Tracer;
 
 /// The classes that are split at once. Their parts fit the first-level cache.
 const BATCH: usize = 16;
 
+/// A thread's job is a batch of classes at this depth, of which there are about two hundred.
+const JOB_DEPTH: usize = 3;
+
+/// More would find no job.
+const MAX_THREADS: usize = 200;
+
 /// Fills in the scores of the game that ends with marker `last`.
-pub(super) fn sum(scoreboard: &mut Scoreboard, last: u64, watch: Watch) -> Result<(), Interrupted> {
+pub(super) fn sum(
+    scoreboard: &mut Scoreboard,
+    last: u64,
+    threads: usize,
+    watch: Watch,
+) -> Result<(), Interrupted> {
     let rounds = last / ROUND;
     let scores = scoreboard.slots_for(rounds);
     if rounds == 0 {
@@ -77,12 +95,11 @@ pub(super) fn sum(scoreboard: &mut Scoreboard, last: u64, watch: Watch) -> Resul
     }
     let slots = scores.len() as u64;
     let depth = cheapest_depth(rounds, slots);
-    sum_to_depth(
-        scores,
-        rounds,
-        depth,
-        &Pacer::new(watch, work(rounds, slots, depth)),
-    )
+    // Together the threads take no more memory than one does with the most players.
+    let threads = threads
+        .min((MAX_PLAYERS / slots) as usize)
+        .clamp(1, MAX_THREADS);
+    sum_to_depth(scores, rounds, depth, threads, watch)
 }
 
 /// Splits for as long as that saves work.
@@ -108,9 +125,27 @@ fn sum_to_depth(
     scores: &mut [u128],
     rounds: u64,
     depth: u32,
+    threads: usize,
+    watch: Watch,
+) -> Result<(), Interrupted> {
+    let expected = work(rounds, scores.len() as u64, depth);
+    team::share(
+        threads,
+        scores,
+        expected,
+        watch,
+        move |scores, jobs, pacer| sum_jobs(scores, rounds, depth, jobs, pacer),
+    )
+}
+
+/// One thread's part of the sum.
+fn sum_jobs(
+    scores: &mut [u128],
+    rounds: u64,
+    depth: u32,
+    mut jobs: Jobs,
     pacer: &Pacer,
 ) -> Result<(), Interrupted> {
-    add_kept_markers(scores, rounds, pacer)?;
     // The opening follows no pattern, so rounds that might lead to it cannot be put in classes.
     let first = if depth == 0 {
         rounds
@@ -119,18 +154,28 @@ fn sum_to_depth(
     };
     let mut shape = Shape::of_rounds(first..rounds, scores.len());
     let mut tracer = Tracer::new(pacer);
-    tracer.trace_first_rounds(first, scores)?;
+    if jobs.takes_next() {
+        add_kept_markers(scores, rounds, pacer)?;
+        tracer.trace_first_rounds(first, scores)?;
+    }
 
     let root = [Class::of_round(first, scores.len())];
     let mut splitters = Vec::new();
     for level in 1..=depth {
         let (splitter, mut series) = (Splitter::new(shape), Series::new(shape));
         shape = shape.of_parts();
-        descend(&root, &splitters, &mut |classes| {
+        let mut visit = |classes: &[Class]| {
             pacer.spend(classes.len() as u64 * Splitter::CLASS_COST)?;
             splitter.series(classes, |class| series.add(class));
             if level == depth {
                 tracer.trace(&splitter.copies(classes), shape, scores)?;
+            }
+            Ok(())
+        };
+        let (above, below) = splitters.split_at(splitters.len().min(JOB_DEPTH));
+        descend(&root, above, &mut |job| {
+            if jobs.takes_next() {
+                descend(job, below, &mut visit)?;
             }
             Ok(())
         })?;
@@ -176,8 +221,12 @@ mod tests {
     use crate::circle::tests::{config, player_counts};
 
     fn at_depth(slots: u64, rounds: u64, depth: u32) -> Vec<u128> {
+        on_threads(slots, rounds, depth, 1)
+    }
+
+    fn on_threads(slots: u64, rounds: u64, depth: u32, threads: usize) -> Vec<u128> {
         let mut scores = vec![0; slots.min(rounds) as usize];
-        sum_to_depth(&mut scores, rounds, depth, &Pacer::new(&|_| Ok(()), 1)).unwrap();
+        sum_to_depth(&mut scores, rounds, depth, threads, &|_| Ok(())).unwrap();
         scores
     }
 
@@ -191,6 +240,16 @@ mod tests {
             depth in 1..=3_u32,
         ) {
             prop_assert_eq!(at_depth(slots, rounds, depth), at_depth(slots, rounds, 0));
+        }
+
+        #[test]
+        fn any_number_of_threads_gives_the_same_scores(
+            slots in player_counts(),
+            rounds in 1..1_000_000_u64,
+            depth in 0..=5_u32,
+            threads in 2..=5_usize,
+        ) {
+            prop_assert_eq!(on_threads(slots, rounds, depth, threads), at_depth(slots, rounds, 0));
         }
     }
 
