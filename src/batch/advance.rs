@@ -32,7 +32,7 @@ pub fn advance(
                 if !(has_flipped || action == area.pass() && area.placements(kernel, parent) == 0) {
                     return Err(refusal(area, game, parent, action));
                 }
-                planes.write(area, start + lane, child, placements);
+                planes.write(area, kernel, start + lane, child, placements);
                 if placements == 0 && area.placements(kernel, child.passed()) == 0 {
                     endings.push(Ending {
                         game,

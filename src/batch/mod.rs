@@ -190,9 +190,9 @@ impl Batch {
 
     /// Writes the games as they stand.
     pub fn observe(&self, mut frame: Frame) {
-        with_area!(self.area, |area, _kernel| {
+        with_area!(self.area, |area, kernel| {
             for (index, &game) in self.games.iter().enumerate() {
-                frame.write(area, index, game);
+                frame.write(area, kernel, index, game);
             }
         });
     }
@@ -226,7 +226,7 @@ impl Batch {
                     self.finished[index] = (game.start, game.plies);
                     *game = self.starts.draw();
                 }
-                frame.write(area, index, *game);
+                frame.write(area, kernel, index, *game);
             }
         }
         let row = usize::from(self.clock) * actions.len();
@@ -316,9 +316,9 @@ impl Batch {
 
 impl Frame<'_> {
     #[inline(always)]
-    fn write(&mut self, area: Area, index: usize, game: Game) {
+    fn write(&mut self, area: Area, kernel: impl Kernel, index: usize, game: Game) {
         self.planes
-            .write(area, index, game.position, game.placements);
+            .write(area, kernel, index, game.position, game.placements);
         self.players[index] = game.turn().sign() as i8;
     }
 }

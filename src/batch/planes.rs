@@ -17,19 +17,32 @@ impl Planes<'_> {
     pub fn fill(mut self, area: Area, positions: &[Position]) {
         with_area!(area, |area, kernel| {
             for (row, &position) in positions.iter().enumerate() {
-                self.write(area, row, position, area.placements(kernel, position));
+                self.write(
+                    area,
+                    kernel,
+                    row,
+                    position,
+                    area.placements(kernel, position),
+                );
             }
         });
     }
 
     #[inline(always)]
-    pub(super) fn write(&mut self, area: Area, row: usize, position: Position, placements: u64) {
+    pub(super) fn write(
+        &mut self,
+        area: Area,
+        kernel: impl Kernel,
+        row: usize,
+        position: Position,
+        placements: u64,
+    ) {
         let squares = area.squares();
         let (mover, opponent) = row_of(self.observations, row, 2 * squares).split_at_mut(squares);
-        spread(area.compact(position.mover), mover);
-        spread(area.compact(position.opponent), opponent);
+        spread(kernel, area, position.mover, mover);
+        spread(kernel, area, position.opponent, opponent);
         let (places, pass) = row_of(self.legal_mask, row, squares + 1).split_at_mut(squares);
-        spread(area.compact(placements), places);
+        spread(kernel, area, placements, places);
         pass[0] = u8::from(placements == 0);
     }
 }
@@ -71,23 +84,7 @@ fn gather(kernel: impl Kernel, area: Area, plane: &[u8]) -> u64 {
     area.expand(kernel.gather(&padded))
 }
 
-/// Writes each of the lowest bits as a byte.
 #[inline(always)]
-fn spread(bits: u64, bytes: &mut [u8]) {
-    static ROWS: [[u8; 8]; 256] = {
-        let mut rows = [[0; 8]; 256];
-        let mut i = 0;
-        while i < 256 * 8 {
-            rows[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
-            i += 1;
-        }
-        rows
-    };
-    let (eights, rest) = bytes.as_chunks_mut();
-    for (eight, bits) in eights.iter_mut().zip(bits.to_le_bytes()) {
-        *eight = ROWS[usize::from(bits)];
-    }
-    for (byte, index) in rest.iter_mut().zip(8 * eights.len()..) {
-        *byte = (bits >> index) as u8 & 1;
-    }
+fn spread(kernel: impl Kernel, area: Area, squares: u64, plane: &mut [u8]) {
+    plane.copy_from_slice(&kernel.spread(area.compact(squares))[..area.squares()]);
 }

@@ -39,6 +39,7 @@ fn check_all_kernels(position: Position) {
     check_four_at_once(Portable, position);
     let squares = std::array::from_fn(|index| (position.mover >> index & 1) as u8);
     assert_eq!(Portable.gather(&squares), position.mover);
+    assert_eq!(Portable.spread(position.mover), squares);
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = roundel::othello::kernel::Avx2::detect() {
         assert_eq!(
@@ -48,6 +49,7 @@ fn check_all_kernels(position: Position) {
         );
         check_four_at_once(avx2, position);
         assert_eq!(avx2.gather(&squares), position.mover);
+        assert_eq!(avx2.spread(position.mover), squares);
     }
 }
 

@@ -39,7 +39,7 @@ class Size(NamedTuple):
     @property
     def actions(self) -> int:
         """The length of a mask or a policy."""
-        return self.squares + 1
+        return self.rows * self.cols + 1
 
     @property
     def planes(self) -> tuple[int, int, int]:
@@ -71,7 +71,7 @@ def size_of(name: str, shape: tuple[int, ...], *leading: str) -> Size:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Packed:
     """Positions on one size of board. A row of `bits` is the mover's and the opponent's discs."""
 

@@ -27,8 +27,9 @@ from roundel.batch._starts import Starts
 
 @dataclass(frozen=True)
 class Task:
-    """Some games to play, and a start for each unless it is the usual one."""
+    """Some games of a run, and a start for each unless it is the usual one."""
 
+    run: int
     numbers: range
     starts: Starts | None
 
@@ -52,11 +53,12 @@ class EnginePlay:
         """Play the games of a task."""
         games, first = (self.size, task.starts, self.seed, task.numbers), task.numbers.start
         if not (self.depth or self.score_depth):
-            return samples_of_rows(random_rows(*games), self.size, first)
+            return samples_of_rows(random_rows(*games), self.size, task.run, first)
         # Whole games in one call: a call for each move would spend most of its time under the GIL.
         settings = (self.depth, self.random_plies, self.score_depth)
         rows, scores = engine_rows(task_engine(flag), *games, settings)
-        samples = samples_of_rows(rows, self.size, first, self.random_plies if self.depth else 0)
+        random_plies = self.random_plies if self.depth else 0
+        samples = samples_of_rows(rows, self.size, task.run, first, random_plies)
         return replace(samples, scores=np.array(scores, np.float32) if self.score_depth else None)
 
 
@@ -96,7 +98,7 @@ class ModelPlay:
             on_ply(ply)
         rows = record_rows(size, 0, [GameRecord(board) for board in boards])
         policies = np.array([policy for game in games for policy in game.policies])
-        samples = samples_of_rows(rows, size, numbers.start, self.random_plies)
+        samples = samples_of_rows(rows, size, task.run, numbers.start, self.random_plies)
         samples = replace(samples, policies=policies)
         if not self.score_depth:
             return samples

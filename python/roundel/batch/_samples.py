@@ -6,6 +6,7 @@ import secrets
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain, count, islice
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,7 @@ _GAMES_AT_ONCE = 1024
 OPTIONAL = ("scores", "policies")
 
 
+@cache
 def _layout(size: Size) -> dict[str, tuple[str, tuple[int, ...]]]:
     """Return the type of each array, and the shape of one of its rows."""
     return {
@@ -116,7 +118,7 @@ class Samples(ArrayRecord):
         groups = chain(iter(lambda: list(islice(records, _GAMES_AT_ONCE)), []), [[]])
         pieces = [record_rows(size, *each) for each in zip(count(0, _GAMES_AT_ONCE), groups)]
         rows = [np.concatenate(each) for each in zip(*pieces, strict=True)]
-        samples = samples_of_rows(rows, size, 0)
+        samples = samples_of_rows(rows, size, new_run(), 0)
         if len(unknown := np.unique(samples.games[np.isnan(samples.margins)])):
             warnings.warn(
                 f"results and margins are NaN for game {unknown[0]}, which is not over and states "
@@ -133,8 +135,8 @@ class Samples(ArrayRecord):
         their game in common, however they were cut up or turned.
         """
         parts = list(checked_chunks(chunks))
-        offsets = _offsets_of_runs(parts)
-        run = next(iter(offsets)) if len(offsets) == 1 else new_run()
+        runs = {part._run for part in parts if len(part)}
+        run, offsets = (runs.pop(), {}) if len(runs) == 1 else (new_run(), _offsets_of_runs(parts))
         ends = np.cumsum([len(part) for part in parts])
         joined = {
             name: np.empty((ends[-1], *array.shape[1:]), array.dtype)
@@ -193,7 +195,7 @@ def _offsets_of_runs(parts: list[Samples]) -> dict[int, int]:
 
 
 def samples_of_rows(
-    rows: Sequence[Any], size: Size, first_game: int, random_plies: int = 0
+    rows: Sequence[Any], size: Size, run: int, first_game: int, random_plies: int = 0
 ) -> Samples:
     """Return the samples of consecutive games, from the arrays in which Rust gives them."""
     positions, actions, players, lengths, blacks_margins = rows
@@ -202,7 +204,8 @@ def samples_of_rows(
     margins = np.repeat(blacks_margins, lengths) * players + np.float32(0)
     games = np.repeat(np.arange(first_game, first_game + len(lengths), dtype=np.int64), lengths)
     moves = actions.astype(np.int64)
-    samples = Samples(observations, legal_mask, moves, np.sign(margins), margins, players, games)
+    results = np.sign(margins)
+    samples = Samples(observations, legal_mask, moves, results, margins, players, games, _run=run)
     if random_plies:
         plies = np.arange(len(games)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
         samples.random_plies[:] = plies < random_plies

@@ -6,7 +6,6 @@ import pickle
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from typing import TypeAlias
 
 from roundel._native import CancelFlag
@@ -87,8 +86,8 @@ def self_play(
     )
     if model is not None and depth is not None:
         raise ValueError("give a depth for the engine to play, or a model, not both")
-    pieces = _split(games, chunk_size, play.games_in_a_task)
-    tasks = (Task(numbers, positions and positions.drawn(seed, numbers)) for numbers in pieces)
+    run, pieces = new_run(), _split(games, chunk_size, play.games_in_a_task)
+    tasks = (Task(run, each, positions and positions.drawn(seed, each)) for each in pieces)
     start = _plan(play, tasks, workers, executor)
     return _chunks(start, games, chunk_size, progress)
 
@@ -152,8 +151,7 @@ def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Itera
                 return
 
     bar = progress_bar(desc="Self-play", total=games, unit="game", miniters=0, disable=not progress)
-    run = new_run()
     with bar, closing(start(show_ply)) as parts:
         for first in range(0, games, chunk_size):
             end = min(first + chunk_size, games)
-            yield replace(Samples.concatenate(parts_until(end)), _run=run)
+            yield Samples.concatenate(parts_until(end))

@@ -22,6 +22,7 @@ Sequences: TypeAlias = NDArray[np.integer[Any]] | Iterable[Sequence[MoveLike]]
 
 _MAX_GAMES = 10**8
 _GAMES_IN_A_TASK = 16_384
+_NO_SEQUENCE = GameLike | os.PathLike
 
 
 def random_games(
@@ -57,14 +58,14 @@ def random_games(
 
 def with_boards_for_sequences(games: Any, size: Size) -> Any:
     """Return the games that were given, with a board in place of each list or row of moves."""
-    if isinstance(games, os.PathLike | GameLike) or not isinstance(games, Iterable):
+    if isinstance(games, _NO_SEQUENCE) or not isinstance(games, Iterable):
         return games
     return _replayed(np.asarray(games) if hasattr(games, "__array__") else games, size)
 
 
 def _replayed(games: Iterable[Any], size: Size) -> Iterator[Any]:
     for row, game in enumerate(games):
-        if isinstance(game, os.PathLike | GameLike):
+        if isinstance(game, _NO_SEQUENCE):
             yield game
             continue
         moves = game.tolist() if hasattr(game, "tolist") else game

@@ -3,8 +3,8 @@
 use std::arch::x86_64::{
     __m128i, __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi16,
     _mm256_add_epi64 as add, _mm256_and_si256 as and, _mm256_andnot_si256 as not_and,
-    _mm256_cmpeq_epi64 as equal, _mm256_movemask_epi8, _mm256_or_si256 as or,
-    _mm256_setzero_si256 as zero, _mm256_slli_epi64, _mm256_sllv_epi64 as up,
+    _mm256_cmpeq_epi64 as equal, _mm256_min_epu8, _mm256_movemask_epi8, _mm256_or_si256 as or,
+    _mm256_setzero_si256 as zero, _mm256_shuffle_epi8, _mm256_slli_epi64, _mm256_sllv_epi64 as up,
     _mm256_srlv_epi64 as down, _mm256_xor_si256 as xor,
 };
 
@@ -57,6 +57,22 @@ impl Kernel for Avx2 {
         let low_bits = |half| unsafe { _mm256_movemask_epi8(_mm256_slli_epi64::<7>(half)) };
         let [first, second]: [__m256i; 2] = cast(*squares);
         cast([low_bits(first), low_bits(second)])
+    }
+
+    #[inline(always)]
+    fn spread(self, squares: u64) -> [u8; 64] {
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        // Each byte takes a copy of its row, keeps its own column's bit, and lowers that to 1.
+        // SAFETY: as above.
+        let half = |rows: [u64; 4]| unsafe {
+            let copies = _mm256_shuffle_epi8(cast([squares; 4]), cast(rows));
+            let bits = and(copies, cast([0x8040_2010_0804_0201_u64; 4]));
+            _mm256_min_epu8(bits, cast([ONES; 4]))
+        };
+        cast([
+            half([0, ONES, 2 * ONES, 3 * ONES]),
+            half([4 * ONES, 5 * ONES, 6 * ONES, 7 * ONES]),
+        ])
     }
 
     #[inline(always)]

@@ -52,6 +52,21 @@ pub trait Kernel: Copy + Send + Sync {
         u64::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 8]>(*squares).map(row))
     }
 
+    /// A byte of 0 or 1 for each bit of a bitboard.
+    #[inline(always)]
+    fn spread(self, squares: u64) -> [u8; 64] {
+        static ROWS: [[u8; 8]; 256] = {
+            let mut rows = [[0; 8]; 256];
+            let mut index = 0;
+            while index < 256 * 8 {
+                rows[index / 8][index % 8] = (((index / 8) >> (index % 8)) & 1) as u8;
+                index += 1;
+            }
+            rows
+        };
+        bytemuck::cast(squares.to_le_bytes().map(|row| ROWS[usize::from(row)]))
+    }
+
     /// Plays a move in each of four positions, and gives each new position with its moves.
     ///
     /// A move is the bit of a legal square, or 0 for a pass.
