@@ -106,6 +106,7 @@ EXAMPLES = {
     "TournamentResult": lambda: roundel.TournamentResult(
         [standing()], [record()], [forfeit()], {"bot-a": {0: "hello"}}, 5, 1, True
     ),
+    "batch.MatchResult": lambda: batch.MatchResult(1.0, 0.25, 1.0, [record()], 1),
     "batch.OthelloBatch": lambda: batch_and_step()[0],
     "batch.PositionScores": lambda: batch.PositionScores(samples().scores, samples().moves),
     "batch.Samples": samples,

@@ -72,6 +72,7 @@ GOOD_FOR = {
     "batch.read_samples": {"path": lambda: "good.npz"},
     "batch.write_samples": {"path": lambda: "new.npz"},
     "review": {"progress": bool},
+    "batch.match": {"games": lambda: 2},
     "batch.self_play": {"progress": bool, "depth": lambda: None},
     "bots.BookBot": {
         "source": EXAMPLES["study.Database"],

@@ -1,5 +1,6 @@
 """What tests of several features share."""
 
+import gc
 import random
 import signal
 import subprocess
@@ -50,6 +51,8 @@ def assert_obeys_ctrl_c(long_call, after=0.2):
     # A shell starts background jobs with Ctrl-C ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(after, press)
+    # Python drops a Ctrl-C that lands in a finalizer, such as those of earlier tests' garbage.
+    gc.collect()
 
     def call():
         timer.start()

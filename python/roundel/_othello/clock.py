@@ -18,6 +18,8 @@ _LEAST = 0.001
 # A move stops well short of its own limit, in case the machine is busy.
 _SHARE_OF_A_MOVES_LIMIT = 0.7
 
+CLOCK_PARAMETERS = frozenset({"time_left", "game_time_left"})
+
 
 class Clock(NamedTuple):
     """The seconds that a bot has for the rest of the game, and the most for this move."""
@@ -64,7 +66,7 @@ def _times_wanted(bot: Bot) -> tuple[list[str], list[str]]:
     # A built-in function may have no signature, and a decorator may hide the parameters.
     with suppress(TypeError, ValueError):
         # A `functools.partial` may have set one already.
-        names = {"time_left", "game_time_left"}.difference(getattr(bot, "keywords", ()))
+        names = CLOCK_PARAMETERS.difference(getattr(bot, "keywords", ()))
         wanted = [each for each in signature(bot).parameters.values() if each.name in names]
         by_position = [each.name for each in wanted if each.kind is each.POSITIONAL_ONLY]
         by_name = [each.name for each in wanted if each.name not in by_position]

@@ -7,6 +7,7 @@ with needs_packages("numpy"):
     from roundel.batch._arrays import to_board, to_legal_mask, to_observation
     from roundel.batch._batch import OthelloBatch, Step
     from roundel.batch._files import read_samples, write_samples
+    from roundel.batch._match import MatchResult, match
     from roundel.batch._samples import Samples
     from roundel.batch._scores import PositionScores, score_positions
     from roundel.batch._search import SearchResult, tree_search
@@ -19,6 +20,7 @@ with needs_packages("numpy"):
     )
 
 __all__ = [
+    "MatchResult",
     "OthelloBatch",
     "PositionScores",
     "Samples",
@@ -26,6 +28,7 @@ __all__ = [
     "Step",
     "Transition",
     "advance",
+    "match",
     "random_games",
     "read_samples",
     "score_positions",

@@ -22,7 +22,7 @@ Sequences: TypeAlias = NDArray[np.integer[Any]] | Iterable[Sequence[MoveLike]]
 
 _MAX_GAMES = 10**8
 _GAMES_IN_A_TASK = 16_384
-_NO_SEQUENCE = GameLike | os.PathLike
+_NO_SEQUENCE = (GameLike, os.PathLike)
 
 
 def random_games(
