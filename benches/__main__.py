@@ -9,7 +9,7 @@ from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
 DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning")
-ON_REQUEST = ("engine", "levels", "study", "tournament")
+ON_REQUEST = ("engine", "levels", "release", "study", "tournament")
 
 PATHS = {
     "edax": "the Edax 4.6 program, with data/eval.dat beside it",
@@ -17,6 +17,7 @@ PATHS = {
     "maneatingape": "a driver for 2018 day 9 of maneatingape/advent-of-code-rust",
     "zebra": "the scrzebra program, with coeffs2.bin beside it",
     "corpus": "the folder of public games and problems",
+    "release": "the python of an environment that has an earlier release, and NumPy",
 }
 
 

@@ -23,6 +23,7 @@ class Options:
     maneatingape: Path | None = None
     zebra: Path | None = None
     corpus: Path | None = None
+    release: Path | None = None
 
 
 class Timing(NamedTuple):

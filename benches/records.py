@@ -5,7 +5,7 @@ import re
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
@@ -17,8 +17,8 @@ from roundel import OthelloBoard
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 
 # The games in the smaller file of each pair: enough to fill every buffer several times.
-STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn.gz": 2_000, "ggf": 2_000, "sgf": 2_000}
-TARGET_RATES = dict.fromkeys(["pgn.gz", "ggf", "sgf"], 20_000)
+STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn": 2_000, "ggf": 2_000, "sgf": 2_000}
+TARGET_RATES = dict.fromkeys(["pgn", "ggf", "sgf"], 20_000)
 
 # Unlike `ru_maxrss`, this peak does not start at that of the parent process.
 STATUS = Path("/proc/self/status")
@@ -84,6 +84,12 @@ def random_records(count: int) -> Iterator[GameRecord]:
         yield GameRecord(board, black=f"bot-{game}", white="bot-a", date="2020")
 
 
+def write_quietly(path: Path, records: Iterable[GameRecord]) -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RecordWarning)
+        write_games(path, records)
+
+
 def peak_memory(path: Path) -> int:
     status = output_of(sys.executable, "-c", READ_AND_REPORT, path)
     return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
@@ -92,10 +98,8 @@ def peak_memory(path: Path) -> int:
 def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iterator[Row]:
     count = STREAMS[suffix]
     small, large = folder / f"small.{suffix}", folder / f"large.{suffix}"
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", RecordWarning)
-        write_games(small, islice(cycle(records), count))
-        write_games(large, islice(cycle(records), 10 * count))
+    write_quietly(small, islice(cycle(records), count))
+    write_quietly(large, islice(cycle(records), 10 * count))
     contenders = {
         "small": timed(lambda: 10 * read_and_replay([small])),
         "large": timed(lambda: read_and_replay([large])),
@@ -110,11 +114,11 @@ def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iter
     if not STATUS.exists():
         yield missing(f"{work}: memory", "Linux")
         return
-    peak = peak_memory(large)
-    ratio, size = peak / peak_memory(small), f"{number(peak / 2**20)} MiB"
-    # A text file is held whole, so only WTHOR has a target.
-    target_text, met = ("<= 1.05x", ratio <= 1.05) if suffix == "wtb" else ("", None)
-    yield Row(f"{work}: memory", size, "", f"{number(ratio)}x", target_text, met)
+    added = peak_memory(large) - peak_memory(small)
+    ratio = added / (large.stat().st_size - small.stat().st_size)
+    # A text file is held whole, and WTHOR is not.
+    limit = 0.1 if suffix == "wtb" else 3
+    yield at_most(f"{work}: memory a byte", ratio, limit, show=lambda size: f"{size:.2f} bytes")
 
 
 def run(options: Options) -> Iterator[Row]:
