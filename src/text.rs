@@ -42,6 +42,15 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
+/// As [`str::trim_start`], but quicker for the usual text, which has nothing to trim.
+#[inline]
+pub fn trim_start(text: &str) -> &str {
+    match text.bytes().next() {
+        Some(b'!'..=b'~') => text,
+        _ => text.trim_start(),
+    }
+}
+
 /// The text without the backslashes that escape a character. An escaped line feed goes too.
 pub fn unescape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.contains('\\') {

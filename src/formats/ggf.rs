@@ -27,13 +27,15 @@ pub fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, Rea
     tags.retain(|tag| !matches!(tag.0, "GM" | "BO"));
     let mut visitor = Visitor::start(board, tags, keeps_tree);
     for (name, value) in properties {
-        let mut parts = value.split('/');
-        let square = parts.next().unwrap_or(value);
+        let length = value.bytes().take_while(|&byte| byte != b'/').count();
+        let (square, figures) = value.split_at(length);
         match (colour(name), whole_move(square, size)) {
             (Some(_), None) => visitor.refuse_move(square)?,
             (Some(_), Some(AnyMove::PASS)) if visitor.is_over() => {}
+            (player @ Some(_), Some(mv)) if figures.is_empty() => visitor.play(player, mv)?,
             (player @ Some(_), Some(mv)) => {
                 visitor.play(player, mv)?;
+                let parts = figures.split('/').skip(1);
                 for (note, text) in [Note::Score, Note::Seconds].into_iter().zip(parts) {
                     if !text.trim().is_empty() {
                         visitor.note(note, text);

@@ -117,6 +117,7 @@ pub(super) fn side(name: &str) -> Option<Player> {
 }
 
 /// What a sign puts on its square, in any program's spelling, if it is a sign.
+#[inline]
 pub(super) fn disc(sign: char) -> Option<Option<Player>> {
     match narrow(sign).to_ascii_lowercase() {
         'x' | '*' | 'b' | '●' | '⚫' => Some(Some(Player::Black)),

@@ -1,12 +1,12 @@
 //! The syntax that SGF and GGF share: a game in parentheses, made of properties such as `B[f5]`.
 
-use memchr::{memchr_iter, memchr2, memrchr_iter};
+use memchr::{memchr_iter, memrchr_iter};
 
 use super::error::malformed;
 use super::format::holds_record;
 use super::{Format, ReadError};
 use crate::othello::Player;
-use crate::text::quote;
+use crate::text::{quote, trim_start};
 
 /// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub fn tokens(text: &str, format: Format) -> Result<(Vec<Token<'_>>, usize), Rea
     let mut tokens = Vec::with_capacity(160);
     let (mut rest, mut depth) = (&text[1..], 0);
     loop {
-        rest = rest.trim_start();
+        rest = trim_start(rest);
         let Some((token, after)) = split(rest, tokens.last(), format) else {
             // In an archive of GGF, a number comes before the next game.
             if rest.chars().all(|c| c.is_numeric() || c.is_whitespace()) {
@@ -100,7 +100,8 @@ fn split<'a>(
     let special = if format == Format::Sgf { b'\\' } else { b'[' };
     let mut at = 0;
     loop {
-        at += memchr2(b']', special, value.as_bytes().get(at..)?)?;
+        let mut bytes = value.as_bytes().get(at..)?.iter();
+        at += bytes.position(|&byte| byte == b']' || byte == special)?;
         match value.as_bytes()[at] {
             b']' => return Some((Token::Property(name, &value[..at]), &value[at + 1..])),
             b'\\' => at += 2,

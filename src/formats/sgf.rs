@@ -178,7 +178,7 @@ fn start(tags: &[Tag], first_player: Option<Player>) -> Result<AnyBoard, ReadErr
 /// Two letters are a square before they are a pass, as "pa" and "pp" are on the widest boards.
 fn square_or_pass(text: &str, size: Size) -> Option<AnyMove> {
     let place = |letter: u8| i64::from(letter.to_ascii_lowercase()) - i64::from(b'a');
-    let in_letters = match *text.trim().as_bytes() {
+    let in_letters = match *text.as_bytes().trim_ascii() {
         [] | [b't' | b'T', b't' | b'T'] => Some(AnyMove::PASS),
         [col, row] => AnyMove::at(place(row), place(col), size),
         _ => None,

@@ -37,8 +37,10 @@ def read_whole(
     taken = encoding if encoding and not fits(data, encoding) else text.doubtful_encoding
     del data
     if text.is_binary and not encoding:
-        cause = "it is neither WTHOR nor text in one encoding; UTF-32, and UTF-16 without its mark,"
-        raise NotTextError(f"{cause} need encoding= or --encoding")
+        raise NotTextError(
+            "it has NUL characters or mixed encodings, and is neither WTHOR nor text; "
+            "UTF-32, and UTF-16 without its mark, need encoding= or --encoding"
+        )
     if damage:
         try:
             yield from (entry for entry, _ in pairwise(parse(text)))

@@ -19,7 +19,7 @@ ROOT_COMMENT = "C"
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
 EXTRA_HEADER = "XH"
 # The last is the date that Edax writes for none.
-_UNKNOWN = ("", "?", "???", "????.??.??", "0.0.0")
+_UNKNOWN = {"", "?", "???", "????.??.??", "0.0.0"}
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)([eE]-\d+)?", re.ASCII)
 
 
@@ -53,8 +53,11 @@ class PercentEscape:
         return self._escaped.sub(lambda match: chr(int(match[1], 16)), text)
 
     def unescape_tags(self, tags: list[Tag]) -> list[Tag]:
-        """Undo `escape` in each value. Few have an escape, so the others cost no call."""
-        return [(tag[0], self.unescape(tag[1])) if "%" in tag[1] else tag for tag in tags]
+        """Undo `escape` in each value. Few games have an escape, so the others cost no copy."""
+        for _, value in tags:
+            if "%" in value:
+                return [(name, self.unescape(value)) for name, value in tags]
+        return tags
 
 
 _EXTRA_NAME = PercentEscape("=")
@@ -125,21 +128,22 @@ class Vocabulary:
 
     def record(self, board: OthelloBoard, tags: list[Tag]) -> GameRecord:
         """Make the record of a game."""
-        headers, extras = dict(tags), dict[str, str]()
+        headers, extras = dict(tags), None
         if len(headers) < len(tags) or EXTRA_HEADER in headers:
             headers, extras = self._sort_out(tags)
-        known = {
-            field: text
-            for name, field in self.attributes.items()
-            if (text := headers.pop(name, "")) not in _UNKNOWN
-        }
+        details = {}
+        for name, field in self.attributes.items():
+            if (text := headers.pop(name, "")) not in _UNKNOWN:
+                details[field] = text
         stated, says_more, is_discs = self.read_result(headers.get(self.result, ""))
-        margin = fitting_margin(stated, board)
+        margin = stated and fitting_margin(stated, board)
         if not says_more and margin == stated:
             headers.pop(self.result, None)
         if is_discs and margin and board.fewest_wins:
             margin = -margin
-        return GameRecord(board, **known, result=margin, headers=headers | extras)
+        if extras:
+            headers |= extras
+        return GameRecord(board, result=margin, headers=headers or None, **details)
 
     def _sort_out(self, tags: list[Tag]) -> tuple[dict[str, str], dict[str, str]]:
         """Return one value for each tag, and the headers that are not tags of their own."""

@@ -3,6 +3,7 @@
 use super::lines::comment_length;
 use crate::formats::obf;
 use crate::othello::{AnyMove, Player, Size};
+use crate::text::trim_start;
 
 /// Longer spellings come before their prefixes.
 const PASSES: [&str; 7] = ["pass", "pa", "ps", "pp", "--", "@@@@", "パス"];
@@ -139,8 +140,8 @@ fn leading_square(text: &[u8], size: Size) -> Option<(AnyMove, usize)> {
 /// The move that the text is.
 #[inline]
 pub fn whole_move(text: &str, size: Size) -> Option<AnyMove> {
-    let (mv, rest) = leading_move(text.trim(), size)?;
-    rest.is_empty().then_some(mv)
+    let (mv, rest) = leading_move(trim_start(text), size)?;
+    rest.chars().all(char::is_whitespace).then_some(mv)
 }
 
 /// How many squares are spelled anywhere in the text.

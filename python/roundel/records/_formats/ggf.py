@@ -64,13 +64,11 @@ _VOCABULARY = Vocabulary(
 
 def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
     """Return the record of a game."""
-    tags = [_out_of_comment(tag) if tag[0] == "CO" else tag for tag in tags]
+    for at, (name, value) in enumerate(tags):
+        if name == "CO" and value.startswith(_IN_COMMENTS):
+            name, _, value = value.partition(":")
+            tags[at] = name, value
     return _VOCABULARY.record(board, _TEXT.unescape_tags(tags))
-
-
-def _out_of_comment(tag: Tag) -> Tag:
-    name, _, value = tag[1].partition(":")
-    return (name, value) if tag[1].startswith(_IN_COMMENTS) else tag
 
 
 def write(record: GameRecord, _losses: Losses) -> str:

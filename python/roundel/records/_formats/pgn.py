@@ -58,9 +58,9 @@ _VOCABULARY = Vocabulary(
 
 def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
     """Return the record of a game."""
-    if stated := [value for name, value in tags if name == "Margin"]:
+    if (stated := dict(tags).get("Margin")) is not None:
         tags = [tag for tag in tags if tag[0] != "Margin"]
-        if (margin := read_number(stated[-1])) is not None:
+        if (margin := read_number(stated)) is not None:
             tags = [("Result", f"{margin:+}"), *(tag for tag in tags if tag[0] != "Result")]
     return _VOCABULARY.record(board, _TEXT.unescape_tags(tags))
 
