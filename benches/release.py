@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benches import batch, bots, othello, records
 from benches.harness import OURS, Options, Timing, output_of, race, timed
@@ -68,7 +69,7 @@ def search_trees() -> Work:
     games = OthelloBatch(1_024, seed=1)
     *_, last = (games.step(games.random_actions()) for _ in range(20))
 
-    def model(observations: object, legal_mask: "batch.Actions") -> object:
+    def model(observations: Any, legal_mask: Any) -> tuple[Any, Any]:
         return legal_mask.astype("float32"), legal_mask[:, 0].astype("float32")
 
     return lambda: len(tree_search(last.observations, model, simulations=64, seed=1).actions)

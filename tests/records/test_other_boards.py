@@ -125,7 +125,8 @@ def test_problems(tmp_path):
 def stored_values():
     record = GameRecord(OthelloBoard.from_transcript("e4e3", size=6, fewest_wins=True), result=-2)
     tree = GameTree(record)
-    tree.root.add("b3").starting_comment = "Or this"
+    node = tree.root.add("b3")
+    node.starting_comment, node.mark, node.clock = "Or this", "?!", 59
     return record, tree
 
 
@@ -133,4 +134,5 @@ def test_stored_pickles_open():
     stored = Path(__file__).parents[1] / "pinned" / "records-2.pickle"
     record, tree = pickle.loads(stored.read_bytes())
     assert (record, tree) == stored_values()
-    assert tree.root.children[1].starting_comment == "Or this"
+    node = tree.root.children[1]
+    assert (node.starting_comment, node.mark, node.clock) == ("Or this", "?!", 59)

@@ -38,8 +38,8 @@ def read_whole(
     del data
     if text.is_binary and not encoding:
         raise NotTextError(
-            "it has NUL characters or mixed encodings, and is neither WTHOR nor text; "
-            "UTF-32, and UTF-16 without its mark, need encoding= or --encoding"
+            "it is neither WTHOR nor text in one encoding, as it has NUL characters or mixed "
+            "widths; UTF-32, and UTF-16 without its mark, need encoding= or --encoding"
         )
     if damage:
         try:
