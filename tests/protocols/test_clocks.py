@@ -44,6 +44,8 @@ def times_given(make_server, commands):
     [
         ([], math.inf),
         (["time_settings 0 1 0"], math.inf),
+        (["time_settings 0 1 0", "time_left b 0 0"], math.inf),
+        (["time_left b 17 0"], 17),
         (["time_settings 300 0 0"], 300),
         (["time_settings 0 60 20"], 3),
         (["time_settings 300 0 0", "time_left b 17 0", "time_left w 5 0"], 17),
@@ -65,6 +67,10 @@ def test_gtp_keeps_the_clock(commands, expected):
         ("TI[1.01:02:03]", 90_123 - 2),
         ("TB[1:00]TW[5:00]", 60 - 2),
         ("TI[1:00/5/2:00]B[f5/1/10.5]W[d6//3]", 60 - 10.5 - 2 + 2 * 5),
+        ("TI[1//30]", 1 - 2 + 30),
+        ("TI[1]", 1 - 2 + 120),
+        ("TI[1/5/0]", 0),
+        ("TI[5//7]B[f5//11]W[d6]", 0),
     ],
 )
 def test_nboard_keeps_the_clock(game, expected):

@@ -11,8 +11,9 @@ class Clocks:
     def __init__(self, main: float = 0, period: float = 0, stones: float = 0) -> None:
         self._overtime_per_move = period / stones if stones else 0
         # A period without stones is how GTP says that there is no limit.
-        is_limited = bool(stones if period else main)
-        self._start = max(main, self._overtime_per_move) if is_limited else math.inf
+        self._is_unlimited = bool(period and not stones)
+        seconds = max(main, self._overtime_per_move)
+        self._start = math.inf if self._is_unlimited else seconds or math.inf
         self.reset()
 
     def reset(self) -> None:
@@ -21,4 +22,5 @@ class Clocks:
 
     def set(self, player: Player, seconds: float, stones: float = 0) -> None:
         """Set a player's time, which is main time unless `stones` moves are due within it."""
-        self.left[player] = seconds if stones else max(seconds, self._overtime_per_move)
+        if not self._is_unlimited:
+            self.left[player] = seconds if stones else max(seconds, self._overtime_per_move)
