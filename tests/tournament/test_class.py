@@ -1,6 +1,7 @@
 """Clocks, memory, fixed opponents, and bots that never play."""
 
 import math
+import mmap
 import pickle
 import time
 from collections import Counter
@@ -68,6 +69,19 @@ def test_a_bot_that_needs_too_much_memory_forfeits_that_game_alone(piece):
     result = against_random(bot, games=4, memory_mb=50, workers=1)
     expected = [(game, "bot", "needed more than 50 MB of memory") for game in (1, 3)]
     assert [(each.game, each.name, each.reason) for each in result.forfeits] == expected
+
+
+@limits_memory
+@pytest.mark.parametrize(("megabytes", "forfeits"), [(20, 0), (80, 2)])
+def test_mapped_memory_counts(megabytes, forfeits):
+    def bot(board, hoard=[]):  # noqa: B006
+        if not hoard:
+            hoard.append(mmap.mmap(-1, megabytes << 20))
+            hoard[0][:: mmap.PAGESIZE] = b"x" * (len(hoard[0]) // mmap.PAGESIZE)
+        return board.get_possible_moves()[0]
+
+    reasons = [each.reason for each in against_random(bot, memory_mb=50).forfeits]
+    assert reasons == ["needed more than 50 MB of memory"] * forfeits
 
 
 @limits_memory

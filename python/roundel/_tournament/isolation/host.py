@@ -23,7 +23,6 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
@@ -35,7 +34,7 @@ from roundel._othello.types import Bot
 from roundel._protocols.standard_streams import claim_standard_streams
 from roundel._tournament.games import board_from_json
 from roundel._tournament.isolation.loading import load_entrant
-from roundel._tournament.isolation.memory import limit_memory
+from roundel._tournament.isolation.memory import MemoryLimit
 from roundel.bots._chance import seed_global_generators, seed_new_generators
 from roundel.bots._notebooks import NoBot
 from roundel.bots._process import bots_traceback
@@ -50,11 +49,7 @@ class _Channel:
         self.requests, self.replies = claim_standard_streams()
         # The one process that may send.
         self.owner = os.getpid()
-        self._memory_mb: int | None = None
-        self._lift_limit: Callable[[], None] = lambda: None
-
-    def limit_memory(self, megabytes: int) -> None:
-        self._lift_limit, self._memory_mb = limit_memory(megabytes), megabytes
+        self.memory: MemoryLimit | None = None
 
     def receive(self) -> list[Any]:
         request: list[Any] = json.loads(self.requests.readline() or os._exit(0))
@@ -73,7 +68,8 @@ class _Channel:
 
     def report(self, error: BaseException, when: str, is_lone_file: bool) -> None:
         # The bot's game is over, and the report needs memory too.
-        self._lift_limit()
+        if self.memory:
+            self.memory.lift()
         if isinstance(error, NoBot):
             self.fail(error.as_reason())
             return
@@ -82,8 +78,8 @@ class _Channel:
             reason += f": {error}" if str(error) else ""
         if is_lone_file and isinstance(error, ModuleNotFoundError | FileNotFoundError):
             reason += " (a lone file plays without the files beside it)"
-        if self._memory_mb and isinstance(error, MemoryError):
-            reason = f"needed more than {self._memory_mb} MB of memory{when}"
+        if self.memory and isinstance(error, MemoryError):
+            reason = f"needed more than {self.memory.megabytes} MB of memory{when}"
         self.fail(reason, bots_traceback(error))
 
 
@@ -164,7 +160,7 @@ def _play(channel: _Channel) -> None:
     when, is_lone_file = " while loading", bool(hand_in) and os.path.isfile(hand_in)
     try:
         if memory_mb:
-            channel.limit_memory(memory_mb)
+            channel.memory = MemoryLimit(memory_mb)
         seed_global_generators(seed)
         seed_new_generators(seed ^ 2)
         with ExitStack() as entered:
@@ -192,6 +188,8 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
         start = time.perf_counter()
         answer = timed(board.copy(), *times)
         seconds = time.perf_counter() - start
+        if channel.memory:
+            channel.memory.check()
         try:
             board.apply_move(answer)
         except (InvalidMoveError, IllegalMoveError) as error:
