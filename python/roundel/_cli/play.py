@@ -1,19 +1,16 @@
 """`roundel play`: the console game."""
 
 import argparse
-import io
 import random
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import TextIO, cast
+from typing import TextIO
 
 from roundel._cli._arguments import add_board_options, add_encoding
+from roundel._cli._piped import piped_input
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
-from roundel._support.encodings import decode_lines
-from roundel._support.streams import CHUNK
 from roundel.controller import OthelloController
 
 _DEFAULT_LEVEL = 4
@@ -71,7 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise argparse.ArgumentError(None, "--book needs a bot to play on, as in --white engine")
     board = _start(arguments)
     engine = _engine_bot(arguments) if has_engine else None
-    stdin = None if sys.stdin.isatty() else _script(sys.stdin, arguments.encoding)
+    stdin = piped_input(arguments.encoding)
     with ExitStack() as stack:
         bots = {side: _player(side, name, engine, stack) for side, name in players.items()}
         _play(_with_book(bots, board, arguments) if arguments.book else bots, stdin, board)
@@ -136,20 +133,3 @@ def _engine_bot(arguments: argparse.Namespace) -> Bot:
         return EngineBot(level, threads=None, seed=seed)
     except ValueError as error:
         raise argparse.ArgumentError(None, str(error)) from None
-
-
-def _script(stdin: TextIO, encoding: str | None) -> TextIO:
-    """Return a stream that reads a piped or redirected script, however it was saved."""
-    if not isinstance(buffer := getattr(stdin, "buffer", None), io.BufferedIOBase):
-        return stdin
-    return cast(TextIO, _Script(decode_lines(iter(lambda: buffer.read1(CHUNK), b""), encoding)))
-
-
-class _Script(io.TextIOBase):
-    """Lines, as the stream that the console reads."""
-
-    def __init__(self, lines: Iterator[str]) -> None:
-        self._lines = (f"{line}\n" for line in lines)
-
-    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
-        return next(self._lines, "")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from roundel._cli._arguments import (
     add_encoding,
@@ -16,6 +17,7 @@ from roundel._cli._arguments import (
     whole_number,
 )
 from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
+from roundel._cli._piped import piped_input
 from roundel._console import commands, text
 from roundel._console.screen import Screen, wrap
 from roundel._engine.search import Engine
@@ -110,7 +112,7 @@ def _problems(arguments: argparse.Namespace, engine: Engine) -> Iterator[Problem
 def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
     """Ask each once, and then the missed ones until they are solved."""
     missed: deque[Exercise] = deque()
-    asked = right = 0
+    stdin, asked, right = piped_input(None), 0, 0
 
     def is_solved(title: str, exercise: Exercise) -> bool:
         board = exercise.problem.board
@@ -118,7 +120,7 @@ def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
         _say(f"\n{title}. {printable(exercise.origin())}".rstrip())
         print(picture)
         _say(exercise.question())
-        feedback = judge(exercise, _read_answer(board), engine)
+        feedback = judge(exercise, _read_answer(board, stdin), engine)
         _say(feedback.text)
         if not feedback.attempt.correct:
             missed.append(exercise)
@@ -137,10 +139,10 @@ def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
         _say(f"\n{right:,} of {asked:,} right at the first try.")
 
 
-def _read_answer(board: OthelloBoard) -> OthelloMove | None:
+def _read_answer(board: OthelloBoard, stdin: TextIO | None) -> OthelloMove | None:
     """Return a possible move, or None for the solution. Leaving raises `EOFError`."""
     while True:
-        line = commands.read_line(None if sys.stdin.isatty() else sys.stdin, sys.stdout)
+        line = commands.read_line(stdin, sys.stdout)
         try:
             name, typed = commands.split_command(
                 line.strip() or "help", ("move", "answer", "help", "quit")

@@ -44,7 +44,7 @@ function render({ model, el }) {
   const origin = create("div", "roundel-faint", heading);
   const feedback = create("div", "roundel-feedback", card, { role: "alert" });
   const buttons = createButtons(board, side, BUTTONS);
-  const progress = create("progress", "", side, { ariaLabel: "Solved" });
+  const progress = create("div", "roundel-progress", side);
   const tally = create("div", "roundel-tally", side);
 
   function draw() {
@@ -54,7 +54,7 @@ function render({ model, el }) {
     origin.textContent = scene().origin;
     feedback.textContent = scene().feedback;
     feedback.dataset.missed = scene().isMissed;
-    progress.value = scene().solved;
+    progress.style.setProperty("--roundel-solved", `${100 * scene().solved}%`);
     tally.textContent = scene().tally;
     if (scene().isMissed) playOn();
     if (scene().actions.includes("next") && board.root.contains(document.activeElement)) {
