@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint wheel bench bench-engine bench-levels bench-study bench-tournament weights book
+.PHONY: play notebook test lint wheel bench bench-book bench-engine bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -33,7 +33,7 @@ wheel: .venv/wheel.done
 bench: .venv/bench.done
 	$(BIN)/python -m benches $(PEERS)
 
-bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
+bench-book bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
 
 weights:

@@ -190,6 +190,7 @@ def opening(bot, moves=12):
 
 def test_the_standard_book_is_small_and_backed_up():
     book = Book.standard()
+    assert len(book) >= 30_000
     assert STANDARD_PATH.stat().st_size <= 500_000
     for board in positions(at("f5d6c3d3c4f4")):
         for move, score in book.moves(board):
@@ -202,7 +203,7 @@ def test_the_standard_book_is_small_and_backed_up():
 
 def test_seeds_of_level_9_open_in_different_ways():
     lines = [opening(EngineBot(9, seed=seed)) for seed in range(12)]
-    assert len({board.to_transcript() for board in lines}) >= 10
+    assert len({board.canonical_key() for board in lines}) >= 10
     assert opening(EngineBot(9, seed=0)).to_transcript() == lines[0].to_transcript()
 
 
@@ -223,11 +224,11 @@ def test_only_levels_8_to_10_use_the_book(monkeypatch, settings, uses_book):
     assert bool(asked) == uses_book
 
 
-def test_a_bot_draws_only_moves_within_a_disc_of_the_best():
+def test_a_bot_draws_only_moves_close_to_the_best():
     for board in positions(at("f5d6c3d3c4")):
         known = dict(Book.standard().moves(board))
         bot = EngineBot(8, seed=1)
-        assert min(known[bot(board)] for _ in range(30)) >= max(known.values()) - 1
+        assert min(known[bot(board)] for _ in range(30)) >= max(known.values()) - 1.5
 
 
 @pytest.mark.parametrize("transcript", ["", "f5", "f5d6c3d3c4", "f5f6e6f4"])

@@ -39,7 +39,7 @@ _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
 _FIRST_LEVEL_WITH_BOOK = 8
 # For variety, any of the book's moves within so many discs of its best may be played.
-_BOOK_SLACK = 1
+_BOOK_SLACK = 1.5
 
 
 class EngineBot(BuiltInBot):

@@ -42,9 +42,9 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m roundel._engine.book", description=__doc__)
     parser.add_argument("games", nargs="*", type=Path, help="files or folders of people's games")
     parser.add_argument("--output", type=Path, default=STANDARD_PATH)
-    parser.add_argument("--min-games", type=int, default=8)
+    parser.add_argument("--min-games", type=int, default=6)
     parser.add_argument("--positions", type=int, default=30_000)
-    parser.add_argument("--depth", type=int, default=20)
+    parser.add_argument("--depth", type=int, default=18)
     options = vars(parser.parse_args())
     grow(options.pop("output"), **options)
 

@@ -1,0 +1,64 @@
+"""The standard book: its size, the variety that it gives, and what it wins on a game clock."""
+
+import sys
+import time
+from collections.abc import Iterator
+
+from benches.harness import Options, output_of
+from benches.match import Game, mean_and_error
+from benches.table import Row, at_most
+from roundel import OthelloBoard, Player
+from roundel._engine.book.book import STANDARD_PATH
+from roundel.bots import EngineBot
+from roundel.study import Book
+
+GAMES = 400
+SECONDS_FOR_A_GAME = 0.5
+
+
+def size() -> Iterator[Row]:
+    count = len(Book.standard())
+    yield Row("Positions in the book", f"{count:,}", target=">= 30,000", met=count >= 30_000)
+    yield at_most("Its file", STANDARD_PATH.stat().st_size, 5e5, show=lambda n: f"{n / 1e3:.0f} kB")
+    program = (
+        "import time; from roundel.study import Book; start = time.perf_counter();"
+        "Book.standard(); print(time.perf_counter() - start)"
+    )
+    seconds = min(float(output_of(sys.executable, "-c", program)) for _ in range(5))
+    yield at_most("Opening it", seconds, 0.05)
+
+
+def variety() -> Row:
+    """Lines count as different only if they end in positions that are no images of each other."""
+    ends = set()
+    for seed in range(12):
+        board, bot = OthelloBoard(), EngineBot(9, seed=seed)
+        for _ in range(12):
+            board.apply_move(bot(board))
+        ends.add(board.canonical_key())
+    work = "Different lines of twelve moves, from twelve seeds of level 9"
+    return Row(work, str(len(ends)), target=">= 10", met=len(ends) >= 10)
+
+
+def play(seed: int) -> Game:
+    """One game from the start, in which the book has Black if the seed is even."""
+    with_book = Player.WHITE if seed % 2 else Player.BLACK
+    bots = {side: EngineBot(seed=seed, book=side == with_book) for side in Player}
+    board, used = OthelloBoard(), dict.fromkeys(Player, 0.0)
+    while not (outcome := board.outcome()):
+        side, start = board.current_player, time.perf_counter()
+        board.apply_move(bots[side](board, max(0, SECONDS_FOR_A_GAME - used[side])))
+        used[side] += time.perf_counter() - start
+    return Game(outcome.margin * with_book, (used[with_book], used[with_book.opponent]))
+
+
+def strength(games: list[Game]) -> Row:
+    points, error = mean_and_error([100 * game.points for game in games])
+    work = f"With the book against without, {len(games)} games, {SECONDS_FOR_A_GAME} s each"
+    return Row(work, f"{points:.1f}% +/- {error:.1f}", target="> 50%", met=points - error > 50)
+
+
+def run(options: Options) -> Iterator[Row]:
+    yield from size()
+    yield variety()
+    yield strength([play(seed) for seed in range(GAMES)])
