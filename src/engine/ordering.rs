@@ -8,10 +8,10 @@ use arrayvec::ArrayVec;
 use super::effort::Effort;
 use super::evaluation::patterns::Node;
 use super::limits::Stopped;
-use super::midgame;
 use super::regions::{CORNERS, potential_moves};
 use super::score::{DISC, INFINITY, Window};
-use super::search::{Searcher, children_use_table};
+use super::search::Searcher;
+use super::{endgame, midgame};
 use crate::othello::kernel::Kernel;
 use crate::othello::{Position, Square, Squares};
 
@@ -32,7 +32,12 @@ pub type Candidates = ArrayVec<Candidate, 64>;
 impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn candidates(&self, position: Position, moves: u64, effort: Effort) -> Candidates {
-        let children_use_table = children_use_table(position, effort);
+        let shallow = if effort.reaches_end(position) {
+            endgame::MAX_EMPTIES
+        } else {
+            midgame::MAX_DEPTH
+        };
+        let children_use_table = effort.next().depth > shallow;
         let mut candidates = Candidates::new();
         for square in Squares(moves) {
             let flips = self.kernel.flips(position, square);

@@ -27,17 +27,6 @@ const PROBCUT_EMPTIES: u32 = 13;
 /// From this depth on, a node's children are looked up in the table before any is searched.
 const LOOK_UP_CHILDREN_DEPTH: u32 = 13;
 
-/// Whether a node's children are too large for the searches that go without the shared table.
-#[inline(always)]
-pub fn children_use_table(position: Position, effort: Effort) -> bool {
-    let shallow = if effort.reaches_end(position) {
-        endgame::MAX_EMPTIES
-    } else {
-        midgame::MAX_DEPTH
-    };
-    effort.next().depth > shallow
-}
-
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
 pub struct Shared<'a> {
@@ -218,7 +207,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         alpha: i32,
         effort: Effort,
     ) -> Option<i32> {
-        if effort.depth < LOOK_UP_CHILDREN_DEPTH || !children_use_table(position, effort) {
+        if effort.depth < LOOK_UP_CHILDREN_DEPTH {
             return None;
         }
         for candidate in candidates {
