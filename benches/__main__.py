@@ -8,7 +8,7 @@ from pathlib import Path
 from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
-DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning")
+DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning", "experiment")
 ON_REQUEST = ("book", "engine", "levels", "release", "study", "tournament")
 
 PATHS = {

@@ -60,9 +60,10 @@ class Transformer(nn.Module):
 def train(model: Transformer, games: Games) -> None:
     """Learn from each game once."""
     steps = len(games) // GAMES_IN_A_STEP
-    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 6e-3, total_steps=steps, pct_start=0.05, cycle_momentum=False
+    optimizer = torch.optim.AdamW(model.parameters(), 5e-3, betas=(0.9, 0.98), fused=True)
+    # The rate rises for 100 steps, and falls to nothing in the last third.
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / 100, 1, 3 * (1 - step / max(steps, 1)))
     )
     for step in trange(steps, desc="Training", disable=None):
         batch = games[step * GAMES_IN_A_STEP :][:GAMES_IN_A_STEP]
@@ -120,7 +121,7 @@ def report(name: str, model: Transformer, probe_games: Games, test_games: Games)
 def main() -> None:
     """Measure the model, train it, and measure it again on games that it has not seen."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=75_000, help="how many to train on")
+    parser.add_argument("--games", type=int, default=140_000, help="how many to train on")
     parser.add_argument("--seed", type=int, default=1)
     options, began = parser.parse_args(), time.process_time()
     torch.manual_seed(options.seed)

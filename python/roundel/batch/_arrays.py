@@ -133,5 +133,5 @@ def unpack(packed: Packed) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
 
 def blank_planes(packed: Packed) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
     """Return room for an observation and a mask for each of these positions."""
-    rows, size = len(packed.bits), packed.size
-    return np.empty((rows, *size.planes), np.int8), np.empty((rows, size.actions), np.bool_)
+    count, (rows, cols) = len(packed.bits), packed.size
+    return np.empty((count, 2, rows, cols), np.int8), np.empty((count, rows * cols + 1), np.bool_)

@@ -24,11 +24,13 @@ def check_model(model: Model) -> Model:
 
 def ask(model: Model, positions: Packed) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Return the model's logits and values for some positions, or say what is wrong with them."""
-    answer: object = model(*unpack(positions))
-    if not isinstance(answer, tuple | list) or len(answer) != 2:
+    observations, legal_mask = unpack(positions)
+    shape = legal_mask.shape
+    answer: object = model(observations, legal_mask)
+    if not isinstance(answer, (tuple, list)) or len(answer) != 2:
         raise TypeError(f"the model must return (logits, values), not {_describe(answer)}")
-    logits = _numbers("logits", answer[0], (len(positions), positions.size.actions))
-    values = _numbers("values", answer[1], (len(positions),))
+    logits = _numbers("logits", answer[0], shape)
+    values = _numbers("values", answer[1], shape[:1])
     # One NaN makes the highest NaN. Minus infinity is how models rule an action out.
     if not (highest := logits.max()) < np.inf:
         raise ValueError(f"the model's logits must be finite or -inf, but one is {_spell(highest)}")
@@ -46,7 +48,7 @@ def _numbers(name: str, given: Any, shape: tuple[int, ...]) -> NDArray[np.float3
         raise TypeError(f"the model's {name} must be numbers, not {array.dtype}")
     if array.shape != shape:
         raise ValueError(f"the model's {name} must have shape {shape}, not {array.shape}")
-    return np.require(array, np.float32, ["C_CONTIGUOUS", "ALIGNED"])
+    return array.astype(np.float32, "C", copy=not array.flags.aligned)
 
 
 def _describe(answer: object) -> str:
