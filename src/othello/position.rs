@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::kernel::{Kernel, with_kernel};
-use super::{Moves, Square};
+use super::Square;
 
 /// The discs of the side to move and of its opponent. No square is in both.
 ///
@@ -72,12 +72,6 @@ impl Position {
             mover: self.opponent,
             opponent: self.mover,
         }
-    }
-
-    /// The moves that place a disc, or else the pass.
-    pub fn moves_or_pass(self) -> Moves {
-        let squares = self.moves();
-        Moves::new(squares, squares == 0)
     }
 
     /// Whether neither side can place a disc.

@@ -28,12 +28,6 @@ impl Square {
         }
     }
 
-    /// The square named by a column letter, in either case, and a row digit.
-    pub const fn from_ascii(letter: u8, digit: u8) -> Option<Self> {
-        let col = letter.to_ascii_lowercase() as i64 - b'a' as i64;
-        Self::at(digit as i64 - b'1' as i64, col)
-    }
-
     /// The lowest square of a bitboard that is not empty.
     #[inline(always)]
     pub const fn lowest(bits: u64) -> Self {
