@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::kernel::{Kernel, with_kernel};
 use super::Square;
+use super::kernel::{Kernel, with_kernel};
 
 /// The discs of the side to move and of its opponent. No square is in both.
 ///

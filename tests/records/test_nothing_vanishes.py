@@ -80,18 +80,35 @@ def test_a_corrupted_game_is_read_right_or_reported_and_never_shortened(form, se
     game = random_board(seed, plies).to_transcript()
     for text in corruptions(FORMS[form](game), random.Random(seed)):
         found, warnings = read_with_warnings(text, on_error="skip")
-        lengths = [len(transcript.rpartition(";")[2]) for transcript in transcripts(found)]
-        # A wrong key can name another legal square, which no reader can know. It can also put the
-        # last moves into a comment, or into a row of their own, and then a warning says so.
-        is_moved = re.search(
+        games = transcripts(found)
+        # A wrong key can name another legal square, which no reader can know.
+        lengths = [len(transcript.rpartition(";")[2]) for transcript in games]
+        # It can put the last moves into a comment, or into a row of their own. A warning says so.
+        is_told = re.search(
             "comments on single moves|as a comment|could be lost|the row|has no moves", warnings
         )
-        assert set(lengths) <= {len(game)} or is_moved, text
+        if form in ("transcripts", "numbered", "sheet"):
+            # In loose text it can also begin a second game, which is bad or else written just so.
+            as_written = "\n".join(map(FORMS[form], games))
+            is_told = is_told or "skipped" in warnings or as_written.split() == text.split()
+        assert set(lengths) <= {len(game)} or is_told, text
         assert lengths or warnings, text
 
 
 def test_a_move_number_carries_a_game_over_a_gap():
-    assert transcripts(parse_games("1. f5\n2. f6\n\n3. e6\n4. f4")) == ["f5f6e6f4"]
+    for third in ("\n3. e6", "3.\ne6", "1; e6"):
+        assert transcripts(parse_games(f"1. f5\n2. f6\n{third}\n4. f4")) == ["f5f6e6f4"]
+
+
+def test_a_move_that_became_a_comment_is_reported():
+    for text in ("1. f5\n#2. f6", "1. f5\n#2. f6\n3. d6"):
+        assert "passed over as a comment" in read_with_warnings(text)[1]
+
+
+@pytest.mark.parametrize("last", [" 0", " .", '"0', ".0"])
+def test_a_sheet_whose_last_number_is_mistyped(last):
+    with pytest.raises(RecordError, match="score sheet has"):
+        list(parse_games(score_sheet("f5d6c3d3c4").replace(" 5", last)))
 
 
 def test_a_comment_that_runs_on_into_the_last_move_is_reported():
@@ -100,7 +117,14 @@ def test_a_comment_that_runs_on_into_the_last_move_is_reported():
 
 
 @pytest.mark.parametrize(
-    "text", ["1. f5 d6 2. 3 c4", "1. f5 d6 2.\n3 c4", "1. f5\n2. #6\n3. d3", "1. f5 d6 2. c3 [3"]
+    "text",
+    [
+        "1. f5 d6 2. 3 c4",
+        "1. f5 d6 2.\n3 c4",
+        "1. f5\n2. #6\n3. d3",
+        "1. f5 d6 2. c3 [3",
+        "f5 d6 %3",
+    ],
 )
 def test_a_square_that_lost_its_letter_after_a_move_number(text):
     with pytest.raises(RecordError, match=r"game 1 .*is not a square"):

@@ -181,13 +181,7 @@ impl Draft {
         let Some(first) = first.filter(|word| opens(word.text, self.rules.size)) else {
             return false;
         };
-        // In a numbered list of games, each has one number and several moves.
-        let may_be_list =
-            self.numbers < 2 && words.iter().map(|word| word.squares).sum::<usize>() > 1;
-        let number = words.iter().take_while(|word| word.is_label()).last();
-        let counts_on =
-            number.is_some_and(|word| word.kind == Kind::MoveNumber && word.text != "1");
-        if counts_on && first.squares == 1 && !may_be_list {
+        if first.squares == 1 && self.counts_on(words) {
             return false;
         }
         let (board, size) = (self.visitor.board(), self.size());
@@ -204,7 +198,7 @@ impl Draft {
         let is_set_apart = at > 0 || self.run.ended_by.is_some() || gap > self.gap;
         match self.lines {
             0 => !can_go_on() && is_game(),
-            _ if is_set_apart || (words[0].text == "1" && words[1].kind != Kind::Slip) => true,
+            _ if is_set_apart || words[0].text == "1" => true,
             2.. => first.squares > 1 && is_game(),
             _ if !can_go_on() => true,
             _ if !is_game() => false,
@@ -216,6 +210,23 @@ impl Draft {
                 false
             }
         }
+    }
+
+    /// Whether a line goes on with a numbered game. Each game of a numbered list has one number,
+    /// and several moves.
+    fn counts_on(&self, words: &[Word]) -> bool {
+        let label = words.iter().take_while(|word| word.is_label()).last();
+        let has_one_move = words.iter().filter(|word| word.squares > 0).count() == 1;
+        match label {
+            Some(word) if (word.kind, word.text) == (Kind::MoveNumber, "1") => false,
+            _ if has_one_move => self.numbers > 0,
+            label => label.is_some() && self.numbers > 1,
+        }
+    }
+
+    /// Warns that the game goes on after a comment that has moves.
+    pub fn doubt_comment(&mut self) {
+        self.visitor.doubt = Some("a line among its moves is passed over as a comment");
     }
 
     fn play(&mut self, words: &[Word], at: usize) {

@@ -147,10 +147,7 @@ impl<'a> Row<'a> {
         let (mut cells, margin): (Vec<_>, _) = match SEPARATORS.into_iter().find(is_used) {
             Some(separator) => {
                 let mut parts = text.splitn(cols + 1, separator);
-                let cells = parts
-                    .by_ref()
-                    .take(cols)
-                    .map(|cell| cell.trim().trim_matches('"'));
+                let cells = parts.by_ref().take(cols).map(|cell| unquoted(cell.trim()));
                 (cells.collect(), parts.next().unwrap_or(""))
             }
             None => split_at_spaces(text, cols)?,
@@ -164,6 +161,13 @@ impl<'a> Row<'a> {
         let is_whole = cells.len() == cols && cells.iter().copied().all(is_cell);
         (is_whole && !is_rule).then_some(Self { cells, margin })
     }
+}
+
+fn unquoted(cell: &str) -> &str {
+    let inside = cell
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    inside.unwrap_or(cell)
 }
 
 /// The line from its first cell on, if it has this label.
@@ -254,11 +258,19 @@ fn sheet(cells: &[&str], size: Size) -> Result<String, ReadError> {
         size,
         fewest_wins: false,
     });
-    let mut numbered = Vec::new();
+    let (mut numbered, mut empty) = (Vec::new(), None);
+    // Only a sheet that has zeros for the first discs too has them for empty squares.
+    let has_zeros = cells[(size.squares() + usize::from(size.cols())) / 2] == "0";
+    let is_empty = |cell: &str| {
+        cell.chars()
+            .all(|c| "-.·・_".contains(c) || (has_zeros && c == '0'))
+    };
     for (index, (cell, disc)) in cells.iter().zip(board.cells()).enumerate() {
         match move_number(cell) {
             Some(number) => numbered.push((number, size.move_at(index))),
-            None if disc.is_some() || cell.chars().all(|c| "-.·・_0".contains(c)) => {}
+            None if disc.is_some() => {}
+            // All empty squares look alike, so that a mistyped last number is not taken for one.
+            None if is_empty(cell) && *empty.get_or_insert(cell) == cell => {}
             None => return Err(misplaced(cell, index, size)),
         }
     }

@@ -65,21 +65,29 @@ fn read_first(
     };
     *announced = None;
     // Titles after the last moves are left for the next step, as they may belong to the next game.
-    let mut at = end;
+    let (mut at, mut hides_moves) = (end, false);
     while at < text.len() && at - end <= MAX_LENGTH {
         let blank = blank_lines(&text[at..]);
         let (line, length) = lines::first(&text[at + blank..], draft.size());
         let gap = memchr::memchr_iter(b'\n', &text.as_bytes()[end..at + blank]).count();
         at += blank + length;
         let line = match line {
-            Ok(line) if lines::is_comment(&line) => continue,
+            Ok(line) if lines::is_comment(&line) => {
+                hides_moves |= could_be_game(&line);
+                continue;
+            }
             Ok(line) if !is_foreign(&line) && position::find(&line, rules.size).is_none() => line,
             _ if is_alone => return (Entry::Game(Err(another(&text[at - length..]))), text.len()),
             _ => return (Entry::Game(draft.finish(true)), end),
         };
         match draft.read_line(&line, gap, is_alone) {
             draft::Role::Title => {}
-            draft::Role::GoesOn => end = at,
+            draft::Role::GoesOn => {
+                end = at;
+                if hides_moves {
+                    draft.doubt_comment();
+                }
+            }
             draft::Role::BeginsAnother => return (Entry::Game(draft.finish(true)), end),
         }
     }
@@ -106,15 +114,22 @@ fn is_foreign(line: &str) -> bool {
 
 /// Warns of a line that is passed over, if it has moves.
 fn notice(line: &str, kind: &str) -> Entry<'static> {
-    let text = line.trim_start_matches(['#', '%', '/', ' ']);
-    let has_game =
-        has_four_squares(text.as_bytes()) || position::find(text, Size::STANDARD).is_some();
-    let is_moves = count_squares(text, Size::STANDARD) > 0 && !is_remark(text, Size::STANDARD);
-    if has_game || is_moves || is_foreign(text) {
+    if could_be_game(line) {
         passed_over(line, kind)
     } else {
         Entry::Nothing
     }
+}
+
+fn could_be_game(line: &str) -> bool {
+    let (text, size) = (
+        line.trim_start_matches(['#', '%', '/', ' ']),
+        Size::STANDARD,
+    );
+    has_four_squares(text.as_bytes())
+        || (count_squares(text, size) > 0 && !is_remark(text, size))
+        || position::find(text, size).is_some()
+        || is_foreign(text)
 }
 
 fn passed_over(line: &str, kind: &str) -> Entry<'static> {

@@ -89,10 +89,10 @@ pub fn split<'a>(line: &'a str, size: Size, words: &mut Vec<Word<'a>>) {
                 }
             }
             // In the place of a letter, these would pass for the beginning of a remark.
-            '(' | '[' | '#' | '%' if before.ends_with(is_in_word) && is_digit_at(rest, 1) => {
-                push(Kind::Slip, &rest[..2], 0)
-            }
-            '(' | '[' if is_digit_at(rest, 1) && !is_digit_at(rest, 2) && !is_closed(rest) => {
+            '(' | '[' | '#' | '%'
+                if is_digit_at(rest, 1)
+                    && (before.ends_with(is_in_word) || is_lone_digit(rest)) =>
+            {
                 push(Kind::Slip, &rest[..2], 0)
             }
             ':' => push(Kind::Colon, ":", 0),
@@ -245,12 +245,10 @@ fn figure_length(text: &str) -> usize {
     (0..text.len()).find(ends).unwrap_or(text.len())
 }
 
-/// Whether the next bracket after the one that `text` begins with closes that one.
-fn is_closed(text: &str) -> bool {
-    matches!(
-        text[1..].matches(['(', '[', ')', ']']).next(),
-        Some(")" | "]")
-    )
+/// Whether one digit follows the sign that `text` begins with, and no bracket closes it.
+fn is_lone_digit(text: &str) -> bool {
+    let bracket = text[1..].matches(['(', '[', ')', ']']).next();
+    !is_digit_at(text, 2) && !matches!(bracket, Some(")" | "]"))
 }
 
 fn is_digit_at(text: &str, at: usize) -> bool {
