@@ -12,7 +12,7 @@ from roundel._engine.book.book import STANDARD_PATH
 from roundel.bots import EngineBot
 from roundel.study import Book
 
-GAMES = 400
+GAMES = 1200
 SECONDS_FOR_A_GAME = 0.5
 
 
