@@ -10,7 +10,6 @@ from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, Engine, best_alternative, check_engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, as_record, count_empty_squares, given_moves, placements
-from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel._support.progress import progress_bar
 
@@ -145,11 +144,8 @@ class _Judge:
         # Estimates see the least just before the proofs, where a deep search is also cheap.
         for move in moves[self._given :]:
             empty = count_empty_squares(self._turns[move.number][0])
-            if (
-                0 < empty - self._reach <= len(Player)
-                and moves[-1].exact
-                and had_chance(move, moves)
-            ):
+            is_last_estimate_of_its_side = empty - self._reach in (1, 2)
+            if is_last_estimate_of_its_side and moves[-1].exact and had_chance(move, moves):
                 looks[move.number] = 2 * self._closer_look
         new = {at: look for at, look in looks.items() if look > self._looks.get(at, 0)}
         self._looks |= new
