@@ -104,7 +104,8 @@ def compare(name: str, folder: str, release: Path, target: float) -> Row:
         command = (python, "-m", "benches.release", name, folder)
         return Timing(*json.loads(output_of(*command, cwd=Path(__file__).parents[1])))
 
-    best = race({OURS: partial(run_with, sys.executable), "release": partial(run_with, release)})
+    contenders = {OURS: partial(run_with, sys.executable), "release": partial(run_with, release)}
+    best = race(contenders, rounds=9)
     work = name if name in WORK else f"Reading {GAMES_A_FILE:,} {name}"
     return versus(work, best[OURS], "the release", best["release"], target=target)
 

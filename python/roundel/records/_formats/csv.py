@@ -27,6 +27,7 @@ _TEXT = PercentEscape("\r\0", outer_spaces=True)
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
 # Under "result", these numbers may name a winner and no margin.
 _WINNER_CODES = (-1, 0, 0.5, 1, 2)
+_LETTER = re.compile(r"\w")
 _START_COLUMN = re.compile(r"((start|starting|initial) )?(position|fen|obf)|start|set ?up")
 _SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
 _FINAL_COLUMN = re.compile(r".*\b(final|end|last|after)\b.*")
@@ -50,7 +51,7 @@ def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
     for line, row in rows:
         if isinstance(row, Exception):
             yield Failure(line, ValueError(f"its row cannot be read: {row}"))
-        elif re.search(r"\w", "".join(row)) and [cell.strip() for cell in row] != table.names:
+        elif _LETTER.search("".join(row)) and list(map(str.strip, row)) != table.names:
             try:
                 yield from reader.read(line, row)
             except ValueError as error:
@@ -104,7 +105,8 @@ class _RowReader:
         cells = [*map(_text, row), *[""] * (len(self._names) - len(row))]
         moves, cells[self._moves] = cells[self._moves], ""
         start, column = self._take_start(cells)
-        if not start and not holds_game(moves):
+        # The pattern spares nearly every game a second parse.
+        if not (start or FOUR_SQUARES.match(moves) or holds_game(moves)):
             if any(FOUR_SQUARES.search(cell) or _may_be_position(cell) for cell in row):
                 raise ValueError(f"its column {self._names[self._moves]!r} has no moves")
             shown = reprlib.repr(", ".join(filter(None, row)))
@@ -140,9 +142,9 @@ class _RowReader:
 
     def _take_start(self, cells: list[str]) -> tuple[str, str]:
         """Take out a set-up position. Return it as a transcript begins, and its column's name."""
-        side = next((cells[column] for column in self._sides), "")
         for at, key in self._starts.items():
             if _may_be_position(cells[at]):
+                side = cells[self._sides[0]] if self._sides else ""
                 try:
                     position = _position(cells[at], side)
                 except ValueError:
