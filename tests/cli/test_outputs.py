@@ -36,6 +36,8 @@ def _club(tmp_path, monkeypatch):
     write_games("old.wtb", FINISHED)
     for name in ("old.sgf", "old.sgf.bak", "old.pgn.gz", "old.csv", "old.html", "old.log"):
         Path(name).write_text(f"What {name} held")
+    Path("old.obf").write_text(2 * f"XO{62 * '-'} X; C1:+64;\n")
+    Path("other.obf").write_text("What it held")
     Path("bot.py").write_text("def bot(board):\n    return board.get_possible_moves()[0]\n")
 
 
@@ -68,6 +70,8 @@ OVERWRITING = {
     f"{REVIEW} club/a.pgn --save club/a.pgn": ["club/a.pgn"],
     f"{REVIEW} club --player bot-a --save club/a.pgn": ["club/a.pgn"],
     f"{REVIEW} - --save club/a.pgn < club/a.pgn": ["club/a.pgn"],
+    "puzzles old.obf --count 1 --save old.obf": ["old.obf"],
+    "puzzles old.obf --save other.obf": ["other.obf"],
     "play <<< 'f5\nsave old.sgf'": ["old.sgf"],
     "play <<< 'load club/a.pgn\nsave club/a.pgn'": ["club/a.pgn"],
     f"{TOURNAMENT} random greedy --save old.sgf --log old.log --standings old.csv "
@@ -75,6 +79,7 @@ OVERWRITING = {
     f"{TOURNAMENT} random greedy --openings club --save club/a.pgn": [],
     f"{TOURNAMENT} random greedy --openings club/a.pgn --save club/a.pgn": [],
     f"{TOURNAMENT} random bot.py --log bot.py": [],
+    f"{TOURNAMENT} random greedy --adapter bot.py --log bot.py": [],
     f"{TOURNAMENT} random greedy --journal old.log": [],
     f"{TOURNAMENT} random bot.py --journal bot.py": [],
 }

@@ -486,7 +486,7 @@ def test_the_standings_page_replays_its_games_and_loads_nothing_else(page, tmp_p
     game = games.last
     game.locator("> summary").click()
     expect(game.locator("svg")).to_contain_text("forfeits")
-    expect(game.locator("pre")).to_contain_text("KeyError")
+    expect(game.locator("> p")).to_have_text("It raised KeyError.")
     game.get_by_role("button", name="Start").click()
     expect(game.locator("svg")).to_contain_text("Black to move")
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [path.as_uri()]
