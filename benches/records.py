@@ -17,8 +17,9 @@ from roundel import OthelloBoard
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
 
 # The games in the smaller file of each pair: enough to fill every buffer several times.
-STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000, "pgn": 2_000, "ggf": 2_000, "sgf": 2_000}
-TARGET_RATES = dict.fromkeys(["pgn", "ggf", "sgf"], 20_000)
+STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000}
+TARGET_RATES = dict.fromkeys(["pgn", "pgn.gz", "ggf", "sgf"], 20_000)
+STREAMS |= dict.fromkeys(TARGET_RATES, 2_000)
 
 # Unlike `ru_maxrss`, this peak does not start at that of the parent process.
 STATUS = Path("/proc/self/status")
@@ -111,13 +112,15 @@ def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iter
     yield Row(f"{work}: time", speed, "", f"{number(ratio)}x", "<= 11x", ratio <= 11)
     if target := TARGET_RATES.get(suffix):
         yield at_least(f"Games of .{suffix} read a second", 10 * count / best["large"], target)
+    if suffix.endswith(".gz"):
+        return
     if not STATUS.exists():
         yield missing(f"{work}: memory", "Linux")
         return
     added = peak_memory(large) - peak_memory(small)
     ratio = added / (large.stat().st_size - small.stat().st_size)
     # A text file is held whole, and WTHOR is not.
-    limit = 0.1 if suffix == "wtb" else 3
+    limit = 0.05 if suffix == "wtb" else 3
     yield at_most(f"{work}: memory a byte", ratio, limit, show=lambda size: f"{size:.2f} bytes")
 
 
