@@ -11,7 +11,7 @@ import pytest
 
 from roundel import OthelloBoard, bots
 from tests.support.arena import against_random, assert_all_end, posix_only, start_script, wait_until
-from tests.support.classroom import FIRST, folder_bot, notebook, write_files, zipped
+from tests.support.classroom import FIRST, folder_bot, needs_ipython, notebook, write_files, zipped
 
 START = OthelloBoard()
 
@@ -77,6 +77,7 @@ def test_a_hand_in_without_a_bot_says_why(load, name, files, words):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@needs_ipython
 def test_a_notebook_runs_without_its_magics_and_keeps_what_only_looks_like_them(tmp_path, encoding):
     cells = [
         "!pip install roundel \\\n  --quiet\n%load_ext autoreload\npip install numpy",
@@ -91,6 +92,7 @@ def test_a_notebook_runs_without_its_magics_and_keeps_what_only_looks_like_them(
     assert bots.load(tmp_path / "mine.ipynb")(START) == (3, "\n%d é\n!", "beside")
 
 
+@needs_ipython
 def test_a_traceback_names_the_cell_and_shows_its_line(load):
     with pytest.raises(KeyError) as caught:
         load("mine.ipynb", {"mine.ipynb": notebook(FIRST, "%pwd\n{}['mine']")})
@@ -98,6 +100,7 @@ def test_a_traceback_names_the_cell_and_shows_its_line(load):
     assert "mine.ipynb, cell 3\", line 2, in <module>\n    {}['mine']" in shown
 
 
+@needs_ipython
 def test_a_notebook_runs_as_in_jupyter_and_writes_over_nothing(load, tmp_path):
     cells = [
         "%time W = 2 + 3\nV = %time W + 1",

@@ -12,7 +12,7 @@ from roundel import Standing, play_game
 from roundel.bots import GreedyBot
 from roundel.records import read_games
 from tests.support.arena import posix_only, wait_until
-from tests.support.classroom import HAND_INS, write_files
+from tests.support.classroom import HAND_INS, needs_ipython, write_files
 from tests.support.helpers import run_roundel
 
 FIRST = "def choose(board):\n    return board.get_possible_moves()[0]\n"
@@ -106,6 +106,7 @@ def test_a_signal_saves_and_shows_the_finished_games(tmp_path, stop):
     assert len(list(read_games(tmp_path / "games.ggf"))) == 1
 
 
+@needs_ipython
 def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
     write_files(
         tmp_path / "class",

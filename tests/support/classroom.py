@@ -3,6 +3,11 @@
 import io
 import json
 import zipfile
+from importlib.util import find_spec
+
+import pytest
+
+needs_ipython = pytest.mark.skipif(not find_spec("IPython"), reason="magics need IPython")
 
 FIRST = "def bot(board):\n    return board.get_possible_moves()[0]\n"
 

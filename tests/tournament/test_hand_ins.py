@@ -13,7 +13,7 @@ import pytest
 
 from roundel.bots import GreedyBot, RandomBot, load
 from tests.support.arena import play, posix_only, transcripts
-from tests.support.classroom import CHANCY, FIRST, notebook, write_files, zipped
+from tests.support.classroom import CHANCY, FIRST, needs_ipython, notebook, write_files, zipped
 from tests.support.helpers import run_roundel
 
 HOUSE = {"house": GreedyBot()}
@@ -146,6 +146,7 @@ def test_a_student_imports_no_module_of_the_teachers_or_a_classmates(tmp_path, m
     assert reasons == {"lone.py": alone, "loaded": alone, "none": missing}
 
 
+@needs_ipython
 def test_every_hand_in_gets_a_row_and_the_reason_if_it_could_not_play(tmp_path):
     helped = {"bot.py": f"import tools\n{FIRST}", "tools.py": ""}
     files = {
@@ -186,6 +187,13 @@ def test_every_hand_in_gets_a_row_and_the_reason_if_it_could_not_play(tmp_path):
         "damaged": "damaged.zip cannot be unpacked: File is not a zip file",
         "many": "many.zip cannot be unpacked: it holds more than 500 MB or 20,000 files",
     }
+
+
+def test_a_teacher_without_ipython_is_told_before_any_game(tmp_path, monkeypatch):
+    write_files(tmp_path, {"cells.ipynb": notebook("%pwd", FIRST)})
+    monkeypatch.setitem(sys.modules, "IPython.core.inputtransformer2", None)
+    with pytest.raises(ModuleNotFoundError, match="pip install ipython"):
+        play({"cells": tmp_path / "cells.ipynb", "other": tmp_path / "cells.ipynb"})
 
 
 def test_a_zip_file_that_is_too_large_is_refused_unread(tmp_path):
