@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roundel._othello.types import Bot
-from roundel._support.files import BACKUP_SUFFIX
+from roundel._support.files import BACKUP_ENDING
 from roundel.bots._files import BotFile
 from roundel.bots._folders import (
     contents,
@@ -91,7 +91,7 @@ class EntryReader:
         ]
 
     def _is_teachers(self, path: Path) -> bool:
-        original = re.sub(rf"(\.\d+)?{re.escape(BACKUP_SUFFIX)}$", "", os.path.realpath(path))
+        original = re.sub(f"{BACKUP_ENDING}$", "", os.path.realpath(path))
         return original in map(os.path.realpath, self.teachers_files)
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from roundel._engine.book.book import Book, BookMove, standard_moves
+from roundel._engine.book.book import as_analysis, standard_moves
 from roundel._engine.reach import depth_on, empties_on
 from roundel._engine.search import DEFAULT_DEPTH, Analysis, Engine
 from roundel._native import OthelloBoard
@@ -23,7 +23,7 @@ def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:
 def search_with_book(engine: Engine, board: OthelloBoard, *, depth: int) -> Analysis:
     """Return the standard book's best move, or outside the book the result of `engine.search`."""
     known = standard_moves(board)
-    return _as_analysis(known[0]) if known else engine.search(board, depth=depth)
+    return as_analysis(known[0]) if known else engine.search(board, depth=depth)
 
 
 def score_moves_with_book(
@@ -36,7 +36,7 @@ def score_moves_with_book(
     known = standard_moves(board)
     if not known:
         return engine.score_moves(board, depth=depth, time=time)
-    scored = {each.move: _as_analysis(each) for each in known}
+    scored = {each.move: as_analysis(each) for each in known}
     symmetry = board.canonical_symmetry()
     # The book has the best of the other moves too, so none of them is better than that one.
     leaving = (score for move, score in known if not standard_moves(board.after(move)))
@@ -48,8 +48,3 @@ def score_moves_with_book(
         score = by_position.setdefault(board.after(move).canonical_key(), min(found.score, ceiling))
         scored.setdefault(move, replace(found, move=move, score=score, exact=False, line=(move,)))
     return sorted(scored.values(), key=lambda each: -each.score)
-
-
-def _as_analysis(known: BookMove) -> Analysis:
-    depth = Book.standard()._depth
-    return Analysis(known.move, known.score, False, (known.move,), depth, nodes=0, seconds=0.0)

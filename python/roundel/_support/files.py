@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 BACKUP_SUFFIX = ".bak"
+# A pattern for what `_back_up` adds to a name.
+BACKUP_ENDING = r"(?:\.\d+)?\.bak"
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # Takes the sentence that says where an old file is kept. With None, no old file is kept.

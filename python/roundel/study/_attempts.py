@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.review.blame import Fault
-from roundel._engine.review.move import ReviewedMove, discs
+from roundel._engine.review.move import LONGEST_ESTIMATED_LINE, ReviewedMove, discs
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import placed_moves
 from roundel._support.terminal import format_score
 from roundel.records import Problem
 from roundel.study._exercises import Exercise
-
-# The far end of an unproven line says little.
-_LONGEST_ESTIMATED_LINE = 6
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ def judge(exercise: Exercise, answer: OthelloMove | None, engine: Engine) -> Fee
     loss = max(comparison.loss, 0)
     is_good = move == best or (not exercise.is_drill and loss < Fault.INACCURACY.least_loss)
     attempt = Attempt(exercise.problem, answer, bool(answer) and is_good, loss if answer else None)
-    line = tried.line if tried.exact else tried.line[:_LONGEST_ESTIMATED_LINE]
+    line = tried.line if tried.exact else tried.line[:LONGEST_ESTIMATED_LINE]
     return Feedback(attempt, comparison, line, _in_words(exercise, attempt, comparison, line))
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from roundel._engine.book import file
 from roundel._engine.book.entries import DISC, NO_MOVE, Entries, key_of
 from roundel._engine.book.growth import GrowingBook, most_played
-from roundel._engine.search import Engine
+from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import is_standard
 from roundel._support.checks import check_integer, check_pickle_version, check_standard
@@ -155,3 +155,9 @@ class Book:
 def standard_moves(board: OthelloBoard) -> list[BookMove]:
     """Return the standard book's moves, of which other boards have none."""
     return Book.standard().moves(board) if is_standard(board) else []
+
+
+def as_analysis(known: BookMove) -> Analysis:
+    """Return a move of the standard book as a search would, with only itself as its line."""
+    depth = Book.standard()._depth
+    return Analysis(known.move, known.score, False, (known.move,), depth, nodes=0, seconds=0.0)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from roundel._engine.book.entries import DISC, NO_MOVE, Entries, Entry, key_of
+from roundel._engine.reach import even_depth
 from roundel._engine.search import Engine, best_alternative
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import count_empty_squares
@@ -130,9 +131,8 @@ class GrowingBook:
     def _with_exit(self, node: _Node, new: bytes) -> _Node:
         """Search for the best move that leads neither into the book nor to the `new` position."""
         inside = [move for move, key in node.children.items() if key in self._nodes or key == new]
-        # An estimate swings with the side that moves last, so all end on an even empty count.
         empty = count_empty_squares(node.board)
-        depth = empty if empty <= self._depth else max(1, self._depth - (empty - self._depth) % 2)
+        depth = empty if empty <= self._depth else even_depth(empty, self._depth)
         found = best_alternative(self._engine, node.board, *map(OthelloMove, inside), depth=depth)
         if found is None:
             return node._replace(exit_move=NO_MOVE, exit_score=0)

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from roundel._engine.review.blame import fault_of
-from roundel._engine.review.move import ReviewedMove
+from roundel._engine.review.move import LONGEST_ESTIMATED_LINE, ReviewedMove
 from roundel._engine.review.report import REMARK, remark
 from roundel.records import GameNode, GameTree
-
-# The far end of an unproven line says little.
-_LONGEST_ESTIMATED_LINE = 6
 
 
 def add_to_tree(
@@ -36,7 +33,7 @@ def _add_better_line(move: ReviewedMove, played: GameNode) -> None:
         return
     node = played.parent.add(move.best)
     node.score = move.best_score
-    for reply in move.line[1 : None if move.exact else _LONGEST_ESTIMATED_LINE]:
+    for reply in move.line[1 : None if move.exact else LONGEST_ESTIMATED_LINE]:
         node = node.add(reply)
 
 
@@ -58,5 +55,5 @@ def _is_as_written(first: GameNode) -> bool:
     while len(line[-1].children) == 1:
         line += line[-1].children
     has_notes = any(node.comment or node.starting_comment or node.mark for node in line)
-    is_whole = len(line) <= _LONGEST_ESTIMATED_LINE or line[-1].board().is_finished()
+    is_whole = len(line) <= LONGEST_ESTIMATED_LINE or line[-1].board().is_finished()
     return first.score is not None and is_whole and not has_notes and not line[-1].children

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from roundel._engine.reach import depth_on, empties_on
+from roundel._engine.reach import depth_on, empties_on, even_depth
 from roundel._engine.review import opening
 from roundel._engine.review.blame import decisive_move, fault_of, had_chance, outcome_for
 from roundel._engine.review.move import ReviewedMove
@@ -184,8 +184,7 @@ class _Judge:
         empty, depth = count_empty_squares(board), self._depth + deeper
         if empty <= max(self._exact_empties, depth):
             return max(1, empty)
-        # An estimate swings with the side that moves last, so all end on an even empty count.
-        return max(1, depth - (empty - depth) % 2)
+        return even_depth(empty, depth)
 
     def _tick(self, _: Analysis) -> None:
         """Keep the bar's clock going, as one deep search can take minutes."""

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from roundel._native import OthelloMove
 from roundel._othello.values import Player
 
+# The far end of an unproven line says little.
+LONGEST_ESTIMATED_LINE = 6
+
 
 @dataclass(frozen=True)
 class ReviewedMove:

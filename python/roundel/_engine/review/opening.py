@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roundel._engine.book.book import Book, standard_moves
+from roundel._engine.book.book import as_analysis, standard_moves
 from roundel._engine.review.move import ReviewedMove
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard, OthelloMove
@@ -19,9 +19,9 @@ def mirrors(board: OthelloBoard, move: OthelloMove) -> list[OthelloMove]:
 
 def book_alternative(board: OthelloBoard, played: OthelloMove) -> Analysis | None:
     """Return the book's best move but for the played one and its mirrors, if it has another."""
-    for move, score in standard_moves(board):
-        if move not in mirrors(board, played):
-            return Analysis(move, score, False, _line(board, move), Book.standard()._depth, 0, 0.0)
+    for known in standard_moves(board):
+        if known.move not in mirrors(board, played):
+            return replace(as_analysis(known), line=_line(board, known.move))
     return None
 
 

@@ -13,6 +13,7 @@ from typing import IO
 from roundel._native import GameRecord, OthelloBoard, has_other_result, wthor_games
 from roundel._othello.games import ends_with_pass, final_margin
 from roundel._othello.values import Player, Symmetry
+from roundel._support.files import BACKUP_ENDING
 from roundel._support.streams import peek
 from roundel.records._entries import Failure, Losses, Notice
 from roundel.records._sources import Source, source_at
@@ -92,7 +93,7 @@ def _find_table(games: Source, suffix: str) -> bytes:
 
 def _stem(file_name: str) -> str:
     """Tables only grow, so the old file that a command has kept can use the new file's."""
-    return os.path.splitext(re.sub(r"(?i)(\.gz)?((\.\d+)?\.bak)?$", "", file_name))[0]
+    return os.path.splitext(re.sub(rf"(?i)(\.gz)?({BACKUP_ENDING})?$", "", file_name))[0]
 
 
 def read(
