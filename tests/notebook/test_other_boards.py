@@ -6,7 +6,7 @@ from roundel import Engine, OthelloBoard, notebook, play_game
 from roundel._othello.games import placements
 from roundel.bots import GreedyBot
 from tests.notebook.test_replay import Page
-from tests.notebook.test_study import press, scene, wait_until
+from tests.notebook.test_study import ask_until, press, scene
 from tests.support.helpers import random_board
 from tests.support.pictures import assert_shows, labels, parse
 
@@ -47,6 +47,6 @@ def test_a_game_is_studied_without_the_database_or_an_opening(size, fewest_wins)
         assert widget.board == game.after(move)
         assert (scene(widget)["played"], scene(widget)["opening"]) == (None, "")
         possible = {move.notation for move in widget.board.get_possible_moves()}
-        wait_until(lambda: labels(parse(scene(widget)["picture"])).keys() == possible)
+        ask_until(widget, lambda: labels(parse(scene(widget)["picture"])).keys() == possible)
     finally:
         widget.close()

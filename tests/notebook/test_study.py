@@ -2,6 +2,7 @@
 
 import threading
 import time
+from unittest import mock
 
 import pytest
 
@@ -15,6 +16,14 @@ from tests.support.reading import score_sheet
 pytest.importorskip("anywidget", reason="the widget needs the notebook extra")
 
 ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
+
+
+@pytest.fixture(params=["threads", "no threads"])
+def threads(request, monkeypatch):
+    """Run a test also as in a browser, where starting a thread is an error."""
+    if request.param == "no threads":
+        monkeypatch.setattr("roundel.notebook._analyst.HAS_THREADS", False)
+        monkeypatch.setattr("roundel.notebook._analyst.threading", None)
 
 
 @pytest.fixture
@@ -50,6 +59,22 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def ask_for_news(widget):
+    """Ask as the page does. Return whether the kernel wants to be asked again."""
+    with mock.patch.object(widget, "send") as send:
+        widget._on_message(widget, {"action": "news"}, [])
+    return send.called
+
+
+def ask_until(widget, condition):
+    def has_arrived():
+        expects_more = ask_for_news(widget)
+        assert expects_more or condition(), "the page would stop asking too early"
+        return condition()
+
+    wait_until(has_arrived)
 
 
 def searches():
@@ -194,9 +219,9 @@ def test_a_problem_opens_in_its_game(study):
     assert study(type(problem)(*problem)).board == problem.board
 
 
-def test_inside_the_book_the_squares_have_its_scores(study):
+def test_inside_the_book_the_squares_have_its_scores(study, threads):
     press(widget := study(), "hello")
-    wait_until(lambda: scene(widget)["best"])
+    ask_until(widget, lambda: scene(widget)["best"])
     shown = {
         square: float(text) for square, text in labels(parse(scene(widget)["picture"])).items()
     }
@@ -208,7 +233,7 @@ def test_inside_the_book_the_squares_have_its_scores(study):
 def test_before_the_deciding_move_the_board_agrees_with_the_text(study, size, fewest_wins):
     widget = study(random_board(2, 20, size, fewest_wins))
     press(widget, "hello")
-    wait_until(lambda: widget.get_state()["_verdicts"])
+    ask_until(widget, lambda: widget.get_state()["_verdicts"])
     verdicts, move = widget.get_state()["_verdicts"], widget._analyst.review.decisive
     assert f"{move.best.notation} " in verdicts["summary"][0]
     press(widget, "start", *["forward"] * (move.number - 1))
@@ -232,10 +257,10 @@ def test_the_opening_and_the_database_follow_the_board(study):
     assert rows == {"d6": [0, 0, 0], "f6": [0, 0, 1]}
 
 
-def test_scores_and_the_review_arrive_and_can_be_written_into_the_tree(study):
+def test_scores_and_the_review_arrive_and_can_be_written_into_the_tree(study, threads):
     widget = study(ENDING)
     press(widget, "start")
-    wait_until(lambda: scene(widget)["best"] and "annotate" in scene(widget)["actions"])
+    ask_until(widget, lambda: scene(widget)["best"] and "annotate" in scene(widget)["actions"])
     expected = {"h1": "+6", "a1": "+2", "f1": "+2", "c5": "-4", "b4": "-8"}
     assert labels(parse(scene(widget)["picture"])) == expected
     assert scene(widget)["best"]["score"] == "White wins by 6"
@@ -246,12 +271,36 @@ def test_scores_and_the_review_arrive_and_can_be_written_into_the_tree(study):
     assert not labels(parse(scene(widget)["picture"]))
 
 
+def test_finds_are_sent_only_in_answer_to_the_page(study, monkeypatch):
+    widget, senders = study(ENDING), []
+    monkeypatch.setattr(widget.comm, "send", lambda **_: senders.append(threading.current_thread()))
+    press(widget, "start")
+    wait_until(lambda: not searches())
+    assert not widget.get_state()["_verdicts"]
+    assert not ask_for_news(widget)
+    assert widget.get_state()["_verdicts"]
+    assert set(senders) == {threading.current_thread()}
+
+
+@pytest.mark.parametrize("threads", ["no threads"], indirect=True)
+def test_without_threads_a_click_searches_nothing_and_each_ask_goes_a_step_deeper(study, threads):
+    press(widget := study(random_board(1, 24)), "back")
+    assert scene(widget)["best"] is None
+    for depth in (4, 8):
+        assert ask_for_news(widget)
+        assert scene(widget)["best"]["effort"] == f"estimate, depth {depth}"
+    press(widget, "scores")
+    assert ask_for_news(widget)
+    assert len(widget.get_state()["_verdicts"]["moves"]) == 24
+    assert not ask_for_news(widget)
+
+
 def test_the_engine_works_only_for_a_page_and_stops_with_it(study):
     wait_until(lambda: not searches())
     widget = study(random_board(1, 24))
     assert not searches()
     press(widget, "hello")
-    wait_until(lambda: scene(widget)["best"])
+    ask_until(widget, lambda: scene(widget)["best"])
     assert searches()
     assert "estimate" in scene(widget)["best"]["effort"]
     assert all("." in label for label in labels(parse(scene(widget)["picture"])).values())

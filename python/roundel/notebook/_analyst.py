@@ -1,7 +1,7 @@
 """What the engine works out for the study board while the notebook is used."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -11,20 +11,26 @@ from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, GameRecord, OthelloBoard
+from roundel._support.threads import HAS_THREADS
 from roundel.notebook._board import fingerprint
 from roundel.records import GameNode
 
-# The scores on the squares deepen through these, and no step may take longer than this.
+# The scores on the squares deepen through these.
 _DEPTHS = (4, 8, 12, 14, 16, 18)
-_SECONDS_FOR_A_DEPTH = 30
+
+# A job yields True after each search.
+Steps = Iterator[bool]
 
 
 class Analyst:
-    """Scores one position and reviews one line, and calls `on_news` under `lock` with each find."""
+    """Scores one position and reviews one line. It stores each find under `lock`, and tells nobody.
 
-    def __init__(self, engine: Engine, lock: threading.RLock, on_news: Callable[[], None]) -> None:
-        self._lock, self._on_news = lock, on_news
-        self._scoring, self._reviewing = _Background(engine), _Background(engine)
+    The work runs on threads. Where there are none, it is done a step at a time by `advance`.
+    """
+
+    def __init__(self, engine: Engine, lock: threading.RLock) -> None:
+        self._lock = lock
+        self._scoring, self._reviewing = _Worker(engine), _Worker(engine)
         self._scores: dict[bytes, list[Analysis]] = {}
         self._board: OthelloBoard | None = None
         self._line: list[GameNode] = []
@@ -55,51 +61,65 @@ class Analyst:
         if line:
             self._reviewing.start(partial(self._judge, record, line))
 
+    def advance(self) -> bool:
+        """Take the next step, unless threads do that. Return whether there may be more to come."""
+        return self._scoring.advance() or self._reviewing.advance()
+
     def stop(self) -> None:
         """Cancel all work."""
         self._scoring.cancel()
         self._reviewing.cancel()
 
-    def _deepen(self, board: OthelloBoard, engine: Engine) -> None:
+    def _deepen(self, board: OthelloBoard, engine: Engine) -> Steps:
+        # Without threads, a click waits for the search.
+        seconds = 30 if HAS_THREADS else 1
         for step in _DEPTHS:
             depth, known = hint_depth(board, step), self.scores(board)
             # The book's own moves are deeper than the others.
             if known and (known[0].exact or min(each.depth for each in known) >= depth):
                 continue
-            scored = score_moves_with_book(engine, board, depth=depth, time=_SECONDS_FOR_A_DEPTH)
+            scored = score_moves_with_book(engine, board, depth=depth, time=seconds)
             with self._lock:
                 self._scores[board.key()] = scored
-                if board is self._board:
-                    self._on_news()
-            if max(each.seconds for each in scored) >= _SECONDS_FOR_A_DEPTH:
+            yield True
+            if max(each.seconds for each in scored) >= seconds:
                 return
 
-    def _judge(self, record: GameRecord, line: list[GameNode], engine: Engine) -> None:
+    def _judge(self, record: GameRecord, line: list[GameNode], engine: Engine) -> Steps:
         found = review(record, engine=engine, progress=False)
         with self._lock:
             if line is self._line:
                 self.review, self.verdicts = found, dict(zip(line, found.moves, strict=True))
-                self._on_news()
+        yield True
 
 
-class _Background:
-    """Runs one job at a time on a thread of its own. A new job cancels the one before."""
+class _Worker:
+    """Does one job at a time. A new job cancels the one before."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._flag = engine, CancelFlag()
+        self._steps: Steps = iter(())
+        self._thread: threading.Thread | None = None
 
-    def start(self, job: Callable[[Engine], None]) -> None:
-        """Call `job` with an engine whose searches end it once it is cancelled."""
+    def start(self, job: Callable[[Engine], Steps]) -> None:
+        """Begin `job`, with an engine whose searches end it once it is cancelled."""
         self.cancel()
         self._flag = CancelFlag()
-        engine = CancellableEngine(self._engine, self._flag)
+        self._steps = steps = job(CancellableEngine(self._engine, self._flag))
 
-        def run() -> None:
+        def finish() -> None:
             with suppress(Cancelled):
-                job(engine)
+                list(steps)
 
-        threading.Thread(target=run, name="roundel-study", daemon=True).start()
+        if HAS_THREADS:
+            self._thread = threading.Thread(target=finish, name="roundel-study", daemon=True)
+            self._thread.start()
+
+    def advance(self) -> bool:
+        """Take a step, unless the thread does that. Return False if the job had ended."""
+        return self._thread.is_alive() if self._thread else next(self._steps, False)
 
     def cancel(self) -> None:
         """Stop the job, without waiting for it."""
         self._flag.set()
+        self._steps = iter(())

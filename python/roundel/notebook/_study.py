@@ -70,7 +70,7 @@ class StudyWidget(ClickableBoard):
         self._drawn_review: Review | None = None
         self._notice = self._wanted_words = ""
         super().__init__(size)
-        self._analyst = Analyst(engine, self._lock, self._show_findings)
+        self._analyst = Analyst(engine, self._lock)
         self._offer_games()
         self._show()
 
@@ -123,6 +123,17 @@ class StudyWidget(ClickableBoard):
 
     def _after_cell(self, _result: object) -> None:
         self.refresh()
+
+    def _on_message(self, widget: object, message: Message, buffers: object) -> None:
+        if message["action"] != "news":
+            return super()._on_message(widget, message, buffers)
+        # In Colab, what another thread sends may never arrive. So the page asks for what is new.
+        with self._lock:
+            expects_more = self._analyst.advance()
+            with self.hold_sync():
+                self._scene = self._scene | self._findings()
+        if expects_more:
+            self.send("ask again")
 
     def _answer(self, message: Message) -> None:
         self._has_page = True
@@ -264,10 +275,6 @@ class StudyWidget(ClickableBoard):
                 "notice": sendable(self._notice),
             } | self._findings()
         self._keep_still(board, self._names)
-
-    def _show_findings(self) -> None:
-        with self.hold_sync():
-            self._scene = self._scene | self._findings()
 
     def _findings(self) -> dict[str, Any]:
         """Send a new review, and return the part of the scene that depends on the engine."""

@@ -19,6 +19,7 @@ const FAULTS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
 const RESULTS = { black: "Black won", draw: "Drawn", white: "White won" };
 // A narrower part of a bar has no room for its number.
 const LEAST_LABELLED_SHARE = 0.14;
+const NEWS_MS = 100;
 
 function createNavigation(board) {
   const toggle = board.addButton(createSteps(board), "scores", "Scores", { title: "Show the engine's scores" });
@@ -266,7 +267,17 @@ function render({ model, el }) {
 
   for (const name of [...state, "_answered"]) model.on(`change:${name}`, draw);
   draw();
+
+  // Any change may have set the engine to work, and the kernel tells of its finds only when asked.
+  let timer = null;
+  function askSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => model.send({ action: "news" }), NEWS_MS);
+  }
+  for (const event of ["change:_scene", "change:_moves", "change:_answered", "msg:custom"]) model.on(event, askSoon);
   model.send({ action: "hello" });
+  askSoon();
+  return () => clearTimeout(timer);
 }
 
 export default { render };
