@@ -1,4 +1,4 @@
-"""Runs the Python examples of the pages and of the docstrings."""
+"""Runs the Python examples of the pages and of the docstrings, and follows the pages' links."""
 
 import ast
 import doctest
@@ -14,6 +14,7 @@ import roundel
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^```(?:python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\(([\w./-]*)(?:#([\w-]+))?\)")
 PAGES = {
     path.name: examples
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -61,3 +62,23 @@ def test_a_docstring_tells_the_truth(module, docstring):
     examples = doctest.DocTestParser().get_doctest(docstring, names, module, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, attempted > 0) == (0, True)
+
+
+def anchors_of(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_within_the_project_leads_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
+    links = [
+        (page, path, anchor)
+        for page in pages
+        for path, anchor in LINK.findall(page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    for page, path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page.name} links to {path}"
+        assert not anchor or anchor in anchors_of(target), f"{page.name} links to {path}#{anchor}"

@@ -24,6 +24,8 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
     A bot is any callable that takes a board and returns a move. It gets a copy of the board, and
     forced passes are played for it. There is no clock, so its `time_left` is `math.inf`. The game
     goes on from a copy of `board`, if one is given.
+
+    A bot's exception, or the error for its bad move, reaches the caller.
     """
     bots = {Player.BLACK: black, Player.WHITE: white}
     for player, bot in bots.items():

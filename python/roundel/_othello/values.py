@@ -68,7 +68,10 @@ class Symmetry(IntEnum):
 
 
 class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
-    """A step across the board. `CARDINAL_DIRECTIONS` holds the eight steps to a neighbour."""
+    """A step across the board. `CARDINAL_DIRECTIONS` holds the eight steps to a neighbour.
+
+    `position + direction` is the next position, and `direction * 3` is three steps.
+    """
 
     __module__ = "roundel"
     __slots__ = ()

@@ -16,6 +16,8 @@ class TournamentResult(Scores):
     its limits, and `openings` the board that each round started from. `unplayed` counts the games
     that were cut off, by Ctrl-C if `interrupted` is true, and otherwise by a failure of the
     executor or the machine.
+
+    Of a game's prints, the first and the last 5,000 bytes are kept.
     """
 
     __module__ = "roundel"

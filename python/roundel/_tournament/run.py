@@ -78,6 +78,13 @@ def tournament(
 
     Ctrl-C returns the games that were finished, with a warning. The file `journal` gets each game
     at once, and a later call plays only the games that it lacks.
+
+    `memory_mb` holds for each of a bot's processes, from its loading on. Allocations beyond it
+    fail, which in native code may show as a crash. Shared memory is counted after each move. A
+    bot's standard input is empty. If neither bot loads, Black forfeits, and one that is too slow at
+    its first load is not tried again.
+
+    There can be a million games in all, and 256 `workers`; the default is at most 64.
     """
     bots = _check_names("bots", bots, 2 if against is None else 1)
     against = {} if against is None else _check_names("against", against, 1)

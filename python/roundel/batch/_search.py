@@ -50,6 +50,9 @@ def tree_search(
     game. `noise` scales the Gumbel noise that chooses among good moves, and `seed` fixes it. With
     0, the search plays its best. The trees take about 250 bytes for each simulation of each
     position.
+
+    The model may return anything that `numpy.asarray` takes, and logits may be `-inf`. Its
+    exceptions reach the caller unchanged.
     """
     positions, model = pack(observations), check_model(model)
     simulations = check_simulations(simulations, len(positions))

@@ -52,6 +52,8 @@ def self_play(
 
     The moves are the engine's with `depth`, those of `tree_search` with `model`, and else random.
 
+    A longer run begins with the games of a shorter one.
+
     Args:
         games: How many games to play.
         seed: The same seed gives the same rows, whatever the workers or the executor.

@@ -49,6 +49,9 @@ class EngineBot(BuiltInBot):
     limits the seconds for each move in either case. Levels 1 to 7 make mistakes by chance: without
     a `seed` they draw on the `random` module. Levels 8 to 10 open from the standard book, unless
     `book` is False. A `seed` varies their openings, and chooses between equal moves.
+
+    From level 3 up, it avoids a forced wipe-out; on other boards, only within its depth. It follows
+    the book while a move within 1.5 discs of the book's best stays in it.
     """
 
     __module__ = "roundel.bots"

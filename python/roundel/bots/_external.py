@@ -88,6 +88,10 @@ class GtpBot(_ExternalBot):
 
     It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
     to end its process. The game must come from the start of a 4x4, 6x6 or 8x8 board.
+
+    A `command` that is a string is split as a shell would split it, but no shell runs. The program
+    starts on `with` or at the first move, and again after a failure. It is told of each pass, and
+    may refuse it.
     """
 
     __module__ = "roundel.bots"
@@ -108,6 +112,9 @@ class NBoardBot(_ExternalBot):
 
     It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
     to end its process.
+
+    `command` is as for `GtpBot`. Under a clock, the engine is asked at one depth after another, up
+    to `depth`, until the move's share of the time is used.
     """
 
     __module__ = "roundel.bots"

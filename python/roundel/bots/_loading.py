@@ -33,6 +33,16 @@ def load(name_or_path: str | os.PathLike[str]) -> Bot:
     That is a built-in bot such as "engine:3", an outside engine such as "gtp:COMMAND", a Python
     file or a notebook with or without ":FUNCTION", or one student's folder or zip file. Files are
     run now, in a process of their own, and whatever they print or raise reaches the caller.
+
+    In a folder, the bot is in the topmost file that is called bot.py or bot.ipynb or that defines
+    `bot`. Tests do not count. Of several, it is the one called bot, or else the one that no other
+    imports. A folder with no code of its own and one subfolder or zip file stands for that.
+
+    A notebook with magics needs IPython. %time, %%time, %%capture, %%prun and %%writefile work, and
+    other magics and shell lines are passed over.
+
+    A bot can import the modules beside it. Folders and notebooks run in their own folder, and a
+    lone Python file runs in the caller's.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = os.path.abspath(os.path.expanduser(name_or_path))

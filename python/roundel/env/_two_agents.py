@@ -87,7 +87,11 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        """Return the agent's discs and then its opponent's, and the actions that it has now."""
+        """Return the agent's discs and then its opponent's, and the actions that it has now.
+
+        They are under "observation" and "action_mask". The mask is int8. It is all zeros when it is
+        not the agent's turn, and has only the pass when the game is over.
+        """
         player = Player.BLACK if _check_agent(agent) == _AGENTS[Player.BLACK] else Player.WHITE
         planes, mask = observe(self._board, player)
         return {"observation": planes, "action_mask": mask.astype(np.int8)}

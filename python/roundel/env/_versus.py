@@ -43,6 +43,9 @@ class VersusEnv(Env):  # type: ignore[misc]
 
     An observation has the agent's discs first. The legal actions are in `action_masks()` and in
     `info["action_mask"]`. As Gymnasium lets an agent try any action, an illegal one loses the game.
+
+    `info["player"]` is the agent's side. When the game is over the mask has only the pass, as a
+    vector environment asks for one more action before it resets.
     """
 
     __module__ = "roundel.env"

@@ -46,6 +46,11 @@ def read_games(
     of Python's. A file may be packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`;
     with `on_error="skip"` it gives a `RecordWarning`, and the other games follow. Variations and
     comments on moves are not kept, which gives a warning too: `read_trees` keeps them.
+
+    A folder is read in the order of its names, with its subfolders and links. As in a zip file,
+    hidden files, .bak files, a README, a licence, and other files that hold no games are passed
+    over. Of a name or a date that is given twice, the first counts and the other becomes a header.
+    After ten warnings about single rows, lines or results of a file, the rest are only counted.
     """
     return Reader(format=format, encoding=encoding, on_error=on_error).games(sources_at(path))
 

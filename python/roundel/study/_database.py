@@ -28,6 +28,8 @@ class Database:
     `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. A
     game that is in several files counts once. With `progress`, opening shows a bar if it takes over
     a second. A database never changes, and iterates over its games.
+
+    A `player` that no game has is a `ValueError`, which offers the nearest names.
     """
 
     __module__ = "roundel.study"

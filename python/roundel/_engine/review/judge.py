@@ -42,6 +42,9 @@ def review(
     may have decided the game gets a closer look. The first `given` moves were not the players'
     choice: by default, those that an XOT game or a tournament's names. With `progress`, a review
     that takes over a second shows a bar.
+
+    Any fault up to 2 empty squares before `exact_empties` is proven too. An XOT game, as its
+    Variant or event says, has 8 given moves, and a tournament's has a GivenMoves header.
     """
     engine = check_engine(engine)
     record = as_record(game)
