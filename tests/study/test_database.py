@@ -245,6 +245,17 @@ def test_explore_filters_and_counts_a_game_once(options, count, tmp_path):
     assert run_roundel("explore", tmp_path, *options).stdout.startswith(f"{count} of {count} games")
 
 
+def test_commands_for_the_standard_game_can_skip_games_on_other_boards(tmp_path):
+    write_games(path := tmp_path / "mixed.sgf", ["f5d6", "10x10;g6", "8x8 fewest wins;f5", "f5f6"])
+    wthor = tmp_path / "standard.wtb"
+    for command in (["explore", path], ["convert", path, wthor]):
+        done = run_roundel(*command)
+        assert (done.returncode, "mixed.sgf, game 2: " in done.stderr) == (1, True)
+        done = run_roundel(*command, "--skip-errors")
+        assert (done.returncode, done.stderr.count("only for the standard")) == (0, 2)
+    assert [game.board().to_transcript() for game in read_games(wthor)] == ["f5d6", "f5f6"]
+
+
 OUT_OF_MEMORY = """
 import mmap, resource
 from itertools import count, repeat

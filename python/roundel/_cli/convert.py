@@ -53,6 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
         encoding=arguments.encoding,
         on_error=arguments.on_error,
         for_copying=True,
+        standard_for="WTHOR" if format == "wthor" else None,
     )
     read = reader.annotated_games if annotations_held(format) else reader.games
     games = _require_games(read(sources_apart_from(arguments.inputs, [output])))

@@ -53,7 +53,9 @@ def run(arguments: argparse.Namespace) -> None:
     first, *words = arguments.source
     paths = [first, *takewhile(names_a_file, words)]
     board = read_position(" ".join(arguments.source[len(paths) :])).board
-    reader = Reader(on_error=arguments.on_error, encoding=arguments.encoding)
+    reader = Reader(
+        on_error=arguments.on_error, encoding=arguments.encoding, standard_for="the database"
+    )
     base = Database(DistinctGames(reader).read(paths), progress=sys.stderr.isatty())
     base = base.where(
         event=arguments.event,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, Text
+from roundel._support.checks import check_standard
 from roundel._support.encodings import check_encoding
 from roundel._support.streams import peek
 from roundel.records import _parsing
@@ -134,6 +135,7 @@ class Reader:
     With `for_copying`, it warns of all that a copy would lack. Otherwise it keeps quiet about the
     times and evaluations that nearly every GGF file has, which would only hide other warnings.
     A copy also keeps the main line of a game whose variations cannot be played.
+    With `standard_for`, which names what the games are for, a game of other rules is a bad one.
     """
 
     def __init__(
@@ -143,6 +145,7 @@ class Reader:
         encoding: str | None = None,
         on_error: OnError = "raise",
         for_copying: bool = False,
+        standard_for: str | None = None,
     ) -> None:
         self._format, self._encoding = check_format(format), check_encoding(encoding)
         if not isinstance(on_error, str):
@@ -150,6 +153,7 @@ class Reader:
         if on_error not in ("raise", "skip"):
             raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
         self._skips = on_error == "skip"
+        self._standard_for = standard_for
         self._games_in = partial(_parsing.games, format=self._format, is_copying=for_copying)
 
     def games(self, sources: Sources) -> Iterator[GameRecord]:
@@ -184,7 +188,10 @@ class Reader:
             if parse is _parsing.problems:
                 raise NoGamesError("it is a WTHOR file, and holds no problems")
             return wthor.read(data, source, self._encoding)
-        return _parsing.read_whole(data, self._encoding, parse)
+        entries = _parsing.read_whole(data, self._encoding, parse)
+        if self._standard_for is None:
+            return entries
+        return (_standard_or_failure(entry, self._standard_for) for entry in entries)
 
     def _all(
         self,
@@ -234,6 +241,15 @@ class Reader:
         if not self._skips:
             raise RecordError(f"{place}: {cause}") from cause
         warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
+
+
+def _standard_or_failure(entry: object, purpose: str) -> object:
+    if isinstance(entry, GameRecord):
+        try:
+            check_standard(entry.board(), purpose)
+        except ValueError as error:
+            return Failure(None, error)
+    return entry
 
 
 def _warn(message: str) -> None:
