@@ -64,7 +64,8 @@ fn in_child() {
 }
 
 pub fn register_hooks(module: &Bound<PyModule>) -> PyResult<()> {
-    if cfg!(unix) {
+    // Python cannot fork on Windows or in a browser.
+    if module.py().import("os")?.hasattr("register_at_fork")? {
         let hooks = PyDict::new(module.py());
         hooks.set_item("before", wrap_pyfunction!(before_fork, module)?)?;
         hooks.set_item("after_in_parent", wrap_pyfunction!(in_parent, module)?)?;

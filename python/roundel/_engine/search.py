@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 _PICKLE_VERSION = 1
 DEFAULT_DEPTH = 12
 _MAX_THREADS = 256
-_MAX_HASH_MB = 65_536
+# With 32-bit addresses, as in a browser, no table can reach 2 GB.
+_MAX_HASH_MB = min(65_536, sys.maxsize >> 20)
 _MAX_DEPTH = 1000
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from roundel._native import OthelloBoard
 from roundel._othello.clock import Clock
 from roundel._protocols.child import Child, describe_exit
+from roundel._support.threads import check_processes
 
 DEFAULT_TIMEOUT = 60.0
 # Debian installs engines here, and leaves it off the PATH of many accounts.
@@ -32,6 +33,7 @@ class Client:
     def __init__(
         self, command: list[str], cwd: str | None = None, timeout: float = DEFAULT_TIMEOUT
     ) -> None:
+        check_processes("an outside engine")
         self._name = os.path.basename(command[0])
         self._timeout = timeout
         self._request = ""

@@ -8,8 +8,14 @@ from typing import Any
 
 from tqdm import tqdm
 
+from roundel._support.threads import HAS_THREADS
+
 _DELAY_SECONDS = 1
 _NOTEBOOK_COLUMNS = 80
+
+if not HAS_THREADS:
+    # tqdm would warn that it cannot start the thread that watches its bars.
+    tqdm.monitor_interval = 0
 
 
 def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any]:

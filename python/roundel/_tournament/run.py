@@ -17,6 +17,7 @@ from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.cores import usable_cores
 from roundel._support.executors import check_executor
 from roundel._support.progress import progress_bar
+from roundel._support.threads import check_processes
 from roundel._tournament.dispatch import play_here, play_on
 from roundel._tournament.games import Fixture, PlayedGame, Rules
 from roundel._tournament.isolation.packing import Entrant, pack, pack_adapter
@@ -86,6 +87,7 @@ def tournament(
 
     There can be a million games in all, and 256 `workers`; the default is at most 64.
     """
+    check_processes("each bot in a tournament")
     bots = _check_names("bots", bots, 2 if against is None else 1)
     against = {} if against is None else _check_names("against", against, 1)
     if both := [name for name in bots if name in against]:

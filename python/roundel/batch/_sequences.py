@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, TypeAlias
@@ -20,7 +21,8 @@ from roundel.batch._tasks import check_workers, run_in_order
 
 Sequences: TypeAlias = NDArray[np.integer[Any]] | Iterable[Sequence[MoveLike]]
 
-_MAX_GAMES = 10**8
+# With 32-bit addresses, as in a browser, an array holds fewer rows of 60 bytes.
+_MAX_GAMES = min(10**8, sys.maxsize // 60)
 _GAMES_IN_A_TASK = 16_384
 _NO_SEQUENCE = (GameLike, os.PathLike)
 

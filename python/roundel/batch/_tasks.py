@@ -11,6 +11,7 @@ from typing import TypeVar
 from roundel._native import CancelFlag
 from roundel._support.checks import check_integer
 from roundel._support.cores import usable_cores
+from roundel._support.threads import HAS_THREADS
 
 _MAX_WORKERS = 4096
 
@@ -31,8 +32,12 @@ def run_in_order(
 ) -> Generator[Result, None, None]:
     """Yield `work(*shared, task, flag)` for each task, with only a few a worker under way.
 
-    On a thread, `work` gets a flag that is set when its result is no longer wanted.
+    On a thread, `work` gets a flag that is set when its result is no longer wanted. Where there
+    are no threads, the caller does the work.
     """
+    if executor is None and not HAS_THREADS:
+        yield from (work(*shared, task, None) for task in tasks)
+        return
     pool = ThreadPoolExecutor(workers, "roundel-batch") if executor is None else executor
     flag = CancelFlag()
     # The flag cannot be sent to another process.

@@ -21,6 +21,7 @@ from roundel._othello.games import as_board
 from roundel._othello.types import Bot, MoveLike
 from roundel._protocols.child import Child, describe_exit
 from roundel._support.checks import check_board
+from roundel._support.threads import check_processes
 from roundel.bots._files import BotFile
 from roundel.bots._names import parse_bot
 from roundel.bots._process import start_python
@@ -99,6 +100,7 @@ class LoadedBot:
         return f"bots.load({str(self.file)!r})"
 
     def _start(self) -> None:
+        check_processes("a bot that is loaded from a file")
         self._child = start_python("roundel.bots._resident", dict(os.environ))
         self._owner, scratch = os.getpid(), Path(tempfile.mkdtemp(prefix="roundel-"))
         self._end = weakref.finalize(self, _end, self._child, scratch, self._owner)

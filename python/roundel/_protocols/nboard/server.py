@@ -17,6 +17,7 @@ from roundel._protocols.nboard.clock import Clocks
 from roundel._protocols.notation import nboard_move, read_move
 from roundel._support.checks import check_integer, check_standard
 from roundel._support.terminal import printable
+from roundel._support.threads import HAS_THREADS
 from roundel.records import GameRecord, parse_games
 
 
@@ -144,6 +145,9 @@ class NBoardServer:
 
 def _read_ahead(lines: Iterator[str]) -> Iterator[tuple[str, CancelFlag]]:
     """Yield each line, with a flag that is set as soon as a ping arrives behind it."""
+    if not HAS_THREADS:
+        yield from ((line, CancelFlag()) for line in lines)
+        return
     inbox: queue.SimpleQueue[tuple[str, CancelFlag] | None] = queue.SimpleQueue()
 
     def receive() -> None:
