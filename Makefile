@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint wheel bench bench-book bench-engine bench-levels bench-study bench-tournament weights book
+.PHONY: play notebook test lint wheel pyodide-wheel site test-site bench bench-book bench-engine bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -28,6 +28,16 @@ lint: .venv/test.done .venv/lint.done
 # Zig links it against an old C library, so that it runs on any Linux of the last ten years.
 wheel: .venv/wheel.done
 	PATH="$(CURDIR)/$(BIN):$$PATH" maturin build --release --zig --compatibility manylinux2014 --out dist
+
+# For Python in a browser. These also need micromamba: see docs/platforms.md.
+pyodide-wheel:
+	.ci/pyodide wheel
+
+site:
+	.ci/pyodide site
+
+test-site: site .venv/test.done
+	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py
 
 # PEERS passes the paths of built peers and of the corpus: see docs/performance.md.
 bench: .venv/bench.done

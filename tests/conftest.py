@@ -3,6 +3,16 @@ from pathlib import Path
 
 import pytest
 
+from roundel._support.threads import HAS_THREADS
+from tests.support.no_threads import skip_what_needs_them
+
+
+@pytest.fixture(scope="session", autouse=not HAS_THREADS)
+def _without_threads():
+    with pytest.MonkeyPatch.context() as patch:
+        skip_what_needs_them(patch)
+        yield
+
 
 @pytest.fixture(scope="session")
 def corpus():

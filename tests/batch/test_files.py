@@ -194,11 +194,9 @@ def test_memory_stays_flat_from_play_to_disk_and_back(path):
     assert peak < 50 * written
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 @pytest.mark.parametrize("room", range(20, 30))
 def test_a_full_disk_leaves_the_old_file_and_no_unreadable_one(path, samples, recwarn, room):
-    import resource
-
+    resource = pytest.importorskip("resource", reason="needs a limit on the size of files")
     write_samples(path, samples)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room * path.stat().st_size // 10, limits[1]))

@@ -174,10 +174,9 @@ def test_a_tilde_after_an_equals_sign_is_the_home_folder(monkeypatch):
     assert [tree.record().board().to_transcript() for tree in read_trees("club/x.sgf")] == ["f5d6"]
 
 
-@posix_only
 @pytest.mark.parametrize("output", ["old.sgf", "old.pgn.gz", "old.wtb"])
 def test_a_full_disk_is_an_error_that_names_the_file(output):
-    import resource
+    resource = pytest.importorskip("resource", reason="needs a limit on the size of files")
 
     def leave_little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))

@@ -172,7 +172,7 @@ def test_bad_data_and_bad_usage(words, status, cause, roundel):
     assert cause in result[2]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize(("name", "shown"), [("solve", b"at depth"), ("review", b"Review")])
 def test_long_work_shows_progress_on_a_terminal(name, shown):

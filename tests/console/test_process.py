@@ -106,7 +106,7 @@ def terminal():
     os.close(terminal.screen)
 
 
-@posix_only
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
 @pytest.mark.timeout(60)
 class TestOnATerminal:
     def test_lines_can_be_edited_and_recalled(self, terminal):
