@@ -68,12 +68,12 @@ book: .venv/roundel.done
 
 # Roundel is installed by now, so pip adds its extras and does not look for it on PyPI.
 .venv/notebook.done: pyproject.toml | .venv/roundel.done
-	$(PIP) "roundel[notebook,rl]"
+	$(PIP) --group lab "roundel[notebook,rl]"
 	@touch $@
 
 # Each of these installs the dependency group of its name.
 .venv/test.done .venv/lint.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
-	$(PIP) --group $* "roundel[notebook,rl,dask]"
+	$(PIP) --group $* --group lab "roundel[notebook,rl,dask]"
 	@touch $@
 
 .venv/wheel.done: pyproject.toml .venv/pip.done

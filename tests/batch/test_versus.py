@@ -114,6 +114,8 @@ def test_the_opponents_fault_is_not_the_agents():
 @pytest.mark.parametrize("kind", ["SyncVectorEnv", "AsyncVectorEnv"])
 @pytest.mark.parametrize("settings", [{}, {"autoreset_mode": "SameStep"}], ids=len)
 def test_a_vector_of_environments_always_has_actions_to_draw(kind, settings):
+    if settings:
+        pytest.importorskip("gymnasium", minversion="1.1", reason="1.0 has no autoreset_mode")
     makers = [partial(versus, RandomBot(), size=4)] * 2
     rng, endings = np.random.default_rng(1), 0
     with closing(getattr(gymnasium.vector, kind)(makers, **settings)) as games:

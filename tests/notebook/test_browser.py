@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from roundel import OthelloBoard, OthelloMove, Player, review, svg
+from roundel import Engine, OthelloBoard, OthelloMove, Player, review, svg
 from roundel._othello.games import placements
 from roundel.bots import GreedyBot
 from roundel.notebook import replay
@@ -20,12 +20,13 @@ from tests.support.browser import (
     run_cell,
 )
 from tests.support.helpers import THIRTEEN_PASSES, random_board
-from tests.support.pictures import assert_shows, parse
+from tests.support.pictures import assert_shows, highlighted, labels, parse
 
 code = nbformat.v4.new_code_cell
 
 SHORTEST_GAME = "e6f4e3f6g5d6e7f5c5"
 UP_TO_A_PASS = "d3c3b3b2f5a3a1c1"
+ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
 PICTURE = ".roundel svg:not(.roundel-graph *)"
 
 
@@ -37,7 +38,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
-    pytest.importorskip("jupyterlab", reason="the notebook extra is not installed")
+    pytest.importorskip("anywidget", reason="the notebook extra is not installed")
+    pytest.importorskip("jupyterlab", reason="JupyterLab is not installed")
     with Lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 
@@ -195,6 +197,31 @@ BoardWidget(opponent=lambda board: print("<b>hm</b>") or board.get_possible_move
     wait_for(widget, "e6f4g3g4")
 
 
+def test_an_endless_bot_shows_the_persons_move_and_is_interrupted(lab, page):
+    source = """
+import time
+from roundel.notebook import BoardWidget
+is_stuck = iter([True, False])
+
+def endless(board):
+    if next(is_stuck):
+        while True:
+            time.sleep(0.05)
+    return "d6"
+
+BoardWidget(opponent=endless)"""
+    lab.open(page, "endless", [code(source)])
+    widget = run_cell(page, 0)
+    wait_for(widget, "")
+    click(widget, "f5")
+    expect(widget).to_contain_text("Thinking")
+    expect(widget.locator(PICTURE)).to_have_text(re.compile(r"1\. f5$"))
+    page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+    wait_for(widget, "f5")
+    button(widget, "Bot's move").click()
+    wait_for(widget, "f5d6")
+
+
 def test_a_game_is_studied_with_the_mouse_and_the_keyboard(lab, page):
     source = """
 from roundel.notebook import StudyWidget
@@ -237,6 +264,58 @@ study"""
     assert str(*read_trees(lab.folder / "study.sgf")) == moves
     expect(run_cell(page, 1)).to_have_text(moves)
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+
+
+def test_a_game_that_reached_the_position_is_listed_and_opened(lab, page):
+    source = """
+from roundel import OthelloBoard
+from roundel.notebook import StudyWidget
+from roundel.records import GameRecord
+games = {"bot-a": "d3c5f6f5", "bot-b": "f5f6e6", "bot-c": "f5d6c5"}
+games = [GameRecord(OthelloBoard.from_transcript(games[name]), black=name) for name in games]
+study = StudyWidget("f5", database=games)
+study"""
+    lab.open(page, "reached", [code(source), code("print(study.tree)")])
+    widget = run_cell(page, 0)
+    expect(widget.get_by_role("group", name="3 games reached this position")).to_be_visible()
+    click(widget, "d6")
+    games = widget.get_by_role("group", name="2 games reached this position").get_by_role("button")
+    expect(games).to_contain_text(["bot-c", "bot-a"])
+    games.last.click()
+    # That game began with d3, so it is turned to fit the board.
+    expect(widget.locator(".roundel-move")).to_contain_text(["Start", "f5", "d6", "c3", "d3"])
+    expect(widget.locator(PICTURE)).to_contain_text("bot-a")
+    wait_for(widget, "f5d6")
+    page.keyboard.press("ArrowRight")
+    wait_for(widget, "f5d6c3")
+    expect(widget.get_by_role("group", name="1 game reached this position")).to_be_visible()
+    expect(run_cell(page, 1)).to_have_text("1. f5 d6 2. c3 d3")
+
+
+def test_the_board_before_the_deciding_move_has_the_reviews_scores(lab, page):
+    source = f"from roundel.notebook import StudyWidget\nStudyWidget('{ENDING}')"
+    lab.open(page, "decided", [code(source)])
+    widget = run_cell(page, 0)
+    overview, picture = widget.locator(".roundel-overview"), widget.locator(PICTURE)
+    expect(overview).to_contain_text("c5")
+    button(overview, "Show").click()
+    expect(picture).to_contain_text("lost 14 discs")
+    before = OthelloBoard.from_obf(ENDING.split(";")[0]).after("f1").after("h1")
+    scores = {each.move.notation: each.score for each in Engine().score_moves(before, depth=64)}
+
+    def shown_scores():
+        shown = parse(picture.evaluate("svg => svg.outerHTML"))
+        assert_shows(shown, before)
+        assert highlighted(shown) == {"a1"}
+        return {square: int(text) for square, text in labels(shown).items()}
+
+    assert shown_scores() == {square: scores[square] for square in ("c5", "a1")}
+    button(widget, "Scores").click()
+    expect(widget.locator(".roundel-game .roundel-heading")).to_contain_text("proven")
+    assert shown_scores() == scores
+    for key in ("ArrowLeft", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(picture).to_contain_text("lost 14 discs")
 
 
 def test_keys_stay_in_the_study_board(lab, page):
@@ -352,11 +431,10 @@ def test_the_study_board_says_when_its_kernel_has_stopped(lab, page, end):
 
 
 def test_a_puzzle_is_missed_refuted_and_solved(lab, page):
-    source = """
+    source = f"""
 from roundel.notebook import TrainerWidget
 from roundel.study import puzzles
-game = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
-trainer = TrainerWidget(puzzles(game))
+trainer = TrainerWidget(puzzles("{ENDING}"))
 trainer"""
     lab.open(page, "trainer", [code(source), code("print(trainer.results)")])
     widget = run_cell(page, 0)
@@ -443,8 +521,10 @@ def test_a_saved_replay_steps_without_trust_and_slides_with_it(lab, page):
     trusted = run_cell(page, 1)
     wait_for(trusted, SHORTEST_GAME)
     button(trusted, "Start").click()
-    page.keyboard.press("ArrowRight")
+    for key in ("b", "ArrowRight"):
+        page.keyboard.press(key)
     wait_for(trusted, "e6")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
     expect(untrusted.locator(".roundel svg")).to_have_count(0)
 
 

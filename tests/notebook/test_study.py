@@ -273,7 +273,12 @@ def test_scores_and_the_review_arrive_and_can_be_written_into_the_tree(study, th
 
 def test_finds_are_sent_only_in_answer_to_the_page(study, monkeypatch):
     widget, senders = study(ENDING), []
-    monkeypatch.setattr(widget.comm, "send", lambda **_: senders.append(threading.current_thread()))
+
+    def note_sender(*_, **__):
+        senders.append(threading.current_thread())
+
+    widget.observe(note_sender)
+    monkeypatch.setattr(widget, "_send", note_sender)
     press(widget, "start")
     wait_until(lambda: not searches())
     assert not widget.get_state()["_verdicts"]

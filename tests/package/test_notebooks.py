@@ -13,6 +13,7 @@ SHORTER = {"self-play": "ROUNDS, GAMES, MATCH_GAMES = 10, 128, 20"}
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebook_runs(path, tmp_path):
     pytest.importorskip("anywidget", reason="the notebooks need the notebook extra")
+    pytest.importorskip("ipykernel", reason="the notebooks need Jupyter")
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "commit it without outputs"
     for cell in notebook.cells:
@@ -22,4 +23,7 @@ def test_notebook_runs(path, tmp_path):
     client.execute()
     if path.stem in ("review", "train"):
         assert not list(tmp_path.iterdir()), "a file of the reader's could be overwritten"
-    assert any(cell.get("outputs") for cell in notebook.cells)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert outputs
+    # A cell succeeds even if showing its value fails.
+    assert not [output for output in outputs if output.output_type == "error"]

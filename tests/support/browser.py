@@ -1,4 +1,8 @@
-"""A real JupyterLab on loopback, and Chromium to look at it."""
+"""A real Jupyter on loopback, and a browser to look at it.
+
+They are JupyterLab and Chromium, unless ROUNDEL_JUPYTER=notebook asks for Notebook 7, or
+ROUNDEL_BROWSER names another program, which may be Firefox.
+"""
 
 import json
 import os
@@ -12,7 +16,13 @@ from contextlib import contextmanager
 import pytest
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-nbformat = pytest.importorskip("nbformat", reason="the notebook extra is not installed")
+nbformat = pytest.importorskip("nbformat", reason="nbformat is not installed")
+
+JUPYTER = os.environ.get("ROUNDEL_JUPYTER", "jupyterlab")
+APP, ROUTE = {
+    "jupyterlab": ("LabApp", "doc/tree"),
+    "notebook": ("JupyterNotebookApp", "notebooks"),
+}[JUPYTER]
 
 # Every wait is for a condition, so this is only reached when something is wrong.
 PATIENCE_SECONDS = 180
@@ -35,8 +45,14 @@ def chromium():
     if not program:
         pytest.skip("Chromium is not on PATH, and ROUNDEL_BROWSER does not name it")
     with playwright.sync_playwright() as driver:
-        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-        yield driver.chromium.launch(executable_path=program, args=flags)
+        path = shutil.which(program)
+        assert path, f"{program} is not a program"
+        if "firefox" in os.path.basename(path):
+            # This channel drives an ordinary Firefox, and not Playwright's own build.
+            yield driver.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+            yield driver.chromium.launch(executable_path=path, args=flags)
 
 
 class Lab:
@@ -68,7 +84,7 @@ class Lab:
         kernel = {"name": "python3", "display_name": "Python 3"}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.folder / f"{name}.ipynb")
-        page.goto(f"{self._url()}doc/tree/{name}.ipynb?token={self.token}")
+        page.goto(f"{self._url()}{ROUTE}/{name}.ipynb?token={self.token}")
         page.wait_for_function(
             """() => {
                 const panel = window.jupyterapp?.shell.currentWidget;
@@ -80,10 +96,10 @@ class Lab:
 
     def _command(self):
         return [
-            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *(sys.executable, "-m", JUPYTER, "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={self.folder}"),
             f"--MappingKernelManager.kernel_info_timeout={PATIENCE_SECONDS}",
-            "--LabApp.expose_app_in_browser=True",
+            f"--{APP}.expose_app_in_browser=True",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
@@ -110,7 +126,7 @@ class Lab:
                 if (text := path.read_text()).rstrip().endswith("}"):
                     return json.loads(text)["url"]
             time.sleep(0.1)
-        pytest.fail(f"JupyterLab did not start:\n{(self.folder / 'server.log').read_text()}")
+        pytest.fail(f"{JUPYTER} did not start:\n{(self.folder / 'server.log').read_text()}")
 
 
 def run_cell(page, index):

@@ -73,11 +73,12 @@ class Squares {
 // To the notebook, keys are commands: "x" cuts the cell, and Shift+Enter would make the widget anew.
 // It gets only Escape, and the key that saves it.
 function keepKeys(root, onKey) {
+  const isForNotebook = ({ key, ctrlKey, metaKey }) => key === "Escape" || ((ctrlKey || metaKey) && key === "s");
   root.tabIndex = -1;
   root.onkeydown = (event) => {
     const { key, altKey, shiftKey } = event;
     const isCommand = event.ctrlKey || event.metaKey;
-    if (key === "Escape" || (isCommand && key === "s")) return;
+    if (isForNotebook(event)) return;
     event.stopPropagation();
     if (altKey || event.target.matches("input, textarea")) return;
     if (onKey(isCommand ? `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}` : key)) event.preventDefault();
@@ -88,8 +89,14 @@ function keepKeys(root, onKey) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
-  root.addEventListener("focusin", () => window.addEventListener("beforeinput", keepUndo, true));
-  root.addEventListener("focusout", () => window.removeEventListener("beforeinput", keepUndo, true));
+  // Notebook 7 and JupyterLab 4.0 take a key on its way down, unless its target has this attribute.
+  function claimKey(event) {
+    if (root.contains(event.target)) event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForNotebook(event));
+  }
+  for (const [type, listener] of [["beforeinput", keepUndo], ["keydown", claimKey]]) {
+    root.addEventListener("focusin", () => window.addEventListener(type, listener, true));
+    root.addEventListener("focusout", () => window.removeEventListener(type, listener, true));
+  }
 }
 
 // Calls `onGone` once the widget's kernel has been restarted or shut down, or has died.

@@ -44,7 +44,8 @@
     );
 
     slider.oninput = () => show(slider.valueAsNumber);
-    root.onkeydown = (event) => {
+    function onKey(event) {
+      if (!root.contains(event.target)) return;
       // To a notebook, keys are commands. It gets only Escape, and the key that saves it.
       if (event.key === "Escape" || (event.key === "s" && (event.ctrlKey || event.metaKey))) return;
       event.stopPropagation();
@@ -52,7 +53,10 @@
       if (!(event.key in steps) || event.altKey || event.metaKey) return;
       event.preventDefault();
       step(event.key);
-    };
+    }
+    // Notebook 7 takes a key on its way down to the replay, so this listens above it.
+    root.addEventListener("focusin", () => window.addEventListener("keydown", onKey, true));
+    root.addEventListener("focusout", () => window.removeEventListener("keydown", onKey, true));
     root.tabIndex = -1;
     // Keeps MathJax away from names that have dollar signs.
     root.classList.add("roundel-ready", "tex2jax_ignore", "mathjax_ignore");
