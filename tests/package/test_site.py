@@ -15,17 +15,22 @@ if not os.environ.get("ROUNDEL_SITE"):
 
 from roundel import OthelloBoard, Player
 from roundel._othello.games import placements
-from tests.notebook.test_browser import PICTURE, button, click
+from tests.notebook.test_browser import PICTURE, click
 from tests.support.browser import PATIENCE_SECONDS, chromium, expect, output, run_cell
 
 SITE = Path(os.environ["ROUNDEL_SITE"]).resolve()
 NOTEBOOKS = sorted(path.stem for path in SITE.glob("files/*.ipynb"))
 
 
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_request(self, *_):
+        pass
+
+
 @pytest.fixture(scope="module")
 def address():
     """The site is in a subfolder, as it would be among a teacher's other pages."""
-    handler = partial(SimpleHTTPRequestHandler, directory=SITE.parent)
+    handler = partial(QuietHandler, directory=SITE.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
@@ -50,9 +55,7 @@ def page(address):
 def open_notebook(page, address, name):
     """Open a notebook of the site, and return its cells' code by their index."""
     page.goto(f"{address}lab/index.html?path={name}.ipynb")
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-    )
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.isReady")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     cells = enumerate(json.loads((SITE / "files" / f"{name}.ipynb").read_bytes())["cells"])
     return {index: "".join(cell["source"]) for index, cell in cells if cell["cell_type"] == "code"}
@@ -83,7 +86,15 @@ def test_circle_markers_gives_the_known_scores(page, address):
     assert "146373" in text
 
 
-@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name != "circle-markers"])
+def test_the_study_board_gets_its_scores_without_a_thread(page, address):
+    run_notebook(page, address, "review")
+    board = page.locator(".roundel:has(.roundel-overview)")
+    expect(board.locator(".roundel-game .roundel-heading")).to_contain_text(
+        re.compile("depth|proven")
+    )
+
+
+@pytest.mark.parametrize("name", sorted({*NOTEBOOKS} - {"circle-markers", "review"}))
 def test_a_notebook_runs(page, address, name):
     assert any(run_notebook(page, address, name))
 
@@ -93,12 +104,11 @@ def test_a_game_against_the_engine_is_clicked_to_its_end(page, address):
     run(page, imports)
     run(page, start)
     widget, clicked = output(page, start), []
-    moves, must_pass = widget.get_by_label(", possible move"), button(widget, "Pass")
+    moves = widget.get_by_label(", possible move")
+    must_pass = widget.get_by_role("button", name="Pass", disabled=False)
     over = widget.get_by_role("status").filter(has_text=re.compile("wins|draw", re.IGNORECASE))
     while True:
-        expect(
-            moves.or_(must_pass.and_(widget.locator(":enabled"))).or_(over).first
-        ).to_be_attached()
+        expect(moves.or_(must_pass).or_(over).first).to_be_attached()
         if over.count():
             break
         before = widget.locator(PICTURE).text_content()

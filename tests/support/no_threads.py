@@ -1,10 +1,10 @@
-"""Where Python has no threads or processes, a test is skipped at the moment that it needs one."""
+"""Where Python has no threads or processes, a test is skipped once it starts or looks for one."""
 
+import threading
 import traceback
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing.pool import Pool
 from subprocess import Popen
-from threading import Thread
 
 import pytest
 
@@ -18,7 +18,8 @@ class _SkipsWhenAsked:
 
 def skip_what_needs_them(patch):
     patch.setattr(threads, "HAS_PROCESSES", _SkipsWhenAsked())
-    patch.setattr(Thread, "start", _skipping(Thread.start))
+    patch.setattr(threading.Thread, "start", _skipping(threading.Thread.start))
+    patch.setattr(threading, "enumerate", _skipping(threading.enumerate))
     for starter in (Popen, Pool, ProcessPoolExecutor, ThreadPoolExecutor):
         patch.setattr(starter, "__init__", _skipping(starter.__init__))
 
