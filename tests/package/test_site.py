@@ -87,11 +87,13 @@ def test_circle_markers_gives_the_known_scores(page, address):
 
 
 def test_the_study_board_gets_its_scores_without_a_thread(page, address):
-    run_notebook(page, address, "review")
-    board = page.locator(".roundel:has(.roundel-overview)")
-    expect(board.locator(".roundel-game .roundel-heading")).to_contain_text(
-        re.compile("depth|proven")
-    )
+    cells = open_notebook(page, address, "review")
+    (study,) = (index for index, code in cells.items() if "StudyWidget(" in code)
+    for index in cells:
+        run(page, index)
+        if index == study:
+            effort = page.locator(".roundel-game .roundel-heading")
+            expect(effort).to_contain_text(re.compile("depth|proven"))
 
 
 @pytest.mark.parametrize("name", sorted({*NOTEBOOKS} - {"circle-markers", "review"}))
