@@ -19,10 +19,12 @@ MAX_DEPTH = 60
 MAX_EXACT_EMPTIES = 40
 MAX_GIVEN = 256
 
-# How many moves further the second look goes: for the deciding move, and for another fault.
-_CLOSER_LOOK, _CLOSER_LOOK_AT_A_FAULT = 4, 2
+# How many squares before `exact_empties` the deciding move is proven, and any other fault.
+_EARLIER_FOR_DECIDING, _EARLIER_FOR_FAULTS = 4, 2
 # A proof that nobody asked for takes no more than seconds up to here.
 _MOST_EMPTIES_TO_PROVE = 24
+# How many moves deeper an estimate in doubt is searched.
+_EXTRA_DEPTH = 4
 
 
 def review(
@@ -39,12 +41,11 @@ def review(
     `game` is a board with its history, a record, a tree or a transcript. Positions with at most
     `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
     by `engine` or else a new one. The defaults are 20 and 12, or less on other boards. A move that
-    may have decided the game gets a closer look. The first `given` moves were not the players'
-    choice: by default, those that an XOT game or a tournament's names. With `progress`, a review
-    that takes over a second shows a bar.
+    may have decided the game gets a closer look, and any fault up to 2 empty squares before
+    `exact_empties` is proven too. With `progress`, a review that takes over a second shows a bar.
 
-    Any fault up to 2 empty squares before `exact_empties` is proven too. An XOT game, as its
-    Variant or event says, has 8 given moves, and a tournament's has a GivenMoves header.
+    The first `given` moves were not the players' choice. By default they are 8 if the Variant or
+    the event says XOT, and a tournament's game has them in its GivenMoves header.
     """
     engine = check_engine(engine)
     record = as_record(game)
@@ -62,7 +63,7 @@ def review(
     ) as bar:
         judge = _Judge(board, given, engine, depth, exact_empties, bar.update)
         moves = judge.work_back()
-        while judge.look_closer(moves):
+        while judge.plan_proof(moves) or judge.plan_deeper_searches(moves):
             moves = judge.work_back()
     return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
 
@@ -89,13 +90,12 @@ class _Judge:
         self._game, self._turns, self._given = game, dict(enumerate(placements(game), 1)), given
         self._engine, self._depth, self._exact_empties = engine, depth, exact_empties
         most = empties_on(game, _MOST_EMPTIES_TO_PROVE)
-        self._closer_look = depth_on(game, _CLOSER_LOOK)
-        self._reach = min(exact_empties + self._closer_look, most)
-        self._reach_for_faults = min(exact_empties + depth_on(game, _CLOSER_LOOK_AT_A_FAULT), most)
+        self._reach_for_deciding = min(exact_empties + depth_on(game, _EARLIER_FOR_DECIDING), most)
+        self._reach_for_faults = min(exact_empties + depth_on(game, _EARLIER_FOR_FAULTS), most)
         self._count_moves = count_moves
         self._judged: set[int] = set()
-        # How much deeper some moves are searched.
-        self._looks: dict[int, int] = {}
+        # These three go by the number of the move.
+        self._extra_depths: dict[int, int] = {}
         self._alternatives: dict[tuple[int, int], Analysis | None] = {}
         self._outcomes: dict[int, float] = {}
 
@@ -125,34 +125,41 @@ class _Judge:
         boards = [board for board, _ in self._turns.values()]
         return opening.with_book_scores(moves[::-1], boards)
 
-    def look_closer(self, moves: list[ReviewedMove]) -> bool:
-        """Plan more effort on one verdict that is in doubt. Return whether there is one."""
+    def plan_proof(self, moves: list[ReviewedMove]) -> bool:
+        """Start solving at the last estimate that needs a proof. Return whether there is one."""
         suspect = decisive_move(moves)
         is_settled = suspect is not None and suspect.exact
         for move in reversed(moves[self._given :]):
-            empty = count_empty_squares(self._turns[move.number][0])
-            if move.exact or not self._exact_empties < empty <= self._reach:
+            empty = self._empty_before(move)
+            if move.exact or not self._exact_empties < empty <= self._reach_for_deciding:
                 continue
             is_fault = fault_of(move) and empty <= self._reach_for_faults
             if is_fault or move is suspect or (not is_settled and self._had_better(move, moves)):
                 self._exact_empties = empty
                 return True
-        if is_settled:
+        return False
+
+    def plan_deeper_searches(self, moves: list[ReviewedMove]) -> bool:
+        """Deepen the estimates that the deciding move rests on. Return whether any is new."""
+        suspect, extra = decisive_move(moves), depth_on(self._game, _EXTRA_DEPTH)
+        if suspect and suspect.exact:
             return False
-        looks = {}
+        wanted = {}
         if suspect:
             # Its own score is carried back from the next move that had a better alternative.
-            doubtful = [suspect, *[move for move in moves[suspect.number :] if move.loss][:1]]
-            looks = {move.number: self._closer_look for move in doubtful}
+            next_loss = [move for move in moves[suspect.number :] if move.loss][:1]
+            wanted = {move.number: extra for move in [suspect, *next_loss]}
         # Estimates see the least just before the proofs, where a deep search is also cheap.
         for move in moves[self._given :]:
-            empty = count_empty_squares(self._turns[move.number][0])
-            is_last_estimate_of_its_side = empty - self._reach in (1, 2)
-            if is_last_estimate_of_its_side and moves[-1].exact and had_chance(move, moves):
-                looks[move.number] = 2 * self._closer_look
-        new = {at: look for at, look in looks.items() if look > self._looks.get(at, 0)}
-        self._looks |= new
+            is_last_of_its_side = self._empty_before(move) - self._reach_for_deciding in (1, 2)
+            if is_last_of_its_side and moves[-1].exact and had_chance(move, moves):
+                wanted[move.number] = 2 * extra
+        new = {at: more for at, more in wanted.items() if more > self._extra_depths.get(at, 0)}
+        self._extra_depths |= new
         return bool(new)
+
+    def _empty_before(self, move: ReviewedMove) -> int:
+        return count_empty_squares(self._turns[move.number][0])
 
     def _had_better(self, move: ReviewedMove, moves: list[ReviewedMove]) -> bool:
         """Prove whether the mover had a better outcome in hand, which is quicker than solving."""
@@ -168,7 +175,7 @@ class _Judge:
     def _alternative(self, number: int, proven_score: float | None) -> Analysis | None:
         """Return the best other move. If it is no better than a proven score, it may get that."""
         board, move = self._turns[number]
-        depth = self._depth_for(board, self._looks.get(number, 0))
+        depth = self._depth_for(board, self._extra_depths.get(number, 0))
         if (number, depth) not in self._alternatives:
             floor = None if proven_score is None else int(proven_score)
             self._alternatives[number, depth] = opening.book_alternative(

@@ -40,28 +40,36 @@ def with_book_scores(
     Best play then keeps the book's last score, so that the losses still add up. If that play
     reaches a proof, the proof knows better, and the moves stay as they are.
     """
-    given = [move for move in moves if move.given]
+    given = sum(move.given for move in moves)
+    chosen = list(zip(moves, boards, strict=True))[given:]
     scored: list[ReviewedMove] = []
-    lead, is_in_book = None, True
-    for move, board in zip(moves[len(given) :], boards[len(given) :], strict=True):
-        known = standard_moves(board) if is_in_book else []
-        is_in_book = bool(known)
-        if known:
-            best, line = round(known[0].score, 1) + 0, _line(board, known[0].move)
-            own = dict(known).get(move.move, move.score)
-        elif lead is None or (best := move.player * lead + 0) == move.best_score:
+    for move, board in chosen:
+        if not (known := standard_moves(board)):
             break
-        else:
-            own, line = move.score if move.loss else best, move.line
-        if move.exact:
-            return list(moves)
-        score = min(round(own, 1) + 0, best)
-        if score == best and line[0] != move.move:
-            line = _line(board, move.move)
-        scored.append(replace(move, score=score, best_score=best, line=line))
-        lead = move.player * score
+        own, best = dict(known).get(move.move, move.score), known[0]
+        scored.append(_rescored(move, board, own, best.score, _line(board, best.move)))
     if not scored:
         return list(moves)
+    for move, board in chosen[len(scored) :]:
+        kept = move.player * scored[-1].player * scored[-1].score
+        if kept == move.best_score:
+            break
+        scored.append(_rescored(move, board, move.score if move.loss else kept, kept, move.line))
+    if any(move.exact for move in scored):
+        return list(moves)
     lead = scored[0].player * scored[0].best_score
-    given = [replace(m, score=m.player * lead + 0, best_score=m.player * lead + 0) for m in given]
-    return [*given, *scored, *moves[len(given) + len(scored) :]]
+    imposed = (
+        replace(move, score=move.player * lead + 0, best_score=move.player * lead + 0)
+        for move in moves[:given]
+    )
+    return [*imposed, *scored, *moves[given + len(scored) :]]
+
+
+def _rescored(
+    move: ReviewedMove, board: OthelloBoard, own: float, best: float, line: tuple[OthelloMove, ...]
+) -> ReviewedMove:
+    """Return the move with other scores. If it now loses nothing, the line starts with it."""
+    own, best = round(min(own, best), 1) + 0, round(best, 1) + 0
+    if own == best and line[0] != move.move:
+        line = _line(board, move.move)
+    return replace(move, score=own, best_score=best, line=line)
