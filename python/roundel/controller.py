@@ -9,7 +9,8 @@ from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.search import Engine
 from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
-from roundel._othello.play import choose_move
+from roundel._othello.clock import with_clock
+from roundel._othello.play import play_turn
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
 from roundel._othello.view import OthelloView
@@ -96,9 +97,9 @@ class OthelloController:
         return self._board.current_player in self._bots and not self._board.is_finished()
 
     def _let_bot_move(self) -> None:
-        board, player = self._board, self._board.current_player
-        board.apply_move(move := choose_move(self._bots[player], board))
-        self._say(text.played(player, board._move(move)))
+        player = self._board.current_player
+        play_turn(with_clock(self._bots[player]), self._board)
+        self._say(text.played(player, self._board.get_move_history()[-1]))
 
     def _ask_until_the_board_changes(self) -> None:
         view, history = self._view, self._board.get_move_history()

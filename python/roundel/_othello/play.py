@@ -39,20 +39,11 @@ def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> O
 
 def play_turn(bot: Callable[[OthelloBoard, float], MoveLike], board: OthelloBoard) -> None:
     """Play the move of a bot from `with_clock` on the board, or a forced pass."""
-    move = _ask(bot, board)
+    move = bot(board.copy(), math.inf) if can_place_disc(board) else OthelloMove.PASS
     try:
         board.apply_move(move)
     except (InvalidMoveError, IllegalMoveError) as error:
         raise type(error)(f"{board.current_player}'s bot: {error}") from None
-
-
-def choose_move(bot: Bot, board: OthelloBoard) -> MoveLike:
-    """Return the bot's answer for a copy of the board. If it has no disc to place, pass unasked."""
-    return _ask(with_clock(bot), board)
-
-
-def _ask(bot: Callable[[OthelloBoard, float], MoveLike], board: OthelloBoard) -> MoveLike:
-    return bot(board.copy(), math.inf) if can_place_disc(board) else OthelloMove.PASS
 
 
 def can_place_disc(board: OthelloBoard) -> bool:

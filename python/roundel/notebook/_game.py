@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.clock import with_clock
 from roundel._othello.games import set_history
-from roundel._othello.play import choose_move
+from roundel._othello.play import play_turn
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
 from roundel.bots import BookBot
@@ -31,7 +32,7 @@ class InteractiveGame:
     def play_bots_turn(self) -> None:
         """Ask the bot for its move, unless it must pass. If it fails, the board stays as it was."""
         if self.bot is not None and self.is_bots_turn():
-            self.board.apply_move(choose_move(self.bot, self.board))
+            play_turn(with_clock(self.bot), self.board)
 
     def restart(self) -> None:
         """Take back every move."""

@@ -11,18 +11,12 @@ from roundel._engine.hints import hint_depth, score_moves_with_book
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
 from roundel._othello.clock import with_clock
-from roundel._othello.play import add_closing_passes, choose_move
+from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 from roundel.notebook._assets import read_assets
-from roundel.notebook._board import (
-    ClickableBoard,
-    Message,
-    fingerprint,
-    score_marks,
-    sendable,
-)
+from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._game import InteractiveGame
 from roundel.svg import _othello
 from roundel.svg._markup import DEFAULT_SIZE, check_size
@@ -177,7 +171,7 @@ def _read_side(side: Player | str) -> Player:
 def _explain(failure: BaseException) -> str:
     """Describe a bot's failure, with the part of the traceback that is the bot's."""
     ours = {__file__, inspect.getfile(InteractiveGame)}
-    ours |= {inspect.getfile(choose_move), inspect.getfile(with_clock)}
+    ours |= {inspect.getfile(play_turn), inspect.getfile(with_clock)}
     frames = [f for f in traceback.extract_tb(failure.__traceback__) if f.filename not in ours]
     lines = traceback.format_exception_only(failure) + traceback.format_list(frames[-5:])
     return sendable(f"The bot failed to move.\n{''.join(lines)}")
