@@ -193,6 +193,24 @@ def test_a_game_of_a_file_is_chosen_and_saved_in_its_place(study, tmp_path, suff
         assert list(read_trees(path)) == games
 
 
+@pytest.mark.parametrize("source", ["club.sgf/*.pgn", "club.sgf"], ids=["pattern", "folder"])
+def test_only_a_file_is_offered_as_the_place_to_save(study, tmp_path, source):
+    (tmp_path / "club.sgf").mkdir()
+    club_games(tmp_path / "club.sgf" / "a.pgn")
+    widget = study(tmp_path / source)
+    assert (len(listed(widget, "offered")), widget.get_state()["_lists"]["file"]) == (
+        5,
+        "study.sgf",
+    )
+
+
+@pytest.mark.parametrize("suffix", ["txt", "wtb"])
+def test_a_game_that_its_format_changes_is_still_saved_over_itself(study, tmp_path, suffix):
+    widget, path = study("1. f5 d6 {Usual} (1... f6)"), tmp_path / f"a.{suffix}"
+    press(widget, "save", "save", name=str(path))
+    assert list(map(str, read_trees(path))) == ["1. f5 d6"]
+
+
 @pytest.mark.parametrize(
     ("name", "content"), [("a.doc", ""), ("a.txt", "f5d6\nf5a1\n"), ("a.sgf", "(;GM[2];B[a1])")]
 )
@@ -297,6 +315,12 @@ def test_without_threads_a_click_searches_nothing_and_each_ask_goes_a_step_deepe
     press(widget, "scores")
     assert ask_for_news(widget)
     assert len(widget.get_state()["_verdicts"]["moves"]) == 24
+    assert not ask_for_news(widget)
+
+
+@pytest.mark.parametrize("threads", ["no threads"], indirect=True)
+def test_a_game_that_was_deleted_is_not_reviewed(study, threads):
+    press(widget := study("f5"), "scores", "delete")
     assert not ask_for_news(widget)
 
 

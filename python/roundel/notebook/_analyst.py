@@ -12,7 +12,6 @@ from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, GameRecord, OthelloBoard
 from roundel._support.threads import HAS_THREADS
-from roundel.notebook._board import fingerprint
 from roundel.records import GameNode
 
 # The scores on the squares deepen through these.
@@ -47,7 +46,7 @@ class Analyst:
         if board is None or board.outcome():
             self._board = None
             self._scoring.cancel()
-        elif not self._board or fingerprint(board) != fingerprint(self._board):
+        elif board != self._board:
             self._board = board
             self._scoring.start(partial(self._deepen, board))
 
@@ -60,6 +59,8 @@ class Analyst:
         self._line = line
         if line:
             self._reviewing.start(partial(self._judge, record, line))
+        else:
+            self._reviewing.cancel()
 
     def advance(self) -> bool:
         """Take the next step, unless threads do that. Return whether there may be more to come."""

@@ -43,7 +43,7 @@ class GameFiles:
         """Return a tree of one of `games`. A game that was opened before keeps its changes."""
         game = self.games[index]
         for place in self._places:
-            if place[1:] == (self.path, index, game):
+            if (place.path, place.at, place.stored) == (self.path, index, game):
                 return place.tree
         tree = GameTree(game)
         if self.path:
@@ -59,6 +59,7 @@ class GameFiles:
         index = self._index_of(tree, path, games)
         games[index : index + 1] = [tree]
         save_games(path, games, on_backup=backups.append)
+        # A format may change a game, and the next save must know it as the file has it.
         games = _games_in(path)
         self._places = [each for each in self._places if each.tree is not tree or each.path != path]
         self._places.append(_Place(tree, path, index, games[index]))

@@ -199,8 +199,9 @@ class StudyWidget(ClickableBoard):
     def _offer_games(self) -> None:
         games, path = self._files.games, self._files.path
         offered = _panels.offered_games(games, self._wanted_words) if len(games) > 1 else None
-        name = str(path) if path and path.suffix.lower() in _FORMATS_WITH_NOTES else _DEFAULT_FILE
-        name = name.removeprefix(os.getcwd() + os.sep)
+        # The games may have come from a folder or a pattern, which cannot be saved to.
+        can_go_back = path and path.suffix.lower() in _FORMATS_WITH_NOTES and path.is_file()
+        name = str(path).removeprefix(os.getcwd() + os.sep) if can_go_back else _DEFAULT_FILE
         self._lists = self._lists | {"offered": offered, "file": sendable(name)}
 
     def _node_named(self, name: str) -> GameNode | None:

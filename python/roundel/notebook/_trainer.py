@@ -49,7 +49,6 @@ class TrainerWidget(ClickableBoard):
         # The first is on show. One that is solved leaves, and one that is missed goes to the end.
         self._waiting = list(self._exercises)
         self._missed: set[Exercise] = set()
-        self._current = self._waiting[0] if self._waiting else None
         self._next()
 
     def _answer(self, message: Message) -> None:
