@@ -8,8 +8,6 @@ from typing import SupportsIndex
 from roundel._native import CircleScores
 from roundel._support.cores import usable_cores
 
-_BAR_DELAY = 1.0
-
 
 class CircleResult(namedtuple("CircleResult", "high_score winner")):
     """The highest score, and the player who has it, counted from 1."""
@@ -62,5 +60,5 @@ def _progress_bar(progress: bool) -> Iterator[Callable[[int], object] | None]:
     from roundel._support.progress import progress_bar
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with progress_bar(total=100, delay=_BAR_DELAY, bar_format=layout) as bar:
+    with progress_bar(total=100, bar_format=layout) as bar:
         yield lambda percent: bar.update(percent - bar.n)

@@ -52,15 +52,12 @@ class Screen:
 
     def _cell(self, board: OthelloBoard, square: BoardPosition, is_last: bool) -> str:
         if player := board[square]:
-            return self._disc(player, is_last=is_last)
+            face = self._discs[player]
+            cell = f"[{face}]" if is_last and not self._has_colour else f" {face} "
+            return self._paint(cell, _LAST_MOVE if is_last else _FELT, _DISC_COLOURS[player])
         if board.is_legal(square):
             return self._paint(" * ", _FELT, _POSSIBLE_COLOUR)
         return self._paint(" . ", _FELT, _EMPTY_COLOUR)
-
-    def _disc(self, player: Player, *, is_last: bool = False) -> str:
-        face = self._discs[player]
-        cell = f"[{face}]" if is_last and not self._has_colour else f" {face} "
-        return self._paint(cell, _LAST_MOVE if is_last else _FELT, _DISC_COLOURS[player])
 
     def _paint(self, text: str, *codes: str) -> str:
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self._has_colour else text
