@@ -3,13 +3,23 @@
 import argparse
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard
 from roundel._support.checks import check_integer, check_seconds
 from roundel._support.encodings import check_encoding
 from roundel._support.terminal import quote
+
+
+@contextmanager
+def as_bad_usage() -> Iterator[None]:
+    """Report a `ValueError` as a fault in the command's words, and not in its data."""
+    try:
+        yield
+    except ValueError as error:
+        raise argparse.ArgumentError(None, str(error)) from None
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -23,6 +33,9 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
             raise argparse.ArgumentTypeError(message) from None
 
     return read
+
+
+seed = whole_number(0, 2**64 - 1)
 
 
 def seconds(text: str) -> float:
@@ -94,7 +107,5 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 def make_engine(arguments: argparse.Namespace) -> Engine:
     """Return the engine that the options ask for."""
-    try:
+    with as_bad_usage():
         return Engine(threads=arguments.threads)
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from decimal import Decimal
 
 from roundel._circle.scores import circle_markers, circle_scores
-from roundel._cli._arguments import add_encoding
+from roundel._cli._arguments import add_encoding, as_bad_usage
 from roundel._support.encodings import decode, narrow
 from roundel._support.terminal import quote
 
@@ -61,12 +61,10 @@ def _games(arguments: argparse.Namespace) -> list[tuple[int, int]]:
         if len(data) > _LARGEST_FILE:
             raise ValueError(f"{name} is larger than the limit of {_LARGEST_FILE:,} bytes")
         return _read_sentences(name, decode(data, arguments.encoding))
-    try:
+    with as_bad_usage():
         if arguments.last is None:
             return [_read_sentence(source, "give players and last, a file, or a sentence")]
         return [(_whole_number(source), _whole_number(arguments.last))]
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
 
 
 def _read_sentences(name: str, text: str) -> list[tuple[int, int]]:
@@ -90,15 +88,13 @@ def _read_sentence(text: str, complaint: str) -> tuple[int, int]:
 
 def _print_scores(game: tuple[int, int], arguments: argparse.Namespace) -> None:
     options = {"method": arguments.method, "progress": sys.stderr.isatty()}
-    try:
+    with as_bad_usage():
         if arguments.scores:
             for player, score in enumerate(circle_scores(*game, **options), 1):
                 print(f"Player {player}: {score}")
         else:
             high_score, winner = circle_markers(*game, **options)
             print(f"High score: {high_score} (player {winner})")
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
 
 
 def _whole_number(typed: str) -> int:

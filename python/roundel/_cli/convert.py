@@ -5,12 +5,11 @@ import sys
 import warnings
 from collections.abc import Iterator
 
-from tqdm import tqdm
-
 from roundel._cli._arguments import add_encoding, add_skip_errors
 from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
 from roundel._othello.games import GameLike
 from roundel._support.files import is_stream
+from roundel._support.progress import progress_bar
 from roundel.records import FORMATS, RecordWarning
 from roundel.records._formats import SUFFIXES, annotations_held, format_of_suffix
 from roundel.records._reading import Reader
@@ -58,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     read = reader.annotated_games if annotations_held(format) else reader.games
     games = _require_games(read(sources_apart_from(arguments.inputs, [output])))
     warnings.simplefilter("always", RecordWarning)
-    with tqdm(games, unit=" games", delay=1, leave=False, disable=None) as progress:
+    with progress_bar(games, unit=" games", disable=None) as progress:
         written = save_games(output, progress, format=format, on_backup=arguments.on_backup)
     # Standard output may be the file that was written.
     report = sys.stderr if is_stream(output) else sys.stdout

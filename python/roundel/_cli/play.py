@@ -6,7 +6,7 @@ import sys
 from contextlib import ExitStack
 from typing import TextIO
 
-from roundel._cli._arguments import add_board_options, add_encoding
+from roundel._cli._arguments import add_board_options, add_encoding, as_bad_usage
 from roundel._cli._piped import piped_input
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
@@ -127,9 +127,7 @@ def _engine_bot(arguments: argparse.Namespace) -> Bot:
     from roundel.bots import EngineBot
 
     level = _DEFAULT_LEVEL if arguments.level is None else arguments.level
-    try:
+    with as_bad_usage():
         # Without a seed, the strong levels would open every game alike.
         seed = random.getrandbits(64) if arguments.seed is None else arguments.seed
         return EngineBot(level, threads=None, seed=seed)
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None

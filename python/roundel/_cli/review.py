@@ -12,6 +12,7 @@ from roundel._cli._arguments import (
     add_encoding,
     add_skip_errors,
     add_threads,
+    as_bad_usage,
     make_engine,
     whole_number,
 )
@@ -92,10 +93,8 @@ def run(arguments: argparse.Namespace) -> None:
         progress=sys.stderr.isatty(),
     )
     if arguments.save:
-        try:
+        with as_bad_usage():
             check_outputs(files_written(arguments.save))
-        except ValueError as error:
-            raise argparse.ArgumentError(None, str(error)) from None
     has_rows = (
         arguments.all or arguments.last or (arguments.player is not None and not arguments.game)
     )

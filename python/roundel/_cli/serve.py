@@ -5,7 +5,7 @@ import os
 from contextlib import ExitStack
 from functools import partial
 
-from roundel._cli._arguments import add_encoding
+from roundel._cli._arguments import add_encoding, add_threads, as_bad_usage, make_engine, seconds
 from roundel._cli._bots import start_bot
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
@@ -13,7 +13,6 @@ from roundel._othello.clock import seconds_for_move
 from roundel._protocols.gtp.server import GtpServer
 from roundel._protocols.nboard.server import NBoardServer
 from roundel._protocols.standard_streams import claim_standard_streams, prints_as_comments
-from roundel._support.checks import check_seconds
 from roundel._support.encodings import decode_lines
 from roundel._support.streams import CHUNK
 from roundel.bots._files import BotFile
@@ -37,24 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--time",
-        type=float,
+        type=seconds,
         metavar="SECONDS",
         help="the engine's limit for a move or a hint (default: 10 in NBoard, 0.5 in GTP)",
     )
-    parser.add_argument(
-        "--threads", type=int, metavar="N", help="the engine's (default: all cores)"
-    )
+    add_threads(parser)
     add_encoding(parser, "the commands")
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Answer commands until the other side quits."""
-    try:
-        seconds = None if arguments.time is None else check_seconds("--time", arguments.time)
-        engine = Engine(threads=arguments.threads)
+    engine = make_engine(arguments)
+    with as_bad_usage():
         chosen = None if arguments.bot == "engine" else parse_bot(arguments.bot)
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
     name = chosen.path.stem if isinstance(chosen, BotFile) else "Roundel"
     requests, replies = claim_standard_streams()
     # The thread that reads ahead must hold no lock of a buffered file when the program exits.
@@ -71,10 +65,10 @@ def run(arguments: argparse.Namespace) -> None:
 
         bot = None if chosen is None else start_bot(chosen, stack)
         if arguments.protocol == "gtp":
-            bot = bot or partial(_engine_move, engine, seconds or _GTP_SECONDS)
+            bot = bot or partial(_engine_move, engine, arguments.time or _GTP_SECONDS)
             GtpServer(bot, name, say).serve(lines)
         else:
-            NBoardServer(bot, name, say, engine, seconds or _NBOARD_SECONDS).serve(lines)
+            NBoardServer(bot, name, say, engine, arguments.time or _NBOARD_SECONDS).serve(lines)
 
 
 def _engine_move(

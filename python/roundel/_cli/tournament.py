@@ -8,10 +8,9 @@ from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
 
-from roundel._cli._arguments import add_board_options, whole_number
+from roundel._cli._arguments import add_board_options, as_bad_usage, seconds, seed, whole_number
 from roundel._cli._entries import EntryReader
 from roundel._cli._outputs import add_force, check_outputs, output_path
-from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.files import replacing
 from roundel._support.terminal import printable
 from roundel._tournament.gradebook import writer_for
@@ -30,14 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--games", type=int, default=2, metavar="N", help="for each pair; even (default: 2)")
     add(
         "--time-per-move",
-        type=float,
+        type=seconds,
         metavar="SECONDS",
         help=f"(default: {_TIME_PER_MOVE}, or no limit with --time-per-game)",
     )
-    add("--time-to-load", type=float, default=60, metavar="SECONDS", help="(default: 60)")
+    add("--time-to-load", type=seconds, default=60, metavar="SECONDS", help="(default: 60)")
     add("--openings", default="balanced", help="balanced (the default), none, or files of games")
-    add("--seed", type=int, metavar="N", help="repeat the openings and the bots' random numbers")
-    add("--workers", type=int, metavar="N", help="games at a time (default: one for each core)")
+    add("--seed", type=seed, metavar="N", help="repeat the openings and the bots' random numbers")
+    workers = whole_number(1, MAX_WORKERS)
+    add("--workers", type=workers, metavar="N", help="games at a time (default: one for each core)")
     add("--save", type=output_path, metavar="FILE", help="write the games, as the suffix says")
     add(
         "--log",
@@ -53,7 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[NAME=]BOT",
         help="let each bot play these, and nobody else",
     )
-    add("--time-per-game", type=float, metavar="SECONDS", help="each bot's clock for a whole game")
+    add(
+        "--time-per-game", type=seconds, metavar="SECONDS", help="each bot's clock for a whole game"
+    )
     add("--memory-mb", type=whole_number(1, MAX_MEMORY_MB), metavar="N", help="each bot's memory")
     add(
         "--standings",
@@ -81,19 +83,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Play the tournament, and print its tables. Ctrl-C keeps the games that were finished."""
-    try:
+    with as_bad_usage():
         outputs = _outputs(arguments)
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
     inputs = [Path(path) for path in (arguments.adapter, _file_of_openings(arguments)) if path]
     bots = EntryReader([*inputs, *outputs], bool(arguments.adapter)).read(arguments.bots)
     opponents = EntryReader([*inputs, *outputs]).read(arguments.against, taken=bots)
     if arguments.time_per_move is None and arguments.time_per_game is None:
         arguments.time_per_move = _TIME_PER_MOVE
-    try:
-        _check_usage(arguments, len(bots), len(opponents))
-    except ValueError as error:
-        raise argparse.ArgumentError(None, str(error)) from None
+    with as_bad_usage():
+        if len(bots) + len(opponents) < 2:
+            raise ValueError("a tournament needs at least two bots")
+        check_games(arguments.games, len(bots), len(opponents))
     check_outputs(outputs)
     result = tournament(
         bots,
@@ -143,29 +143,18 @@ def _save(result: Scores, arguments: argparse.Namespace) -> None:
 
 
 def _outputs(arguments: argparse.Namespace) -> list[Path]:
-    games = files_written(arguments.save) if arguments.save else []
-    return list(filter(None, (*games, arguments.log, arguments.journal, *arguments.standings)))
-
-
-def _check_usage(arguments: argparse.Namespace, bots: int, opponents: int) -> None:
-    if bots + opponents < 2:
-        raise ValueError("a tournament needs at least two bots")
-    check_games(arguments.games, bots, opponents)
-    for limit in ("time_per_move", "time_per_game", "time_to_load"):
-        if (seconds := getattr(arguments, limit)) is not None:
-            check_seconds(f"--{limit.replace('_', '-')}", seconds)
-    if arguments.seed is not None:
-        check_seed("--seed", arguments.seed)
-    if arguments.workers is not None:
-        check_integer("--workers", arguments.workers, 1, MAX_WORKERS)
+    """Return the files that will be written, or raise for a name that does not suit its option."""
     for path in arguments.standings:
         writer_for(path)
     # `--log *.py` would write over somebody's bot.
     if arguments.log and arguments.log.suffix.lower() in (".py", ".ipynb"):
         raise ValueError(f"--log needs a file for the log, not {arguments.log}")
-    for path in _outputs(arguments):
+    games = files_written(arguments.save) if arguments.save else []
+    outputs = list(filter(None, (*games, arguments.log, arguments.journal, *arguments.standings)))
+    for path in outputs:
         if (openings := _file_of_openings(arguments)) and _is_among(path, openings):
             raise ValueError(f"{path} is among the --openings: they must be different files")
+    return outputs
 
 
 def _file_of_openings(arguments: argparse.Namespace) -> str | None:

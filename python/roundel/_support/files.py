@@ -19,6 +19,17 @@ _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OnBackup: TypeAlias = Callable[[str], object] | None
 
 
+def check_path(name: str, path: object) -> Path:
+    """Return an argument as a path, with its tilde expanded."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{name} must be a string or a path, not {type(path).__name__}")
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        raise ValueError(f"{name} has a character that no file's name can hold") from None
+    return Path(os.path.expanduser(path))
+
+
 def is_stream(path: Path) -> bool:
     """Return whether this is a pipe or the like, which is written to and not replaced."""
     is_redirected = path.as_posix().startswith(("/dev/std", "/dev/fd/"))

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 
 from roundel._othello.games import placed_moves
-from roundel._support.files import replacing
+from roundel._support.files import check_path, replacing
 from roundel._support.progress import progress_bar
 from roundel._support.terminal import printable
 from roundel._tournament import tables
@@ -32,9 +32,7 @@ _LIMITS = {
 
 def write(result: Scores, path: str | os.PathLike[str]) -> None:
     """Write the file whole, in the format that its suffix names."""
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must be a string or a path, not {type(path).__name__}")
-    path = Path(os.path.expanduser(path))
+    path = check_path("path", path)
     writer = writer_for(path)
     with replacing(path) as file:
         file.write(writer(result).encode(errors="backslashreplace"))

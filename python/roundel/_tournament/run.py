@@ -16,6 +16,7 @@ from roundel._othello.types import Bot, SizeLike
 from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.cores import usable_cores
 from roundel._support.executors import check_executor
+from roundel._support.files import check_path
 from roundel._support.progress import progress_bar
 from roundel._support.threads import check_processes
 from roundel._tournament.dispatch import play_here, play_on
@@ -107,13 +108,13 @@ def tournament(
     executor = check_executor(executor)
     workers = _check_workers(workers, executor)
     if isinstance(adapter, str | os.PathLike):
-        adapter = _check_path("adapter", adapter).absolute()
+        adapter = check_path("adapter", adapter).absolute()
     adapting = None if adapter is None else pack_adapter(adapter)
     entrants = {name: pack(name, bot, adapting) for name, bot in bots.items()}
     entrants |= {name: pack(name, bot) for name, bot in against.items()}
     stored = None
     if journal is not None:
-        path = _check_path("journal", journal)
+        path = check_path("journal", journal)
         stored = Journal(path, rules, bots, against, adapter, may_change_seed=seed is None)
         rules = stored.rules
     starts = choose_openings(openings, games // 2, rules.seed, board)
@@ -216,16 +217,6 @@ def check_games(games: int, bots: int, opponents: int) -> int:
     if (total := games * (bots * opponents or bots * (bots - 1) // 2)) > MAX_GAMES:
         raise ValueError(f"games={games} makes {total:,} games in all; the most is {MAX_GAMES:,}")
     return games
-
-
-def _check_path(name: str, path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"{name} must be a string or a path, not {type(path).__name__}")
-    try:
-        os.fsencode(path)
-    except UnicodeError:
-        raise ValueError(f"{name} has a character that no file's name can hold") from None
-    return Path(os.path.expanduser(path))
 
 
 def _check_memory(memory_mb: int, executor: Executor | None) -> int:
