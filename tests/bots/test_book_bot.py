@@ -123,3 +123,20 @@ def test_the_console_starts_from_a_balanced_opening():
 def test_the_console_refuses_a_book_that_it_cannot_use(options, cause):
     done = run_roundel(*options)
     assert (done.stdout, cause in done.stderr) == ("", True)
+
+
+@pytest.mark.parametrize("own_seed", [None, 1])
+def test_an_environments_seed_also_fixes_the_play_after_the_book(own_seed):
+    pytest.importorskip("gymnasium")
+    pytest.importorskip("pettingzoo")
+    from roundel.env import VersusEnv
+
+    game = VersusEnv(BookBot(GameTree("f5d6"), RandomBot(seed=1), seed=own_seed))
+
+    def episode(seed):
+        game.reset(seed=seed)
+        while not game.board.is_finished():
+            game.step(game.board.get_possible_moves()[0])
+        return game.board.to_transcript()
+
+    assert episode(1) == episode(1) != episode(2)

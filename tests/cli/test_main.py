@@ -10,6 +10,7 @@ import pytest
 
 import roundel
 from roundel._cli import main
+from tests.support.classroom import CHANCY
 from tests.support.helpers import run_roundel
 
 COMMANDS = ["play", "circle", "convert", "solve", "review", "tournament", "serve"]
@@ -137,3 +138,11 @@ class TestStreams:
         done = subprocess.run(command, capture_output=True, env=environment)
         assert (done.returncode, done.stderr) == (0, b"")
         assert "Łódź".encode(encoding, "backslashreplace") in done.stdout
+
+
+def test_a_seed_repeats_the_game_of_any_bots(tmp_path):
+    (tmp_path / "mine.py").write_text(CHANCY["early.py"])
+    words = ["--black", "random", "--white", tmp_path / "mine.py", "--size", 6, "--seed"]
+    first, again, other = (run_roundel(*words, seed).stdout for seed in (1, 1, 2))
+    assert "Final score" in first
+    assert first == again != other

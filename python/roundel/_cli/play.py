@@ -6,11 +6,12 @@ import sys
 from contextlib import ExitStack
 from typing import TextIO
 
-from roundel._cli._arguments import add_board_options, add_encoding, as_bad_usage
+from roundel._cli._arguments import add_board_options, add_encoding, as_bad_usage, seed
 from roundel._cli._piped import piped_input
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
+from roundel._support.seeding import seeded_random
 from roundel.controller import OthelloController
 
 _DEFAULT_LEVEL = 4
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
-    parser.add_argument("--seed", type=int, metavar="N", help="makes all random choices repeat")
+    parser.add_argument("--seed", type=seed, metavar="N", help="makes all random choices repeat")
     parser.add_argument(
         "--book",
         nargs="+",
@@ -55,21 +56,19 @@ def run(arguments: argparse.Namespace) -> None:
     """Play one game."""
     players = {"black": arguments.black, "white": arguments.white}
     has_engine = "engine" in map(str.lower, players.values())
-    has_chance = has_engine or arguments.book or arguments.opening
-    if (arguments.level is not None and not has_engine) or (
-        arguments.seed is not None and not has_chance
-    ):
-        raise argparse.ArgumentError(
-            None, "--level and --seed need --black engine or --white engine"
-        )
+    if arguments.level is not None and not has_engine:
+        raise argparse.ArgumentError(None, "for --level you need --black engine or --white engine")
     if arguments.player is not None and not arguments.book:
         raise argparse.ArgumentError(None, "--player needs --book, with files of games")
     if arguments.book and all(name.lower() == "human" for name in players.values()):
         raise argparse.ArgumentError(None, "--book needs a bot to play on, as in --white engine")
+    # Without a seed, the strong levels would open every game alike.
+    if arguments.seed is None:
+        arguments.seed = random.getrandbits(64)
     board = _start(arguments)
     engine = _engine_bot(arguments) if has_engine else None
     stdin = piped_input(arguments.encoding)
-    with ExitStack() as stack:
+    with seeded_random(arguments.seed), ExitStack() as stack:
         bots = {side: _player(side, name, engine, stack) for side, name in players.items()}
         _play(_with_book(bots, board, arguments) if arguments.book else bots, stdin, board)
 
@@ -128,6 +127,4 @@ def _engine_bot(arguments: argparse.Namespace) -> Bot:
 
     level = _DEFAULT_LEVEL if arguments.level is None else arguments.level
     with as_bad_usage():
-        # Without a seed, the strong levels would open every game alike.
-        seed = random.getrandbits(64) if arguments.seed is None else arguments.seed
-        return EngineBot(level, threads=None, seed=seed)
+        return EngineBot(level, threads=None, seed=arguments.seed)

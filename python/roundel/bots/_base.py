@@ -80,11 +80,14 @@ class BuiltInBot:
 def with_own_stream(bot: Bot, seed: int | None = None) -> Bot:
     """Return a copy of a seeded bot, whose draws leave the original's alone, or else the bot.
 
-    With a `seed`, the copy's draws depend on that as well as on its own.
+    With a `seed`, the copy's draws depend on that as well as on its own. The same goes for the bot
+    that a `BookBot` plays on as.
     """
-    if not (isinstance(bot, BuiltInBot) and bot._stream):
+    if not (isinstance(bot, BuiltInBot) and (bot._stream or "then" in bot._settings)):
         return bot
     twin = copy.copy(bot)
-    if seed is not None:
+    if "then" in bot._settings:
+        twin._settings["then"] = with_own_stream(bot._settings["then"], seed)
+    if bot._stream and seed is not None:
         twin._stream = random.Random(f"{bot._settings['seed']} {seed}")
     return twin
