@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import warnings
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
@@ -12,6 +13,7 @@ from itertools import chain
 import pytest
 
 from roundel.bots import GreedyBot, RandomBot, load
+from roundel.bots._notebooks import read_cells
 from tests.support.arena import play, posix_only, transcripts
 from tests.support.classroom import CHANCY, FIRST, needs_ipython, notebook, write_files, zipped
 from tests.support.helpers import run_roundel
@@ -187,6 +189,22 @@ def test_every_hand_in_gets_a_row_and_the_reason_if_it_could_not_play(tmp_path):
         "damaged": "damaged.zip cannot be unpacked: File is not a zip file",
         "many": "many.zip cannot be unpacked: it holds more than 500 MB or 20,000 files",
     }
+
+
+@needs_ipython
+def test_a_cell_that_ipython_cannot_read_costs_only_its_own_row(tmp_path):
+    write_files(tmp_path, {"a.ipynb": notebook("a = %\\\n", FIRST), "b.py": FIRST})
+    result = play({path.stem: path for path in tmp_path.iterdir()}, against=HOUSE)
+    reasons = [(each.name, each.reason.partition(": ")[0]) for each in result.forfeits]
+    assert reasons == [("a", "raised SyntaxError while loading")] * 2
+
+
+def test_threads_that_read_notebooks_leave_warnings_on(tmp_path):
+    write_files(tmp_path, {"a.ipynb": notebook(*[FIRST * 300] * 5)})
+    before = warnings.filters.copy()
+    with ThreadPoolExecutor(4) as executor:
+        list(executor.map(read_cells, [tmp_path / "a.ipynb"] * 8))
+    assert warnings.filters == before
 
 
 def test_a_teacher_without_ipython_is_told_before_any_game(tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ import linecache
 import re
 import shlex
 import sys
+import threading
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ _BARE_COMMAND = re.compile(
 )
 _TRANSFORMER = "IPython.core.inputtransformer2"
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
+# Two threads that hide warnings at once can leave them hidden for good.
+_HIDING_WARNINGS = threading.Lock()
 
 
 class NoBot(ValueError):
@@ -64,7 +67,8 @@ def libraries_to_run(path: Path) -> set[str]:
 
 def parse(code: str | bytes) -> ast.Module | None:
     """Return the syntax tree of valid Python. Running the code will report its faults."""
-    with warnings.catch_warnings(), suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+    faults = SyntaxError, ValueError, RecursionError, MemoryError
+    with _HIDING_WARNINGS, warnings.catch_warnings(), suppress(*faults):
         warnings.simplefilter("ignore")
         return ast.parse(code)
     return None
@@ -77,7 +81,8 @@ def _as_python(cell: str) -> str:
     with needs_packages("ipython"):
         from IPython.core.inputtransformer2 import TransformerManager
 
-    with suppress(SyntaxError, RuntimeError):
+    # IPython fails in many ways on a broken cell. Running it as it is then reports the fault.
+    with suppress(Exception):
         # IPython drops leading blank lines, and tracebacks should count them.
         blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")
         return "\n" * blank_lines + str(TransformerManager().transform_cell(cell))
