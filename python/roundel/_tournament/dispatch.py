@@ -6,7 +6,7 @@ import queue
 import tempfile
 import threading
 import uuid
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, wait
 from contextlib import closing, suppress
@@ -37,14 +37,15 @@ def play_here(
     """Play `workers` games at a time. Threads will do, as the bots think in other processes."""
     stop = threading.Event()
     referee = Referee(entrants, rules, stop.is_set)
-    # The workers share this iterator, so each game is taken once.
-    waiting = iter(fixtures)
+    workers = min(workers, len(fixtures))
+    # Without the GIL, a shared iterator could give one game to two workers. None ends a worker.
+    waiting = deque([*fixtures, *[None] * workers])
     # What ended each worker: an exception, or None when no game was left.
     endings: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
 
     def work() -> None:
         try:
-            for fixture in waiting:
+            for fixture in iter(waiting.popleft, None):
                 keep(referee.play(fixture))
         except BaseException as error:
             endings.put(error)
@@ -52,7 +53,6 @@ def play_here(
             endings.put(None)
 
     # Python would wait for a pool's threads at its exit, even if a daemon thread had started them.
-    workers = min(workers, len(fixtures))
     threads = [threading.Thread(target=work, name="referee", daemon=True) for _ in range(workers)]
     with closing(referee):
         try:
