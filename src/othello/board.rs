@@ -192,14 +192,6 @@ impl Board {
         stable_discs(self.discs(player), self.position.empty())
     }
 
-    /// The colour of the disc on a square.
-    pub fn disc_at(&self, square: Square) -> Option<Player> {
-        let sides = [Player::Black, Player::White];
-        sides
-            .into_iter()
-            .find(|&side| self.discs(side) & square.bit() != 0)
-    }
-
     /// The result, once neither side can place a disc.
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.is_over().then(|| Outcome {

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{AnyMove, AnyMoves, InvalidMove, Size, Square};
+use super::{AnyMove, InvalidMove, Size, Square};
 
 /// A disc placed on a square, or a pass. It does not know who plays it.
 ///
 /// ```
 /// use roundel::othello::Move;
 ///
-/// assert_eq!("d3".parse::<Move>()?, Move::at(2, 3)?);
+/// assert_eq!("d3".parse::<Move>()?.index(), 19);
 /// assert_eq!("pass".parse::<Move>()?.square(), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -35,12 +35,6 @@ impl Move {
     pub const fn square(self) -> Option<Square> {
         Square::from_index(self.0)
     }
-
-    /// The move at this row and column, counted from 0.
-    pub fn at(row: i64, col: i64) -> Result<Self, InvalidMove> {
-        let off_board = || InvalidMove::OffBoard(format!("({row}, {col})"), Size::STANDARD);
-        Square::at(row, col).map(Self::from).ok_or_else(off_board)
-    }
 }
 
 impl From<Square> for Move {
@@ -51,10 +45,7 @@ impl From<Square> for Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.square() {
-            Some(square) => square.fmt(f),
-            None => f.write_str("pass"),
-        }
+        AnyMove::from(*self).fmt(f)
     }
 }
 
@@ -106,11 +97,3 @@ impl Iterator for Moves {
 }
 
 impl ExactSizeIterator for Moves {}
-
-impl fmt::Display for Moves {
-    /// Says what is possible, for the end of an error message.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let pass = self.squares == 0 && self.len > 0;
-        AnyMoves::new(self.squares.into(), Size::STANDARD, pass).fmt(f)
-    }
-}
