@@ -45,6 +45,35 @@ impl OthelloBoard {
         Ok(instance)
     }
 
+    /// An instance of the class that holds `board`, made without any code of a subclass.
+    fn holding<'py>(class: &Bound<'py, PyType>, board: AnyBoard) -> PyResult<Bound<'py, Self>> {
+        let base = class.py().get_type::<Self>();
+        Self::fill(base.call_method1("__new__", (class,))?, board)
+    }
+
+    /// The attributes of a subclass, as a pickle holds them.
+    fn attributes<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let reduce = this.py().get_type::<PyAny>().getattr("__reduce_ex__")?;
+        call(&reduce, (this, 2))?.get_item(2)
+    }
+
+    /// A new object with the type and the attributes of `this`, and the game that `derive` makes.
+    ///
+    /// `copy.copy` would call a subclass's `__copy__`, which may itself be built on `copy()`.
+    #[inline(always)]
+    fn derived<'py>(
+        this: &Bound<'py, Self>,
+        derive: impl FnOnce(&AnyBoard) -> AnyBoard,
+    ) -> PyResult<Bound<'py, Self>> {
+        let board = derive(&this.try_borrow()?.0);
+        if this.is_exact_instance_of::<Self>() {
+            return Bound::new(this.py(), Self(board));
+        }
+        let twin = Self::holding(&this.get_type(), board)?;
+        pickles::set_attributes(&twin, Self::attributes(this)?)?;
+        Ok(twin)
+    }
+
     /// Reads a move on this board. That may run Python code which looks at the board, so it is not
     /// borrowed meanwhile.
     #[inline(always)]
@@ -373,17 +402,12 @@ impl OthelloBoard {
 
     /// Return an independent board with the same history.
     fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
-        if this.is_exact_instance_of::<Self>() {
-            let board = this.try_borrow()?.0.clone();
-            return Bound::new(this.py(), Self(board));
-        }
-        Ok(imports::copy(this)?.cast_into()?)
+        Self::derived(this, AnyBoard::clone)
     }
 
     /// Return a new board with the position that this game started from.
     fn root<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
-        let root = this.try_borrow()?.0.root();
-        Self::fill(Self::copy(this)?.into_any(), root)
+        Self::derived(this, AnyBoard::root)
     }
 
     /// Return a new board with the whole game turned or mirrored by a `Symmetry`.
@@ -393,8 +417,7 @@ impl OthelloBoard {
     ) -> PyResult<Bound<'py, Self>> {
         let size = this.try_borrow()?.0.size();
         let symmetry = extract_symmetry(symmetry, size)?;
-        let image = this.try_borrow()?.0.transformed(symmetry);
-        Self::fill(Self::copy(this)?.into_any(), image)
+        Self::derived(this, |board| board.transformed(symmetry))
     }
 
     /// Return a hashable value that is equal exactly when the boards are.
@@ -478,9 +501,6 @@ impl OthelloBoard {
         this: &Bound<'py, Self>,
         _protocol: i32,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let object = this.py().get_type::<PyAny>();
-        let default = object.call_method1("__reduce_ex__", (this, 2))?;
-        let subclass_attributes = default.get_item(2)?;
         let board = this.try_borrow()?.0.clone();
         let (start, moves) = (
             obf::write_discs(&board.root()),
@@ -494,7 +514,7 @@ impl OthelloBoard {
             }
         };
         let restore = this.get_type().getattr("_restore")?;
-        (restore, game, subclass_attributes).into_pyobject(this.py())
+        (restore, game, Self::attributes(this)?).into_pyobject(this.py())
     }
 
     /// Pickles call this by name, so it must stay.
@@ -515,8 +535,7 @@ impl OthelloBoard {
             Some(start),
             moves,
         )?;
-        let base = class.py().get_type::<Self>();
-        Self::fill(base.call_method1("__new__", (class,))?, board)
+        Self::holding(class, board)
     }
 }
 

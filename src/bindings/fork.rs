@@ -64,13 +64,12 @@ fn in_child() {
 }
 
 pub fn register_hooks(module: &Bound<PyModule>) -> PyResult<()> {
-    // Python cannot fork on Windows or in a browser.
-    if module.py().import("os")?.hasattr("register_at_fork")? {
+    if let Some(register) = imports::register_at_fork(module.py())? {
         let hooks = PyDict::new(module.py());
         hooks.set_item("before", wrap_pyfunction!(before_fork, module)?)?;
         hooks.set_item("after_in_parent", wrap_pyfunction!(in_parent, module)?)?;
         hooks.set_item("after_in_child", wrap_pyfunction!(in_child, module)?)?;
-        imports::register_at_fork(&hooks)?;
+        register.call((), Some(&hooks))?;
     }
     Ok(())
 }

@@ -1,9 +1,8 @@
 //! All that the bindings fetch from Python by name: the value classes, the display hooks, and
-//! a few helpers. Everything else goes back to Python as data.
+//! `os.register_at_fork`. Everything else goes back to Python as data.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyDict;
 
 use super::call::call;
 use crate::othello::{FlipSet, Outcome, Player, Size, Symmetry};
@@ -127,13 +126,7 @@ pub fn replay_html(record: &Bound<PyAny>) -> PyResult<String> {
     call(&call(&replay, (record,))?.getattr("to_html")?, ())?.extract()
 }
 
-/// `copy.copy`, which carries the attributes of a subclass over.
-pub fn copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    call(&import(value.py(), "copy", "copy")?, (value,))
-}
-
-/// `os.register_at_fork`.
-pub fn register_at_fork(hooks: &Bound<PyDict>) -> PyResult<()> {
-    let register = import(hooks.py(), "os", "register_at_fork")?;
-    register.call((), Some(hooks)).map(drop)
+/// `os.register_at_fork`. Windows and browsers cannot fork, and have none.
+pub fn register_at_fork(py: Python<'_>) -> PyResult<Option<Bound<'_, PyAny>>> {
+    py.import("os")?.getattr_opt("register_at_fork")
 }

@@ -7,7 +7,9 @@ use std::error::Error;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
+use super::call::call;
 use crate::formats::obf;
 use crate::othello::{AnyBoard, InvalidMove, Rules};
 
@@ -55,4 +57,27 @@ pub fn unpickle_game(
     };
     let damaged = |cause| PyValueError::new_err(format!("this {kind} pickle is damaged: {cause}"));
     replay().map_err(damaged)
+}
+
+/// Gives an object the state that `__reduce_ex__` took from another, as unpickling would.
+pub fn set_attributes(object: &Bound<PyAny>, state: Bound<PyAny>) -> PyResult<()> {
+    if state.is_none() {
+        return Ok(());
+    }
+    if let Some(set_state) = object.getattr_opt("__setstate__")? {
+        return call(&set_state, (state,)).map(drop);
+    }
+    let (dict, slots): (_, Option<Bound<PyDict>>) = match state.cast::<PyDict>() {
+        Ok(dict) => (Some(dict.clone()), None),
+        Err(_) => state.extract()?,
+    };
+    if let Some(dict) = dict {
+        object
+            .getattr("__dict__")?
+            .call_method1("update", (dict,))?;
+    }
+    for (name, value) in slots.into_iter().flatten() {
+        object.setattr(name.str()?, value)?;
+    }
+    Ok(())
 }

@@ -121,6 +121,39 @@ def test_boards_made_from_a_subclass_are_of_that_subclass():
         assert (type(made), made.name, made) == (SlottedBoard, "unnamed", board)
 
 
+def test_a_subclass_may_build_its_own_copying_on_copy():
+    class NotedBoard(NamedBoard):
+        def __copy__(self):
+            twin = self.copy()
+            twin.name = [*self.name, "copied"]
+            return twin
+
+    board = after(NotedBoard(["final"]), "f5")
+    twin = copy.copy(board)
+    assert (in_full(twin), twin.name) == (in_full(board), ["final", "copied"])
+    for made in [board.copy(), board.after("d6"), board.root(), board.transformed(2)]:
+        assert type(made) is NotedBoard
+        assert made.name is board.name
+
+
+def test_a_copy_has_the_state_that_a_subclass_chooses():
+    class ForgetfulBoard(NamedBoard):
+        def __getstate__(self):
+            return self.name
+
+        def __setstate__(self, name):
+            self.name, self.cache = name, {}
+
+    class MixedBoard(SlottedBoard):
+        pass
+
+    board, mixed = ForgetfulBoard("final"), MixedBoard("final")
+    board.cache = mixed.cache = {"f5": 1}
+    assert vars(board.copy()) == {"name": "final", "cache": {}}
+    assert (mixed.copy().name, vars(mixed.copy())) == ("final", {"cache": {"f5": 1}})
+    assert vars(mixed.copy()) is not vars(mixed)
+
+
 def test_deepcopy_follows_a_subclass_s_attributes():
     board = NamedBoard(["a", "list"])
     board.itself = board
