@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -159,6 +159,25 @@ def test_leaving_early_stops_the_work():
         assert pool.submit(int).result() == 0
     next(self_play(10**12))
     assert_workers_end()
+
+
+def test_a_task_that_a_shutdown_cancels_is_not_waited_for():
+    released = threading.Event()
+
+    class ClosingWhileBusy(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            super().submit(released.wait)
+            future = super().submit(*arguments)
+            self.shutdown(wait=False, cancel_futures=True)
+            released.set()
+            return future
+
+    with pytest.raises(CancelledError):
+        play(1, executor=ClosingWhileBusy(1))
+
+
+def test_the_memory_of_a_search_does_not_limit_games_without_a_model():
+    assert play(100, simulations=10**6) == play(100)
 
 
 def test_a_half_used_iterator_does_not_hold_up_the_exit():

@@ -75,7 +75,7 @@ def self_play(
     games = check_integer("games", games, 1, _MAX_GAMES)
     chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
     batch_size = min(check_integer("batch_size", batch_size, 1, MAX_TREES), chunk_size, games)
-    simulations = check_simulations(simulations, batch_size)
+    simulations = check_simulations(simulations, trees=0 if model is None else batch_size)
     depth, score_depth = _check_depth("depth", depth), _check_depth("score_depth", score_depth)
     random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
     noise, size, seed = check_noise(noise), check_size(size), choose_seed(seed)

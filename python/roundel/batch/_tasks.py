@@ -49,7 +49,9 @@ def run_in_order(
             pending.extend(islice(futures, 3 * workers))
             while pending:
                 # Windows does not interrupt a wait without a time limit.
-                if wait([pending[0]], timeout=0.05).done:
+                wait([pending[0]], timeout=0.05)
+                # Unlike `wait`, this sees a task that the executor's shutdown has cancelled.
+                if pending[0].done():
                     pending.extend(islice(futures, 1))
                     yield pending.popleft().result()
     finally:
