@@ -15,6 +15,7 @@ import numpy as np
 from roundel._engine.openings import balanced_openings
 from roundel._native import CancelFlag, GameRecord, OthelloBoard
 from roundel._othello.clock import CLOCK_PARAMETERS, with_clock
+from roundel._othello.games import final_margin
 from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, SizeLike
 from roundel._othello.values import Player
@@ -135,8 +136,7 @@ class _Game:
     def record(self) -> GameRecord:
         add_closing_passes(self.board)
         black, white = ("model", "opponent")[:: self.models_colour]
-        outcome = self.board.outcome()
-        return GameRecord(self.board, black=black, white=white, result=outcome and outcome.margin)
+        return GameRecord(self.board, black=black, white=white, result=final_margin(self.board))
 
 
 def _is_bot(opponent: Callable[..., object]) -> bool:

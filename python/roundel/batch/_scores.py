@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._engine.search import CancellableEngine, Engine
 from roundel._native import CancelFlag, EngineCore, score_packed
 from roundel._support.checks import check_integer
 from roundel.batch._arrays import Packed, pack
@@ -15,7 +14,7 @@ from roundel.batch._shared import ArrayRecord
 from roundel.batch._tasks import check_workers, run_in_order
 
 MAX_DEPTH = 60
-_HASH_MB = 16
+_HASH_BYTES = 16 << 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,4 +68,4 @@ def score_piece(depth: int, positions: Packed, flag: CancelFlag | None) -> Posit
 
 def task_engine(flag: CancelFlag | None) -> EngineCore:
     """Return an engine for one task. All are alike, so that all give the same scores."""
-    return CancellableEngine(Engine(threads=1, hash_mb=_HASH_MB), flag or CancelFlag())._core
+    return EngineCore(threads=1, hash_bytes=_HASH_BYTES).cancelled_by(flag or CancelFlag())

@@ -12,8 +12,8 @@ from roundel._native import OthelloBoard
 from roundel._othello.play import add_closing_passes
 from roundel._othello.types import MoveLike, SizeLike
 from roundel._othello.values import Player
+from roundel._support.checks import check_seed
 from roundel.batch._arrays import check_size
-from roundel.batch._shared import choose_seed
 from roundel.env._observing import observe
 from roundel.env._rendering import METADATA, check_render_mode, render
 
@@ -74,7 +74,7 @@ class OthelloEnv(AECEnv):  # type: ignore[misc]
         """Start a game. Othello has no chance in it, so `seed` only seeds the action spaces."""
         if seed is not None:
             for offset, space in enumerate(self.action_spaces.values()):
-                space.seed(2 * choose_seed(seed) + offset)
+                space.seed(2 * check_seed("seed", seed) + offset)
         self._board = self._board.root()
         self.agents = self.possible_agents.copy()
         self.agent_selection = _AGENTS[Player.BLACK]

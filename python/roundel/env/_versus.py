@@ -91,9 +91,9 @@ class VersusEnv(Env):  # type: ignore[misc]
             self._seat(with_own_stream(self._given, seed))
             self._is_seeded = True
         self._player = self._play_as or list(Player)[self.np_random.integers(2)]
-        self._board, self._is_playing = self._board.root(), False
+        self._board = self._board.root()
         self._go_on()
-        return self._observe(), self._info()
+        return self._observe()
 
     def step(self, action: MoveLike) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
         """Play an action and the bot's answer. After an illegal one, `info["error"]` says why."""
@@ -103,11 +103,13 @@ class VersusEnv(Env):  # type: ignore[misc]
             self._board.apply_move(action)
         except IllegalMoveError as error:
             self._is_playing = False
-            return self._observe(), -1.0, True, False, self._info() | {"error": str(error)}
+            observation, info = self._observe()
+            return observation, -1.0, True, False, info | {"error": str(error)}
         self._go_on()
         outcome = self._board.outcome()
         reward = self._player * outcome.winner if outcome and outcome.winner else 0
-        return self._observe(), float(reward), not self._is_playing, False, self._info()
+        observation, info = self._observe()
+        return observation, float(reward), not self._is_playing, False, info
 
     def render(self) -> str | NDArray[np.uint8] | None:
         """Print the board, or return it as text or as an image, as `render_mode` says."""
@@ -134,11 +136,9 @@ class VersusEnv(Env):  # type: ignore[misc]
         with seeded_random(int(self.np_random.integers(2**63))):
             play_turn(self._ask, self._board)
 
-    def _observe(self) -> NDArray[np.int8]:
-        return observe(self._board, self._player)[0]
-
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().astype(np.int8), "player": self._player}
+    def _observe(self) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        planes, mask = observe(self._board, self._player)
+        return planes, {"action_mask": mask.astype(np.int8), "player": self._player}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} against {self._given!r}>"
