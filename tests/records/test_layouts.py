@@ -188,6 +188,12 @@ def test_logistello_gives_the_result():
     assert record.result == LONG_END.black - LONG_END.white
 
 
+@pytest.mark.parametrize("line", ["- Round A: 1. f5 d6 2. c3", "+ f5d6c3: 12 March"])
+def test_an_item_of_a_list_has_no_result(line):
+    [record] = parse_games(line)
+    assert (record.board().to_transcript(), record.result) == ("f5d6c3", None)
+
+
 def test_quest_gives_the_players_the_opening_and_the_ending():
     game = quest("", startPos="f5d6") | {"created": "2020-02-03", "id": "g1"}
     game["position"]["moves"] = [{"m": "c3"}, {"s": "LOSE:RESIGN"}]

@@ -85,9 +85,9 @@ impl Draft {
             draft.visitor.doubt = Some(NO_COLUMN_NAMES);
         }
         // Logistello's lists have the sign of its colour before each move, and then Black's margin.
-        if let Some((_, after)) = line
-            .split_once(':')
-            .filter(|_| line.starts_with(['+', '-']))
+        if let Some(moves) = line.strip_prefix(['+', '-'])
+            && let Some((_, rest)) = leading_move(moves, rules.size)
+            && let Some((_, after)) = rest.split_once(':')
         {
             let margin = after.split_whitespace().next().unwrap_or("");
             draft.visitor.tag("result", margin.to_owned());
@@ -184,32 +184,32 @@ impl Draft {
         if first.squares == 1 && self.counts_on(words) {
             return false;
         }
-        let (board, size) = (self.visitor.board(), self.size());
-        let plays_on = |board: AnyBoard, words: &[Word]| {
-            let mut visitor = Visitor::start(board, Vec::new(), false);
-            Run::default().read(words, 0, &mut visitor).is_ok()
-        };
-        let is_game = || plays_on(AnyBoard::new(self.rules), &words[at..]);
-        let can_go_on = || {
-            let mv = leading_move(first.text, size).map(|(mv, _)| mv);
-            let mut visitor = Visitor::start(board.clone(), Vec::new(), false);
-            mv.is_some_and(|mv| visitor.play(None, mv).is_ok())
-        };
-        let is_set_apart = at > 0 || self.run.ended_by.is_some() || gap > self.gap;
-        match self.lines {
-            0 => !can_go_on() && is_game(),
-            _ if is_set_apart || words[0].text == "1" => true,
-            2.. => first.squares > 1 && is_game(),
-            _ if !can_go_on() => true,
-            _ if !is_game() => false,
-            _ if !self.is_spaced || !plays_on(board.clone(), words) => true,
-            _ => {
-                if !self.run.is_numbered && words.len() > 1 {
-                    self.visitor.doubt = Some(JOINED_LINES);
-                }
-                false
-            }
+        let (board, mv) = (self.visitor.board(), leading_move(first.text, self.size()));
+        let can_go_on = || mv.is_some_and(|(mv, _)| trial(board).play(None, mv).is_ok());
+        let plays_on = |board, words| Run::default().read(words, 0, &mut trial(board)).is_ok();
+        let start = AnyBoard::new(self.rules);
+        let is_game = || plays_on(&start, &words[at..]);
+        if self.lines == 0 {
+            // Moves below a position belong to it, unless they can only be a game of their own.
+            return !can_go_on() && is_game();
         }
+        // A label, a title, a wider gap or the number 1 sets a game apart.
+        if at > 0 || self.run.ended_by.is_some() || gap > self.gap || words[0].text == "1" {
+            return true;
+        }
+        if self.lines > 1 {
+            // A game of several lines goes on, so that a slip in it is an error and not a new game.
+            return first.squares > 1 && is_game();
+        }
+        // Two lines that can be read both ways are one game only if their moves are spaced.
+        let goes_on = can_go_on();
+        if goes_on && self.is_spaced && is_game() && plays_on(board, words) {
+            if !self.run.is_numbered && words.len() > 1 {
+                self.visitor.doubt = Some(JOINED_LINES);
+            }
+            return false;
+        }
+        !goes_on || is_game()
     }
 
     /// Whether a line goes on with a numbered game. Each game of a numbered list has one number,
@@ -252,6 +252,11 @@ impl Draft {
         }
         self.visitor.finish()
     }
+}
+
+/// A visitor on which to try moves out.
+fn trial(board: &AnyBoard) -> Visitor<'static> {
+    Visitor::start(board.clone(), Vec::new(), false)
 }
 
 fn split(line: &str, size: Size) -> Vec<Word<'_>> {

@@ -32,7 +32,7 @@ pub fn first(text: &str, size: Size) -> (Result<Cow<'_, str>, ReadError>, usize)
 }
 
 /// The first line as it is, and its length with the line feed. A `{comment}` may hold line feeds.
-pub fn split(text: &str) -> (&str, usize) {
+fn split(text: &str) -> (&str, usize) {
     let mut at = 0;
     while let Some(found) = memchr2(b'\n', b'{', &text.as_bytes()[at..]) {
         at += found;
