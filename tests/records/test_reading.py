@@ -68,6 +68,21 @@ def test_pgn():
     assert details(second) == ("bot-b", None, None, None, None, {"Result": "0-1"})
 
 
+@pytest.mark.parametrize(
+    ("result", "margin", "expected"),
+    [
+        ("1-0", "3.5", (3.5, {})),
+        ("*", "-3", (-3, {})),
+        ("0-1", "4", (None, {"Result": "0-1", "Margin": "4"})),
+        ("20-44", "24", (-24, {"Margin": "24"})),
+        ("1-0", "wide", (None, {"Result": "1-0", "Margin": "wide"})),
+    ],
+)
+def test_a_margin_in_pgn_never_overrules_the_result(result, margin, expected):
+    [record] = parse_games(f'[Result "{result}"]\n[Margin "{margin}"]\n1. f5')
+    assert (record.result, record.headers) == expected
+
+
 def test_pgn_games_without_moves_or_blank_lines():
     text = '[Black "a"]\n[Black "b"] [White "c"] 1. f5 33-31\n[Black "d"]\n1. c4 {\n[sic] }\n'
     records = list(parse_games(text))
@@ -276,6 +291,7 @@ def test_an_error_names_file_game_line_and_move(tmp_path):
         ('[Event "a"]\nf5 d6', '[Event "b"]\nf5 {d6'),
         ("f5d6", "f5d9"),
         ("f5d6", "f5j6"),
+        ("f5d6", f"{BLACK_MUST_PASS}; PS:+4;"),
         ("id,moves\n1,f5d6", '2,"f5"d6'),
     ],
     ids=lambda text: text[:24],
@@ -287,8 +303,9 @@ def test_skipping_keeps_every_other_game(good, bad):
 
 
 def test_wrong_arguments_fail_at_the_call(tmp_path):
-    with pytest.raises(FileNotFoundError):
-        read_games(tmp_path / "none.ggf")
+    for missing in (tmp_path / "none.ggf", ""):
+        with pytest.raises(FileNotFoundError):
+            read_games(missing)
     with pytest.raises(ValueError, match="format must be one of"):
         parse_games("f5", format="doc")
     with pytest.raises(ValueError, match="on_error"):

@@ -30,6 +30,8 @@ class Failure(NamedTuple):
 
     line: int | None
     cause: Exception
+    # Whether its main line can be played, which shows that the file is one of games.
+    is_playable: bool = False
 
 
 @final

@@ -63,7 +63,7 @@ def games(
     if format == "csv":
         yield from csv.read(str(text))
         return
-    dialect, has_entries = DIALECTS[format], False
+    dialect, has_entries, has_games = DIALECTS[format], False, False
     said = set() if is_copying else {_FIGURES}
     for line, entry in text.entries(format, keeps_trees):
         has_entries = True
@@ -71,12 +71,19 @@ def games(
             yield Notice(line, entry) if isinstance(entry, str) else Failure(line, entry)
             continue
         board, tags, more = entry
-        record = dialect.read(board, tags)
+        try:
+            record, has_games = dialect.read(board, tags), True
+        except NoGamesError as error:
+            # After a game, a problem is one bad entry, and no sign of another kind of file.
+            if not has_games:
+                raise
+            yield Failure(line, error)
+            continue
         game: GameRecord | GameTree = record
         if more:
             extras, doubt, nodes, bad_variation = more
             if bad_variation and not is_copying:
-                yield Failure(None, ValueError(bad_variation))
+                yield Failure(None, ValueError(bad_variation), is_playable=True)
                 continue
             news = set(compress(_OMISSIONS, extras))
             if nodes:

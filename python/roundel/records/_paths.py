@@ -39,6 +39,9 @@ def find_files(paths: Paths) -> list[File]:
 
 
 def _files_at(given: PathLike) -> Iterator[File]:
+    # To pathlib, an empty name is the working folder.
+    if given == "":
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), given)
     path = Path(os.path.expanduser(given))
     is_pattern = not os.path.lexists(path) and any(sign in str(path) for sign in "*?[")
     if not is_pattern and not path.is_dir():

@@ -210,7 +210,9 @@ class Reader:
                             number += 1
                             yield entry
                         elif type(entry) is Failure:
-                            if number == 0 and _may_be_other_file(source, ".csv"):
+                            if not (number or entry.is_playable) and _may_be_other_file(
+                                source, ".csv"
+                            ):
                                 _warn(f"{source.name} is passed over: {entry.cause}")
                                 raise NoGamesError(entry.cause)
                             number += 1
@@ -248,7 +250,7 @@ def _standard_or_failure(entry: object, purpose: str) -> object:
         try:
             check_standard(entry.board(), purpose)
         except ValueError as error:
-            return Failure(None, error)
+            return Failure(None, error, is_playable=True)
     return entry
 
 

@@ -15,6 +15,7 @@ _SCORE = re.compile(r"([a-p]\d\d?|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
 _END_MARKER = ("--", "-127")
 
 
+# Stored pickles make a problem as a tuple of these two, so it must stay one.
 class _Pair(NamedTuple):
     board: OthelloBoard
     scores: dict[OthelloMove, int]

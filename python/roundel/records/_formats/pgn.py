@@ -58,10 +58,12 @@ _VOCABULARY = Vocabulary(
 
 def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
     """Return the record of a game."""
-    if (stated := dict(tags).get("Margin")) is not None:
-        tags = [tag for tag in tags if tag[0] != "Margin"]
-        if (margin := read_number(stated)) is not None:
-            tags = [("Result", f"{margin:+}"), *(tag for tag in tags if tag[0] != "Result")]
+    named = dict(tags)
+    margin = read_number(named["Margin"]) if "Margin" in named else None
+    # Beside a result that says anything else, the margin is only a header.
+    if margin is not None and named.get("Result", "*") in ("*", _winner(margin)):
+        others = (tag for tag in tags if tag[0] not in ("Result", "Margin"))
+        tags = [("Result", f"{margin:+}"), *others]
     return _VOCABULARY.record(board, _TEXT.unescape_tags(tags))
 
 
@@ -114,6 +116,10 @@ def _write_result(margin: float | None, board: OthelloBoard) -> str:
             return f"{outcome.black}-{outcome.white}"
         if margin % 2 == 0 and abs(margin) <= 64:
             return f"{32 + margin // 2}-{32 - margin // 2}"
+    return _winner(margin)
+
+
+def _winner(margin: float) -> str:
     return "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"
 
 
