@@ -8,8 +8,8 @@ from collections import defaultdict
 import pytest
 
 from roundel import OthelloBoard, Player, Symmetry
-from roundel.records import GameRecord, read_games, write_games
-from roundel.study import Database, opening_name
+from roundel.records import GameRecord, RecordError, RecordWarning, read_games, write_games
+from roundel.study import Book, Database, opening_name
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 
 NAMES = ["bot-a", "bot-b", "bot-c", None]
@@ -254,6 +254,26 @@ def test_commands_for_the_standard_game_can_skip_games_on_other_boards(tmp_path)
         done = run_roundel(*command, "--skip-errors")
         assert (done.returncode, done.stderr.count("only for the standard")) == (0, 2)
     assert [game.board().to_transcript() for game in read_games(wthor)] == ["f5d6", "f5f6"]
+
+
+@pytest.mark.parametrize("use", [Database, Book.build])
+@pytest.mark.parametrize("name", ["mixed.sgf", "mixed.csv"])
+def test_the_error_for_a_game_on_another_board_names_its_file(tmp_path, use, name):
+    write_games(tmp_path / name, ["10x10;g6", "f5d6"])
+    with pytest.raises(RecordError, match=f"{name}, game 1: .* only for the standard .* 10x10"):
+        use(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("date", "year"), [("1039375735", "2002"), ("20240131", "2024"), ("1889.05.04", "1889")]
+)
+def test_a_game_and_its_copy_in_wthor_have_the_same_year(tmp_path, date, year):
+    game = record("f5d6", date=date, result=4)
+    write_games(tmp_path / "a.ggf", game)
+    with pytest.warns(RecordWarning, match="dates other than a year"):
+        write_games(tmp_path / "b.wtb", game)
+    assert next(read_games(tmp_path / "b.wtb")).date == year
+    assert Database(tmp_path).where(since=int(year), until=int(year)).games() == [game]
 
 
 OUT_OF_MEMORY = """

@@ -1,9 +1,11 @@
 """A record's details as the tags of a file, and back."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard
@@ -21,6 +23,10 @@ EXTRA_HEADER = "XH"
 # The last is the date that Edax writes for none.
 _UNKNOWN = {"", "?", "???", "????.??.??", "0.0.0"}
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)([eE]-\d+)?", re.ASCII)
+# A year alone or among other figures, or one that begins a date such as 20240131.
+_YEAR = re.compile(r"(?<!\d)(?:18\d\d(?!\d)|(?:19|20)\d\d(?=(?:\d{4})?(?!\d)))", re.ASCII)
+# Some servers write the seconds since 1970.
+_UNIX_TIME = re.compile(r"\d{9,10}", re.ASCII)
 
 
 class PercentEscape:
@@ -83,6 +89,14 @@ def spell_number(number: float) -> str:
     """Return a number exactly, and with no exponent, which NBoard cannot read."""
     text = repr(number or 0.0)
     return f"{Decimal(text):f}" if "e" in text else text.removesuffix(".0")
+
+
+@lru_cache
+def year_of(date: str | None) -> int | None:
+    """Return the year in a record's date, which is free text."""
+    if date and _UNIX_TIME.fullmatch(date):
+        return time.gmtime(int(date)).tm_year
+    return int(year[0]) if (year := _YEAR.search(date or "")) else None
 
 
 def largest_margin(board: OthelloBoard) -> int:

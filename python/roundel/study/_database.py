@@ -15,8 +15,9 @@ from roundel._support.checks import check_board, check_integer, check_pickle_ver
 from roundel._support.progress import progress_bar
 from roundel.records._given import Games, records_of
 from roundel.records._reading import Reader
+from roundel.records._tags import year_of
 from roundel.study._answers import GameTable, MoveStats, MoveTable
-from roundel.study._filters import DistinctGames, has_program, year_of
+from roundel.study._filters import DistinctGames, has_program
 
 _PICKLE_VERSION = 1
 _LAST_YEAR = 9999
@@ -37,7 +38,7 @@ class Database:
 
     def __init__(self, path_or_games: Games, *, progress: bool = True) -> None:
         self._core = DatabaseCore()
-        games = records_of(path_or_games, DistinctGames(Reader()).read)
+        games = records_of(path_or_games, DistinctGames(Reader(standard_for="the database")).read)
         with progress_bar(games, unit=" games", disable=not progress) as bar:
             for record in bar:
                 self._core.add(record)

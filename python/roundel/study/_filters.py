@@ -1,21 +1,15 @@
 """Which games a database keeps: each of its files' once, and those that `where` asks for."""
 
-import re
-import time
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache, lru_cache
+from functools import cache
 
 from roundel._native import GameRecord, game_hash
 from roundel._othello.names import name_key
 from roundel.records._paths import Paths
 from roundel.records._reading import Reader, sources_at
 from roundel.records._sources import Sources
-
-# A year alone or among other figures, or one that begins a date such as 20240131.
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:\d{4})?(?!\d))", re.ASCII)
-# Some servers write the seconds since 1970.
-_UNIX_TIME = re.compile(r"\d{9,10}", re.ASCII)
+from roundel.records._tags import year_of
 
 
 class DistinctGames:
@@ -45,14 +39,6 @@ class DistinctGames:
                 self._in_earlier_files.update(self._in_this_file)
                 self._in_this_file.clear()
                 yield source
-
-
-@lru_cache
-def year_of(date: str | None) -> int | None:
-    """Return the year in a record's date, which is free text."""
-    if date and _UNIX_TIME.fullmatch(date):
-        return time.gmtime(int(date)).tm_year
-    return int(year[0]) if (year := _YEAR.search(date or "")) else None
 
 
 def has_program(game: GameRecord) -> bool:

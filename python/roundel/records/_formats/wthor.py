@@ -17,7 +17,7 @@ from roundel._support.files import BACKUP_ENDING
 from roundel._support.streams import peek
 from roundel.records._entries import Failure, Losses, Notice
 from roundel.records._sources import Source, source_at
-from roundel.records._tags import Tag, doubt_result
+from roundel.records._tags import Tag, doubt_result, year_of
 
 # The date of writing, games, names, year of the games, board size, is puzzle, depth.
 _HEADER = struct.Struct("<4BIHHBBBx")
@@ -217,8 +217,8 @@ class Writer:
         moves = _codes(board)
         discs = _black_discs(record.result, board, lost)
         theory, depth = _pop_theory(headers) or (discs, _TRIVIAL_DEPTH)
-        year = re.search(r"(?<!\d)[12]\d{3}(?!\d)", record.date or "")
-        if record.date and not (year and year[0] == record.date):
+        year = year_of(record.date)
+        if record.date and not (year and str(year) == record.date):
             lost.add("dates other than a year")
         if headers:
             lost.add("headers")
@@ -227,7 +227,7 @@ class Writer:
         black, white = (self.players.index(name, lost) for name in (record.black, record.white))
         event = self.events.index(record.event, lost)
         self._spool.write(_GAME.pack(event, black, white, discs, theory, moves))
-        self._years[int(year[0]) if year else 0] += 1
+        self._years[year or 0] += 1
         self._depths[depth] += 1
         losses.update(sorted(lost))
 
