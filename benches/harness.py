@@ -1,9 +1,11 @@
 """Timing for the benchmarks. Each is a module with `run(options) -> Iterator[Row]`."""
 
 import _thread
+import re
 import reprlib
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -85,6 +87,14 @@ def output_of(*command: object, stdin: str = "", cwd: Path | str | None = None) 
     return subprocess.run(
         words, input=stdin, stdout=subprocess.PIPE, text=True, errors="replace", cwd=cwd, check=True
     ).stdout
+
+
+def peak_memory(program: str, path: Path) -> int:
+    """Return the most bytes that a Python program holds, on Linux. Its argument is `path`."""
+    # Unlike `ru_maxrss`, this peak does not start at that of the parent process.
+    report = "print(open('/proc/self/status').read())"
+    status = output_of(sys.executable, "-c", f"{program}\n{report}", path)
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
 
 
 def ctrl_c_delay(long_call: Callable[[], object], after: float = 0.3) -> float:

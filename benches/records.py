@@ -1,7 +1,6 @@
 """Reading game files: WTHOR against a peer that only plays the moves, and each format."""
 
 import random
-import re
 import sys
 import tempfile
 import warnings
@@ -11,7 +10,7 @@ from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
 
-from benches.harness import OURS, Options, ctrl_c_delay, output_of, race, timed
+from benches.harness import OURS, Options, ctrl_c_delay, peak_memory, race, timed
 from benches.table import Row, at_least, at_most, missing, number, rate, versus
 from roundel import OthelloBoard
 from roundel.records import GameRecord, RecordWarning, read_games, write_games
@@ -21,14 +20,11 @@ STREAMS = {"wtb": 20_000, "txt": 4_000, "csv": 4_000}
 TARGET_RATES = dict.fromkeys(["pgn", "pgn.gz", "ggf", "sgf"], 20_000)
 STREAMS |= dict.fromkeys(TARGET_RATES, 2_000)
 
-# Unlike `ru_maxrss`, this peak does not start at that of the parent process.
-STATUS = Path("/proc/self/status")
-READ_AND_REPORT = f"""
+READ = """
 import sys
 from roundel.records import read_games
 for record in read_games(sys.argv[1]):
     record.board()
-print(open("{STATUS}").read())
 """
 
 
@@ -91,11 +87,6 @@ def write_quietly(path: Path, records: Iterable[GameRecord]) -> None:
         write_games(path, records)
 
 
-def peak_memory(path: Path) -> int:
-    status = output_of(sys.executable, "-c", READ_AND_REPORT, path)
-    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
-
-
 def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iterator[Row]:
     count = STREAMS[suffix]
     small, large = folder / f"small.{suffix}", folder / f"large.{suffix}"
@@ -114,10 +105,10 @@ def streaming_rows(folder: Path, suffix: str, records: list[GameRecord]) -> Iter
         yield at_least(f"Games of .{suffix} read a second", 10 * count / best["large"], target)
     if suffix.endswith(".gz"):
         return
-    if not STATUS.exists():
+    if sys.platform != "linux":
         yield missing(f"{work}: memory", "Linux")
         return
-    added = peak_memory(large) - peak_memory(small)
+    added = peak_memory(READ, large) - peak_memory(READ, small)
     ratio = added / (large.stat().st_size - small.stat().st_size)
     # A text file is held whole, and WTHOR is not.
     limit = 0.05 if suffix == "wtb" else 3

@@ -1,7 +1,6 @@
 """The database on all of WTHOR, and reviews of real games."""
 
 import random
-import re
 import statistics
 import sys
 import time
@@ -9,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benches.harness import OURS, Options, check_agreement, output_of, race, timed
+from benches.harness import OURS, Options, check_agreement, peak_memory, race, timed
 from benches.table import Row, at_least, at_most, duration, missing, times_as_long
 from roundel import Engine, OthelloBoard, Review, review
 from roundel._othello.games import placements
@@ -19,11 +18,10 @@ from roundel.study import Database
 REVIEWED_GAMES = 100
 PROVABLE_EMPTIES = 24
 
-OPEN_AND_REPORT = """
+OPEN = """
 import sys
 from roundel.study import Database
 base = Database(sys.argv[1], progress=False)
-print(open("/proc/self/status").read())
 """
 
 
@@ -42,9 +40,7 @@ def memory(folder: Path) -> Row:
     work = "The peak memory of that process"
     if sys.platform != "linux":
         return missing(work, "Linux")
-    status = output_of(sys.executable, "-c", OPEN_AND_REPORT, folder)
-    peak = int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
-    return at_most(work, peak, 150e6, show=lambda size: f"{size / 1e6:.0f} MB")
+    return at_most(work, peak_memory(OPEN, folder), 150e6, show=lambda size: f"{size / 1e6:.0f} MB")
 
 
 def queries(base: Database, games: list[GameRecord]) -> Iterator[Row]:
