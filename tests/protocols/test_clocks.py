@@ -23,6 +23,15 @@ def test_the_shares_of_a_game_fit_its_clock_even_with_many_passes(seconds, playe
     assert 0 < left < seconds / 2
 
 
+def test_most_of_a_clock_goes_to_the_moves_that_cannot_be_solved_at_once():
+    board, left = OthelloBoard(), 60
+    while len(board.empty_squares()) > 16:
+        if board.current_player == Player.BLACK:
+            left -= seconds_for_move(board, left)
+        board.apply_move(board.get_possible_moves()[-1])
+    assert 60 / 10 < left < 60 / 6
+
+
 def test_no_limit_and_no_time():
     assert seconds_for_move(OthelloBoard(), math.inf) == math.inf
     assert 0 < seconds_for_move(OthelloBoard(), -5) < 0.01

@@ -10,6 +10,9 @@ from roundel._othello.games import count_empty_squares
 from roundel._othello.types import Bot, MoveLike
 from roundel._support.checks import MAX_SECONDS
 
+# An engine solves the last squares in no time, so a share for each of them would go unused.
+_LAST_SQUARES = 16
+_SHARES_FOR_THE_LAST = 3
 # An opponent who has to pass leaves us more than half of the empty squares.
 _SPARE_MOVES = 2
 # Stopping a search and handing over its move take time too.
@@ -38,8 +41,10 @@ class ClockedBot(Protocol):
 
 def seconds_for_move(board: OthelloBoard, for_game: float, for_move: float = math.inf) -> float:
     """Return the share of a player's remaining seconds for this move. It is never zero."""
-    moves = (count_empty_squares(board) + 1) // 2 + _SPARE_MOVES
-    return max(min(for_game / moves, for_move * _SHARE_OF_A_MOVES_LIMIT) - _OVERHEAD, _LEAST)
+    empty = count_empty_squares(board)
+    to_think = for_game - ((empty + 1) // 2 + _SPARE_MOVES) * _OVERHEAD
+    shares = (max(empty - _LAST_SQUARES, 0) + 1) // 2 + _SHARES_FOR_THE_LAST
+    return max(min(to_think / shares, for_move * _SHARE_OF_A_MOVES_LIMIT - _OVERHEAD), _LEAST)
 
 
 def limit_for_move(board: OthelloBoard, clock: Clock, own_limit: float | None) -> float | None:
