@@ -46,11 +46,13 @@ bench: .venv/bench.done
 bench-book bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
 
+# See docs/engine.md for these two.
+GAMES = $(error Give the folder of WTHOR's files, as in: make $@ GAMES=wthor/)
+
 weights:
-	cargo run --release --bin train -- training
+	cargo run --release --bin train -- training $(GAMES) $(START)
 	cp training/weights.bin src/engine/evaluation/weights.bin
 
-# GAMES is a folder of people's games: see docs/engine.md.
 book: .venv/roundel.done
 	$(BIN)/python -m roundel._engine.book $(GAMES)
 

@@ -1,5 +1,6 @@
 """The exact solver, the evaluation and time limits."""
 
+import json
 import re
 import statistics
 import sys
@@ -17,6 +18,12 @@ from roundel.records import read_games, read_problems
 
 FFO = "FFO 40-49, exact"
 
+SOLVE_ALL = """
+import json, sys
+from benches.engine import OthelloBoard, solve_all
+print(json.dumps(solve_all([OthelloBoard.from_obf(obf) for obf in sys.argv[1:]], 1, {})))
+"""
+
 
 def solve_all(boards: Sequence[OthelloBoard], threads: int, nodes: dict[int, int]) -> Timing:
     start = time.perf_counter()
@@ -24,6 +31,11 @@ def solve_all(boards: Sequence[OthelloBoard], threads: int, nodes: dict[int, int
     found = [engine.solve(board) for board in boards]
     nodes[threads] = sum(analysis.nodes for analysis in found)
     return Timing([analysis.score for analysis in found], time.perf_counter() - start)
+
+
+def release_solve_all(python: Path, boards: Sequence[OthelloBoard]) -> Timing:
+    command = (python, "-c", SOLVE_ALL, *(board.to_obf() for board in boards))
+    return Timing(*json.loads(output_of(*command, cwd=Path(__file__).parents[1])))
 
 
 def zebra_solve_all(zebra: Path, boards: Sequence[OthelloBoard]) -> Timing:
@@ -41,7 +53,7 @@ def zebra_solve_all(zebra: Path, boards: Sequence[OthelloBoard]) -> Timing:
     return Timing(scores, float(re.findall(r"Total time: *([\d.]+)", output)[-1]))
 
 
-def solver(corpus: Path, zebra: Path | None) -> Iterator[Row]:
+def solver(corpus: Path, zebra: Path | None, release: Path | None) -> Iterator[Row]:
     problems = list(islice(read_problems(corpus / "obf" / "fforum-40-59.obf"), 10))
     boards = [problem.board for problem in problems]
     published = [max(problem.scores.values()) for problem in problems]
@@ -53,11 +65,14 @@ def solver(corpus: Path, zebra: Path | None) -> Iterator[Row]:
     }
     if zebra:
         contenders["Zebra"] = partial(zebra_solve_all, zebra, boards)
+    if release:
+        contenders["release"] = partial(release_solve_all, release, boards)
     best = race(contenders, rounds=2)
-    if zebra:
-        yield versus(f"{FFO}, one thread", best[OURS], "Zebra", best["Zebra"], target=4)
-    else:
-        yield missing(f"{FFO}, one thread", "--zebra", duration(best[OURS]))
+    for peer, target in (("Zebra", 4), ("release", 1.3)):
+        if peer in best:
+            yield versus(f"{FFO}, one thread", best[OURS], peer, best[peer], target=target)
+        else:
+            yield missing(f"{FFO}, one thread", f"--{peer.lower()}", duration(best[OURS]))
     yield at_most(
         f"{FFO}, nodes", nodes[1], 1.3e9, show=lambda count: f"{count / 1e6:,.0f} million"
     )
@@ -82,7 +97,7 @@ def evaluation(games: Sequence[OthelloBoard]) -> Row:
 
 
 def evaluation_on_wthor(folder: Path) -> Row:
-    """The files give the exact score at 24 empty squares. No human game is trained on."""
+    """The files give the exact score at 24 empty squares. Training uses no game after 2014."""
     engine, errors = Engine(), []
     for year in range(2015, 2020):
         for record in read_games(folder / f"WTH_{year}.wtb"):
@@ -90,7 +105,7 @@ def evaluation_on_wthor(folder: Path) -> Row:
                 for_black = 2 * int(record.headers["TheoreticalScore"]) - 64
                 errors.append(abs(engine.evaluate(board) - for_black * board.current_player))
     work = f"Evaluation error, 24 empty squares, {len(errors):,} WTHOR games"
-    return at_most(work, statistics.mean(errors), 5.3, show=discs)
+    return at_most(work, statistics.mean(errors), 4.5, show=discs)
 
 
 def first_engine() -> Row:
@@ -122,7 +137,7 @@ def run(options: Options) -> Iterator[Row]:
     if options.corpus is None:
         yield missing("The solver and the evaluation", "--corpus")
         return
-    yield from solver(options.corpus, options.zebra)
+    yield from solver(options.corpus, options.zebra, options.release)
     records = read_games(options.corpus / "transcripts" / "online-games.csv")
     games = [record.board() for record in records]
     yield evaluation(games)

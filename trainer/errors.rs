@@ -1,6 +1,7 @@
 //! Fits ProbCut's error model: how far deep searches turn out to be from shallow ones.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use roundel::engine::evaluation::weights::STAGES;
 use roundel::engine::{Analysis, Engine, ErrorModel, Limits};
@@ -40,7 +41,7 @@ pub fn fit(engine: &Engine, positions: impl Iterator<Item = Position>) -> ErrorM
 
 fn surprises(engine: &Engine, position: Position) -> Vec<Surprise> {
     let empties = position.empties();
-    let scores = RefCell::new(vec![(0, engine.evaluate(position))]);
+    let scores = RefCell::new(BTreeMap::from([(0, engine.evaluate(position))]));
     let search = |depth| {
         let limits = Limits {
             depth: Some(depth),
@@ -48,7 +49,7 @@ fn surprises(engine: &Engine, position: Position) -> Vec<Surprise> {
         };
         let note = |found: &Analysis| {
             if found.exact || depth < empties {
-                scores.borrow_mut().push((found.depth, found.score));
+                scores.borrow_mut().insert(found.depth, found.score);
             }
             Ok(())
         };
@@ -64,9 +65,9 @@ fn surprises(engine: &Engine, position: Position) -> Vec<Surprise> {
     }
     let scores = scores.into_inner();
     let mut surprises = Vec::new();
-    for &(shallow, predicted) in &scores {
-        // As in ProbCut, the deep search is at least twice as deep and has the same parity.
-        for &(deep, found) in &scores {
+    for (&shallow, predicted) in &scores {
+        // Much as in ProbCut, the deep search is at least twice as deep and has the same parity.
+        for (&deep, found) in &scores {
             if deep >= (2 * shallow).max(2) && deep % 2 == shallow % 2 {
                 surprises.push(Surprise {
                     empties,

@@ -6,7 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use roundel::engine::evaluation::features::{self, FEATURES, ROWS};
 use roundel::engine::evaluation::patterns::{Node, SHAPES, largest_number};
 use roundel::engine::evaluation::weights::{
-    HALF, OUTPUT_UNIT, ROW_LIMIT, ROW_UNIT, STAGE_LIMIT, STAGES, WIDTH, Weights, pack_row,
+    HALF, OUTPUT_UNIT, ROW_LIMIT, ROW_UNIT, STAGE_LIMIT, STAGES, Stage, WIDTH, Weights, pack_row,
+    unpack_row,
 };
 use roundel::othello::kernel::{Kernel, with_kernel};
 use roundel::othello::{Square, Symmetry};
@@ -14,31 +15,47 @@ use roundel::othello::{Square, Symmetry};
 use crate::games::Sample;
 
 /// The first step sizes. They fall to nothing over the fit.
-const ROW_RATE: f32 = 5e-4;
+const ROW_RATE: f32 = 4e-4;
 const BIAS_RATE: f32 = 2e-5;
 const OUTPUT_RATE: f32 = 2e-5;
 
 /// After this many steps a row slows down, so that rare patterns learn faster than common ones.
 const SETTLED_AFTER: f32 = 1000.0;
 
-/// The share of its first step size that a row never falls below.
+/// Settling slows a row down to no less than this share of its step size.
 const SLOWEST: f32 = 0.04;
 
+/// A row whose step size falls below this is rounded and left alone. Common rows get there first,
+/// so the others can make up for their rounding.
+const FINISHED_AT: f32 = 0.008 * ROW_RATE;
+
 /// Pulls the rows towards zero, which keeps a rare pattern from learning its few games by heart.
-const WEIGHT_DECAY: f32 = 0.03;
+const WEIGHT_DECAY: f32 = 0.06;
 
 /// Larger errors count as this many discs (Huber's loss), as they are mostly bad labels.
-const LARGEST_ERROR: f32 = 8.0;
+const LARGEST_ERROR: f32 = 6.0;
 
 /// So many stages in a row share their output weights.
 const STAGES_TOGETHER: usize = 4;
 
 type Vector = [f32; WIDTH];
 
-/// The weights that best fit the samples, after so many passes over them.
-pub fn fit(samples: &mut [Sample], passes: usize) -> Box<Weights> {
+/// Weights that know nothing yet, but can learn.
+pub fn untrained() -> Box<Weights> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut network = Network::new(&mut rng);
+    let mut weights = Weights::zero();
+    // A random bias is enough to make the lanes learn different things.
+    weights.stages.fill(Stage {
+        bias: std::array::from_fn(|_| rng.random_range(-ROW_LIMIT..=ROW_LIMIT)),
+        output: std::array::from_fn(|lane| [1, -1][lane % 2] * OUTPUT_UNIT as i16),
+    });
+    weights
+}
+
+/// What becomes of the weights `start`, after so many passes over the samples.
+pub fn fit(start: &Weights, samples: &mut [Sample], passes: usize) -> Box<Weights> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut network = Network::new(start);
     for pass in 0..passes {
         eprintln!(
             "fitting {} positions: pass {} of {passes}",
@@ -52,6 +69,20 @@ pub fn fit(samples: &mut [Sample], passes: usize) -> Box<Weights> {
         });
     }
     network.quantised()
+}
+
+/// The mean of fits that had the same start, in which part of their noise cancels.
+/// It has the first one's error model.
+pub fn mean(fits: &[&Weights]) -> Box<Weights> {
+    let (mut mean, share) = (Network::new(&Weights::zero()), 1.0 / fits.len() as f32);
+    for fit in fits {
+        for (sum, vector) in mean.vectors().zip(Network::new(fit).vectors()) {
+            add_scaled(sum, share, vector);
+        }
+    }
+    let mut mean = mean.quantised();
+    mean.errors = fits[0].errors;
+    mean
 }
 
 #[derive(Clone, Copy)]
@@ -70,17 +101,23 @@ struct Network {
 }
 
 impl Network {
-    fn new(rng: &mut Xoshiro256PlusPlus) -> Self {
-        // A random bias is enough to make the lanes learn different things.
-        let bias = std::array::from_fn(|_| rng.random_range(-0.5..0.5));
-        let output = std::array::from_fn(|lane| [1.0, -1.0][lane % 2]);
+    fn new(weights: &Weights) -> Self {
+        let real = |units: [i16; WIDTH], unit: i32| units.map(|x| f32::from(x) / unit as f32);
+        let row = |&packed| Row(real(unpack_row(packed), ROW_UNIT));
+        let output =
+            |number: usize| real(weights.stages[number * STAGES_TOGETHER].output, OUTPUT_UNIT);
         Self {
-            rows: vec![Row([0.0; WIDTH]); ROWS],
+            rows: weights.rows.iter().map(row).collect(),
             steps: vec![0.0; ROWS],
             shared: shared_rows(),
-            biases: [bias; _],
-            outputs: [output; _],
+            biases: weights.stages.map(|stage| real(stage.bias, ROW_UNIT)),
+            outputs: std::array::from_fn(output),
         }
+    }
+
+    fn vectors(&mut self) -> impl Iterator<Item = &mut Vector> {
+        let rows = self.rows.iter_mut().map(|row| &mut row.0);
+        rows.chain(&mut self.biases).chain(&mut self.outputs)
     }
 
     /// One step towards a sample's label. `pace` scales all the step sizes.
@@ -118,14 +155,20 @@ impl Network {
 
     #[inline(always)]
     fn move_rows(&mut self, rows: [u32; FEATURES], slope: &Vector, error: f32, pace: f32) {
-        let limit = f32::from(ROW_LIMIT) / ROW_UNIT as f32;
+        let unit = ROW_UNIT as f32;
+        let limit = f32::from(ROW_LIMIT) / unit;
         for row in rows {
             let steps = &mut self.steps[row as usize];
             *steps += 1.0;
             let eagerness = (SETTLED_AFTER / (SETTLED_AFTER + *steps)).sqrt();
             let rate = pace * ROW_RATE * eagerness.max(SLOWEST);
+            let weights = &mut self.rows[row as usize].0;
+            if rate < FINISHED_AT {
+                *weights = weights.map(|x| (x * unit).round_ties_even() / unit);
+                continue;
+            }
             let (keep, step) = (1.0 - rate * WEIGHT_DECAY, rate * error);
-            for (weight, slope) in self.rows[row as usize].0.iter_mut().zip(slope) {
+            for (weight, slope) in weights.iter_mut().zip(slope) {
                 *weight = (*weight * keep + step * slope).clamp(-limit, limit);
             }
         }

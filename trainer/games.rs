@@ -14,6 +14,12 @@ use roundel::othello::{Move, Position, Square, Squares};
 /// scores are exact or nearly so.
 const OPENING_MOVES: Range<usize> = 0..36;
 
+/// How many of the openings follow a game between people.
+const PEOPLES_SHARE: f64 = 0.6;
+
+/// Such an opening ends with this many moves of its own, so that a game can be used many times.
+const OWN_MOVES: Range<usize> = 0..6;
+
 /// The searches of the first moves are not followed, or the games would all be alike.
 const RANDOM_MOVES: usize = 6;
 
@@ -27,13 +33,15 @@ const BLUNDER_RATES: [f64; 4] = [0.0, 0.03, 0.06, 0.2];
 /// A saved score counts eighths of a disc, as the engine does.
 const PER_DISC: f32 = 8.0;
 
-/// How well the games are played.
-#[derive(Clone, Copy)]
-pub struct Strength {
-    pub depth: u32,
-    /// With this many empty squares or fewer, scores are exact.
-    pub exact_from: u32,
-}
+/// Many cheap labels teach more than a few deep ones.
+const DEPTH: u32 = 4;
+
+/// With this many empty squares or fewer, scores are exact.
+pub const EXACT_FROM: u32 = 12;
+
+/// How much of a label comes from the next position's, and not from its own search. More of it
+/// carries the end of the game further back, with more noise.
+const HINDSIGHT: f32 = 0.88;
 
 /// One game, without its passes.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -73,10 +81,7 @@ fn after(position: Position, square: Square) -> (Position, f32) {
 
 impl Game {
     /// The positions that were searched, from the last to the first.
-    ///
-    /// `hindsight` is how much of a label comes from the next position's, and not from its own
-    /// search. More of it carries the end of the game further back, with more noise.
-    pub fn samples(&self, hindsight: f32) -> impl Iterator<Item = Sample> {
+    pub fn samples(&self) -> impl Iterator<Item = Sample> {
         let mut steps = Vec::with_capacity(60);
         let mut position = Position::START;
         while position.moves() != 0 {
@@ -89,23 +94,28 @@ impl Game {
         let mut label = position.final_score() as f32;
         steps.into_iter().rev().map(move |(position, turn, sign)| {
             let searched = f32::from(turn.score) / PER_DISC;
-            let share = if turn.kind == BEST { hindsight } else { 0.0 };
+            let share = if turn.kind == BEST { HINDSIGHT } else { 0.0 };
             label = searched + share * (sign * label - searched);
             (position, label)
         })
     }
 }
 
-/// Plays `count` games.
-pub fn play(engine: &Engine, strength: Strength, count: usize, seed: u64) -> Vec<Game> {
+/// Plays `count` games, some of which begin as one of the `people`'s did.
+pub fn play(engine: &Engine, people: &[Vec<Square>], count: usize, seed: u64) -> Vec<Game> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     (0..count)
-        .map(|_| play_one(engine, strength, &mut rng))
+        .map(|_| play_one(engine, people, &mut rng))
         .collect()
 }
 
-fn play_one(engine: &Engine, strength: Strength, rng: &mut Xoshiro256PlusPlus) -> Game {
+fn play_one(engine: &Engine, people: &[Vec<Square>], rng: &mut Xoshiro256PlusPlus) -> Game {
     let opening = rng.random_range(OPENING_MOVES);
+    let model = people
+        .choose(rng)
+        .filter(|_| rng.random_bool(PEOPLES_SHARE));
+    let copied = opening.saturating_sub(rng.random_range(OWN_MOVES));
+    let mut copied = model.into_iter().flatten().take(copied);
     let temperature = TEMPERATURES[rng.random_range(..TEMPERATURES.len())];
     let blunder_rate = BLUNDER_RATES[rng.random_range(..BLUNDER_RATES.len())];
     let (mut game, mut position) = (Game::zeroed(), Position::START);
@@ -115,10 +125,12 @@ fn play_one(engine: &Engine, strength: Strength, rng: &mut Xoshiro256PlusPlus) -
         let Some(mut square) = Squares(position.moves()).choose(rng) else {
             break;
         };
-        if number < opening {
+        if let Some(&theirs) = copied.next() {
+            square = theirs;
+        } else if number < opening {
             square = opening_move(engine, position, temperature, rng);
         } else {
-            let found = proof.get_or_insert_with(|| search(engine, position, strength));
+            let found = proof.get_or_insert_with(|| search(engine, position));
             let best = next_placement(&mut found.line);
             if number >= RANDOM_MOVES && !rng.random_bool(blunder_rate) {
                 square = best;
@@ -152,9 +164,9 @@ fn opening_move(
     chosen.expect("there is a move, and its weight is finite").0
 }
 
-fn search(engine: &Engine, position: Position, strength: Strength) -> Analysis {
+fn search(engine: &Engine, position: Position) -> Analysis {
     let limits = Limits {
-        depth: (position.empties() > strength.exact_from).then_some(strength.depth),
+        depth: (position.empties() > EXACT_FROM).then_some(DEPTH),
         ..Limits::default()
     };
     let found = engine.search(position, limits, &never, &|_| Ok(()));

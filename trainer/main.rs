@@ -1,25 +1,41 @@
-//! Trains the evaluation from nothing, by self-play: `train FOLDER`.
+//! Trains the evaluation by self-play.
 //!
-//! Each round plays games with the weights of the round before, and fits new weights to the latest
-//! games. Everything is seeded and is saved in `FOLDER` as it is made, so the same command goes on
-//! from where it was stopped. The result is `FOLDER/weights.bin`.
+//! It starts from the file `START`, or from nothing. Each round plays games with the latest
+//! weights, and fits those of the start to the games of all rounds. Everything is seeded and is
+//! saved in `FOLDER` as it is made, so the same command goes on from where it was stopped. The
+//! result is `FOLDER/weights.bin`.
 
 mod errors;
 mod fit;
 mod games;
+mod people;
+mod stretch;
 
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io, thread};
 
-use games::{Game, Sample, Strength};
+use games::{Game, Sample};
+use people::People;
 use roundel::engine::Engine;
 use roundel::engine::evaluation::weights::Weights;
+
+const USAGE: &str = "usage: train FOLDER WTHOR [START], or train --mean OUTPUT WEIGHTS...";
 
 /// Games are played and saved in batches of this many.
 const BATCH: usize = 10_000;
 
-/// So many of a round's games are kept out of the fit, to measure it and to fit the error model.
+/// How many batches each round plays.
+const ROUNDS: [usize; 2] = [120, 110];
+
+/// The years of people's games that are learned from. Later ones are left for the benchmark.
+const YEARS: RangeInclusive<u32> = 1977..=2014;
+
+/// How many samples of self-play an exact score of a person's position counts for.
+const WEIGHT_OF_SOLVED: usize = 20;
+
+/// So many of a round's games are kept out of the fit, to check it and for the error model.
 const HELD_OUT: usize = 2000;
 
 /// How many positions the error model is fitted to.
@@ -28,84 +44,74 @@ const ERROR_SAMPLES: usize = 8000;
 /// How often a fit goes over its positions.
 const PASSES: usize = 2;
 
-struct Round {
-    batches: usize,
-    strength: Strength,
-    /// See [`Game::samples`].
-    hindsight: f32,
-    /// The first round whose games are still good enough to learn from.
-    learns_from: usize,
-}
-
-const fn round(
-    batches: usize,
-    depth: u32,
-    exact_from: u32,
-    hindsight: f32,
-    learns_from: usize,
-) -> Round {
-    Round {
-        batches,
-        strength: Strength { depth, exact_from },
-        hindsight,
-        learns_from,
-    }
-}
-
-const ROUNDS: [Round; 9] = [
-    round(2, 1, 8, 1.0, 0),
-    round(3, 1, 8, 1.0, 1),
-    round(6, 1, 9, 0.95, 2),
-    round(10, 2, 10, 0.9, 3),
-    round(20, 2, 10, 0.85, 4),
-    round(14, 3, 11, 0.7, 5),
-    round(20, 3, 12, 0.7, 6),
-    round(90, 3, 12, 0.7, 6),
-    round(190, 3, 12, 0.7, 6),
-];
-
 fn main() -> io::Result<()> {
-    let folder = std::env::args_os()
-        .nth(1)
-        .ok_or(io::Error::other("usage: train FOLDER"))?;
-    let folder = Path::new(&folder);
-    fs::create_dir_all(folder)?;
-    let mut weights: &Weights = Box::leak(Weights::zero());
-    for number in 0..ROUNDS.len() {
-        let path = folder.join(format!("weights-{number}.bin"));
-        if !path.exists() {
-            play_round(folder, number, weights)?;
-            save(&path, bytemuck::bytes_of(&*learn(folder, number)?))?;
+    let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    match &arguments[..] {
+        [mean, output, runs @ ..] if mean == Path::new("--mean") && !runs.is_empty() => {
+            let runs = runs.iter().map(|path| load_weights(path));
+            let mean = fit::mean(&runs.collect::<io::Result<Vec<_>>>()?);
+            save(output, bytemuck::bytes_of(&*mean))
         }
-        weights = Weights::from_bytes(fs::read(&path)?.leak()).map_err(io::Error::other)?;
-        fs::copy(path, folder.join("weights.bin"))?;
+        [folder, wthor] => train(folder, wthor, None),
+        [folder, wthor, start] => train(folder, wthor, Some(load_weights(start)?)),
+        _ => Err(io::Error::other(USAGE)),
     }
-    Ok(())
+}
+
+fn train(folder: &Path, wthor: &Path, start: Option<&'static Weights>) -> io::Result<()> {
+    let people = People::read(wthor, YEARS)?;
+    fs::create_dir_all(folder)?;
+    let mut weights = start.unwrap_or_else(untrained);
+    for round in 0..ROUNDS.len() {
+        let path = folder.join(format!("weights-{round}.bin"));
+        if !path.exists() {
+            play_round(folder, round, weights, &people)?;
+            let games = load_games(folder, round)?;
+            // Going on from the last round would learn the exact scores by heart.
+            let learned = learn(start, &games, &people.solved)?;
+            save(&path, bytemuck::bytes_of(&*learned))?;
+        }
+        weights = load_weights(&path)?;
+    }
+    save(&folder.join("weights.bin"), bytemuck::bytes_of(weights))
+}
+
+fn load_weights(path: &Path) -> io::Result<&'static Weights> {
+    Weights::from_bytes(fs::read(path)?.leak()).map_err(io::Error::other)
 }
 
 fn engine(weights: &Weights, hash_bytes: usize) -> io::Result<Engine<'_>> {
     Engine::new(weights, 1, hash_bytes).map_err(io::Error::other)
 }
 
-/// The weights that a round's games, and those before it, lead to.
-fn learn(folder: &Path, number: usize) -> io::Result<Box<Weights>> {
-    let round = &ROUNDS[number];
-    let samples = |games: &[Game]| -> Vec<Sample> {
-        let samples = games.iter().flat_map(|game| game.samples(round.hindsight));
-        samples.collect()
-    };
-    let games = load_games(folder, round.learns_from..=number)?;
+fn untrained() -> &'static Weights {
+    Box::leak(fit::untrained())
+}
+
+/// Fits the weights, from those of `start` if there are any, and then their error model.
+fn learn(
+    start: Option<&'static Weights>,
+    games: &[Game],
+    solved: &[Sample],
+) -> io::Result<Box<Weights>> {
     let (training, held_out) = games.split_at(games.len() - HELD_OUT);
-    let (mut weights, held_out) = (fit::fit(&mut samples(training), PASSES), samples(held_out));
+    let mut samples: Vec<_> = training.iter().flat_map(Game::samples).collect();
+    let factor = match start {
+        Some(start) => stretch::measure(&engine(start, 1 << 17)?, &samples, solved),
+        None => 1.0,
+    };
+    stretch::apply(&mut samples, factor);
+    samples.extend(solved.repeat(WEIGHT_OF_SOLVED));
+    let mut weights = fit::fit(start.unwrap_or_else(untrained), &mut samples, PASSES);
+
     let engine = engine(&weights, 1 << 24)?;
-    let miss = |&(position, label): &Sample| (engine.evaluate(position) - label).abs();
+    let mut held_out: Vec<_> = held_out.iter().flat_map(Game::samples).collect();
+    stretch::apply(&mut held_out, factor);
+    let miss = |&(position, score): &Sample| (engine.evaluate(position) - score).abs();
     let error = held_out.iter().map(miss).sum::<f32>() / held_out.len() as f32;
-    eprintln!("round {number}: off by {error:.3} discs on unseen games");
-    // Self-play is too shallow for ProbCut, so only the last weights need an error model.
-    if number == ROUNDS.len() - 1 {
-        let spread = held_out.iter().step_by(held_out.len() / ERROR_SAMPLES);
-        weights.errors = errors::fit(&engine, spread.map(|&(position, _)| position));
-    }
+    eprintln!("labels stretched by {factor:.3}; off by {error:.3} discs on unseen games");
+    let spread = held_out.iter().step_by(held_out.len() / ERROR_SAMPLES);
+    weights.errors = errors::fit(&engine, spread.map(|&(position, _)| position));
     Ok(weights)
 }
 
@@ -114,23 +120,18 @@ fn batch_name(round: usize, batch: usize) -> String {
 }
 
 /// Plays the batches of a round that are not saved yet, on all cores.
-fn play_round(folder: &Path, number: usize, weights: &Weights) -> io::Result<()> {
-    let round = &ROUNDS[number];
-    let next = AtomicUsize::new(0);
+fn play_round(folder: &Path, round: usize, weights: &Weights, people: &People) -> io::Result<()> {
+    let (next, batches) = (AtomicUsize::new(0), ROUNDS[round]);
     let work = || -> io::Result<()> {
         while let batch = next.fetch_add(1, Ordering::Relaxed)
-            && batch < round.batches
+            && batch < batches
         {
-            let path = folder.join(batch_name(number, batch));
+            let path = folder.join(batch_name(round, batch));
             if !path.exists() {
-                let seed = (number << 16 | batch) as u64;
-                let games = games::play(&engine(weights, 1 << 17)?, round.strength, BATCH, seed);
+                let seed = (round << 16 | batch) as u64;
+                let games = games::play(&engine(weights, 1 << 17)?, &people.games, BATCH, seed);
                 save(&path, bytemuck::cast_slice(&games))?;
-                eprintln!(
-                    "round {number}: played batch {} of {}",
-                    batch + 1,
-                    round.batches
-                );
+                eprintln!("round {round}: played batch {} of {batches}", batch + 1);
             }
         }
         Ok(())
@@ -144,10 +145,10 @@ fn play_round(folder: &Path, number: usize, weights: &Weights) -> io::Result<()>
     })
 }
 
-fn load_games(folder: &Path, rounds: impl Iterator<Item = usize>) -> io::Result<Vec<Game>> {
+fn load_games(folder: &Path, last_round: usize) -> io::Result<Vec<Game>> {
     let mut games = Vec::new();
-    for round in rounds {
-        for batch in 0..ROUNDS[round].batches {
+    for (round, &batches) in ROUNDS[..=last_round].iter().enumerate() {
+        for batch in 0..batches {
             let bytes = fs::read(folder.join(batch_name(round, batch)))?;
             games.extend(bytemuck::pod_collect_to_vec::<u8, Game>(&bytes));
         }

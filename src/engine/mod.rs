@@ -163,9 +163,9 @@ impl<'w> Engine<'w> {
             score: f32::from(i8::from(found.score > 0.0) - i8::from(found.score < 0.0)),
             ..found.clone()
         };
-        let report_nodes = |found: &Analysis| progress(&as_outcome(found));
+        let report = |found: &Analysis| progress(&as_outcome(found));
         let (question, limits) = (Question::Outcome, Limits::default());
-        let found = self.analyse(position, u64::MAX, question, limits, poll, &report_nodes);
+        let found = self.analyse(position, u64::MAX, question, limits, poll, &report);
         Ok(as_outcome(&found?[0]))
     }
 

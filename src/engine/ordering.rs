@@ -67,6 +67,8 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         let solving = effort.reaches_end(node.position);
         let depth = ordering_depth(effort.depth, solving, window);
+        // To the end of the game, the size of a proof matters far more than in a short search.
+        let cost_of_freedom = if solving { 6 } else { 1 };
         for candidate in candidates.iter_mut() {
             let child = node.after(candidate.square, candidate.flips);
             let replies = self.kernel.moves(child.position);
@@ -79,14 +81,7 @@ impl<K: Kernel> Searcher<'_, K> {
             } else {
                 self.ordering_score(&child, window, depth)?
             };
-            // To the end of the game, the size of a proof matters far more than in a short search.
-            let mobility_penalty = mobility_penalty(child.position, replies);
-            candidate.sort_key = value
-                - if solving {
-                    mobility_penalty
-                } else {
-                    mobility_penalty / 4
-                };
+            candidate.sort_key = value - cost_of_freedom * freedom(child.position, replies);
         }
         candidates.sort_unstable_by_key(|candidate| candidate.sort_key);
         Ok(())
@@ -107,18 +102,19 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 }
 
-/// The cost of leaving the opponent these `replies`, in eighths of a disc.
+/// How much choice these `replies` leave the opponent, now and later.
 #[inline(always)]
-fn mobility_penalty(child: Position, replies: u64) -> i32 {
+fn freedom(child: Position, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
-    20 * count(replies) + 12 * count(replies & CORNERS) + 4 * count(potential_moves(child))
+    5 * count(replies) + 3 * count(replies & CORNERS) + count(potential_moves(child))
 }
 
 /// How deep to look at each move in order to rank it: the larger the tree, the more it pays.
+/// Before the end, ProbCut's shallow searches have left good moves in the table.
 fn ordering_depth(depth: u32, solving: bool, window: Window) -> u32 {
     match solving {
-        true if window.is_null() => depth.saturating_sub(18).min(8),
+        true if window.is_null() => depth.saturating_sub(20).min(8),
         true => depth.saturating_sub(13).min(8),
-        false => (depth.saturating_sub(4) / 3).min(6),
+        false => 0,
     }
 }

@@ -24,7 +24,7 @@ pub enum Question {
 pub struct RootMove {
     /// The move, and the best play after it as far as that is known.
     pub line: Vec<Move>,
-    /// For a move that was only shown to be worse than another, this is an upper bound.
+    /// A move that was only shown to be worse than another keeps the score that it had before.
     pub score: i32,
     /// Of two moves with the same score, the one with the higher number is chosen.
     pub tie_break: u64,

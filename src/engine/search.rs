@@ -21,11 +21,9 @@ use crate::othello::{Move, Position, Square};
 /// A thread looks at the limits after this many nodes, which take well under a millisecond.
 const NODES_BETWEEN_CHECKS: u64 = 1024;
 
-/// With fewer empty squares, solving a position is about as cheap as guessing.
-const PROBCUT_EMPTIES: u32 = 13;
-
 /// From this depth on, a node's children are looked up in the table before any is searched.
-const LOOK_UP_CHILDREN_DEPTH: u32 = 13;
+/// The solver of the last squares stores nothing there.
+const LOOK_UP_CHILDREN_DEPTH: u32 = endgame::MAX_EMPTIES + 2;
 
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
@@ -126,8 +124,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if moves == 0 {
             return self.pass(node, window, effort);
         }
-        if effort.reaches_end(position) && effort.depth < PROBCUT_EMPTIES {
-            // Then the result serves every later iteration too.
+        if effort.reaches_end(position) && effort.depth <= endgame::MAX_EMPTIES {
+            // Solving is about as cheap as guessing here, and serves every later iteration too.
             effort.confidence = Confidence::Certain;
         }
         let entry = self.shared.table.get(position);

@@ -45,7 +45,7 @@ def test_a_bot_that_asks_gets_the_time_however_it_is_written():
     ("time_left", "for_game", "seconds"),
     [
         (math.inf, None, 0.5),
-        (3.2, None, 0.095),
+        (3.2, None, (3.2 - 32 * 0.005) / (22 + 3)),
         (0, None, 0.001),
         (10, math.inf, 0.5),
         (0.1, 320, 0.065),

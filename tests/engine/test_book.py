@@ -228,7 +228,8 @@ def test_a_bot_draws_only_moves_close_to_the_best():
     for board in positions(at("f5d6c3d3c4")):
         known = dict(Book.standard().moves(board))
         bot = EngineBot(8, seed=1)
-        assert min(known[bot(board)] for _ in range(30)) >= max(known.values()) - 1.5
+        worst, best = min(known[bot(board)] for _ in range(30)), max(known.values())
+        assert worst == best or (worst >= best - 2 and worst >= -2)
 
 
 @pytest.mark.parametrize("transcript", ["", "f5", "f5d6c3d3c4", "f5f6e6f4"])

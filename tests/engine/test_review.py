@@ -105,22 +105,27 @@ def test_the_losses_add_up_and_a_deciding_move_near_the_end_is_proven(seed):
         assert found.decisive.number not in boards
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3])
 @pytest.mark.parametrize(
-    ("seed", "length", "decisive", "searched_deeper"),
-    [(2, 30, None, ()), (1, 30, 30, (30,)), (1, 12, 6, (6, 8))],
+    ("depth", "seed", "length", "decisive", "searched_deeper"),
+    [
+        *((depth, 2, 30, None, ()) for depth in (1, 2, 3)),
+        (1, 1, 30, 30, (30,)),
+        (1, 1, 12, 6, (6, 8)),
+    ],
 )
 def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
     depth, seed, length, decisive, searched_deeper, monkeypatch
 ):
     monkeypatch.setattr(opening, "standard_moves", lambda board: [])
+    # Beyond depth 3 a search skips moves, and its score depends on its window.
+    monkeypatch.setattr("roundel._engine.review.judge._EXTRA_DEPTH", 2)
     engine = Engine(threads=1)
     found = quick_review(random_board(seed, length), depth=depth, engine=engine)
     assert (len(found.moves), found.decisive and found.decisive.number) == (length, decisive)
     for move, following in pairwise(found.moves):
         assert move.score == -following.best_score
     for move in found.moves:
-        reach = depth + 4 * (move.number in searched_deeper)
+        reach = depth + 2 * (move.number in searched_deeper)
         # Every search ends on an even number of empty squares.
         reach = max(1, reach - (move.number + reach + 1) % 2)
         analyses = engine.score_moves(found.board_before(move.number), depth=reach)

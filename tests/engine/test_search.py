@@ -285,4 +285,6 @@ print(peak_mb() - before)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_stays_within_the_table_and_the_weights():
-    assert float(subprocess.check_output([sys.executable, "-c", MEMORY])) < 4 + 10
+    table, weights, rest = 4, 11.2, 3
+    added = float(subprocess.check_output([sys.executable, "-c", MEMORY]))
+    assert added < table + weights + rest

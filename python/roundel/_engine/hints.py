@@ -41,7 +41,7 @@ def score_moves_with_book(
     # The book has the best of the other moves too, so none of them is better than that one.
     leaving = (score for move, score in known if not standard_moves(board.after(move)))
     ceiling = max(leaving, default=math.inf)
-    # The evaluation is not quite symmetrical, so all images share the search of one.
+    # The search is not quite symmetrical, so all images share the search of one.
     by_position: dict[bytes, float] = {}
     for found in engine.score_moves(board.transformed(symmetry), depth=depth, time=time):
         move = found.line[0].transformed(symmetry.inverse)

@@ -24,12 +24,12 @@ class _Level(NamedTuple):
 
 _LEVELS = {
     1: _Level(depth=1, endgame=0, temperature=40.0, avoids_wipe_outs=False),
-    2: _Level(depth=1, endgame=0, temperature=11.5, avoids_wipe_outs=False),
-    3: _Level(depth=1, endgame=0, temperature=6.0),
-    4: _Level(depth=1, endgame=0, temperature=3.7),
-    5: _Level(depth=2, endgame=4, temperature=2.3),
-    6: _Level(depth=3, endgame=8, temperature=1.55),
-    7: _Level(depth=4, endgame=10, temperature=1.1),
+    2: _Level(depth=1, endgame=0, temperature=12.4, avoids_wipe_outs=False),
+    3: _Level(depth=1, endgame=0, temperature=6.9),
+    4: _Level(depth=1, endgame=0, temperature=4.4),
+    5: _Level(depth=2, endgame=4, temperature=2.95),
+    6: _Level(depth=3, endgame=8, temperature=2.05),
+    7: _Level(depth=4, endgame=10, temperature=1.55),
     8: _Level(depth=5, endgame=12, temperature=0.0),
     9: _Level(depth=8, endgame=16, temperature=0.0),
 }
@@ -38,8 +38,8 @@ _FEWEST_WINS_TEMPERATURE = 0.4
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
 _FIRST_LEVEL_WITH_BOOK = 8
-# For variety, any of the book's moves within so many discs of its best may be played.
-_BOOK_SLACK = 1.5
+# For variety, a book move may lose so many discs, if it leaves the bot no further behind than that.
+_BOOK_SLACK = 2
 
 
 class EngineBot(BuiltInBot):
@@ -51,7 +51,8 @@ class EngineBot(BuiltInBot):
     `book` is False. A `seed` varies their openings, and chooses between equal moves.
 
     From level 3 up, it avoids a forced wipe-out; on other boards, only within its depth. It follows
-    the book while a move within 1.5 discs of the book's best stays in it.
+    the book while a good move stays in it: the best, or one within 2 discs of that which leaves it
+    at most 2 behind.
     """
 
     __module__ = "roundel.bots"
@@ -130,5 +131,7 @@ def _good_book_moves(board: OthelloBoard) -> list[OthelloMove]:
     Where the book ends it knows no more than one search, and the bot's own may be deeper.
     """
     known = standard_moves(board)
-    good = (move for move, score in known if score >= known[0].score - _BOOK_SLACK)
+    best = max((score for _, score in known), default=0)
+    least = min(best, max(best, 0) - _BOOK_SLACK)
+    good = (move for move, score in known if score >= least)
     return [move for move in good if standard_moves(board.after(move))]

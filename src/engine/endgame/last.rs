@@ -121,7 +121,7 @@ fn count_flips(discs: u64, square: Square) -> i32 {
         DIAGONALS[square.index()].map(|line| (discs & line).wrapping_mul(COLUMN_A) >> 56);
     let down = (discs >> col & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let across = discs >> (8 * row) & 0xff;
-    let flips = |slot_index: usize, line: u64| i32::from(LINE_FLIPS[slot_index][line as usize]);
+    let flips = |place: usize, line: u64| i32::from(LINE_FLIPS[place][line as usize]);
     flips(col, across) + flips(col, falling) + flips(col, rising) + flips(row, down)
 }
 
@@ -143,8 +143,8 @@ static DIAGONALS: [[u64; 2]; 64] = {
 static LINE_FLIPS: [[u8; 256]; 8] = {
     let (mut flips, mut i) = ([[0; 256]; 8], 0);
     while i < 8 * 256 {
-        let (slot_index, line) = (i / 256, i % 256);
-        let (above, below) = (line >> (slot_index + 1), line & ((1 << slot_index) - 1));
+        let (place, line) = (i / 256, i % 256);
+        let (above, below) = (line >> (place + 1), line & ((1 << place) - 1));
         let rising = if above == 0 {
             0
         } else {
@@ -153,9 +153,9 @@ static LINE_FLIPS: [[u8; 256]; 8] = {
         let falling = if below == 0 {
             0
         } else {
-            slot_index as u32 - 1 - (below as u32).ilog2()
+            place as u32 - 1 - (below as u32).ilog2()
         };
-        flips[slot_index][line] = (rising + falling) as u8;
+        flips[place][line] = (rising + falling) as u8;
         i += 1;
     }
     flips

@@ -24,7 +24,7 @@ use crate::othello::{Position, Square, Squares};
 use cache::Cache;
 
 /// The most empty squares that are solved here. With more, the evaluation earns its cost in ordering.
-pub const MAX_EMPTIES: u32 = 11;
+pub const MAX_EMPTIES: u32 = 12;
 
 /// The best size for a thread's cache: well within the processor's second-level one.
 pub const CACHE_BYTES: usize = 192 << 10;

@@ -1,9 +1,10 @@
 //! The evaluation: a small network that estimates the final margin.
 //!
-//! A position has 48 features: what stands on each of 46 groups of squares, and each side's
-//! mobility. Each feature picks a row of [`WIDTH`](weights::WIDTH) weights, and the rows are added to a bias. The
-//! first half of that sum is multiplied by the second, which lets distant patterns bear on each
-//! other. The estimate is a weighted sum of those products and of the second half's positive part.
+//! A position has 60 features: what stands on each of 58 groups of squares, and each side's
+//! mobility. Each feature picks a row of [`WIDTH`](weights::WIDTH) weights, and the rows are added
+//! to a bias. The first half of that sum is multiplied by the second, which lets distant patterns
+//! bear on each other. The estimate is a weighted sum of those products and of the second half's
+//! positive part.
 //!
 //! All of it is integer arithmetic, so every processor gives the same result. The loops have fixed
 //! lengths, and compile to the vector instructions of the kernel that they are inlined into.
@@ -65,6 +66,7 @@ impl Weights {
         kernel: impl Kernel,
         rows: &[u32; FEATURES],
     ) -> ([i16; HALF], [i16; HALF]) {
+        const { assert!(FEATURES.is_multiple_of(ROWS_IN_A_BYTE)) };
         let (mut words, mut second) = ([0_i16; HALF], [0_i16; HALF]);
         for rows in rows.as_chunks::<ROWS_IN_A_BYTE>().0 {
             let mut partial = [0; HALF];

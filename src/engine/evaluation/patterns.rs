@@ -7,7 +7,7 @@
 use crate::othello::{Position, Square, Squares, Symmetry};
 
 /// Each shape's squares, in one of the places where it occurs. The symmetries give the others.
-pub const SHAPES: [&[u8]; 11] = [
+pub const SHAPES: [&[u8]; 14] = [
     &[9, 0, 1, 2, 3, 4, 5, 6, 7, 14],    // an edge with its X-squares
     &[0, 1, 2, 3, 4, 8, 9, 10, 11, 12],  // 2x5 in a corner
     &[0, 1, 8, 9, 2, 16, 10, 17, 3, 24], // a triangle in a corner
@@ -19,10 +19,13 @@ pub const SHAPES: [&[u8]; 11] = [
     &[1, 10, 19, 28, 37, 46, 55],
     &[2, 11, 20, 29, 38, 47],
     &[3, 12, 21, 30, 39],
+    &[2, 3, 4, 5, 10, 11, 12, 13, 19, 20], // a wedge from the middle of an edge
+    &[10, 11, 12, 13, 18, 19, 20, 21, 27, 28], // the same, one row further in
+    &[9, 10, 11, 17, 18, 19, 25, 26, 27],  // 3x3 from an X-square
 ];
 
 /// How many groups the shapes make on the board.
-pub const GROUPS: usize = 46;
+pub const GROUPS: usize = 58;
 
 /// A number for each group, padded to whole vector registers.
 type Numbers = [i16; GROUPS.next_multiple_of(16)];

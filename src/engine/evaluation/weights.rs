@@ -27,7 +27,7 @@ pub const ROWS_IN_A_BYTE: usize = 4;
 pub const ROW_LIMIT: i16 = 127 / ROWS_IN_A_BYTE as i16;
 
 /// The largest size of a bias or an output weight. With it, no sum can overflow.
-pub const STAGE_LIMIT: i16 = 1024;
+pub const STAGE_LIMIT: i16 = 1000;
 
 /// One stage for each number of empty squares.
 pub const STAGES: usize = 65;
@@ -69,6 +69,13 @@ pub fn pack_row(weights: [i16; WIDTH]) -> Row {
     std::array::from_fn(|lane| weights[lane] + 256 * weights[HALF + lane])
 }
 
+/// The weights of a row.
+pub fn unpack_row(row: Row) -> [i16; WIDTH] {
+    let second = row.map(|word| (word + 128) >> 8);
+    let first: Row = std::array::from_fn(|lane| row[lane] - 256 * second[lane]);
+    bytemuck::cast([first, second])
+}
+
 /// Everything that the engine has learned.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -84,7 +91,9 @@ pub struct Weights {
 
 /// The bytes are no weights file, or one for another network.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("the weights are not those of this network: train them again, in an empty folder")]
+#[error(
+    "the weights are not those of this network: train new ones from nothing, in an empty folder"
+)]
 pub struct WrongWeights;
 
 impl Weights {

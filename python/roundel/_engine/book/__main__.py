@@ -44,7 +44,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=STANDARD_PATH)
     parser.add_argument("--min-games", type=int, default=6)
     parser.add_argument("--positions", type=int, default=30_000)
-    parser.add_argument("--depth", type=int, default=18)
+    parser.add_argument("--depth", type=int, default=20)
     options = vars(parser.parse_args())
     grow(options.pop("output"), **options)
 
