@@ -224,12 +224,13 @@ def test_only_levels_8_to_10_use_the_book(monkeypatch, settings, uses_book):
     assert bool(asked) == uses_book
 
 
-def test_a_bot_draws_only_moves_close_to_the_best():
+@pytest.mark.parametrize(("level", "slack"), [(8, 2), (10, 0.5)])
+def test_a_bot_draws_only_moves_close_to_the_best(level, slack):
     for board in positions(at("f5d6c3d3c4")):
         known = dict(Book.standard().moves(board))
-        bot = EngineBot(8, seed=1)
+        bot = EngineBot(level, seed=1)
         worst, best = min(known[bot(board)] for _ in range(30)), max(known.values())
-        assert worst == best or (worst >= best - 2 and worst >= -2)
+        assert worst == best or (worst >= best - slack and worst >= -slack)
 
 
 @pytest.mark.parametrize("transcript", ["", "f5", "f5d6c3d3c4", "f5f6e6f4"])

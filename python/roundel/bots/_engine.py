@@ -37,9 +37,8 @@ _LEVELS = {
 _FEWEST_WINS_TEMPERATURE = 0.4
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
-_FIRST_LEVEL_WITH_BOOK = 8
-# For variety, a book move may lose so many discs, if it leaves the bot no further behind than that.
-_BOOK_SLACK = 2
+# The levels that use the book, and the discs that each may pay for variety.
+_BOOK_SLACK = {8: 2, 9: 2, 10: 0.5}
 
 
 class EngineBot(BuiltInBot):
@@ -52,7 +51,7 @@ class EngineBot(BuiltInBot):
 
     From level 3 up, it avoids a forced wipe-out; on other boards, only within its depth. It follows
     the book while a good move stays in it: the best, or one within 2 discs of that which leaves it
-    at most 2 behind.
+    at most 2 behind. Level 10 allows only half a disc.
     """
 
     __module__ = "roundel.bots"
@@ -91,7 +90,7 @@ class EngineBot(BuiltInBot):
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         if len(moves) == 1:
             return moves[0]
-        if self._uses_book() and (good := _good_book_moves(board)):
+        if good := self._good_book_moves(board):
             return self._stream.choice(good) if self._stream else good[0]
         depth, time = self._settings.get("depth"), self._settings.get("time")
         if level := _LEVELS.get(self._settings.get("level", 0)):
@@ -108,10 +107,18 @@ class EngineBot(BuiltInBot):
         seed = self._stream.getrandbits(64) if self._stream else None
         return play_move(self._helper, board, depth=depth, time=time, seed=seed)
 
-    def _uses_book(self) -> bool:
-        level = self._settings.get("level", self.LEVELS[-1])
-        is_wanted = self._settings.get("book", True) and "depth" not in self._settings
-        return bool(is_wanted and level >= _FIRST_LEVEL_WITH_BOOK)
+    def _good_book_moves(self, board: OthelloBoard) -> list[OthelloMove]:
+        """Return the moves that are nearly the book's best and that stay in it, best first.
+
+        Where the book ends it knows no more than one search, and the bot's own may be deeper.
+        """
+        slack = _BOOK_SLACK.get(self._settings.get("level", self.LEVELS[-1]))
+        if slack is None or "depth" in self._settings or not self._settings.get("book", True):
+            return []
+        known = standard_moves(board)
+        best = max((score for _, score in known), default=0)
+        good = (move for move, score in known if score >= min(best, max(best, 0) - slack))
+        return [move for move in good if standard_moves(board.after(move))]
 
     def _choose_by_chance(
         self, board: OthelloBoard, level: _Level, depth: int, time: float | None
@@ -123,15 +130,3 @@ class EngineBot(BuiltInBot):
         temperature = level.temperature * (_FEWEST_WINS_TEMPERATURE if board.fewest_wins else 1)
         weights = [math.exp((each.score - scored[0].score) / temperature) for each in scored]
         return self._random().choices(scored, weights)[0].line[0]
-
-
-def _good_book_moves(board: OthelloBoard) -> list[OthelloMove]:
-    """Return the moves that are nearly the book's best and that stay in it, best first.
-
-    Where the book ends it knows no more than one search, and the bot's own may be deeper.
-    """
-    known = standard_moves(board)
-    best = max((score for _, score in known), default=0)
-    least = min(best, max(best, 0) - _BOOK_SLACK)
-    good = (move for move, score in known if score >= least)
-    return [move for move in good if standard_moves(board.after(move))]
