@@ -49,9 +49,9 @@ class EngineBot(BuiltInBot):
     a `seed` they draw on the `random` module. Levels 8 to 10 open from the standard book, unless
     `book` is False. A `seed` varies their openings, and chooses between equal moves.
 
-    From level 3 up, it avoids a forced wipe-out; on other boards, only within its depth. It follows
-    the book while a good move stays in it: the best, or one within 2 discs of that which leaves it
-    at most 2 behind. Level 10 allows only half a disc.
+    From level 3 up, it looks five of the opponent's moves ahead for a forced wipe-out; on other
+    boards, only within its depth. It follows the book while a good move stays in it: the best, or
+    one within 2 discs of that which leaves it at most 2 behind. Level 10 allows only half a disc.
     """
 
     __module__ = "roundel.bots"
