@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 import roundel
 from roundel import OthelloBoard, Symmetry
+from tests.support.arena import IS_EMULATED
 from tests.support.helpers import THIRTEEN_PASSES, assert_obeys_ctrl_c
 
 np = pytest.importorskip("numpy")
@@ -290,5 +291,6 @@ print(os.waitstatus_to_exitcode(os.wait()[1]))
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.skipif(IS_EMULATED, reason="QEMU aborts when a forked child starts a thread")
 def test_a_forked_child_can_play():
     assert subprocess.check_output([sys.executable, "-c", FORK], timeout=60).strip() == b"7"

@@ -1,6 +1,5 @@
 """The console's `save` and `load`."""
 
-import errno
 import os
 from pathlib import Path
 
@@ -77,12 +76,18 @@ def test_a_file_of_several_games():
     assert replies[1].startswith("Loaded game 3 of club games.ggf.\n")
 
 
+def systems_words_for_missing():
+    with pytest.raises(FileNotFoundError) as error:
+        os.stat(Path(__file__).with_name("missing.txt"))
+    return error.value.strerror
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("load", "load needs a file name"),
         ('save ""', "save needs a file name"),
-        ("load missing.txt", f"missing.txt: {os.strerror(errno.ENOENT)}"),
+        ("load missing.txt", f"missing.txt: {systems_words_for_missing()}"),
         ("load home", "home"),
         ("load empty.txt", "empty.txt holds no games"),
         ("load notes.txt", "holds no games"),

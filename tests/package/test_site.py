@@ -92,8 +92,10 @@ def test_the_study_board_gets_its_scores_without_a_thread(page, address):
     for index in cells:
         run(page, index)
         if index == study:
+            # The board opens at the end of the game, where there is no move to score.
+            output(page, index).get_by_role("button", name="Back", exact=True).click()
             effort = page.locator(".roundel-game .roundel-heading")
-            expect(effort).to_contain_text(re.compile("depth|proven"))
+            expect(effort).to_contain_text("proven")
 
 
 @pytest.mark.parametrize("name", sorted({*NOTEBOOKS} - {"circle-markers", "review"}))
