@@ -306,7 +306,9 @@ print(games(3).moves(OthelloBoard())[0].games)
     ],
     ids=["the index", "the names", "an answer"],
 )
-def test_running_out_of_memory_is_an_error(work):
+def test_running_out_of_memory_is_an_error(work, monkeypatch):
     script = OUT_OF_MEMORY.format(transcript=random_board(1).to_transcript(), work=work)
+    # Free-threaded Python would reserve the whole gigabyte as it starts.
+    monkeypatch.setenv("MIMALLOC_ARENA_RESERVE", "0")
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100)
     assert (done.stdout, done.stderr) == (b"there is too little memory for so many games\n3\n", b"")
