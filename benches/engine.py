@@ -1,6 +1,5 @@
 """The exact solver, the evaluation and time limits."""
 
-import json
 import re
 import statistics
 import sys
@@ -11,7 +10,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from benches.harness import OURS, Options, Timing, ctrl_c_delay, output_of, race
+from benches.harness import OURS, Options, Timing, ctrl_c_delay, output_of, race, timing_from
 from benches.table import Row, at_most, duration, missing, number, versus
 from roundel import Engine, OthelloBoard
 from roundel.records import read_games, read_problems
@@ -34,8 +33,7 @@ def solve_all(boards: Sequence[OthelloBoard], threads: int, nodes: dict[int, int
 
 
 def release_solve_all(python: Path, boards: Sequence[OthelloBoard]) -> Timing:
-    command = (python, "-c", SOLVE_ALL, *(board.to_obf() for board in boards))
-    return Timing(*json.loads(output_of(*command, cwd=Path(__file__).parents[1])))
+    return timing_from(python, "-c", SOLVE_ALL, *(board.to_obf() for board in boards))
 
 
 def zebra_solve_all(zebra: Path, boards: Sequence[OthelloBoard]) -> Timing:

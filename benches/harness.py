@@ -1,6 +1,7 @@
 """Timing for the benchmarks. Each is a module with `run(options) -> Iterator[Row]`."""
 
 import _thread
+import json
 import re
 import reprlib
 import signal
@@ -87,6 +88,11 @@ def output_of(*command: object, stdin: str = "", cwd: Path | str | None = None) 
     return subprocess.run(
         words, input=stdin, stdout=subprocess.PIPE, text=True, errors="replace", cwd=cwd, check=True
     ).stdout
+
+
+def timing_from(python: object, *arguments: object) -> Timing:
+    """Run a Python that can import the benchmarks, and return the timing that it prints as JSON."""
+    return Timing(*json.loads(output_of(python, *arguments, cwd=Path(__file__).parents[1])))
 
 
 def peak_memory(program: str, path: Path) -> int:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benches import batch, bots, othello, records
-from benches.harness import OURS, Options, Timing, output_of, race, timed
+from benches.harness import OURS, Options, Timing, race, timed, timing_from
 from benches.table import Row, missing, versus
 from roundel import Engine, OthelloBoard, perft
 from roundel.batch import OthelloBatch, tree_search
@@ -101,8 +101,7 @@ def measure(name: str, folder: Path) -> None:
 
 def compare(name: str, folder: str, release: Path, target: float) -> Row:
     def run_with(python: object) -> Timing:
-        command = (python, "-m", "benches.release", name, folder)
-        return Timing(*json.loads(output_of(*command, cwd=Path(__file__).parents[1])))
+        return timing_from(python, "-m", "benches.release", name, folder)
 
     contenders = {OURS: partial(run_with, sys.executable), "release": partial(run_with, release)}
     best = race(contenders, rounds=9)
