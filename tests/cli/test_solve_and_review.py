@@ -182,7 +182,8 @@ def test_long_work_shows_progress_on_a_terminal(name, shown):
 
     screen, device = os.openpty()
     fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
-    command = [sys.executable, "-m", "roundel", name, "f5", "--depth", "50", "--threads", "1"]
+    # Only a depth that reaches the end is sure to take long.
+    command = [sys.executable, "-m", "roundel", name, "f5", "--depth", "60", "--threads", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=device) as process:
         os.close(device)
         try:

@@ -310,7 +310,7 @@ def test_a_bad_game_is_refused():
 
 
 def test_a_review_obeys_ctrl_c():
-    assert_obeys_ctrl_c(lambda: review("f5d6c3", depth=50, progress=False))
+    assert_obeys_ctrl_c(lambda: review("f5d6c3", depth=60, progress=False))
 
 
 def made_up(*scores, **names):

@@ -253,7 +253,7 @@ def test_long_calls_obey_ctrl_c_and_leave_the_engine_working(threads):
     assert_obeys_ctrl_c(lambda: engine.solve(OthelloBoard()))
     assert_obeys_ctrl_c(lambda: engine.solve_outcome(OthelloBoard()))
     assert_obeys_ctrl_c(lambda: engine.search(OthelloBoard(), time=60))
-    assert_obeys_ctrl_c(lambda: engine.score_moves(OthelloBoard(), depth=50))
+    assert_obeys_ctrl_c(lambda: engine.score_moves(OthelloBoard(), depth=60))
     assert engine.solve(ending).score == ENGINE.solve(ending).score
 
 

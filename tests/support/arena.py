@@ -14,8 +14,8 @@ from roundel.bots import RandomBot
 
 RHINO = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
 needs_rhino = pytest.mark.skipif(not RHINO, reason="GRhino (Debian's grhino) is not installed")
-# QEMU ignores limits on memory, and its own thread keeps a host from forking.
 IS_EMULATED = "QEMU_LD_PREFIX" in os.environ
+# QEMU ignores limits on memory, and its own thread keeps a host from forking.
 IS_NATIVE_LINUX = sys.platform == "linux" and not IS_EMULATED
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends signals")
 
