@@ -267,6 +267,20 @@ def test_before_the_deciding_move_the_board_agrees_with_the_text(study, size, fe
     )
 
 
+def test_a_cell_that_moves_the_board_gets_no_verdict_on_the_old_picture(study):
+    widget = study(random_board(2, 20))
+    press(widget, "hello")
+    ask_until(widget, lambda: widget.get_state()["_verdicts"])
+    move = widget._analyst.review.decisive
+    press(widget, "start", *["forward"] * move.number)
+    widget.board.undo_last_move()
+    assert len(widget.board.get_move_history()) == move.number - 1
+    ask_for_news(widget)
+    assert scene(widget)["choice"] is None
+    widget.refresh()
+    assert highlighted(parse(scene(widget)["picture"])) == {move.best.notation}
+
+
 def test_the_opening_and_the_database_follow_the_board(study):
     widget = study("f5d6", database=["d3c5f6", THIRTEEN_PASSES])
     assert scene(widget)["opening"] == "Perpendicular"

@@ -246,7 +246,7 @@ class StudyWidget(ClickableBoard):
 
         That is so for the deciding move, so that the board agrees with the sentence below it.
         """
-        node, review = self._editor.node, self._analyst.review
+        node, review = self._shown_node, self._analyst.review
         following = next(iter(next_moves(node)), None)
         if review is None or following not in self._analyst.verdicts:
             return None
@@ -258,7 +258,9 @@ class StudyWidget(ClickableBoard):
     def _show(self) -> None:
         tree, node, board = self._editor.tree, self._editor.node, self._editor.board.copy()
         record = tree.record()
-        self._names, self._shown_board = (record.black, record.white), board
+        # A running cell may move the editor on while the page still asks for news of this node.
+        self._shown_node, self._shown_board = node, board
+        self._names = record.black, record.white
         if self._asked_for_verdict and self._asked_for_verdict[0] is not node:
             self._asked_for_verdict = None
         if self._has_page:
