@@ -36,7 +36,10 @@ impl People {
 
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
         let bytes = fs::read(path)?;
-        for game in bytes.get(HEADER_BYTES..).unwrap_or_default().as_chunks().0 {
+        let Some((games, [])) = bytes.get(HEADER_BYTES..).map(<[u8]>::as_chunks) else {
+            return Err(io::Error::other("it is cut short"));
+        };
+        for game in games {
             let game = wthor::parse(game).map_err(io::Error::other)?;
             let squares = (game.board.history().iter()).filter_map(|ply| ply.mv.square());
             self.games.push(squares.collect());
