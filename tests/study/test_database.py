@@ -10,6 +10,7 @@ import pytest
 from roundel import OthelloBoard, Player, Symmetry
 from roundel.records import GameRecord, RecordError, RecordWarning, read_games, write_games
 from roundel.study import Book, Database, opening_name
+from tests.support.arena import IS_NATIVE_LINUX
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 
 NAMES = ["bot-a", "bot-b", "bot-c", None]
@@ -296,7 +297,7 @@ print(games(3).moves(OthelloBoard())[0].games)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+@pytest.mark.skipif(not IS_NATIVE_LINUX, reason="caps memory as Linux does, without QEMU")
 @pytest.mark.parametrize(
     "work",
     [

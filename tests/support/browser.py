@@ -15,6 +15,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.support.arena import IS_EMULATED
+
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 nbformat = pytest.importorskip("nbformat", reason="nbformat is not installed")
 
@@ -38,6 +40,8 @@ SETTINGS = {
 
 @contextmanager
 def chromium():
+    if IS_EMULATED:
+        pytest.skip("Playwright starts its Node outside QEMU, where it cannot run")
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("ROUNDEL_BROWSER") or next(
         filter(None, map(shutil.which, names)), None
