@@ -569,4 +569,6 @@ def test_the_standings_page_replays_its_games_and_loads_nothing_else(page, tmp_p
     expect(game.locator("> p")).to_have_text("It raised KeyError.")
     game.get_by_role("button", name="Start").click()
     expect(game.locator("svg")).to_contain_text("Black to move")
-    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [path.as_uri()]
+    # Firefox reports only the requests that go to a server.
+    own = [] if page.context.browser.browser_type.name == "firefox" else [path.as_uri()]
+    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == own
