@@ -31,7 +31,13 @@ struct Surprise {
 pub fn fit(engine: &Engine, positions: impl Iterator<Item = Position>) -> ErrorModel {
     let surprises: Vec<_> = positions
         .filter(|position| position.empties() >= FEWEST_EMPTIES)
-        .flat_map(|position| surprises(engine, position))
+        .zip(1..)
+        .flat_map(|(position, number)| {
+            if number % 500 == 0 {
+                eprintln!("error model: searching position {number}");
+            }
+            surprises(engine, position)
+        })
         .collect();
     (2..40)
         .map(|halves| with_halving_depth(halves as f32 / 2.0, &surprises))
