@@ -11,7 +11,7 @@ from benches.harness import OURS, DisagreementError, Options, race, timed
 from benches.table import Row, missing, rate, versus
 from benches.tournament import fair
 from roundel import tournament
-from roundel._support.cores import usable_cores
+from roundel._support.runtime import usable_cores
 from roundel.batch import match, random_games
 from roundel.bots import ModelBot
 from roundel.records import GameRecord

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from roundel._support.threads import HAS_THREADS
+from roundel._support.runtime import HAS_THREADS
 from tests.support.no_threads import skip_what_needs_them
 
 

@@ -199,8 +199,8 @@ next(chunks)
 
 @pytest.mark.parametrize("progress", [True, False])
 def test_progress_counts_games(progress, capsys, monkeypatch):
-    monkeypatch.setattr("roundel._support.progress._DELAY_SECONDS", 0)
-    monkeypatch.setattr("roundel._support.progress.tqdm", partial(tqdm, mininterval=0))
+    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
+    monkeypatch.setattr("tqdm.tqdm", partial(tqdm, mininterval=0))
     play(700, chunk_size=300, progress=progress)
     assert ("700/700" in capsys.readouterr().err) == progress
 

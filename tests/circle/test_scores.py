@@ -115,7 +115,7 @@ def test_ctrl_c(players, method):
 
 @both_functions
 def test_progress_is_shown_only_on_request(function, capsys, monkeypatch):
-    monkeypatch.setattr("roundel._support.progress._DELAY_SECONDS", 0)
+    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
     quiet = function(459, 10**9)
     assert capsys.readouterr() == ("", "")
     assert function(459, 10**9, progress=True) == quiet

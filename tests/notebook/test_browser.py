@@ -464,7 +464,7 @@ def test_a_reviews_graph_shows_without_trust(lab, page):
 def test_a_board_says_when_its_kernel_is_gone_and_leaves_a_picture(lab, page):
     slow = """
 import time
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 for _ in progress_bar(range(3)):
     time.sleep(0.6)"""
     cells = ["from roundel.notebook import BoardWidget\nBoardWidget()", slow]

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from roundel._support.cores import usable_cores
+from roundel._support.runtime import usable_cores
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux's affinity")

@@ -17,7 +17,7 @@ from tests.support.helpers import DRAW_WITH_EMPTY_SQUARES
     ],
 )
 def test_what_needs_a_process_says_so(monkeypatch, tmp_path, start, name):
-    monkeypatch.setattr("roundel._support.threads.HAS_PROCESSES", False)
+    monkeypatch.setattr("roundel._support.runtime.HAS_PROCESSES", False)
     (path := tmp_path / "bot.py").write_text("bot = lambda board: board.get_possible_moves()[0]")
     with pytest.raises(OSError, match=f"{name} needs a process, and Python in a browser cannot"):
         start(path)

@@ -8,7 +8,7 @@ from subprocess import Popen
 
 import pytest
 
-from roundel._support import threads
+from roundel._support import runtime
 
 
 class _SkipsWhenAsked:
@@ -17,7 +17,7 @@ class _SkipsWhenAsked:
 
 
 def skip_what_needs_them(patch):
-    patch.setattr(threads, "HAS_PROCESSES", _SkipsWhenAsked())
+    patch.setattr(runtime, "HAS_PROCESSES", _SkipsWhenAsked())
     patch.setattr(threading.Thread, "start", _skipping(threading.Thread.start))
     patch.setattr(threading, "enumerate", _skipping(threading.enumerate))
     for starter in (Popen, Pool, ProcessPoolExecutor, ThreadPoolExecutor):

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from typing import SupportsIndex
 
 from roundel._native import CircleScores
-from roundel._support.cores import usable_cores
+from roundel._support.runtime import usable_cores
+from roundel._support.terminal import progress_bar
 
 
 class CircleResult(namedtuple("CircleResult", "high_score winner")):
@@ -57,8 +58,6 @@ def _progress_bar(progress: bool) -> Iterator[Callable[[int], object] | None]:
     if not progress:
         yield None
         return
-    from roundel._support.progress import progress_bar
-
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     with progress_bar(total=100, bar_format=layout) as bar:
         yield lambda percent: bar.update(percent - bar.n)

@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from roundel import __version__
-from roundel._support.signals import Stopped, stopping_like_ctrl_c
+from roundel._support.runtime import Stopped, stopping_like_ctrl_c
 from roundel._support.terminal import closest, explain, printable, quote, report
 
 __all__ = ["main"]

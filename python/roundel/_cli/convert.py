@@ -9,7 +9,7 @@ from roundel._cli._arguments import add_encoding, add_skip_errors
 from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
 from roundel._othello.games import GameLike
 from roundel._support.files import is_stream
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 from roundel.records import FORMATS, RecordWarning
 from roundel.records._formats import SUFFIXES, annotations_held, format_of_suffix
 from roundel.records._reading import Reader

@@ -11,7 +11,7 @@ from roundel._cli._piped import piped_input
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
-from roundel._support.seeding import seeded_random
+from roundel._support.runtime import seeded_random
 from roundel.controller import OthelloController
 
 _DEFAULT_LEVEL = 4

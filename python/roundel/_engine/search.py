@@ -15,7 +15,7 @@ from roundel._support.checks import (
     check_pickle_version,
     check_seconds,
 )
-from roundel._support.cores import usable_cores
+from roundel._support.runtime import usable_cores
 
 if TYPE_CHECKING:
     from roundel._native import _RawAnalysis, _RawLimits

@@ -11,7 +11,7 @@ from contextlib import suppress
 from roundel._native import OthelloBoard
 from roundel._othello.clock import Clock
 from roundel._protocols.child import Child, describe_exit
-from roundel._support.threads import check_processes
+from roundel._support.runtime import check_processes
 
 DEFAULT_TIMEOUT = 60.0
 # Debian installs engines here, and leaves it off the PATH of many accounts.

@@ -1,4 +1,7 @@
-"""Checks on arguments, with errors that name them."""
+"""Checks on arguments and on what is installed, with errors that name the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from roundel._native import OthelloBoard
 from roundel._native import check_integer as check_integer
@@ -57,3 +60,16 @@ def _is_number(value: object) -> bool:
 def check_seed(name: str, seed: object) -> int:
     """Return `seed` as an int, if it fits in 64 bits."""
     return check_integer(name, seed, 0, 2**64 - 1)
+
+
+@contextmanager
+def needs_packages(*packages: str) -> Iterator[None]:
+    """Turn a failed import into a message with the command that installs what is needed.
+
+    It does not name an extra: Roundel is not on PyPI, where pip might look for it.
+    """
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        message = f"{error.name} is missing. Install it with: pip install {' '.join(packages)}"
+        raise ModuleNotFoundError(message, name=error.name) from None

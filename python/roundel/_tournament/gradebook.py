@@ -12,8 +12,7 @@ from string import Template
 
 from roundel._othello.games import placed_moves
 from roundel._support.files import check_path, replacing
-from roundel._support.progress import progress_bar
-from roundel._support.terminal import printable
+from roundel._support.terminal import printable, progress_bar
 from roundel._tournament import tables
 from roundel._tournament.scores import Forfeit, Scores, Standing
 from roundel._tournament.tables import html_text

@@ -14,11 +14,10 @@ from typing import Any
 from roundel._native import OthelloBoard
 from roundel._othello.types import Bot, SizeLike
 from roundel._support.checks import check_integer, check_seconds, check_seed
-from roundel._support.cores import usable_cores
 from roundel._support.executors import check_executor
 from roundel._support.files import check_path
-from roundel._support.progress import progress_bar
-from roundel._support.threads import check_processes
+from roundel._support.runtime import check_processes, usable_cores
+from roundel._support.terminal import progress_bar
 from roundel._tournament.dispatch import play_here, play_on
 from roundel._tournament.games import Fixture, PlayedGame, Rules
 from roundel._tournament.isolation.packing import Entrant, pack, pack_adapter

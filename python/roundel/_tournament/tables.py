@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
-from roundel._support.tables import Table, html_table, text_table, without_mathematics
-from roundel._support.terminal import printable
+from roundel._support.terminal import Table, html_table, printable, text_table, without_mathematics
 from roundel._tournament.scores import Forfeit, Scores, void_games
 
 _NAME_COLUMNS = (1,)

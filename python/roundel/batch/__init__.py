@@ -1,6 +1,6 @@
 """Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra."""
 
-from roundel._support.extras import needs_packages
+from roundel._support.checks import needs_packages
 
 with needs_packages("numpy"):
     from roundel.batch._advance import Transition, advance

@@ -20,7 +20,8 @@ from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer
-from roundel._support.seeding import seeded_random
+from roundel._support.runtime import seeded_random
+from roundel._support.terminal import progress_bar
 from roundel.batch._arrays import check_size, positions_of
 from roundel.batch._model import Model, check_model
 from roundel.batch._search import MAX_TREES, check_simulations, search
@@ -84,8 +85,6 @@ def match(
         batch_size: How many openings are played at once, and so the most rows that a model gets.
         progress: Whether to show a progress bar when the work takes over a second.
     """
-    from roundel._support.progress import progress_bar
-
     if CLOCK_PARAMETERS.intersection(_parameters(check_model(model))):
         raise TypeError(f"model must take observations and masks, but {model!r} is a bot")
     check_bot("opponent", opponent, kind="model or a bot")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import CancelFlag, EngineCore, score_packed
 from roundel._support.checks import check_integer
+from roundel._support.terminal import progress_bar
 from roundel.batch._arrays import Packed, pack
 from roundel.batch._shared import ArrayRecord
 from roundel.batch._tasks import check_workers, run_in_order
@@ -44,8 +45,6 @@ def score_positions(
     threads, all cores by default, and does not change the result. `progress` shows a bar when the
     work takes over a second.
     """
-    from roundel._support.progress import progress_bar
-
     positions, depth = pack(observations), check_integer("depth", depth, 1, MAX_DEPTH)
     count, size = len(positions), 4096 >> min(depth, 12)
     pieces = (positions[first : first + size] for first in range(0, count, size))

@@ -12,6 +12,7 @@ from roundel._native import CancelFlag
 from roundel._othello.types import SizeLike
 from roundel._support.checks import check_integer
 from roundel._support.executors import check_executor, send_once
+from roundel._support.terminal import progress_bar
 from roundel.batch._arrays import check_size
 from roundel.batch._model import Model, check_model
 from roundel.batch._players import EnginePlay, ModelPlay, Task
@@ -139,8 +140,6 @@ def _play_pickled(play: bytes, task: Task, flag: CancelFlag | None) -> Samples:
 
 
 def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Iterator[Samples]:
-    from roundel._support.progress import progress_bar
-
     def show_ply(ply: int) -> None:
         bar.set_postfix_str(f"move {ply}", refresh=False)
         bar.update(0)

@@ -15,6 +15,7 @@ from roundel._native import CancelFlag, OthelloBoard, random_squares
 from roundel._othello.games import GameLike
 from roundel._othello.types import MoveLike, SizeLike
 from roundel._support.checks import check_integer
+from roundel._support.terminal import progress_bar
 from roundel.batch._arrays import Size, check_size
 from roundel.batch._shared import choose_seed
 from roundel.batch._tasks import check_workers, run_in_order
@@ -40,8 +41,6 @@ def random_games(
     A row has 60 entries, or `rows * cols - 4` on another `size`. A `seed` gives the games that it
     gives in `self_play`. `workers` and `progress` are as for `score_positions`.
     """
-    from roundel._support.progress import progress_bar
-
     count, board, base = check_integer("n", n, 0, _MAX_GAMES), check_size(size), choose_seed(seed)
     games = np.empty((count, board.squares - 4), np.int8)
 

@@ -10,8 +10,7 @@ from typing import TypeVar
 
 from roundel._native import CancelFlag
 from roundel._support.checks import check_integer
-from roundel._support.cores import usable_cores
-from roundel._support.threads import HAS_THREADS
+from roundel._support.runtime import HAS_THREADS, usable_cores
 
 _MAX_WORKERS = 4096
 

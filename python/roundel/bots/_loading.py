@@ -21,7 +21,7 @@ from roundel._othello.games import as_board
 from roundel._othello.types import Bot, MoveLike
 from roundel._protocols.child import Child, describe_exit
 from roundel._support.checks import check_board
-from roundel._support.threads import check_processes
+from roundel._support.runtime import check_processes
 from roundel.bots._files import BotFile
 from roundel.bots._names import parse_bot
 from roundel.bots._process import start_python

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from roundel._support.extras import needs_packages
+from roundel._support.checks import needs_packages
 
 # These magics run the rest of their cell as it is.
 _RUNS_ITS_CELL = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")

@@ -14,7 +14,7 @@ from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, MoveLike, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer, check_pickle_version, check_seed
-from roundel._support.seeding import seeded_random
+from roundel._support.runtime import seeded_random
 from roundel.batch._arrays import check_size
 from roundel.bots._base import with_own_stream
 from roundel.env._observing import observe

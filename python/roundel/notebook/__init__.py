@@ -6,7 +6,7 @@ The three widgets need the `notebook` extra.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from roundel._support.extras import needs_packages
+from roundel._support.checks import needs_packages
 from roundel.notebook._replay import replay
 
 __all__ = ["BoardWidget", "StudyWidget", "TrainerWidget", "replay"]

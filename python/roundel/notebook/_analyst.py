@@ -11,7 +11,7 @@ from roundel._engine.review.move import ReviewedMove
 from roundel._engine.review.result import Review
 from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, GameRecord, OthelloBoard
-from roundel._support.threads import HAS_THREADS
+from roundel._support.runtime import HAS_THREADS
 from roundel.records import GameNode
 
 # The scores on the squares deepen through these.

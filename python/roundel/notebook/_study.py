@@ -15,7 +15,7 @@ from roundel._engine.search import Engine, check_engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, is_standard
 from roundel._othello.opening_names import opening_name
-from roundel._support.cores import usable_cores
+from roundel._support.runtime import usable_cores
 from roundel._support.terminal import explain
 from roundel.notebook import _panels
 from roundel.notebook._analyst import Analyst

@@ -9,8 +9,7 @@ from typing import Any, TypeAlias
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
-from roundel._support.tables import without_mathematics
-from roundel._support.terminal import printable
+from roundel._support.terminal import printable, without_mathematics
 from roundel.records import _movetext
 from roundel.records._node import NOTES, GameNode
 from roundel.records._tags import ROOT_COMMENT

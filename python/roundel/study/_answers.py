@@ -5,8 +5,14 @@ from html import escape
 from typing import ClassVar, NamedTuple, TypeVar
 
 from roundel._native import GameRecord, OthelloMove
-from roundel._support.tables import Table, html_table, text_table, without_mathematics
-from roundel._support.terminal import format_score, printable
+from roundel._support.terminal import (
+    Table,
+    format_score,
+    html_table,
+    printable,
+    text_table,
+    without_mathematics,
+)
 
 T = TypeVar("T")
 

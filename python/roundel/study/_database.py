@@ -12,7 +12,7 @@ from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_board, as_record
 from roundel._othello.names import name_key, no_such_player
 from roundel._support.checks import check_board, check_integer, check_pickle_version
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 from roundel.records._given import Games, records_of
 from roundel.records._reading import Reader
 from roundel.records._tags import year_of

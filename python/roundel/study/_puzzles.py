@@ -9,7 +9,7 @@ from roundel._othello.games import count_empty_squares, placements
 from roundel._othello.names import no_such_player, sides_of
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 from roundel.records import Problem
 from roundel.records._given import Games, records_of
 

@@ -8,7 +8,7 @@ from roundel._engine.book.growth import GrowingBook, most_played
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 from roundel.records import read_games
 
 _MOVES_OF_A_GAME = 22

@@ -16,6 +16,7 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import is_standard
 from roundel._support.checks import check_integer, check_pickle_version, check_standard
 from roundel._support.files import replacing
+from roundel._support.terminal import progress_bar
 
 if TYPE_CHECKING:
     from roundel.records._given import Games
@@ -79,8 +80,7 @@ class Book:
         backed up. The most played positions come first, and Ctrl-C returns the book so far. With
         `progress`, a bar shows if it takes over a second.
         """
-        # A bot that only reads a book starts sooner without these.
-        from roundel._support.progress import progress_bar
+        # A bot that only reads a book starts sooner without this.
         from roundel.records._given import lines_of
 
         moves = check_integer("moves", moves, 0, 60)

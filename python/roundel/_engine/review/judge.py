@@ -11,7 +11,7 @@ from roundel._engine.search import Analysis, Engine, best_alternative, check_eng
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, as_record, count_empty_squares, given_moves, placements
 from roundel._support.checks import check_integer
-from roundel._support.progress import progress_bar
+from roundel._support.terminal import progress_bar
 
 DEFAULT_DEPTH = 12
 DEFAULT_EXACT_EMPTIES = 20

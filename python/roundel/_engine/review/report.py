@@ -12,8 +12,7 @@ from roundel._native import GameRecord
 from roundel._othello.games import forfeiter, is_standard
 from roundel._othello.opening_names import opening_name
 from roundel._othello.values import Player
-from roundel._support.tables import without_mathematics
-from roundel._support.terminal import format_score, printable
+from roundel._support.terminal import format_score, printable, without_mathematics
 from roundel.svg._markup import data_url, escape
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")

@@ -16,8 +16,8 @@ from roundel._othello.types import TimedBot
 from roundel._protocols.nboard.clock import Clocks
 from roundel._protocols.notation import nboard_move, read_move
 from roundel._support.checks import check_integer, check_standard
+from roundel._support.runtime import HAS_THREADS
 from roundel._support.terminal import printable
-from roundel._support.threads import HAS_THREADS
 from roundel.records import GameRecord, parse_games
 
 
