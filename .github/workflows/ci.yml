@@ -17,6 +17,8 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
+      - if: github.ref_type == 'tag'
+        run: .ci/check-tag "$GITHUB_REF_NAME"
       - run: make lint
 
   tests:
