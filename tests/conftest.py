@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,3 +22,11 @@ def corpus():
     if not folder:
         pytest.skip("ROUNDEL_CORPUS does not name a folder of public games")
     return Path(folder)
+
+
+@pytest.fixture
+def terminal(capsys, monkeypatch):
+    """What `capsys` is, but standard error is a terminal, on which progress bars show at once."""
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda _: True)
+    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
+    return capsys

@@ -198,11 +198,10 @@ next(chunks)
 
 
 @pytest.mark.parametrize("progress", [True, False])
-def test_progress_counts_games(progress, capsys, monkeypatch):
-    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
+def test_progress_counts_games(progress, terminal, monkeypatch):
     monkeypatch.setattr("tqdm.tqdm", partial(tqdm, mininterval=0))
     play(700, chunk_size=300, progress=progress)
-    assert ("700/700" in capsys.readouterr().err) == progress
+    assert ("700/700" in terminal.readouterr().err) == progress
 
 
 @pytest.mark.parametrize(

@@ -114,15 +114,14 @@ def test_ctrl_c(players, method):
 
 
 @both_functions
-def test_progress_is_shown_only_on_request(function, capsys, monkeypatch):
-    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
+def test_progress_is_shown_only_on_request(function, terminal):
     quiet = function(459, 10**9)
-    assert capsys.readouterr() == ("", "")
+    assert terminal.readouterr() == ("", "")
     assert function(459, 10**9, progress=True) == quiet
-    assert "%|" in capsys.readouterr().err
+    assert "%|" in terminal.readouterr().err
 
 
-def test_the_bar_rises_and_its_errors_stop_the_call(monkeypatch):
+def test_the_bar_rises_and_its_errors_stop_the_call(terminal, monkeypatch):
     shown = []
 
     def update(bar, step):

@@ -7,7 +7,7 @@ from typing import SupportsIndex
 
 from roundel._native import CircleScores
 from roundel._support.runtime import usable_cores
-from roundel._support.terminal import progress_bar
+from roundel._support.terminal import can_show_progress, progress_bar
 
 
 class CircleResult(namedtuple("CircleResult", "high_score winner")):
@@ -55,7 +55,7 @@ circle_markers.__module__ = circle_scores.__module__ = "roundel"
 @contextmanager
 def _progress_bar(progress: bool) -> Iterator[Callable[[int], object] | None]:
     """Yield a function that shows the percentage done, or None if no bar is wanted."""
-    if not progress:
+    if not (progress and can_show_progress()):
         yield None
         return
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"

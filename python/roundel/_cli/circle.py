@@ -87,7 +87,7 @@ def _read_sentence(text: str, complaint: str) -> tuple[int, int]:
 
 
 def _print_scores(game: tuple[int, int], arguments: argparse.Namespace) -> None:
-    options = {"method": arguments.method, "progress": sys.stderr.isatty()}
+    options = {"method": arguments.method, "progress": True}
     with as_bad_usage():
         if arguments.scores:
             for player, score in enumerate(circle_scores(*game, **options), 1):

@@ -67,7 +67,10 @@ def format_score(score: float, exact: bool) -> str:
 
 
 def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any]:
-    """Return a bar that shows once the work has taken a second. The options are tqdm's."""
+    """Return a bar that shows once the work has taken a second, if `can_show_progress`.
+
+    The options are tqdm's.
+    """
     # tqdm takes longer to import than a short command takes to run.
     from tqdm import tqdm
 
@@ -76,7 +79,13 @@ def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any
         tqdm.monitor_interval = 0
     if _is_in_notebook():
         options |= {"file": _NotebookLine(), "ncols": _NOTEBOOK_COLUMNS}
+    options["disable"] = options.get("disable") or not can_show_progress()
     return tqdm(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
+
+
+def can_show_progress() -> bool:
+    """Return whether this is a notebook or a terminal. A log would keep every state of a bar."""
+    return _is_in_notebook() or getattr(sys.stderr, "isatty", bool)()
 
 
 def _is_in_notebook() -> bool:
