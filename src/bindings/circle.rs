@@ -1,9 +1,10 @@
 //! Circle Markers. `roundel._circle` gives these their public form.
 
 use std::cell::Cell;
+use std::hint::black_box;
 use std::sync::OnceLock;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
@@ -20,10 +21,14 @@ const SLICE: u64 = 300_000;
 /// These take about ten milliseconds too, of which threads would save little.
 const MOST_MARKERS_ON_ONE_THREAD: u64 = 1_000_000_000;
 
+/// The most that one Python int takes, with room to spare.
+const BYTES_OF_AN_INT: usize = 64;
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
             Error::Interrupted(_) => PyKeyboardInterrupt::new_err(()),
+            Error::OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
             _ => PyValueError::new_err(error.to_string()),
         }
     }
@@ -98,6 +103,11 @@ fn score_list<'py>(py: Python<'py>, scoreboard: &Scoreboard) -> PyResult<Bound<'
     long_list(py, scoreboard.players() as usize, scores)
 }
 
+fn marker_list<'py>(py: Python<'py>, markers: &[u32]) -> PyResult<Bound<'py, PyList>> {
+    let items = markers.iter().map(|&marker| marker.into()).enumerate();
+    long_list(py, markers.len(), items)
+}
+
 /// A list of `len` zeros, but for the `items` at their indices. Millions of items take a while.
 fn long_list(
     py: Python<'_>,
@@ -105,18 +115,29 @@ fn long_list(
     items: impl Iterator<Item = (usize, u128)>,
 ) -> PyResult<Bound<'_, PyList>> {
     let list = PyList::new(py, [0])?.mul(len)?.cast_into::<PyList>()?;
-    for (count, (index, number)) in (1_u64..).zip(items) {
+    for (count, (index, number)) in (0_u64..).zip(items) {
+        if count.is_multiple_of(SLICE) {
+            if count > 0 {
+                py.detach(|| ());
+                py.check_signals()?;
+            }
+            check_room(len.min(SLICE as usize) * BYTES_OF_AN_INT)?;
+        }
         // The stable ABI builds a 128-bit int from two halves, which is several times slower.
         match u64::try_from(number) {
             Ok(small) => list.set_item(index, small)?,
             Err(_) => list.set_item(index, number)?,
         }
-        if count.is_multiple_of(SLICE) {
-            py.detach(|| ());
-            py.check_signals()?;
-        }
     }
     Ok(list)
+}
+
+/// Raises unless so many bytes are free. PyO3 panics if it cannot make an int, and a copy aborts.
+fn check_room(bytes: usize) -> Result<(), Error> {
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(bytes)?;
+    black_box(room);
+    Ok(())
 }
 
 /// The state of a `CircleGame`.
@@ -159,17 +180,24 @@ impl CircleState {
     }
 
     fn markers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let markers = self.0.lock().markers();
-        let items = markers.iter().map(|&marker| marker.into()).enumerate();
-        long_list(py, markers.len(), items)
+        marker_list(py, &self.copy(Game::markers)?)
     }
 
-    fn taken(&self) -> Vec<[u32; 2]> {
-        self.0.lock().taken().to_vec()
+    /// For each turn that scored, the marker that was played and then the one that was removed.
+    fn taken<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        marker_list(py, &self.copy(|game| game.taken().concat())?)
     }
 
     fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let scoreboard = self.0.lock().scoreboard().clone();
-        score_list(py, &scoreboard)
+        score_list(py, &self.copy(|game| game.scoreboard().clone())?)
+    }
+}
+
+impl CircleState {
+    /// A copy of a part of the game, of which none takes more than a `u32` for each turn.
+    fn copy<T>(&self, part: impl FnOnce(&Game) -> T) -> Result<T, Error> {
+        let game = self.0.lock();
+        check_room(game.turn() as usize * size_of::<u32>())?;
+        Ok(part(&game))
     }
 }

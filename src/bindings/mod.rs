@@ -30,9 +30,7 @@ mod _native {
         batch::positions::{
             advance_positions, first_finished, pack_boards, read_observations, write_planes,
         },
-        batch::samples::{
-            engine_rows, random_rows, random_squares, random_starts, record_rows, score_packed,
-        },
+        batch::samples::{engine_rows, random_rows, random_squares, record_rows, score_packed},
         batch::{
             buffers::PooledBuffer, check_batch_size, games::BatchCore, load_numpy,
             search::ForestCore,

@@ -1,6 +1,6 @@
 //! Three ways to hold the circle, for comparing their costs.
 
-use std::collections::VecDeque;
+use std::collections::{TryReserveError, VecDeque};
 
 /// How far counter-clockwise of the current marker a scoring turn reaches.
 const REACH: usize = 7;
@@ -10,8 +10,11 @@ pub(super) trait Circle {
     /// A game's time grows as this power of its length.
     const COST_EXPONENT: i32 = 1;
 
-    /// Marker 0 alone, with room for the markers up to `last`.
-    fn new(last: usize) -> Self;
+    /// Marker 0 alone.
+    fn new() -> Self;
+
+    /// Makes room for so many more turns.
+    fn reserve(&mut self, turns: usize) -> Result<(), TryReserveError>;
 
     /// Puts `marker` between the first and second markers clockwise, and makes it current.
     fn place(&mut self, marker: u32);
@@ -49,10 +52,15 @@ impl List {
 }
 
 impl Circle for List {
-    fn new(last: usize) -> Self {
-        let mut links = Vec::with_capacity(last + 1);
-        links.push(Links::default());
-        Self { links, cursor: 0 }
+    fn new() -> Self {
+        Self {
+            links: vec![Links::default()],
+            cursor: 0,
+        }
+    }
+
+    fn reserve(&mut self, turns: usize) -> Result<(), TryReserveError> {
+        self.links.try_reserve(turns)
     }
 
     fn place(&mut self, marker: u32) {
@@ -97,10 +105,12 @@ impl Deque {
 }
 
 impl Circle for Deque {
-    fn new(last: usize) -> Self {
-        let mut markers = VecDeque::with_capacity(last + 1);
-        markers.push_back(0);
-        Self(markers)
+    fn new() -> Self {
+        Self(VecDeque::from([0]))
+    }
+
+    fn reserve(&mut self, turns: usize) -> Result<(), TryReserveError> {
+        self.0.try_reserve(turns)
     }
 
     fn place(&mut self, marker: u32) {
@@ -125,13 +135,15 @@ pub(super) struct Vector {
 impl Circle for Vector {
     const COST_EXPONENT: i32 = 2;
 
-    fn new(last: usize) -> Self {
-        let mut markers = Vec::with_capacity(last + 1);
-        markers.push(0);
+    fn new() -> Self {
         Self {
-            markers,
+            markers: vec![0],
             current: 0,
         }
+    }
+
+    fn reserve(&mut self, turns: usize) -> Result<(), TryReserveError> {
+        self.markers.try_reserve(turns)
     }
 
     fn place(&mut self, marker: u32) {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::containers::{Circle, Deque};
 use super::{Error, ROUND, Scoreboard, Watch};
-use crate::interrupt::Interrupted;
 
 /// A game that can be watched between turns.
 ///
@@ -35,7 +34,7 @@ impl Game {
     /// If there are no players, or too many.
     pub fn new(players: u64) -> Result<Self, Error> {
         Ok(Self {
-            circle: Deque::new(0),
+            circle: Deque::new(),
             scoreboard: Scoreboard::new(players)?,
             taken: Vec::new(),
             turn: 0,
@@ -60,9 +59,12 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// As [`Self::check_turns`], and then none is played.
+    /// As [`Self::check_turns`], or if the memory is refused. Then none is played.
     pub fn play(&mut self, turns: u64) -> Result<(), Error> {
         self.check_turns(turns)?;
+        self.circle.reserve(turns as usize)?;
+        self.scoreboard.reserve((self.turn + turns) / ROUND)?;
+        self.taken.try_reserve(turns.div_ceil(ROUND) as usize)?;
         let next = self.turn + 1;
         let keep = |pair| self.taken.push(pair);
         play(
@@ -106,8 +108,10 @@ pub(super) fn simulate<C: Circle>(
     scoreboard: &mut Scoreboard,
     last: u64,
     watch: Watch,
-) -> Result<(), Interrupted> {
-    let mut circle = C::new(last as usize);
+) -> Result<(), Error> {
+    let mut circle = C::new();
+    circle.reserve(last as usize)?;
+    scoreboard.reserve(last / ROUND)?;
     let mut next = 1;
     while next <= last {
         watch(((next - 1) as f64 / last as f64).powi(C::COST_EXPONENT))?;

@@ -18,6 +18,7 @@ mod scoreboard;
 #[cfg(test)]
 mod tests;
 
+use std::collections::TryReserveError;
 use std::fmt;
 use std::str::FromStr;
 
@@ -116,6 +117,9 @@ pub enum Error {
     /// A name that no [`Method`] has.
     #[error("method must be auto, list, deque or vector, not {0}")]
     UnknownMethod(String),
+    /// The system refused the memory for the scores or the circle.
+    #[error("there is too little memory for so many players or markers")]
+    OutOfMemory(#[from] TryReserveError),
     /// The [`Watch`] asked to stop.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
@@ -125,7 +129,8 @@ pub enum Error {
 ///
 /// # Errors
 ///
-/// At once if `players` or `last` is past its limit, and later if `watch` asks to stop.
+/// At once if `players` or `last` is past its limit, and later if memory runs out or `watch` asks
+/// to stop.
 pub fn scores(
     players: u64,
     last: u64,
@@ -144,4 +149,12 @@ pub fn scores(
         Method::Vector => game::simulate::<Vector>(&mut scoreboard, last, watch),
     }?;
     Ok(scoreboard)
+}
+
+/// Like `vec![item; len]`, which would abort the process if the memory were refused.
+fn try_filled<T: Clone>(item: T, len: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    items.resize(len, item);
+    Ok(items)
 }

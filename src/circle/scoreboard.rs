@@ -1,6 +1,8 @@
 //! Who has scored what.
 
-use super::{Error, MAX_PLAYERS, ROUND};
+use std::collections::TryReserveError;
+
+use super::{Error, MAX_PLAYERS, ROUND, try_filled};
 
 /// The players' scores.
 ///
@@ -53,6 +55,12 @@ impl Scoreboard {
         )
     }
 
+    /// Makes room for the scores of a game of so many rounds in all.
+    pub(super) fn reserve(&mut self, rounds: u64) -> Result<(), TryReserveError> {
+        let slots = rounds.min(self.cycle) as usize;
+        self.slots.try_reserve(slots - self.slots.len())
+    }
+
     /// Adds the points of a round, counted from 0. Rounds must come in order.
     pub(super) fn record(&mut self, round: u64, points: u64) {
         match self.slots.get_mut((round % self.cycle) as usize) {
@@ -62,9 +70,9 @@ impl Scoreboard {
     }
 
     /// Empty slots for a game of so many rounds: round `k` belongs in slot `k % len`.
-    pub(super) fn slots_for(&mut self, rounds: u64) -> &mut [u128] {
-        self.slots = vec![0; rounds.min(self.cycle) as usize];
-        &mut self.slots
+    pub(super) fn slots_for(&mut self, rounds: u64) -> Result<&mut [u128], TryReserveError> {
+        self.slots = try_filled(0, rounds.min(self.cycle) as usize)?;
+        Ok(&mut self.slots)
     }
 
     fn scorer(&self, round: usize) -> u64 {

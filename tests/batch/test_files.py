@@ -2,6 +2,9 @@ import base64
 import json
 import os
 import re
+import signal
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 from contextlib import suppress
@@ -12,6 +15,7 @@ import pytest
 np = pytest.importorskip("numpy")
 
 from roundel.batch import Samples, read_samples, self_play, to_board, write_samples  # noqa: E402
+from tests.support.models import opinionated  # noqa: E402
 
 FIRST_FILE = base64.b64decode(
     "UEsDBBQAAAAIANEbmV0bictGygAAAHYBAAAFAAAAMC5ucHmb7BfqGxDJyGDGWK2eklqcXKRupRCtoZ6fVJxaVJZYkpmf"
@@ -148,6 +152,81 @@ def test_an_interrupted_write_loses_nothing(path, samples):
     (partial,) = path.parent.glob("*.partial")
     assert load(path) == samples
     assert load(partial) == samples[:100]
+
+
+KILLED = """
+import os, sys
+from concurrent.futures import ProcessPoolExecutor
+from roundel.batch import self_play, write_samples
+
+def chunks(executor):
+    for number, chunk in enumerate(self_play(10**9, seed=1, chunk_size=5, executor=executor)):
+        if number == 2:
+            os.killpg(0, int(sys.argv[2]))
+        yield chunk
+
+if __name__ == "__main__":
+    try:
+        write_samples(sys.argv[1], chunks({executor}))
+    except BaseException:
+        print("the job went on")
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals")
+@pytest.mark.parametrize("executor", ["None", "ProcessPoolExecutor(1)"])
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_job_that_is_ended_keeps_its_chunks_and_ends_by_the_signal(path, name, executor):
+    number, script = getattr(signal, name), KILLED.format(executor=executor)
+    # A scheduler signals every process of a job, which here has a session to itself. A worker that
+    # lived on would keep the pipes open.
+    done = subprocess.run(
+        [sys.executable, "-c", script, path, str(int(number))],
+        capture_output=True,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+        timeout=100,
+    )
+    (partial,) = path.parent.iterdir()
+    assert (done.returncode, done.stdout) == (-number, "")
+    assert f"positions are in {partial}" in done.stderr
+    assert load(partial) == Samples.concatenate(self_play(10, seed=1))
+
+
+@pytest.mark.parametrize("name", ["s.parquet", "s.CSV", "s.h5", "s.npz.gz"])
+def test_the_name_of_another_format_is_refused_before_any_play(tmp_path, name):
+    with pytest.raises(ValueError, match=r"name the file \.npz, or .*to_dict"):
+        write_samples(tmp_path / name, self_play(10**9))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["run", "depth-0.5", "run.samples"])
+def test_any_other_name_will_do(tmp_path, samples, name):
+    write_samples(tmp_path / name, samples)
+    assert load(tmp_path / name) == samples
+
+
+@pytest.mark.parametrize("size", [8, 6, (4, 6)], ids=str)
+def test_flat_columns_say_what_the_boards_do(size):
+    (data,) = self_play(6, size=size, seed=1, model=opinionated, simulations=2, score_depth=1)
+    columns = data.to_dict()
+    assert {column.shape for column in columns.values()} == {(len(data),)}
+    for row, board in enumerate(map(to_board, data.observations, data.players)):
+        mover = board.current_player
+        sets = board.discs(mover), board.discs(mover.opponent), board.legal_squares(mover)
+        for name, squares in zip(("mover", "opponent", "legal_mask"), sets, strict=True):
+            assert columns[name].dtype == np.uint64
+            assert int(columns[name][row]) == sum(1 << (board.cols * r + c) for r, c in squares)
+    for name in ("moves", "results", "margins", "players", "games", "scores", "random_plies"):
+        assert np.array_equal(columns[name], getattr(data, name))
+    policies = [columns[f"policy_{action}"] for action in range(data.policies.shape[1])]
+    assert np.array_equal(np.transpose(policies), data.policies)
+
+
+def test_flat_columns_leave_out_what_the_samples_lack(samples):
+    names = "mover opponent legal_mask moves results margins players games random_plies"
+    assert " ".join(samples.to_dict()) == " ".join(samples[:0].to_dict()) == names
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions")

@@ -1,6 +1,7 @@
 import functools
 import random
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -76,6 +77,32 @@ def test_only_the_seed_decides_a_match_and_random_is_left_alone():
     unseeded = played(RandomBot(), seed=None)
     assert played(RandomBot(), seed=unseeded.seed) == unseeded
     assert random.getstate() == state
+
+
+@pytest.mark.parametrize("opponent", [RandomBot(), knows_nothing, first_move])
+def test_random_goes_its_own_way_during_a_match(opponent):
+    drawn = []
+
+    def model(observations, legal_mask):
+        drawn.append(random.random())
+        return opinionated(observations, legal_mask)
+
+    random.seed(5)
+    played(opponent, model, games=2)
+    undisturbed = random.Random(5)
+    assert [*drawn, random.random()] == [undisturbed.random() for _ in range(len(drawn) + 1)]
+
+
+def test_matches_on_two_threads_do_not_disturb_each_other():
+    in_step = threading.Barrier(2, timeout=60)
+
+    def model(observations, legal_mask):
+        in_step.wait()
+        return opinionated(observations, legal_mask)
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: played(RandomBot(), model, games=2), range(2))
+    assert first == second == played(RandomBot(), games=2)
 
 
 def test_both_models_get_batches_on_the_callers_thread():

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from roundel import OthelloBoard, Player
+from roundel import Engine, OthelloBoard, Player
 from tests.support.helpers import BLACK_MUST_PASS, random_board
 
 np = pytest.importorskip("numpy")
@@ -86,3 +86,39 @@ START = to_observation(OthelloBoard())
 def test_bad_starts_are_named_at_once(make, starts, error, message):
     with pytest.raises(error, match=message):
         make(1, starts=starts)
+
+
+def openings_of(data):
+    return list(map(bytes, data.observations[np.diff(data.games, prepend=-1) != 0]))
+
+
+@pytest.mark.parametrize("settings", PLAYERS, ids=["random", "engine", "model"])
+def test_every_start_is_used_once_before_any_is_used_twice(settings):
+    starts = [random_board(seed, 50) for seed in range(12)]
+
+    def used(games, seed):
+        return openings_of(
+            Samples.concatenate(self_play(games, starts=starts, seed=seed, **settings))
+        )
+
+    order = used(29, seed=1)
+    assert set(order[:12]) == set(order[12:24]) == {bytes(to_observation(each)) for each in starts}
+    assert len(set(order[24:])) == 5
+    assert used(7, seed=1) == order[:7] != used(7, seed=2)
+
+
+def test_endgames_are_played_out_to_their_exact_scores():
+    starts = [random_board(seed, 50) for seed in range(20)]
+    data = Samples.concatenate(self_play(20, starts=starts, depth=12, seed=1))
+    engine = Engine(threads=1, hash_mb=1)
+    exact = {bytes(to_observation(board)): engine.solve(board).score for board in starts}
+    firsts = data[np.diff(data.games, prepend=-1) != 0]
+    assert dict(zip(openings_of(data), firsts.margins, strict=True)) == exact
+    assert not data.random_plies.any()
+
+
+@pytest.mark.parametrize(("size", "plies"), [(8, 10), ((6, 8), 8), (6, 6), (4, 2)], ids=str)
+@pytest.mark.parametrize("player", [{"depth": 1}, {"model": opinionated, "simulations": 1}])
+def test_a_smaller_board_has_fewer_random_plies(player, size, plies):
+    (data,) = self_play(1, size=size, seed=1, **player)
+    assert np.flatnonzero(data.random_plies).tolist() == list(range(plies))

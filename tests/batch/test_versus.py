@@ -73,6 +73,13 @@ def test_a_seed_repeats_a_run_of_games_and_leaves_random_alone(opponent):
     assert random.getstate() == state
 
 
+def test_a_built_in_bot_never_seeds_random(monkeypatch):
+    monkeypatch.delattr(random, "seed")
+    game = versus(RandomBot())
+    transcripts = [(game.reset(seed=1), finish(game))[1][1] for _ in range(2)]
+    assert transcripts[0] == transcripts[1]
+
+
 def test_the_games_against_a_seeded_bot_depend_on_both_seeds():
     def transcript(bots_seed, seed):
         game = versus(RandomBot(seed=bots_seed), play_as=Player.BLACK)

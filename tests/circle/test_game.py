@@ -158,3 +158,21 @@ def test_threads_share_a_game():
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(play_and_look, [100_000] * 8))
     assert game.scores == circle_scores(9, 800_000)
+
+
+@pytest.mark.parametrize(
+    ("turn", "circle"),
+    [
+        (0, "(0)"),
+        (5, "0 4 2 (5) 1 3"),
+        (23, "0 16 8 17 4 18 (19) 2 20 10 21 5 22 11 1 12 6 13 3 14 7 15"),
+    ],
+)
+def test_print_shows_the_circle(turn, circle):
+    assert str(CircleGame(9, turn=turn)) == circle
+
+
+def test_print_shows_a_large_circle_around_its_current_marker():
+    game = CircleGame(9, turn=1000)
+    shown = ["...", *game.markers[-10:], "(1000)", *game.markers[1:11], "..."]
+    assert str(game).split() == list(map(str, shown))

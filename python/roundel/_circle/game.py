@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _PICKLE_VERSION = 1
+_MOST_PRINTED = 100
+_NEIGHBOURS = 10
 
 
 class CircleGame:
@@ -23,6 +25,8 @@ class CircleGame:
     >>> game.play(4)
     >>> game.markers
     [4, 2, 1, 3, 0]
+    >>> print(game)
+    0 (4) 2 1 3
     """
 
     __module__ = "roundel"
@@ -67,7 +71,8 @@ class CircleGame:
     def piles(self) -> list[list[int]]:
         """A new list of each player's markers in the order taken, player 1 first."""
         piles: list[list[int]] = [[] for _ in range(self.players)]
-        for played, removed in self._state.taken():
+        taken = self._state.taken()
+        for played, removed in zip(taken[::2], taken[1::2], strict=True):
             piles[(played - 1) % len(piles)] += played, removed
         return piles
 
@@ -82,6 +87,19 @@ class CircleGame:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.players}, turn={self.turn})"
+
+    def __str__(self) -> str:
+        """Return the markers clockwise from the lowest, with the current one in brackets.
+
+        Of a circle of over 100 markers, it has the ten on each side of the current one.
+        """
+        markers = self.markers
+        if len(markers) > _MOST_PRINTED:
+            before, after = ["...", *markers[-_NEIGHBOURS:]], [*markers[1 : _NEIGHBOURS + 1], "..."]
+        else:
+            lowest = markers.index(min(markers)) or len(markers)
+            before, after = [*markers[lowest:]], [*markers[1:lowest]]
+        return " ".join(map(str, [*before, f"({markers[0]})", *after]))
 
     def _repr_svg_(self) -> str:
         from roundel._circle.picture import draw

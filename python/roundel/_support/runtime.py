@@ -7,12 +7,15 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import cast
 
 from roundel._native import available_cores
 
 # In a browser, Python can start neither.
 HAS_THREADS = HAS_PROCESSES = sys.platform != "emscripten"
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_OWN_RANDOM: ContextVar[random.Random] = ContextVar("own_random")
 
 
 def check_processes(needed_by: str) -> None:
@@ -45,8 +48,13 @@ def stopping_like_ctrl_c() -> Iterator[None]:
     The first of those signals raises `Stopped`. One that `nohup` ignores stays ignored.
     """
     received: list[int] = []
+    process = os.getpid()
 
     def stop(number: int, _frame: object) -> None:
+        if os.getpid() != process:
+            # A forked worker has inherited this handler, but has nothing to save.
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
         received.append(number)
         # A closed terminal and `timeout` each send two, and the second must not stop the saving.
         if len(received) == 1:
@@ -62,6 +70,32 @@ def stopping_like_ctrl_c() -> Iterator[None]:
         except KeyboardInterrupt as interrupt:
             # A command that saves its work first raises an interrupt of its own afterwards.
             raise Stopped(received[0]) if received else interrupt from None
+
+
+@contextmanager
+def cleaning_up_if_killed() -> Iterator[None]:
+    """Let a library call clean up as after Ctrl-C, before the signal ends the process as usual."""
+    try:
+        with stopping_like_ctrl_c():
+            yield
+    except Stopped as stop:
+        signal.raise_signal(stop.signal)
+        raise
+
+
+def current_random() -> random.Random:
+    """Return what a built-in bot without a seed draws on: the `random` module, or `own_random`."""
+    return _OWN_RANDOM.get(cast(random.Random, random))
+
+
+@contextmanager
+def own_random(seed: int) -> Iterator[None]:
+    """Give the built-in bots on this thread a generator of their own meanwhile."""
+    token = _OWN_RANDOM.set(random.Random(seed))
+    try:
+        yield
+    finally:
+        _OWN_RANDOM.reset(token)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import io
 import json
 import math
 import os
+import re
 import secrets
 import sys
 import warnings
@@ -26,6 +27,7 @@ from numpy.typing import NDArray
 
 from roundel._support.checks import check_integer
 from roundel._support.files import replacing
+from roundel._support.runtime import cleaning_up_if_killed
 from roundel.batch._arrays import STANDARD, Size, check_size
 from roundel.batch._samples import Samples, checked_chunks, new_run
 
@@ -33,6 +35,12 @@ _VERSION = 3
 _READABLE_VERSIONS = (1, 2, 3)
 _MANIFEST = "roundel.json"
 _BLOCK_ROWS = 65_536
+# Whoever gives one of these names expects a file that other programs open as that format.
+_OTHER_FORMATS = re.compile(
+    r"\.(parquet|pq|arrow|feather|csv|tsv|txt|xlsx|jsonl?|h5|hdf5|pt|pth|pkl|pickle|safetensors"
+    r"|tfrecords?|gz)",
+    re.IGNORECASE,
+)
 
 
 def _row_types(size: Size, version: int = _VERSION) -> list[np.dtype[np.void]]:
@@ -58,15 +66,28 @@ _MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _row_types(STANDARD)[-1].itemsize
 def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
     """Save samples a chunk at a time, and return how many positions there were.
 
+    The file is an `.npz` archive, so the name of another format, such as `.parquet`, is refused.
+
     A file at `path` is replaced only when all is written. If the chunks stop early, as on Ctrl-C,
-    those so far are kept in a file beside it, which a warning names.
+    those so far are kept in a file beside it, which a warning names. On the main thread the same
+    goes for SIGTERM and SIGHUP, which end the process afterwards.
     """
+    if _OTHER_FORMATS.fullmatch(suffix := Path(path).suffix):
+        raise ValueError(
+            f"cannot write samples as {suffix}: name the file .npz, or give the columns of "
+            "Samples.to_dict() to a library that writes that format"
+        )
     target = Path(os.path.expanduser(path)).resolve()
     # Found out now, rather than after hours of play.
     if target.exists() and not target.is_file():
         raise OSError(f"cannot write samples to {path}: it is not a regular file")
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write samples to {path}: its folder does not exist")
+    with cleaning_up_if_killed():
+        return _write(target, chunks)
+
+
+def _write(target: Path, chunks: Samples | Iterable[Samples]) -> int:
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     size, positions = STANDARD, 0
     runs: list[int] = []
@@ -86,7 +107,7 @@ def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Sampl
     except BaseException:
         # On a full disk, the file could not be finished.
         if runs and _is_readable(partial):
-            warnings.warn(f"the first {positions:,} positions are in {partial}", stacklevel=2)
+            warnings.warn(f"the first {positions:,} positions are in {partial}", stacklevel=3)
         else:
             partial.unlink(missing_ok=True)
         raise

@@ -20,7 +20,7 @@ from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer
-from roundel._support.runtime import seeded_random
+from roundel._support.runtime import own_random
 from roundel._support.terminal import progress_bar
 from roundel.batch._arrays import check_size, positions_of
 from roundel.batch._model import Model, check_model
@@ -80,7 +80,7 @@ def match(
         opponent: A bot if it needs one argument besides its clock, and else a model.
         games: How many games to play, an even number.
         simulations: How many the search makes for each move of either model.
-        seed: Fixes the openings, and the `random` module for a bot.
+        seed: Fixes the openings, and a built-in bot's choices. The `random` module is left alone.
         size: One number or `(rows, cols)`, up to 8 by 8.
         batch_size: How many openings are played at once, and so the most rows that a model gets.
         progress: Whether to show a progress bar when the work takes over a second.
@@ -102,7 +102,7 @@ def match(
     openings = cycle(balanced_openings(pairs, random.Random(seed), OthelloBoard(check_size(size))))
     played: list[_Game] = []
     bar = progress_bar(desc="Match", total=2 * pairs, unit="game", miniters=0, disable=not progress)
-    with bar, seeded_random(seed):
+    with bar, own_random(seed):
         for first in range(0, pairs, batch_size):
             batch = [
                 _Game(opening.copy(), colour)

@@ -165,6 +165,24 @@ class Samples(ArrayRecord):
             else transform_policies(policies, symmetry, size=size),
         )
 
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """Return flat columns of equal length, for pandas, Polars or Parquet.
+
+        `mover`, `opponent` and `legal_mask` are uint64, with bit `cols * row + col` for a square.
+        No bit of the mask is set where the mover must pass. `policies` become `policy_0`,
+        `policy_1` and so on, one for each action. The other arrays keep their names.
+        """
+        columns = self._columns()
+        discs = columns.pop("observations").reshape(len(self), 2, self._size.squares)
+        policies = columns.pop("policies", np.empty((0, 0))).T.copy()
+        return {
+            "mover": _as_bits(discs[:, 0]),
+            "opponent": _as_bits(discs[:, 1]),
+            "legal_mask": _as_bits(columns.pop("legal_mask")[:, :-1]),
+            **columns,
+            **{f"policy_{action}": column for action, column in enumerate(policies)},
+        }
+
     def _columns(self) -> dict[str, Any]:
         columns = super()._columns().items()
         return {name: array for name, array in columns if array is not None or name not in OPTIONAL}
@@ -180,6 +198,12 @@ class Samples(ArrayRecord):
     def __repr__(self) -> str:
         extras = " and ".join(name for name in OPTIONAL if getattr(self, name) is not None)
         return f"<Samples of {len(self):,} positions{extras and f' with {extras}'}>"
+
+
+def _as_bits(squares: NDArray[Any]) -> NDArray[np.uint64]:
+    """Return a number for each row of up to 64 flags, of which the first is the lowest bit."""
+    packed = np.packbits(np.ascontiguousarray(squares), axis=1, bitorder="little")
+    return np.pad(packed, ((0, 0), (0, 8 - packed.shape[1]))).view("<u8").ravel()
 
 
 def _offsets_of_runs(parts: list[Samples]) -> dict[int, int]:

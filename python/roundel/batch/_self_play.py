@@ -26,6 +26,7 @@ from roundel.batch._tasks import check_workers, run_in_order
 _MAX_GAMES = 10**12
 _MAX_CHUNK_SIZE = 1_000_000
 _MAX_PLIES = 128
+_SQUARES_A_RANDOM_PLY = 6
 
 # Starts the games, and takes a function that it may tell of each move.
 _Start: TypeAlias = Callable[[Callable[[int], object]], Generator[Samples, None, None]]
@@ -36,7 +37,7 @@ def self_play(
     *,
     seed: int | None = None,
     depth: int | None = None,
-    random_plies: int = 10,
+    random_plies: int | None = None,
     score_depth: int | None = None,
     chunk_size: int = 1000,
     workers: int | None = None,
@@ -59,7 +60,8 @@ def self_play(
         games: How many games to play.
         seed: The same seed gives the same rows, whatever the workers or the executor.
         depth: How deep the engine searches for its moves.
-        random_plies: How many random moves open each game, to make the games differ.
+        random_plies: How many random moves open each game, to make the games differ. By default
+            there are none with `starts`, and else one for every six squares: 10 on 8 by 8.
         score_depth: How deep the engine searches for `scores`. With None, there are no scores.
         chunk_size: How many games each chunk holds.
         workers: How many threads play, or how many workers `executor` has. By default all cores
@@ -71,16 +73,20 @@ def self_play(
         batch_size: How many games the model plays at once, and so the most rows that it gets.
         noise: The scale of the search's Gumbel noise.
         size: One number or `(rows, cols)`, up to 8 by 8.
-        starts: Boards or observations, of which each game draws one to begin from.
+        starts: Boards or observations, to begin from, in an order that the seed gives. Each is
+            used once before any is used twice.
     """
     games = check_integer("games", games, 1, _MAX_GAMES)
     chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
     batch_size = min(check_integer("batch_size", batch_size, 1, MAX_TREES), chunk_size, games)
     simulations = check_simulations(simulations, trees=0 if model is None else batch_size)
     depth, score_depth = _check_depth("depth", depth), _check_depth("score_depth", score_depth)
-    random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
     noise, size, seed = check_noise(noise), check_size(size), choose_seed(seed)
-    positions = check_starts(starts, size)
+    if positions := check_starts(starts, size):
+        positions = positions.shuffled(seed)
+    if random_plies is None:
+        random_plies = 0 if positions else size.squares // _SQUARES_A_RANDOM_PLY
+    random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
     shared = (size, seed, random_plies, score_depth)
     play: EnginePlay | ModelPlay = (
         EnginePlay(*shared, depth)
@@ -90,7 +96,7 @@ def self_play(
     if model is not None and depth is not None:
         raise ValueError("give a depth for the engine to play, or a model, not both")
     run, pieces = new_run(), _split(games, chunk_size, play.games_in_a_task)
-    tasks = (Task(run, each, positions and positions.drawn(seed, each)) for each in pieces)
+    tasks = (Task(run, each, positions and positions.in_turn(each)) for each in pieces)
     start = _plan(play, tasks, workers, executor)
     return _chunks(start, games, chunk_size, progress)
 

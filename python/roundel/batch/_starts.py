@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._native import OthelloBoard, first_finished, random_starts
+from roundel._native import OthelloBoard, first_finished
 from roundel._othello.games import GameLike, as_board
 from roundel._othello.values import Player
 from roundel.batch._arrays import Packed, Size, pack, positions_of, to_board, unpack
@@ -20,9 +20,15 @@ class Starts(NamedTuple):
     bits: NDArray[np.uint64]
     players: NDArray[np.int8]
 
-    def drawn(self, seed: int, numbers: range) -> "Starts":
-        """Return the start of each of the games with these numbers."""
-        rows = random_starts(seed, numbers, len(self.bits))
+    def shuffled(self, seed: int) -> "Starts":
+        """Return the starts in the order that a seed gives them."""
+        # Unlike a `Generator`, this class shuffles alike in every release of NumPy.
+        rows = np.random.RandomState(np.random.PCG64(seed)).permutation(len(self.bits))
+        return Starts(self.bits[rows], self.players[rows])
+
+    def in_turn(self, numbers: range) -> "Starts":
+        """Return the start of each of the games with these numbers, going round them all."""
+        rows = np.arange(numbers.start, numbers.stop, dtype=np.int64) % len(self.bits)
         return Starts(self.bits[rows], self.players[rows])
 
     def observations(self, size: Size) -> NDArray[np.int8]:

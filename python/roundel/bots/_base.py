@@ -3,12 +3,13 @@
 import copy
 import math
 import random
-from typing import Any, cast
+from typing import Any
 
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import Clock
 from roundel._othello.types import Bot
 from roundel._support.checks import check_board, check_pickle_version, check_seed, check_time_left
+from roundel._support.runtime import current_random
 
 _PICKLE_VERSION = 1
 # `_helper` holds an engine or a process. It is not pickled, as the bot can make it again.
@@ -54,7 +55,7 @@ class BuiltInBot:
         Without a seed they come from the `random` module, so that copies of the bot differ, and a
         tournament's seed governs them.
         """
-        return self._stream or cast(random.Random, random)
+        return self._stream or current_random()
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())

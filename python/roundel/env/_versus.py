@@ -14,13 +14,16 @@ from roundel._othello.play import add_closing_passes, play_turn
 from roundel._othello.types import Bot, MoveLike, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer, check_pickle_version, check_seed
-from roundel._support.runtime import seeded_random
+from roundel._support.runtime import own_random, seeded_random
 from roundel.batch._arrays import check_size
+from roundel.bots import EngineBot, GreedyBot, MctsBot, ModelBot, RandomBot
 from roundel.bots._base import with_own_stream
 from roundel.env._observing import observe
 from roundel.env._rendering import METADATA, check_render_mode, render
 
 _PICKLE_VERSION = 1
+# These run no bot of the user's, so they need not disturb the `random` module, which threads share.
+_SELF_CONTAINED = (EngineBot, GreedyBot, MctsBot, ModelBot, RandomBot)
 
 
 def versus(
@@ -84,7 +87,10 @@ class VersusEnv(Env):  # type: ignore[misc]
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
-        """Start a game. `seed` fixes the agent's sides and the opponent's random choices."""
+        """Start a game. `seed` fixes the agent's sides and the opponent's random choices.
+
+        For a bot of your own, that means that the `random` module is seeded while it moves.
+        """
         if seed is not None:
             seed = check_seed("seed", seed)
             super().reset(seed=seed)
@@ -129,11 +135,12 @@ class VersusEnv(Env):  # type: ignore[misc]
             self.render()
 
     def _answer(self) -> None:
-        """Play the opponent's move. Bots draw on `random`, so a seed governs that meanwhile."""
+        """Play the opponent's move. A seed governs whatever random numbers it draws."""
         if not self._is_seeded:
             play_turn(self._ask, self._board)
             return
-        with seeded_random(int(self.np_random.integers(2**63))):
+        seeded = own_random if type(self._opponent) in _SELF_CONTAINED else seeded_random
+        with seeded(int(self.np_random.integers(2**63))):
             play_turn(self._ask, self._board)
 
     def _observe(self) -> tuple[NDArray[np.int8], dict[str, Any]]:

@@ -59,13 +59,6 @@ fn search(
     Ok((score, area.action(best.unwrap_or(AnyMove::PASS))))
 }
 
-/// Return which of `count` starts each of the games with these numbers begins from.
-#[pyfunction]
-pub fn random_starts(seed: u64, numbers: Vec<u64>, count: u32) -> Vec<u32> {
-    let start = |number| batch::random_start(seed, number, count);
-    numbers.into_iter().map(start).collect()
-}
-
 /// Return the rows of a seed's random games that have these numbers, and a start each or none.
 #[pyfunction]
 pub fn random_rows<'py>(

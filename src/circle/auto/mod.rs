@@ -63,7 +63,7 @@ mod tape;
 mod team;
 mod tracer;
 
-use super::{MAX_PLAYERS, ROUND, Scoreboard, Watch};
+use super::{Error, MAX_PLAYERS, ROUND, Scoreboard, Watch};
 use crate::interrupt::Interrupted;
 use class::{Class, Shape, Splitter};
 use pacer::Pacer;
@@ -87,9 +87,9 @@ pub(super) fn sum(
     last: u64,
     threads: usize,
     watch: Watch,
-) -> Result<(), Interrupted> {
+) -> Result<(), Error> {
     let rounds = last / ROUND;
-    let scores = scoreboard.slots_for(rounds);
+    let scores = scoreboard.slots_for(rounds)?;
     if rounds == 0 {
         return Ok(());
     }
@@ -127,7 +127,7 @@ fn sum_to_depth(
     depth: u32,
     threads: usize,
     watch: Watch,
-) -> Result<(), Interrupted> {
+) -> Result<(), Error> {
     let expected = work(rounds, scores.len() as u64, depth);
     team::share(
         threads,
@@ -145,7 +145,7 @@ fn sum_jobs(
     depth: u32,
     mut jobs: Jobs,
     pacer: &Pacer,
-) -> Result<(), Interrupted> {
+) -> Result<(), Error> {
     // The opening follows no pattern, so rounds that might lead to it cannot be put in classes.
     let first = if depth == 0 {
         rounds
@@ -162,7 +162,7 @@ fn sum_jobs(
     let root = [Class::of_round(first, scores.len())];
     let mut splitters = Vec::new();
     for level in 1..=depth {
-        let (splitter, mut series) = (Splitter::new(shape), Series::new(shape));
+        let (splitter, mut series) = (Splitter::new(shape), Series::new(shape)?);
         shape = shape.of_parts();
         let mut visit = |classes: &[Class]| {
             pacer.spend(classes.len() as u64 * Splitter::CLASS_COST)?;
@@ -182,7 +182,7 @@ fn sum_jobs(
         series.share_out(scores, pacer)?;
         splitters.push(splitter);
     }
-    tracer.finish(scores)
+    Ok(tracer.finish(scores)?)
 }
 
 /// Adds the multiples of 23, which the players keep instead of placing.

@@ -1,8 +1,10 @@
 //! Shares out all the arithmetic series of one depth among the slots.
 
+use std::collections::TryReserveError;
+
 use super::class::{Class, Shape};
 use super::pacer::Pacer;
-use crate::circle::ROUND;
+use crate::circle::{ROUND, try_filled};
 use crate::interrupt::Interrupted;
 
 /// Some series that start in one slot: how many, and the sum of their first terms.
@@ -36,13 +38,13 @@ pub(super) struct Series {
 
 impl Series {
     /// No series yet. They will come of splitting classes of shape `whole`.
-    pub(super) fn new(whole: Shape) -> Self {
-        Self {
-            starts: vec![[0; 2]; whole.slots],
+    pub(super) fn new(whole: Shape) -> Result<Self, TryReserveError> {
+        Ok(Self {
+            starts: try_filled([0; 2], whole.slots)?,
             shape: whole.of_parts(),
             // The members of a part are as many blocks apart as those of the whole are cells.
             slope: u128::from(ROUND * whole.stride.number),
-        }
+        })
     }
 
     /// Adds the series of a class whose `number` is a marker.

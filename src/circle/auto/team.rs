@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::pacer::Pacer;
-use crate::circle::Watch;
+use crate::circle::{Error, Watch, try_filled};
 use crate::interrupt::Interrupted;
 
 /// What the threads share.
@@ -39,8 +39,8 @@ pub(super) fn share(
     scores: &mut [u128],
     expected: u64,
     watch: Watch,
-    sum: impl Fn(&mut [u128], Jobs, &Pacer) -> Result<(), Interrupted> + Copy + Send,
-) -> Result<(), Interrupted> {
+    sum: impl Fn(&mut [u128], Jobs, &Pacer) -> Result<(), Error> + Copy + Send,
+) -> Result<(), Error> {
     // The helpers use nothing on this stack, which an exiting Python may free on Windows.
     let on_heap = Box::<Team>::default();
     let (team, slots) = (&*on_heap, scores.len());
@@ -53,23 +53,23 @@ pub(super) fn share(
         let (sender, finished) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, threads - 1) {
             let help = move || {
-                let mut own = vec![0; slots];
+                let Ok(mut own) = try_filled(0, slots) else {
+                    return;
+                };
                 let go_on = |_| {
                     (!team.stopped.load(Relaxed))
                         .then_some(())
                         .ok_or(Interrupted)
                 };
-                if run(&mut own, &go_on).is_ok() {
-                    let _ = sender.send(own);
-                }
+                let _ = sender.send(run(&mut own, &go_on).map(|()| own));
             };
-            // If the system refuses a thread, the others take its jobs.
+            // If the system refuses a thread or its scores, the others take its jobs.
             let _ = thread::Builder::new().spawn_scoped(scope, help);
         }
         let result = run(scores, watch).and_then(|()| {
             loop {
                 match finished.recv_timeout(Duration::from_millis(1)) {
-                    Ok(own) => scores.iter_mut().zip(own).for_each(|(a, b)| *a += b),
+                    Ok(own) => scores.iter_mut().zip(own?).for_each(|(a, b)| *a += b),
                     Err(RecvTimeoutError::Timeout) => watch(1.0)?,
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 }
