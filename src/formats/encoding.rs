@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
-use super::{Format, loose, properties};
+use super::{Format, notation, properties};
 
 /// The detector is slow, and this many bytes of names are plenty for it.
 const SAMPLE: usize = 1 << 20;
@@ -36,7 +36,7 @@ pub fn decode(data: &[u8]) -> Result<Decoded, TryReserveError> {
         decoded.push(&data[mark..], encoding)?;
         // Bytes of one width that were appended to UTF-16 would pass for Chinese.
         decoded.is_binary = encoding != UTF_8
-            && (loose::has_four_squares(data) || memmem::find(data, b"GM[").is_some());
+            && (notation::has_four_squares(data) || memmem::find(data, b"GM[").is_some());
     } else if let Ok(text) = str::from_utf8(data) {
         decoded.text.try_reserve_exact(text.len())?;
         decoded.text.push_str(text);

@@ -2,8 +2,6 @@
 
 use memchr::memchr2_iter;
 
-use super::{pgn, properties};
-
 /// A format of text that has a parser here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -25,11 +23,11 @@ impl Format {
         let marks = memchr2_iter(b'[', b'"', text.as_bytes());
         let mut formats = marks.filter_map(|at| {
             let (before, rest) = text.split_at(at);
-            let is_tag = || begins_line(before) && pgn::begins_with_tag(rest);
+            let is_tag = || begins_line(before) && begins_with_tag(rest);
             let format = mark_of_record(before, rest)
                 .or_else(|| is_tag().then_some(Self::Pgn))
                 .or_else(|| has_key(rest, "\"position\"", '{').then_some(Self::Quest))
-                .or_else(|| properties::names_game(before, rest).then_some(Self::Sgf))?;
+                .or_else(|| names_game(before, rest).then_some(Self::Sgf))?;
             Some((format, at))
         });
         formats.next().unwrap_or((Self::Loose, text.len()))
@@ -69,4 +67,30 @@ fn has_key(json: &str, key: &str, value_opening: char) -> bool {
 pub fn begins_line(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '\u{feff}']);
     before.is_empty() || before.ends_with('\n')
+}
+
+/// Whether the bracket that begins `rest` is that of SGF's number for the game or for the format.
+pub fn names_game(before: impl AsRef<[u8]>, rest: impl AsRef<[u8]>) -> bool {
+    let is_number = |value: &[u8]| {
+        let digits = value.iter().take_while(|c| c.is_ascii_digit()).count();
+        digits > 0 && value[digits..].trim_ascii_start().starts_with(b"]")
+    };
+    matches!(
+        before.as_ref().trim_ascii_end(),
+        [.., b'G', b'M'] | [.., b'F', b'F']
+    ) && matches!(rest.as_ref(), [b'[', value @ ..] if is_number(value.trim_ascii_start()))
+}
+
+/// Whether the text begins with a bracket, a name and a quote.
+pub fn begins_with_tag(text: &str) -> bool {
+    tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"'))
+}
+
+/// The name after the bracket that `text` begins with, and the rest.
+pub fn tag_name(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('[')?.trim_start();
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_');
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        .then_some((name, rest.trim_start()))
 }

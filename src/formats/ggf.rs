@@ -1,7 +1,7 @@
 //! GGF: tags, a board, and moves such as `B[f5/-1.5/12]`, with the mover's score and the seconds.
 
 use super::error::malformed;
-use super::loose::whole_move;
+use super::notation::whole_move;
 use super::properties::{Token, colour, colourless};
 use super::visitor::{Note, Tag, Visitor, find_tag};
 use super::{Game, ReadError, obf};

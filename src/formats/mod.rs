@@ -3,12 +3,15 @@
 //! Reading is one walk. [`encoding`] turns bytes into text, a [`Reader`] finds the format and the
 //! games, and the format's parser drives a [`Visitor`](visitor::Visitor), which plays the moves and
 //! makes a [`Game`]. What the tags and comments mean is left to `roundel.records`, which writes them.
+//!
+//! Imports point down: `transcript`, `reader`, the parsers, `loose`, and then what they all share.
 
 pub mod encoding;
 mod error;
 mod format;
 mod ggf;
 mod loose;
+mod notation;
 pub mod obf;
 mod pgn;
 mod properties;
@@ -22,5 +25,5 @@ pub mod wthor;
 pub use error::{MAX_LENGTH, ReadError};
 pub use format::Format;
 pub use loose::has_words;
-pub use reader::{Entry, Reader};
-pub use visitor::Game;
+pub use reader::Reader;
+pub use visitor::{Entry, Game};

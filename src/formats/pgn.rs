@@ -3,10 +3,11 @@
 use memchr::{memchr_iter, memchr2};
 
 use super::error::{check_length, malformed};
-use super::format::{begins_line, holds_record};
+use super::format::{begins_line, begins_with_tag, holds_record, tag_name};
 use super::loose::{self, Run};
+use super::notation::whole_move;
 use super::visitor::{Note, Tag, Visitor, find_tag};
-use super::{Game, MAX_LENGTH, ReadError, obf, transcript};
+use super::{Game, MAX_LENGTH, ReadError, obf};
 use crate::othello::{AnyBoard, Rules};
 use crate::text::{is_blank, plain, quote, unescape};
 
@@ -47,7 +48,7 @@ pub fn find_game(text: &str) -> Option<usize> {
     let is_tag = |&at: &usize| begins_line(&text[..at]) && tag_name(&text[at..]).is_some();
     let tags = memchr_iter(b'[', text.as_bytes()).find(is_tag);
     let mut lines = text[..tags.unwrap_or(text.len())].lines();
-    let has_moves = lines.any(|line| !line.starts_with(';') && transcript::holds_game(line));
+    let has_moves = lines.any(|line| !line.starts_with(';') && loose::holds_game(line));
     has_moves.then_some(0).or(tags)
 }
 
@@ -98,7 +99,7 @@ fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadErr
     }
     let has_result = find_tag(&tags, "Result").is_some();
     let has_other_start = find_tag(&tags, "FEN").is_none()
-        && (tags.iter()).any(|tag| OTHER_STARTS.contains(&tag.0) && transcript::holds_game(&tag.1));
+        && (tags.iter()).any(|tag| OTHER_STARTS.contains(&tag.0) && loose::holds_game(&tag.1));
     let board = start(&mut tags)?;
     let mut visitor = Visitor::start(board, tags, keeps_tree);
     if has_other_start {
@@ -142,8 +143,8 @@ fn read_moves(mut text: &str, run: &mut Run, visitor: &mut Visitor) -> Result<()
         let end = text.len() - rest.len();
         let mut words = text[from..at].trim_end().rsplit([' ', '\t', '\n', '.']);
         let size = visitor.board().size();
-        if (words.next()).is_some_and(|word| loose::whole_move(word, size).is_some()) {
-            run.read_lines(&text[..at], visitor)?;
+        if (words.next()).is_some_and(|word| whole_move(word, size).is_some()) {
+            loose::play_lines(&text[..at], run, visitor)?;
             let is_played = run.ended_by.is_none();
             visitor.note(
                 if is_played { Note::Mark } else { Note::Other },
@@ -155,7 +156,7 @@ fn read_moves(mut text: &str, run: &mut Run, visitor: &mut Visitor) -> Result<()
             from = end;
         }
     }
-    run.read_lines(text, visitor)
+    loose::play_lines(text, run, visitor)
 }
 
 /// The start that the tags give. Those that say something other than the usual are taken out.
@@ -178,7 +179,7 @@ fn start(tags: &mut Vec<Tag>) -> Result<AnyBoard, ReadError> {
         }
     }
     let board = match find_tag(tags, "FEN") {
-        Some(fen) => transcript::parse_position(fen, rules).map_err(|_| {
+        Some(fen) => loose::read_position(fen, rules).map_err(|_| {
             let (fen, size) = (quote(fen), rules.size);
             let cause =
                 format!("its FEN {fen} is not an {size} Othello position with b or w to move");
@@ -226,20 +227,6 @@ fn split<'a>(before: &str, text: &'a str) -> (Token<'a>, usize) {
 
 fn ends_as_one_tag(line: &str) -> bool {
     line.trim_end().ends_with("\"]") && line.rfind('[').unwrap_or(0) == 0
-}
-
-/// Whether the text begins with a bracket, a name and a quote.
-pub fn begins_with_tag(text: &str) -> bool {
-    tag_name(text).is_some_and(|(_, rest)| rest.starts_with('"'))
-}
-
-/// The name after the bracket that `text` begins with, and the rest.
-fn tag_name(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('[')?.trim_start();
-    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_');
-    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-    name.starts_with(|c: char| c.is_ascii_alphabetic())
-        .then_some((name, rest.trim_start()))
 }
 
 /// A quote ends a value only before the bracket, as few programs escape quotes in names.

@@ -3,7 +3,7 @@
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::error::malformed;
-use super::format::holds_record;
+use super::format::{holds_record, names_game};
 use super::{Format, ReadError};
 use crate::othello::Player;
 use crate::text::{quote, trim_start};
@@ -34,18 +34,6 @@ pub fn find_game(text: &[u8], format: Format) -> Option<usize> {
     let mut brackets = memchr_iter(b'[', &text[first..]).map(|at| first + at);
     let name = brackets.find(|&at| names_game(&text[..at], &text[at..]))?;
     memrchr_iter(b'(', &text[..name]).find(is_opening)
-}
-
-/// Whether the bracket that begins `rest` is that of SGF's number for the game or for the format.
-pub fn names_game(before: impl AsRef<[u8]>, rest: impl AsRef<[u8]>) -> bool {
-    let is_number = |value: &[u8]| {
-        let digits = value.iter().take_while(|c| c.is_ascii_digit()).count();
-        digits > 0 && value[digits..].trim_ascii_start().starts_with(b"]")
-    };
-    matches!(
-        before.as_ref().trim_ascii_end(),
-        [.., b'G', b'M'] | [.., b'F', b'F']
-    ) && matches!(rest.as_ref(), [b'[', value @ ..] if is_number(value.trim_ascii_start()))
 }
 
 /// The tokens inside the parentheses that the text begins with, and the length of the game.

@@ -4,10 +4,10 @@ use memchr::memchr_iter;
 use serde_json::{Deserializer, Value};
 
 use super::error::malformed;
-use super::loose::whole_move;
+use super::notation::whole_move;
 use super::visitor::{Note, Visitor};
-use super::{Game, MAX_LENGTH, ReadError, obf, transcript};
-use crate::othello::{AnyMove, Rules};
+use super::{Game, MAX_LENGTH, ReadError, loose, obf};
+use crate::othello::{AnyBoard, AnyMove, Rules};
 use crate::text::shorten;
 
 /// Where the first object with a position begins.
@@ -38,7 +38,10 @@ fn parse(game: &Value) -> Result<Game<'static>, ReadError> {
     if !position["size"].is_null() {
         rules.size = obf::parse_size(&text(&position["size"]))?;
     }
-    let board = transcript::parse(&text(&position["startPos"]), rules)?;
+    let board = match text(&position["startPos"]).trim() {
+        "" => AnyBoard::new(rules),
+        opening => loose::read_alone(opening, rules)?.board,
+    };
     let mut visitor = Visitor::start(board, Vec::new(), false);
     match game["players"].as_array().map_or(&[][..], Vec::as_slice) {
         [] => {}

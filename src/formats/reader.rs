@@ -3,20 +3,10 @@
 use memchr::memchr_iter;
 
 use super::error::check_length;
-use super::{Format, Game, ReadError, ggf, loose, pgn, properties, quest, sgf};
+use super::loose::foreign;
+use super::{Entry, Format, Game, ReadError, ggf, loose, pgn, properties, quest, sgf};
 use crate::othello::{Player, Rules};
-use crate::text::{is_blank, quote};
-
-/// What a [`Reader`] finds in one step.
-#[derive(Debug)]
-pub enum Entry<'a> {
-    /// A game, or why it is none.
-    Game(Result<Game<'a>, ReadError>),
-    /// A warning about text that is passed over.
-    Notice(String),
-    /// A title, or other text that cannot be a game.
-    Nothing,
-}
+use crate::text::is_blank;
 
 /// A place in a text. Each step is short, so that the caller can stop between two.
 ///
@@ -120,11 +110,4 @@ fn find_game(format: Format, text: &str) -> Option<usize> {
         Format::Quest => quest::find_game(text),
         Format::Loose => None,
     }
-}
-
-/// The error for a game that is not in the format of its file.
-pub(super) fn foreign(text: &str) -> Entry<'static> {
-    let cause = "could be a game, but is damaged or cut short, or in another format than the rest";
-    let message = format!("{} {cause}", quote(text.trim()));
-    Entry::Game(Err(ReadError::Malformed(message)))
 }

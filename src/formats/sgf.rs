@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::error::malformed;
-use super::loose::whole_move;
+use super::notation::whole_move;
 use super::properties::{Token, colour, colourless};
 use super::visitor::{Note, Tag, Visitor, find_tag};
 use super::{Game, ReadError, obf};

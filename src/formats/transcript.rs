@@ -14,9 +14,11 @@ use std::borrow::Cow;
 use std::iter;
 
 use super::error::{check_length, malformed};
+pub use super::loose::holds_game;
+pub use super::notation::moves;
 use super::visitor::find_tag;
 use super::{Entry, Format, ReadError, Reader, loose, obf};
-use crate::othello::{AnyBoard, AnyMove, Rules};
+use crate::othello::{AnyBoard, Rules};
 use crate::text::{is_blank, quote};
 
 /// Reads one game in any format, and puts in the passes that it leaves out. Loose text is under
@@ -50,25 +52,7 @@ pub fn parse(text: &str, rules: Rules) -> Result<AnyBoard, ReadError> {
 
 /// Reads a position in OBF, in FEN or as a diagram. The scores of a problem may follow it.
 pub fn parse_position(text: &str, rules: Rules) -> Result<AnyBoard, ReadError> {
-    let text = &with_line_feeds(text)?;
-    match loose::read_alone(text, rules) {
-        Ok(game) if find_tag(&game.tags, loose::SCORES).is_some() => match &*moves(&game.board) {
-            "" => Ok(game.board.root()),
-            moves => Err(obf::not_a_position(
-                text,
-                rules.size,
-                &obf::after_side(moves),
-            )),
-        },
-        Err(error @ (ReadError::Malformed(_) | ReadError::Size(_))) => Err(error),
-        _ => obf::parse(text, rules),
-    }
-}
-
-/// Whether loose text has a position or moves, right or wrong, and is not just a title.
-pub fn holds_game(text: &str) -> bool {
-    let mut reader = Reader::new(Format::Loose, false);
-    iter::from_fn(|| reader.step(text)).any(|(_, entry)| matches!(entry, Entry::Game(_)))
+    loose::read_position(&with_line_feeds(text)?, rules)
 }
 
 /// Writes a game without its passes. Other rules or a set-up start come first, with a semicolon.
@@ -80,16 +64,6 @@ pub fn write(board: &AnyBoard) -> String {
     }
     start.extend((!start.is_empty()).then_some(';'));
     start + &moves(board)
-}
-
-/// The squares of a game, run together.
-pub fn moves(board: &AnyBoard) -> String {
-    use std::fmt::Write;
-    let mut text = String::with_capacity(128);
-    for ply in board.history().filter(|ply| ply.mv != AnyMove::PASS) {
-        write!(text, "{}", ply.mv).expect("a string takes any text");
-    }
-    text
 }
 
 fn with_line_feeds(text: &str) -> Result<Cow<'_, str>, ReadError> {

@@ -12,6 +12,17 @@ const MAX_NESTING: usize = 1000;
 /// A name and a value that hold for the whole game.
 pub type Tag<'a> = (&'a str, Cow<'a, str>);
 
+/// What a reader finds in one step.
+#[derive(Debug)]
+pub enum Entry<'a> {
+    /// A game, or why it is none.
+    Game(Result<Game<'a>, ReadError>),
+    /// A warning about text that is passed over.
+    Notice(String),
+    /// A title, or other text that cannot be a game.
+    Nothing,
+}
+
 /// A game that has been read.
 #[derive(Debug)]
 pub struct Game<'a> {
@@ -210,7 +221,7 @@ impl<'a> Visitor<'a> {
             return Err(error);
         }
         if !self.is_skipping() {
-            let place = match super::transcript::moves(&self.line.board) {
+            let place = match super::notation::moves(&self.line.board) {
                 moves if moves.is_empty() => "at the start".into(),
                 moves => format!("after {moves}"),
             };

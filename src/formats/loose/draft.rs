@@ -1,12 +1,16 @@
 //! A game of loose text while it is read, and which lines belong to it.
 
 use super::run::{Run, find_moves};
-use super::words::{self, Kind, Word, count_squares, leading_move, opens};
-use super::{SCORES, lines, position};
+use super::words::{self, Kind, Word, opens};
+use super::{lines, position};
+use crate::formats::notation::{count_squares, leading_move};
 use crate::formats::visitor::Visitor;
 use crate::formats::{Game, ReadError, obf};
 use crate::othello::{AnyBoard, Player, Rules, Size};
 use crate::text::quote;
+
+/// A game that begins with a position has this tag, with the scores of its moves if it has any.
+pub const SCORES: &str = "scores";
 
 const JOINED_LINES: &str =
     "its lines are read as one game; if each is a game, take out the spaces between moves";

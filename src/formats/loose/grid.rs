@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::position::announced;
-use super::words::count_squares;
 use crate::formats::error::malformed;
+use crate::formats::notation::count_squares;
 use crate::formats::{ReadError, obf};
 use crate::othello::{AnyBoard, AnyMove, Rules, Size};
 use crate::text::{plain, quote};

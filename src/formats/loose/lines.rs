@@ -5,10 +5,11 @@ use std::borrow::Cow;
 
 use memchr::memchr2;
 
-use super::words::count_squares;
+use super::words::comment_length;
 use super::{grid, position};
 use crate::formats::ReadError;
 use crate::formats::error::{check_length, malformed};
+use crate::formats::notation::count_squares;
 use crate::othello::Size;
 use crate::text::{is_blank, plain, quote};
 
@@ -53,12 +54,6 @@ pub fn blank_lines(text: &str) -> usize {
     } else {
         whole_lines()
     }
-}
-
-/// The length of the `{comment}` that a text begins with, if it is closed before another opens.
-pub fn comment_length(text: &str) -> Option<usize> {
-    let at = 1 + memchr2(b'{', b'}', &text.as_bytes()[1..])?;
-    (text.as_bytes()[at] == b'}').then_some(at + 1)
 }
 
 pub fn is_comment(line: &str) -> bool {

@@ -11,19 +11,17 @@ mod run;
 mod words;
 
 use self::draft::Draft;
+pub use self::draft::SCORES;
 pub use self::lines::blank_lines;
 pub use self::run::Run;
-use self::words::{Kind, Word, count_squares};
-pub use self::words::{has_four_squares, whole_move};
+use self::words::{Kind, Word};
 use super::error::check_length;
-use super::format::holds_record;
-use super::reader::foreign;
-use super::{Entry, Game, MAX_LENGTH, ReadError, pgn};
-use crate::othello::{Player, Rules, Size};
+use super::format::{begins_with_tag, holds_record};
+use super::notation::{self, count_squares, has_four_squares};
+use super::visitor::{Visitor, find_tag};
+use super::{Entry, Game, MAX_LENGTH, ReadError, obf};
+use crate::othello::{AnyBoard, Player, Rules, Size};
 use crate::text::quote;
-
-/// A game that begins with a position has this tag, with the scores of its moves if it has any.
-pub const SCORES: &str = "scores";
 
 /// What the text begins with, and its length. `announced` carries a title over to a diagram.
 pub fn read(text: &str, rules: Rules, announced: &mut Option<Player>) -> (Entry<'static>, usize) {
@@ -40,6 +38,51 @@ pub fn read_alone(text: &str, rules: Rules) -> Result<Game<'static>, ReadError> 
         }
     }
     Err(ReadError::NoMoves(quote(text.trim())))
+}
+
+/// Reads a text that is one position.
+pub fn read_position(text: &str, rules: Rules) -> Result<AnyBoard, ReadError> {
+    match read_alone(text, rules) {
+        Ok(game) if find_tag(&game.tags, SCORES).is_some() => {
+            match &*notation::moves(&game.board) {
+                "" => Ok(game.board.root()),
+                moves => Err(obf::not_a_position(
+                    text,
+                    rules.size,
+                    &obf::after_side(moves),
+                )),
+            }
+        }
+        Err(error @ (ReadError::Malformed(_) | ReadError::Size(_))) => Err(error),
+        _ => obf::parse(text, rules),
+    }
+}
+
+/// Plays a text in which every line belongs to the game.
+pub fn play_lines(text: &str, run: &mut Run, visitor: &mut Visitor) -> Result<(), ReadError> {
+    let (size, mut words) = (visitor.board().size(), Vec::with_capacity(32));
+    for line in text.split('\n') {
+        words::split(line, size, &mut words);
+        match run::find_moves(&words, size, || run.is_open(visitor)) {
+            Some(at) => run.read(&words, at, visitor)?,
+            None if words.is_empty() => {}
+            None => {
+                if has_four_squares(line.as_bytes()) || holds_game(line) {
+                    visitor.doubt = Some("text among its moves could be a game, but is not read");
+                }
+                run.read_title(&words, visitor);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a text has a position or moves, right or wrong, and is not just a title.
+pub fn holds_game(text: &str) -> bool {
+    !matches!(
+        read_alone(text, Rules::STANDARD),
+        Err(ReadError::NoMoves(_))
+    )
 }
 
 fn read_first(
@@ -108,8 +151,15 @@ fn another(text: &str) -> ReadError {
     ))
 }
 
+/// The error for a game that is not in the format of its file.
+pub fn foreign(text: &str) -> Entry<'static> {
+    let cause = "could be a game, but is damaged or cut short, or in another format than the rest";
+    let message = format!("{} {cause}", quote(text.trim()));
+    Entry::Game(Err(ReadError::Malformed(message)))
+}
+
 fn is_foreign(line: &str) -> bool {
-    holds_record(line) || pgn::begins_with_tag(line.trim_start())
+    holds_record(line) || begins_with_tag(line.trim_start())
 }
 
 /// Warns of a line that is passed over, if it has moves.

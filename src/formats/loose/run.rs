@@ -4,9 +4,10 @@
 //! They are ignored, but only if they cannot be a part of the game: a slip of the finger must be an
 //! error, and not a shorter game.
 
-use super::words::{self, Kind, Word, has_four_squares, leading_move, opens};
+use super::words::{Kind, Word, opens};
+use crate::formats::ReadError;
+use crate::formats::notation::leading_move;
 use crate::formats::visitor::Visitor;
-use crate::formats::{ReadError, transcript};
 use crate::othello::{Player, Size};
 use crate::text::quote;
 
@@ -34,26 +35,6 @@ impl Run {
     /// Whether the next line can go on with the game.
     pub fn is_open(&self, visitor: &Visitor) -> bool {
         self.ended_by.is_none() && !visitor.is_over()
-    }
-
-    /// Reads a text in which every line belongs to the game.
-    pub fn read_lines(&mut self, text: &str, visitor: &mut Visitor) -> Result<(), ReadError> {
-        let (size, mut words) = (visitor.board().size(), Vec::with_capacity(32));
-        for line in text.split('\n') {
-            words::split(line, size, &mut words);
-            match find_moves(&words, size, || self.is_open(visitor)) {
-                Some(at) => self.read(&words, at, visitor)?,
-                None if words.is_empty() => {}
-                None => {
-                    if has_four_squares(line.as_bytes()) || transcript::holds_game(line) {
-                        visitor.doubt =
-                            Some("text among its moves could be a game, but is not read");
-                    }
-                    self.read_title(&words, visitor);
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Plays the words of a line whose moves begin `at`.
@@ -114,16 +95,20 @@ impl Run {
                 || rest
                     .iter()
                     .any(|word| word.text.starts_with(char::is_alphabetic)));
+        let is_word_of_sentence = is_letters && in_sentence && !is_column;
         let is_slip = match first.kind {
             _ if is_name => false,
-            Kind::Slip => !(is_letters && in_sentence && !is_column) || game.number() <= 2,
+            // A short word may begin a remark, but only once two moves show that this is a game.
+            Kind::Slip => !is_word_of_sentence || game.number() <= 2,
             Kind::Number | Kind::MoveNumber => true,
             Kind::Aside => self.awaits_move && !in_sentence,
             // "C4 explosives" is no game.
             Kind::Prose => game.number() == 2,
             _ => false,
         };
-        if is_slip && (!is_over || game.number() == 1 || first.squares > 1) {
+        // After the last move of a game, scraps are its score or the like.
+        let is_afterword = is_over && game.number() > 1 && first.squares < 2;
+        if is_slip && !is_afterword {
             return play(first.text, None, game);
         }
         self.ended_by = Some(quote(first.text));

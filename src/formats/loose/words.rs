@@ -1,12 +1,10 @@
 //! Sorts the spans of a line into moves, numbers and other words.
 
-use super::lines::comment_length;
+use memchr::memchr2;
+
+use crate::formats::notation::{PASSES, count_squares, leading_move};
 use crate::formats::obf;
 use crate::othello::{AnyMove, Player, Size};
-use crate::text::trim_start;
-
-/// Longer spellings come before their prefixes.
-const PASSES: [&str; 7] = ["pass", "pa", "ps", "pp", "--", "@@@@", "パス"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -115,52 +113,10 @@ pub fn split<'a>(line: &'a str, size: Size, words: &mut Vec<Word<'a>>) {
     }
 }
 
-/// The move that `text` begins with, and the rest.
-#[inline]
-pub fn leading_move(text: &str, size: Size) -> Option<(AnyMove, &str)> {
-    if let Some((square, length)) = leading_square(text.as_bytes(), size) {
-        return Some((square, &text[length..]));
-    }
-    PASSES.iter().find_map(|pass| {
-        let (start, rest) = text.split_at_checked(pass.len())?;
-        (start.eq_ignore_ascii_case(pass)).then_some((AnyMove::PASS, rest))
-    })
-}
-
-#[inline]
-fn leading_square(text: &[u8], size: Size) -> Option<(AnyMove, usize)> {
-    let (letter, row, length) = match *text {
-        [letter, b'1', digit @ b'0'..=b'9', ..] => (letter, 10 + digit - b'0', 3),
-        [letter, digit @ b'1'..=b'9', ..] => (letter, digit - b'0', 2),
-        _ => return None,
-    };
-    Some((AnyMove::from_name(letter, row, size)?, length))
-}
-
-/// The move that the text is.
-#[inline]
-pub fn whole_move(text: &str, size: Size) -> Option<AnyMove> {
-    let (mv, rest) = leading_move(trim_start(text), size)?;
-    rest.chars().all(char::is_whitespace).then_some(mv)
-}
-
-/// How many squares are spelled anywhere in the text.
-pub fn count_squares(text: &str, size: Size) -> usize {
-    let is_square = |&at: &usize| leading_square(&text.as_bytes()[at..], size).is_some();
-    (0..text.len()).filter(is_square).count()
-}
-
-/// Whether four squares follow each other, with only numbers and punctuation between them.
-pub fn has_four_squares(mut text: &[u8]) -> bool {
-    let mut count = 0;
-    while let ([byte, rest @ ..], 0..4) = (text, count) {
-        (count, text) = match leading_square(text, Size::STANDARD) {
-            Some((_, length)) => (count + 1, &text[length..]),
-            None if matches!(byte, b'\t'..=b'@') => (count, rest),
-            None => (0, rest),
-        };
-    }
-    count == 4
+/// The length of the `{comment}` that a text begins with, if it is closed before another opens.
+pub fn comment_length(text: &str) -> Option<usize> {
+    let at = 1 + memchr2(b'{', b'}', &text.as_bytes()[1..])?;
+    (text.as_bytes()[at] == b'}').then_some(at + 1)
 }
 
 /// The word, number or link that `text` begins with: its kind, its text and its squares.
@@ -260,7 +216,8 @@ fn span(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
-/// What a wrong encoding leaves behind stays in its word, to spoil it.
+/// NUL and U+FFFD come from a wrong encoding. They count as letters, so that a word with one is
+/// refused, where punctuation would be passed over.
 #[inline]
 fn is_in_word(c: char) -> bool {
     (c.is_alphanumeric() && !is_ideograph(c)) || c == '\0' || c == char::REPLACEMENT_CHARACTER
