@@ -1,7 +1,6 @@
 //! Circle Markers. `roundel._circle` gives these their public form.
 
 use std::cell::Cell;
-use std::hint::black_box;
 use std::sync::OnceLock;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyValueError};
@@ -12,6 +11,7 @@ use super::arguments::{integer, wrong_type};
 use super::call::call;
 use super::fork::ForkSafeMutex;
 use super::interrupt::interruptibly;
+use super::memory::check_room;
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
 use crate::interrupt::Interrupted;
 
@@ -121,7 +121,10 @@ fn long_list(
                 py.detach(|| ());
                 py.check_signals()?;
             }
-            check_room(len.min(SLICE as usize) * BYTES_OF_AN_INT)?;
+            check_room(
+                len.min(SLICE as usize) * BYTES_OF_AN_INT,
+                "players or markers",
+            )?;
         }
         // The stable ABI builds a 128-bit int from two halves, which is several times slower.
         match u64::try_from(number) {
@@ -130,14 +133,6 @@ fn long_list(
         }
     }
     Ok(list)
-}
-
-/// Raises unless so many bytes are free. PyO3 panics if it cannot make an int, and a copy aborts.
-fn check_room(bytes: usize) -> Result<(), Error> {
-    let mut room = Vec::<u8>::new();
-    room.try_reserve_exact(bytes)?;
-    black_box(room);
-    Ok(())
 }
 
 /// The state of a `CircleGame`.
@@ -195,9 +190,9 @@ impl CircleState {
 
 impl CircleState {
     /// A copy of a part of the game, of which none takes more than a `u32` for each turn.
-    fn copy<T>(&self, part: impl FnOnce(&Game) -> T) -> Result<T, Error> {
+    fn copy<T>(&self, part: impl FnOnce(&Game) -> T) -> PyResult<T> {
         let game = self.0.lock();
-        check_room(game.turn() as usize * size_of::<u32>())?;
+        check_room(game.turn() as usize * size_of::<u32>(), "markers")?;
         Ok(part(&game))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::TryReserveError;
-use std::hint::black_box;
 
 use pyo3::exceptions::{PyIndexError, PyMemoryError};
 use pyo3::prelude::*;
@@ -10,6 +9,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use super::arguments::extract_symmetry;
 use super::board::{OthelloBoard, standard};
+use super::memory::check_room;
 use super::records::GameRecord;
 use crate::database::{self, Database};
 use crate::othello::{Player, Size};
@@ -161,9 +161,7 @@ fn check_spare_memory() -> PyResult<()> {
     thread_local!(static GAMES: Cell<usize> = const { Cell::new(0) });
     GAMES.set((GAMES.get() + 1) % GAMES_BETWEEN_CHECKS);
     if GAMES.get() == 0 {
-        let mut spare = Vec::<u8>::new();
-        spare.try_reserve(SPARE_BYTES).map_err(out_of_memory)?;
-        black_box(spare);
+        check_room(SPARE_BYTES, "games")?;
     }
     Ok(())
 }

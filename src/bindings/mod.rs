@@ -14,6 +14,7 @@ mod grid;
 mod imports;
 mod interrupt;
 mod mcts;
+mod memory;
 mod move_list;
 mod moves;
 mod pickles;

@@ -61,3 +61,19 @@ def test_circle_markers(work, megabytes):
 def test_the_lists_of_a_long_game(work, megabytes):
     done = run_capped(work, megabytes, before="game = CircleGame(10**6, turn=10**7)")
     assert (done.returncode, done.stdout) == (0, "MemoryError\n"), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("before", "work", "megabytes"),
+    [
+        ("", "OthelloBatch(1 << 20)", 200),
+        ("games = OthelloBatch(1 << 20)", "games.observe()", 100),
+        ("games = OthelloBatch(1 << 20)", "games.observe()", 196),
+        ("games = OthelloBatch(1 << 19)", "games.__getstate__()", 100),
+        ("seen = OthelloBatch(1 << 20).observe().observations", "OthelloBatch(1, starts=seen)", 30),
+    ],
+)
+def test_batches(before, work, megabytes):
+    pytest.importorskip("numpy")
+    done = run_capped(work, megabytes, before=f"from roundel.batch import OthelloBatch\n{before}")
+    assert (done.returncode, done.stdout) == (0, "MemoryError\n"), done.stderr

@@ -7,6 +7,7 @@ use numpy::{Element, PyArray};
 use pyo3::prelude::*;
 
 use crate::bindings::fork::ForkSafeMutex;
+use crate::bindings::memory::check_room;
 
 /// How many dropped buffers a pool keeps. `step = batch.step(...)` needs one.
 const MAX_SPARES: usize = 2;
@@ -25,12 +26,15 @@ pub struct PooledBuffer {
 
 impl PooledBuffer {
     /// `size` must be the same for every buffer of a pool.
-    pub fn new(pool: &Arc<Pool>, size: usize) -> Self {
+    pub fn new(pool: &Arc<Pool>, size: usize) -> PyResult<Self> {
         let spare = pool.lock().pop();
-        Self {
+        if spare.is_none() {
+            check_room(size, "games")?;
+        }
+        Ok(Self {
             bytes: spare.unwrap_or_else(|| vec![0; size]),
             pool: Arc::downgrade(pool),
-        }
+        })
     }
 
     /// # Safety

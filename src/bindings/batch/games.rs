@@ -14,9 +14,15 @@ use crate::bindings::arguments::integer;
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::fork::ForkSafeMutex;
 use crate::bindings::interrupt::interruptibly;
+use crate::bindings::memory::check_room;
 
 /// A step of this many games is over soon enough for Ctrl-C.
 const MAX_GAMES: usize = 1 << 20;
+
+/// The most bytes for each game: in a batch, in a step besides its pooled arrays, and in a pickle.
+const GAME_BYTES: usize = 304;
+const STEP_BYTES: usize = 80;
+const HISTORY_BYTES: usize = 800;
 
 /// The games of an `OthelloBatch`. Calls from several threads take turns, without the GIL.
 #[pyclass(frozen, module = "roundel._native")]
@@ -49,8 +55,9 @@ impl BatchCore {
             area.size().cols().into(),
             area.squares(),
         );
-        let mut observations = PooledBuffer::new(&self.observation_pool, 2 * squares * count);
-        let mut legal_mask = PooledBuffer::new(&self.mask_pool, (squares + 1) * count);
+        let mut observations = PooledBuffer::new(&self.observation_pool, 2 * squares * count)?;
+        let mut legal_mask = PooledBuffer::new(&self.mask_pool, (squares + 1) * count)?;
+        check_room(count * STEP_BYTES, "games")?;
         let mut players = vec![0; count];
         let frame = Frame {
             planes: Planes {
@@ -96,8 +103,10 @@ impl BatchCore {
         draws: u64,
     ) -> PyResult<Self> {
         let count = integer("n", n, 1..=MAX_GAMES)?;
+        let starts = games_at(area, starts)?;
+        check_room(count * GAME_BYTES, "games")?;
         Ok(Self {
-            batch: ForkSafeMutex::new(Batch::new(count, area, games_at(area, starts)?, seed)),
+            batch: ForkSafeMutex::new(Batch::new(count, area, starts, seed)),
             area,
             count,
             seed,
@@ -161,6 +170,7 @@ impl BatchCore {
     }
 
     fn histories(&self, py: Python) -> PyResult<Vec<(History, History)>> {
+        check_room(self.count * (GAME_BYTES + HISTORY_BYTES), "games")?;
         // A signal handler may use this batch, so the lock is not held while polling.
         let batch = self.batch.detached(py, |batch| batch.clone());
         interruptibly(py, |poll| {

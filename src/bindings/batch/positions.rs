@@ -9,6 +9,7 @@ use pyo3::types::PyTuple;
 use crate::batch::{self, Area, BadObservation, Game, Planes};
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::interrupt::interruptibly;
+use crate::bindings::memory::check_room;
 use crate::othello::{AnyBoard, Player, Position};
 
 /// So many rows are done between two looks at Ctrl-C.
@@ -38,6 +39,7 @@ pub fn games_at(area: Area, starts: Option<Starts>) -> PyResult<Vec<Game>> {
     let Some((packed, signs)) = starts else {
         return Ok(vec![Game::usual(area)]);
     };
+    check_room(signs.as_slice()?.len() * size_of::<Game>(), "starts")?;
     let game = |(&position, &sign): (_, &i8)| {
         let turn = if sign < 0 {
             Player::White
