@@ -10,9 +10,9 @@ from roundel._cli._bots import start_bot
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import seconds_for_move
-from roundel._protocols.gtp.server import GtpServer
-from roundel._protocols.nboard.server import NBoardServer
-from roundel._protocols.standard_streams import claim_standard_streams, prints_as_comments
+from roundel._protocols.child import claim_standard_streams, prints_as_comments
+from roundel._protocols.gtp import GtpServer
+from roundel._protocols.nboard import NBoardServer
 from roundel._support.encodings import decode_lines
 from roundel._support.streams import CHUNK
 from roundel.bots._files import BotFile

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.clock import Clock
 from roundel._protocols.client import DEFAULT_TIMEOUT, Client
-from roundel._protocols.gtp.client import GtpClient
-from roundel._protocols.nboard.client import NBoardClient
+from roundel._protocols.gtp import GtpClient
+from roundel._protocols.nboard import NBoardClient
 from roundel._protocols.notation import read_move
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot

@@ -31,7 +31,7 @@ from typing import Any, NoReturn
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard
 from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot
-from roundel._protocols.standard_streams import claim_standard_streams
+from roundel._protocols.child import claim_standard_streams
 from roundel._tournament.games import board_from_json
 from roundel._tournament.isolation.loading import load_entrant
 from roundel._tournament.isolation.memory import MemoryLimit

@@ -1,24 +1,119 @@
-"""Serves a bot, or the engine with its analysis, over the NBoard protocol."""
+"""The NBoard protocol, version 2: a client, and a server that also gives the engine's analysis."""
 
+import math
 import queue
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import DEFAULT_DEPTH, Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, OthelloBoard, OthelloMove
-from roundel._othello.clock import seconds_for_move
+from roundel._othello.clock import Clock, seconds_for_move
 from roundel._othello.games import count_empty_squares
 from roundel._othello.play import can_place_disc
 from roundel._othello.types import TimedBot
-from roundel._protocols.nboard.clock import Clocks
-from roundel._protocols.notation import nboard_move, read_move
+from roundel._othello.values import Player
+from roundel._protocols.client import Client, whole_seconds
+from roundel._protocols.notation import ggf, nboard_move, read_move
 from roundel._support.checks import check_integer, check_standard
 from roundel._support.runtime import HAS_THREADS
 from roundel._support.terminal import printable
 from roundel.records import GameRecord, parse_games
+
+# A search that is one move deeper takes about this many times as long.
+_GROWTH = 3
+_TIMED_MOVE = re.compile(r"(?<![A-Z])([BW])\[([^\]]*)\]")
+_TIME = re.compile(r"(?:(\d+)\.(?=\d+:))?((?:\d+:){0,2}\d+)")
+_SECONDS = re.compile(r"\d+(\.\d*)?([eE]-?\d+)?")
+# NBoard leaves this grace time out of a clock.
+_USUAL_GRACE = 120
+
+
+class NBoardClient(Client):
+    """Sends the whole game for each move."""
+
+    def __init__(self, command: list[str], depth: int, **options: Any) -> None:
+        super().__init__(command, **options)
+        self._depth = self._depth_set = depth
+
+    @staticmethod
+    def check(board: OthelloBoard) -> None:
+        check_standard(board, "the NBoard protocol")
+
+    def greet(self) -> None:
+        self.send("nboard 2")
+        self.send(f"set depth {self._depth}")
+        self._ping()
+
+    def ask(self, board: OthelloBoard, clock: Clock) -> str:
+        if clock.for_game == math.inf:
+            self.send(f"set game {ggf(board)}")
+            return self._search(self._depth)
+        # Most engines heed only the depth, so it is raised for as long as there is time.
+        start, seconds = time.monotonic(), seconds_for_move(board, *clock)
+        self.send(f"set game {ggf(board, whole_seconds(clock) or 1)}")
+        answer = self._search(1)
+        try:
+            for depth in range(2, self._depth + 1):
+                if (time.monotonic() - start) * _GROWTH > seconds:
+                    break
+                answer = self._search(depth, give_up_at=start + seconds)
+        except TimeoutError:
+            self._ping()
+        return answer
+
+    def _ping(self) -> None:
+        """Stop any search, and pass over all that the engine has said so far."""
+        self.send("ping 1")
+        while self.read().split() != ["pong", "1"]:
+            pass
+
+    def _search(self, depth: int, give_up_at: float = math.inf) -> str:
+        if depth != self._depth_set:
+            self.send(f"set depth {depth}")
+            self._depth_set = depth
+        self.send("go")
+        while not (reply := self.read(give_up_at)).startswith("==="):
+            pass
+        return reply[3:].strip()
+
+
+class _Clocks:
+    """The seconds that each side has left. A side that was given no time has no limit."""
+
+    def __init__(self, headers: dict[str, str] | None = None, game: str = "") -> None:
+        self.left: dict[Player, float] = {}
+        self._increments: dict[Player, float] = {}
+        # What a side gets, once, when its time has run out.
+        self._grace: dict[Player, float] = {}
+        tags = headers or {}
+        for player in Player:
+            main, *more = tags.get(f"T{player.name[0]}", tags.get("TI", "")).split("/")
+            self.left[player] = _seconds(main) or math.inf
+            self._increments[player] = _seconds(more[0]) if more else 0
+            self._grace[player] = _seconds(more[1]) if more[1:] else _USUAL_GRACE
+        for colour, move in _TIMED_MOVE.findall(game):
+            self.charge(Player.BLACK if colour == "B" else Player.WHITE, move)
+
+    def charge(self, player: Player, move: str) -> None:
+        """Take the time of a move such as "F5/1.50/0.2" from its player."""
+        taken = _SECONDS.match([*move.split("/"), "", ""][2].strip()[:30])
+        left = self.left[player] - (min(float(taken[0]), 1e9) if taken else 0)
+        if left < 0:
+            left += self._grace.pop(player, 0)
+        self.left[player] = left + self._increments[player] if left >= 0 else 0
+
+
+def _seconds(time: str) -> float:
+    """Read [[[days.]hours:]minutes:]seconds."""
+    if not (parts := _TIME.match(time.strip()[:30])):
+        return 0
+    within_day = sum(int(part) * 60**at for at, part in enumerate(reversed(parts[2].split(":"))))
+    return float(int(parts[1] or 0) * 86_400 + within_day)
 
 
 class NBoardServer:
@@ -38,7 +133,7 @@ class NBoardServer:
         self._depth = DEFAULT_DEPTH
         # None after a game or a move that made no sense, as we no longer know the position.
         self._board: OthelloBoard | None = OthelloBoard()
-        self._clocks = Clocks()
+        self._clocks = _Clocks()
 
     def serve(self, lines: Iterator[str]) -> None:
         """Answer each line, until `quit`. Raises ValueError if a move is due and there is none."""
@@ -66,7 +161,7 @@ class NBoardServer:
             case "game":
                 self._board = None
                 game = _read_game(argument)
-                self._board, self._clocks = game.board(), Clocks(game.headers, argument)
+                self._board, self._clocks = game.board(), _Clocks(game.headers, argument)
             case "move":
                 board, self._board = self._known_board(), None
                 self._board = _after(board, read_move(argument))

@@ -1,19 +1,97 @@
-"""Serves a bot over GTP."""
+"""The Go Text Protocol, version 2, as Othello programs use it: a client, and a server."""
 
 import math
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from inspect import signature
 
 from roundel._native import OthelloBoard, OthelloMove, __version__
+from roundel._othello.clock import Clock
 from roundel._othello.play import can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
-from roundel._protocols.gtp.clock import Clocks
+from roundel._protocols.client import Client, whole_seconds
 from roundel._protocols.notation import GTP_SIZES, read_move
 from roundel._support.terminal import printable
 
 _COLOURS = {"b": Player.BLACK, "black": Player.BLACK, "w": Player.WHITE, "white": Player.WHITE}
+
+
+class GtpClient(Client):
+    """Sends only the moves that are new to the engine."""
+
+    # The moves that the engine has on its board, if we know them.
+    _moves: list[OthelloMove] | None = None
+    _size = 8
+
+    @staticmethod
+    def check(board: OthelloBoard) -> None:
+        if board.fewest_wins:
+            raise ValueError("GTP cannot tell an engine that the fewest discs win")
+        if board.rows != board.cols or board.rows not in GTP_SIZES:
+            raise ValueError(f"GTP is only for 4x4, 6x6 and 8x8, not {board.rows}x{board.cols}")
+        if board.root() != OthelloBoard(board.rows):
+            raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
+
+    def greet(self) -> None:
+        self._command(f"boardsize {self._size}")
+
+    def ask(self, board: OthelloBoard, clock: Clock) -> str:
+        if board.rows != self._size:
+            self._size, self._moves = board.rows, None
+            self.greet()
+        history, known = board.get_move_history(), self._moves
+        if known is None or known != history[: len(known)]:
+            self._command("clear_board")
+            known = []
+        for ply, move in enumerate(history[len(known) :], start=len(known)):
+            # Some engines must be told of a pass. Others have made it already, and refuse it.
+            self._command(f"play {_colour(ply)} {move.notation}", may_be_refused=move.is_pass)
+        colour = _colour(len(history))
+        if clock.for_game < math.inf:
+            seconds = whole_seconds(clock)
+            if not known:
+                # Here, 0 would mean that there is no limit.
+                self._command(f"time_settings {seconds or 1} 0 0", may_be_refused=True)
+            self._command(f"time_left {colour} {seconds} 0", may_be_refused=True)
+        answer = self._command(f"genmove {colour}")
+        with suppress(ValueError):
+            self._moves = [*history, read_move(answer)]
+        return answer
+
+    def _command(self, request: str, *, may_be_refused: bool = False) -> str:
+        self.send(request)
+        while not (reply := self.read()).startswith(("=", "?")):
+            pass
+        if reply.startswith("?") and not may_be_refused:
+            raise self.error(f"answered {reply[:80]!r}")
+        return reply[1:].strip()
+
+
+def _colour(ply: int) -> str:
+    return "white" if ply % 2 else "black"
+
+
+class _Clocks:
+    """Main time, and then `stones` moves in each `period` of overtime. Without times, no limit."""
+
+    def __init__(self, main: float = 0, period: float = 0, stones: float = 0) -> None:
+        self._overtime_per_move = period / stones if stones else 0
+        # A period without stones is how GTP says that there is no limit.
+        self._is_unlimited = bool(period and not stones)
+        seconds = max(main, self._overtime_per_move)
+        self._start = math.inf if self._is_unlimited else seconds or math.inf
+        self.reset()
+
+    def reset(self) -> None:
+        """Begin a new game."""
+        self.left = dict.fromkeys(Player, self._start)
+
+    def set(self, player: Player, seconds: float, stones: float = 0) -> None:
+        """Set a player's time, which is main time unless `stones` moves are due within it."""
+        if not self._is_unlimited:
+            self.left[player] = seconds if stones else max(seconds, self._overtime_per_move)
 
 
 class GtpServer:
@@ -22,7 +100,7 @@ class GtpServer:
     def __init__(self, bot: TimedBot, name: str, say: Callable[[str], None]) -> None:
         self._bot, self._say = bot, say
         self._board = OthelloBoard()
-        self._clocks = Clocks()
+        self._clocks = _Clocks()
         # The board before each command that changed it, for `undo`.
         self._earlier: list[OthelloBoard] = []
         self._commands: dict[str, Callable[..., str | None]] = {
@@ -84,7 +162,7 @@ class GtpServer:
         self._clocks.reset()
 
     def _time_settings(self, main: str, period: str, stones: str) -> None:
-        self._clocks = Clocks(*map(_number, (main, period, stones)))
+        self._clocks = _Clocks(*map(_number, (main, period, stones)))
 
     def _time_left(self, colour: str, seconds: str, stones: str) -> None:
         self._clocks.set(_player(colour), _number(seconds), _number(stones))

@@ -1,1 +1,0 @@
-"""The Go Text Protocol, version 2, as Othello programs use it."""

@@ -1,1 +1,0 @@
-"""The NBoard protocol, version 2."""
