@@ -8,7 +8,7 @@ from benches.harness import Options
 from benches.table import Row, at_most, missing
 from roundel import OthelloBoard, Player, play_game
 from roundel._othello.types import Bot
-from roundel._tournament.ratings import rate
+from roundel._tournament.scores import rate
 from roundel.bots import EngineBot, GreedyBot, RandomBot
 from roundel.records import read_games
 

@@ -70,9 +70,8 @@ _LAZY_NAMES = {
         "Symmetry",
     ),
     "_othello.view": ("OthelloView",),
-    "_tournament.results": ("TournamentResult",),
     "_tournament.scores": ("Forfeit", "Standing"),
-    "_tournament.run": ("tournament",),
+    "_tournament.run": ("TournamentResult", "tournament"),
 }
 _LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "study", "svg")
 
@@ -94,8 +93,7 @@ if TYPE_CHECKING:
         Symmetry,
     )
     from roundel._othello.view import OthelloView
-    from roundel._tournament.results import TournamentResult
-    from roundel._tournament.run import tournament
+    from roundel._tournament.run import TournamentResult, tournament
     from roundel._tournament.scores import Forfeit, Standing
 else:
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from roundel import Engine, OthelloBoard, play_game
-from roundel._tournament.openings import choose_openings
+from roundel._tournament.schedule import choose_openings
 from roundel.bots import GreedyBot
 from tests.support.arena import play
 from tests.support.classroom import FIRST, write_files

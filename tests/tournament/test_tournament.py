@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 from roundel import Engine, Forfeit, OthelloBoard, Standing, play_game, tournament
-from roundel._tournament.openings import choose_openings
-from roundel._tournament.ratings import rate
-from roundel._tournament.schedule import round_robin
+from roundel._tournament.schedule import choose_openings, round_robin
+from roundel._tournament.scores import rate
 from roundel.bots import GreedyBot, RandomBot
 from roundel.records import read_games, write_games
 from tests.support.arena import against_random, play, transcripts

@@ -4,24 +4,28 @@ It is JSON, with a value on each line: first the version and the rules, and then
 are only ever added. docs/tournaments.md describes the fields.
 """
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from roundel._othello.values import Player
 from roundel._support.checks import check_seed
 from roundel._support.files import check_writable, is_stream
-from roundel._tournament.fingerprints import fingerprint
-from roundel._tournament.games import Fixture, PlayedGame, Rules, board_to_json, notations
-from roundel._tournament.isolation.packing import file_of
+from roundel._tournament.isolation.packing import Pickler, file_of
+from roundel._tournament.schedule import Fixture, PlayedGame, Rules, board_to_json, notations
+from roundel.bots._folders import own_files
 
 _VERSION = 1
 _FIRST_KEY = "roundel_journal"
 _MAX_FIRST_LINE = 10_000
 _FIRST_BYTES = f'{{"{_FIRST_KEY}": '.encode()
+_CHUNK = 1 << 20
 
 
 class Journal:
@@ -167,3 +171,53 @@ class Journal:
                 os.fsync(file.fileno())
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(self._path)) from None
+
+
+def fingerprint(bot: object) -> str:
+    """Return a digest of a hand-in's files, or of a callable's code and data.
+
+    It is the same wherever the files are, and in every run of a script.
+    """
+    digest = hashlib.sha256()
+    if file := file_of(bot):
+        digest.update((file.name or "").encode())
+        # A hand-in that cannot be read is reported when it is to play.
+        with suppress(OSError, ValueError):
+            for path in own_files(file.path) if file.path.is_dir() else [file.path]:
+                digest.update(os.fsencode(path.relative_to(file.path).as_posix()) + b"\0")
+                digest.update(_digest_of(path))
+    else:
+        pickler = _StablePickler()
+        digest.update(pickler.dumps(bot))
+        for module in sorted(pickler.imported_modules(), key=lambda module: module.__name__):
+            digest.update(_digest_of(Path(getattr(module, "__file__", None) or "")))
+    return digest.hexdigest()[:16]
+
+
+def _digest_of(path: Path) -> bytes:
+    digest = hashlib.sha256()
+    if path.is_file():
+        with path.open("rb") as file:
+            while chunk := file.read(_CHUNK):
+                digest.update(chunk)
+    return digest.digest()
+
+
+class _StablePickler(Pickler):
+    """Leaves out what differs from run to run. Its pickles cannot be loaded."""
+
+    def persistent_id(self, value: Any) -> object:
+        if isinstance(value, CodeType):
+            # A notebook's cell has a new file name in each kernel.
+            return value.co_code, value.co_consts, value.co_names
+        if type(value) in (set, frozenset):
+            return sorted(value, key=repr)
+        # Equal strings would otherwise be pickled differently if they are not one object.
+        return value.encode(errors="surrogatepass") if type(value) is str else None
+
+    def reducer_override(self, value: Any) -> Any:
+        reduced = super().reducer_override(value)
+        if isinstance(value, type) and reduced is not NotImplemented:
+            # cloudpickle gives each class that it copies a random number.
+            return tuple, ([value.__qualname__, value.__bases__],), *reduced[2:]
+        return reduced

@@ -12,11 +12,11 @@ from pathlib import Path
 from roundel._native import OthelloBoard
 from roundel._othello.play import can_place_disc
 from roundel._othello.values import Player
-from roundel._tournament.games import Fixture, PlayedGame, Rules, notations
 from roundel._tournament.isolation.copies import HandIn
 from roundel._tournament.isolation.packing import Entrant, libraries_named_in
 from roundel._tournament.isolation.process import BotFailure, GameClock, Host
 from roundel._tournament.isolation.watchdog import Watchdog
+from roundel._tournament.schedule import Fixture, PlayedGame, Rules, notations
 from roundel.bots._folders import is_python
 from roundel.bots._notebooks import NoBot, is_notebook, libraries_to_run
 

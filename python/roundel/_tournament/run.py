@@ -1,4 +1,4 @@
-"""`tournament`."""
+"""`tournament`, and what it returns."""
 
 import os
 import secrets
@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +18,20 @@ from roundel._support.executors import check_executor
 from roundel._support.files import check_path
 from roundel._support.runtime import check_processes, usable_cores
 from roundel._support.terminal import progress_bar
+from roundel._tournament import gradebook, tables
 from roundel._tournament.dispatch import play_here, play_on
-from roundel._tournament.games import Fixture, PlayedGame, Rules
 from roundel._tournament.isolation.packing import Entrant, pack, pack_adapter
 from roundel._tournament.journal import Journal
-from roundel._tournament.openings import Openings, choose_openings
-from roundel._tournament.results import TournamentResult
-from roundel._tournament.schedule import gauntlet, round_robin
-from roundel._tournament.scores import add_up, void_games
+from roundel._tournament.schedule import (
+    Fixture,
+    Openings,
+    PlayedGame,
+    Rules,
+    choose_openings,
+    gauntlet,
+    round_robin,
+)
+from roundel._tournament.scores import Scores, add_up, void_games
 
 _Keep = Callable[[PlayedGame], None]
 _Play = Callable[[dict[str, Entrant], list[Fixture], _Keep], None]
@@ -39,6 +45,39 @@ MAX_MEMORY_MB = 1 << 24
 _MAX_DEFAULT_WORKERS = 64
 # Any file's name will do, even with its bytes written out as escapes.
 _MAX_NAME = 1_100
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentResult(Scores):
+    """A tournament's games and standings. Print it, or leave it at the end of a notebook cell.
+
+    `standings` is best first. `prints[name][i]` is what a bot printed in `games[i]`, if anything,
+    and `seconds[name][i]` is the time that it used. `seed` repeats the tournament, `settings` has
+    its limits, and `openings` the board that each round started from. `unplayed` counts the games
+    that were cut off, by Ctrl-C if `interrupted` is true, and otherwise by a failure of the
+    executor or the machine.
+
+    Of a game's prints, the first and the last 5,000 bytes are kept.
+    """
+
+    __module__ = "roundel"
+
+    def write_standings(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.csv` file with a row for each bot, or an `.html` page to show to a class.
+
+        The page has the rules, the tables, the forfeits and every game, and loads nothing else.
+        """
+        gradebook.write(self, path)
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.standings)} bots, {len(self.games)} games"
+        return f"<TournamentResult: {counts}, {len(self.forfeits)} forfeited>"
+
+    def __str__(self) -> str:
+        return tables.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self)
 
 
 def tournament(

@@ -1,11 +1,105 @@
-"""Who plays whom, and in which order."""
+"""A tournament's rules, and its games: who plays whom, from which opening, and how it ended."""
 
-from collections.abc import Iterator
+import os
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any, TypeAlias
 
+from roundel._engine.openings import balanced_openings
 from roundel._native import OthelloBoard
-from roundel._tournament.games import Fixture
+from roundel._othello.games import GameLike, as_board
+from roundel._othello.values import Player
+from roundel.records import GameRecord, read_games, read_problems
 
+_DISCS = {"X": Player.BLACK, "O": Player.WHITE, "-": 0}
+_LETTERS = {disc: letter for letter, disc in _DISCS.items()}
 _Round = list[tuple[str, str]]
+Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What holds for every game."""
+
+    seed: int
+    time_per_move: float | None
+    time_per_game: float | None
+    time_to_load: float
+    memory_mb: int | None
+    rows: int
+    cols: int
+    fewest_wins: bool
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game to be played."""
+
+    number: int
+    black: str
+    white: str
+    # How many games these two have played with these colours before.
+    round: int
+    opening: OthelloBoard
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.black, self.white
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether one bot has both colours. It is then only loaded, to see that it can be."""
+        return self.black == self.white
+
+    def name(self, player: Player) -> str:
+        return self.black if player is Player.BLACK else self.white
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """A game that was played, or forfeited by `loser`."""
+
+    fixture: Fixture
+    board: OthelloBoard
+    prints: dict[str, str]
+    seconds: dict[str, float]
+    loser: Player | None = None
+    reason: str = ""
+    traceback: str = ""
+
+    @property
+    def forfeiter(self) -> str | None:
+        """The name of the bot that forfeited."""
+        return None if self.loser is None else self.fixture.name(self.loser)
+
+
+def board_to_json(board: OthelloBoard) -> dict[str, Any]:
+    """Return a board with its history, as the journal stores it and a bot's process gets it."""
+    root = board.root()
+    return {
+        "rows": ["".join(_LETTERS[disc] for disc in row) for row in root.to_rows()],
+        "player": _LETTERS[root.current_player],
+        "fewest_wins": root.fewest_wins,
+        "moves": notations(board),
+    }
+
+
+def board_from_json(stored: dict[str, Any]) -> OthelloBoard:
+    """Return the board that `board_to_json` was given, but never as a subclass."""
+    rows = [[_DISCS[letter] for letter in row] for row in stored["rows"]]
+    player = Player(_DISCS[stored["player"]])
+    board = OthelloBoard.from_rows(rows, player, fewest_wins=stored["fewest_wins"])
+    for move in stored["moves"]:
+        board.apply_move(move)
+    return board
+
+
+def notations(board: OthelloBoard, start: int = 0) -> list[str]:
+    """Return the history from ply `start` on, passes included."""
+    return [move.notation for move in board.get_move_history()[start:]]
 
 
 def round_robin(names: list[str], openings: list[OthelloBoard]) -> list[Fixture]:
@@ -43,3 +137,62 @@ def _rounds(names: list[str]) -> Iterator[_Round]:
         opposite = zip(table[: len(table) // 2], reversed(table), strict=False)
         yield [(first, second) for first, second in opposite if first and second]
         table.insert(1, table.pop())
+
+
+def choose_openings(
+    openings: Openings, count: int, seed: int, start: OthelloBoard
+) -> list[OthelloBoard]:
+    """Return `count` boards of the same kind as `start`, with repeats only if there are too few."""
+    rng = random.Random(seed)
+    if openings is None:
+        boards = [start]
+    elif isinstance(openings, str) and openings == "balanced":
+        boards = balanced_openings(count, rng, start)
+    elif isinstance(openings, str | os.PathLike):
+        boards = _playable(_read(Path(os.path.expanduser(openings))), start)
+        rng.shuffle(boards)
+    elif isinstance(openings, Iterable) and not isinstance(openings, bytes):
+        boards = _playable((_board_of(game, start) for game in islice(openings, count)), start)
+    else:
+        kind = type(openings).__name__
+        raise TypeError(f"openings must be 'balanced', None, a path or a list of games, not {kind}")
+    return list(islice(cycle(boards), count))
+
+
+def _board_of(game: GameLike, start: OthelloBoard) -> OthelloBoard:
+    if isinstance(game, str | bytes):
+        return OthelloBoard.from_transcript(
+            game, size=(start.rows, start.cols), fewest_wins=start.fewest_wins
+        )
+    return as_board(game)
+
+
+def _kind(board: OthelloBoard) -> str:
+    return f"{board.rows}x{board.cols}" + " with fewest_wins" * board.fewest_wins
+
+
+def _read(path: Path) -> Iterable[OthelloBoard]:
+    try:
+        if path.suffix.lower() == ".obf":
+            return (problem.board for problem in read_problems(path))
+        return (record.board() for record in read_games(path))
+    except (FileNotFoundError, UnicodeError):
+        raise FileNotFoundError(
+            f"there is no file of openings {str(path)!r}: give a path, 'balanced', or a list"
+        ) from None
+
+
+def _playable(openings: Iterable[OthelloBoard], start: OthelloBoard) -> list[OthelloBoard]:
+    boards = []
+    for number, opening in enumerate(openings, start=1):
+        if _kind(opening) != _kind(start):
+            raise ValueError(
+                f"opening {number} is for {_kind(opening)}, and not for {_kind(start)}"
+            )
+        if opening.outcome():
+            raise ValueError(f"opening {number} is a finished game")
+        # A plain board, as workers may not know a subclass.
+        boards.append(board_from_json(board_to_json(opening)))
+    if not boards:
+        raise ValueError("openings is empty")
+    return boards

@@ -18,13 +18,19 @@ answer.
 import faulthandler
 import gc
 import json
+import linecache
 import os
 import pickle
+import re
 import signal
 import sys
+import tempfile
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -32,10 +38,11 @@ from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard
 from roundel._othello.clock import with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.child import claim_standard_streams
-from roundel._tournament.games import board_from_json
-from roundel._tournament.isolation.loading import load_entrant
-from roundel._tournament.isolation.memory import MemoryLimit
+from roundel._tournament.isolation.packing import Entrant, Parcel
+from roundel._tournament.isolation.watchdog import end_children_with_this_process
+from roundel._tournament.schedule import board_from_json
 from roundel.bots._chance import seed_global_generators, seed_new_generators
+from roundel.bots._files import BotFile, forget_modules, prefer_modules_in
 from roundel.bots._notebooks import NoBot
 from roundel.bots._process import bots_traceback
 
@@ -49,7 +56,7 @@ class _Channel:
         self.requests, self.replies = claim_standard_streams()
         # The one process that may send.
         self.owner = os.getpid()
-        self.memory: MemoryLimit | None = None
+        self.memory: _MemoryLimit | None = None
 
     def receive(self) -> list[Any]:
         request: list[Any] = json.loads(self.requests.readline() or os._exit(0))
@@ -85,10 +92,7 @@ class _Channel:
 
 def main() -> NoReturn:
     """Import the libraries, and play games until the referee hangs up."""
-    if sys.platform == "win32":
-        from roundel._tournament.isolation.job import end_children_with_this_process
-
-        end_children_with_this_process()
+    end_children_with_this_process()
     channel = _Channel()
     _dump_stack_on_crash_or_hang(channel)
     # If memory runs out, Linux then kills a bot and not the tournament.
@@ -160,11 +164,11 @@ def _play(channel: _Channel) -> None:
     when, is_lone_file = " while loading", bool(hand_in) and os.path.isfile(hand_in)
     try:
         if memory_mb:
-            channel.memory = MemoryLimit(memory_mb)
+            channel.memory = _MemoryLimit(memory_mb)
         seed_global_generators(seed)
         seed_new_generators(seed ^ 2)
         with ExitStack() as entered:
-            bot = load_entrant(entrant, hand_in, temporary)
+            bot = _load_entrant(entrant, hand_in, temporary)
             if isinstance(bot, AbstractContextManager):
                 given = entered.enter_context(bot)
                 bot = given if callable(given) else bot
@@ -197,3 +201,75 @@ def _answer_turns(channel: _Channel, bot: Bot, board: OthelloBoard) -> None:
             channel.fail(f"made {kind} move: {error}")
         else:
             channel.send("move", board._move(answer).notation, seconds)
+
+
+def _load_entrant(entrant: Entrant, hand_in: str | None, temporary: str | None) -> Any:
+    """Return the bot, or a context manager that gives it. The paths are those of a private copy."""
+    sys.setrecursionlimit(entrant.recursion_limit)
+    if not (entrant.file and hand_in and temporary):
+        assert entrant.code
+        return _open(entrant.code)
+    adapter = entrant.code and _open_and_hide(entrant.code)
+    path = Path(hand_in)
+    folder = path if path.is_dir() else path.parent
+    os.chdir(folder)
+    os.environ.update(PWD=str(folder), TMPDIR=temporary, TEMP=temporary, TMP=temporary)
+    tempfile.tempdir = None
+    if not adapter:
+        return BotFile(path, entrant.file.name).load()
+    prefer_modules_in([folder], but=path)
+    sys.path.insert(0, str(folder))
+    return adapter(path)
+
+
+def _open(parcel: Parcel) -> Any:
+    """Unpickle the teacher's code, in the surroundings that it came from."""
+    # On another machine, these folders may not exist.
+    sys.path[:0] = parcel.import_path
+    with suppress(OSError):
+        os.chdir(parcel.folder)
+    for filename, lines in parcel.sources.items():
+        linecache.cache[filename] = (0, None, lines, filename)
+    # The teacher's folder gets no `__pycache__` from a game.
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    loaded = pickle.loads(parcel.pickled)
+    sys.dont_write_bytecode = before
+    return loaded
+
+
+def _open_and_hide(parcel: Parcel) -> Any:
+    """Return the adapter, and leave none of the teacher's modules for the student to import."""
+    own_folders = [folder for folder in parcel.import_path if folder not in sys.path]
+    before = set(sys.modules)
+    adapter = _open(parcel)
+    for folder in parcel.import_path:
+        sys.path.remove(folder)
+    new = [name for name in sys.modules.keys() - before if "." not in name]
+    forget_modules({name for name in new if PathFinder.find_spec(name, own_folders)})
+    return adapter
+
+
+class _MemoryLimit:
+    """Makes allocations fail once the process has grown by so much."""
+
+    def __init__(self, megabytes: int) -> None:
+        if sys.platform != "linux":
+            raise OSError("memory_mb needs Linux")
+        import resource
+
+        self.megabytes: int = megabytes
+        self._most: int = _in_use() + (megabytes << 20)
+        before = _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        soft = self._most if hard == resource.RLIM_INFINITY else min(self._most, hard)
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+        self.lift: Callable[[], None] = partial(resource.setrlimit, resource.RLIMIT_DATA, before)
+
+    def check(self) -> None:
+        """Raise if shared memory, such as `mmap`'s, has passed the limit. Linux lets it."""
+        if _in_use() > self._most:
+            raise MemoryError
+
+
+def _in_use() -> int:
+    sizes = re.findall(rb"(?:VmData|RssShmem):\s*(\d+) kB", Path("/proc/self/status").read_bytes())
+    return sum(map(int, sizes)) << 10

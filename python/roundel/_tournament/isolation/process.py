@@ -14,9 +14,9 @@ from typing import Any
 
 from roundel._native import OthelloBoard
 from roundel._protocols.child import describe_exit
-from roundel._tournament.games import Rules, board_to_json
 from roundel._tournament.isolation.copies import Copy
 from roundel._tournament.isolation.watchdog import OWN_PROCESS_GROUP, Watchdog, kill_group
+from roundel._tournament.schedule import Rules, board_to_json
 from roundel.bots._process import start_python
 
 _OUR_FILES = (os.path.join("isolation", "host.py"), os.path.join("_othello", "clock.py"))

@@ -5,6 +5,7 @@ whatever reason, and then it kills the processes that are still on the list, and
 that its argument names.
 """
 
+import ctypes
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +60,35 @@ def kill_group(leader: int) -> None:
     except (ProcessLookupError, PermissionError):
         # It is gone already. macOS refuses to signal a group of zombies.
         return
+
+
+class _JobLimits(ctypes.Structure):
+    """Windows's JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
+    _fields_ = (
+        ("times", c_uint64 * 2),
+        ("flags", c_uint32),
+        ("working_set", c_size_t * 2),
+        ("processes", c_uint32),
+        ("affinity", c_size_t),
+        ("priorities", c_uint32 * 2),
+        ("io_counters", c_uint64 * 6),
+        ("memory", c_size_t * 4),
+    )
+
+
+def end_children_with_this_process() -> None:
+    """Windows has no groups to kill, so join a job whose members die when this process does."""
+    if sys.platform == "win32":
+        extended_limit_information, kill_on_job_close, this_process = 9, 0x2000, c_void_p(-1)
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = c_void_p
+        job = c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = _JobLimits(flags=kill_on_job_close)
+        kernel.SetInformationJobObject(
+            job, extended_limit_information, ctypes.byref(limits), ctypes.sizeof(limits)
+        )
+        kernel.AssignProcessToJobObject(job, this_process)
 
 
 def _watch() -> None:
