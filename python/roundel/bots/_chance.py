@@ -3,9 +3,7 @@
 import os
 import random
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -23,23 +21,24 @@ def seed_global_generators(seed: int) -> None:
 def seed_new_generators(seed: int) -> None:
     """Give a seed to `random.Random()`, `numpy.random.default_rng()` and `seed()` from now on.
 
-    Left without one, they would ask the operating system, and no game could be repeated.
+    Left without one, they would ask the operating system, and no game could be repeated. Neither
+    library has a setting for that, so their functions are replaced, in this process alone.
     """
-    seeds, seed_instance = random.Random(seed), random.Random.seed
+    seeds = random.Random(seed)
 
-    def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        if all(value is None for value in (*args, *kwargs.values())):
-            return function(seeds.getrandbits(32))
-        return function(*args, **kwargs)
-
-    def seed_method(self: random.Random, /, *args: Any, **kwargs: Any) -> None:
-        call(partial(seed_instance, self), *args, **kwargs)
+    def or_next(given: Any) -> Any:
+        return seeds.getrandbits(32) if given is None else given
 
     if sys.platform != "win32":
         # A bot's own worker processes must not all draw the same numbers.
-        os.register_at_fork(after_in_child=partial(seed_instance, seeds))
-    random.Random.seed = seed_method  # type: ignore[assignment]
-    random.seed = partial(call, random.seed)
+        os.register_at_fork(after_in_child=seeds.seed)
+    # `Random()` calls its own `seed`, and the module's `seed` is that of one such generator.
+    seed_one, seed_global = random.Random.seed, random.seed
+    random.Random.seed = lambda self, a=None, version=2: seed_one(self, or_next(a), version)  # type: ignore[method-assign]
+    random.seed = lambda a=None, version=2: seed_global(or_next(a), version)
     if numpy_random := sys.modules.get("numpy.random"):
-        for name in ("seed", "default_rng"):
-            setattr(numpy_random, name, partial(call, getattr(numpy_random, name)))
+        seed_numpy, default_rng = numpy_random.seed, numpy_random.default_rng
+        vars(numpy_random).update(
+            seed=lambda seed=None: seed_numpy(or_next(seed)),
+            default_rng=lambda seed=None: default_rng(or_next(seed)),
+        )

@@ -117,7 +117,9 @@ class EngineBot(BuiltInBot):
             return []
         known = standard_moves(board)
         best = max((score for _, score in known), default=0)
-        good = (move for move, score in known if score >= min(best, max(best, 0) - slack))
+        # Variety may cost `slack` discs, but may not leave the bot further behind than that.
+        lowest = max(best - slack, -slack)
+        good = (move for move, score in known if score == best or score >= lowest)
         return [move for move in good if standard_moves(board.after(move))]
 
     def _choose_by_chance(
