@@ -8,7 +8,7 @@ from benches.harness import Options, output_of
 from benches.match import Game, mean_and_error
 from benches.table import Row, at_most
 from roundel import OthelloBoard, Player
-from roundel._engine.book.book import STANDARD_PATH
+from roundel._engine.book import STANDARD_PATH
 from roundel.bots import EngineBot
 from roundel.study import Book
 

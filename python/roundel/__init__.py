@@ -53,46 +53,40 @@ __all__ = [
 
 # These load on first use, which keeps `import roundel` quick and free of optional packages.
 _LAZY_NAMES = {
-    "_circle.game": ("CircleGame",),
-    "_circle.scores": ("CircleResult", "circle_markers", "circle_scores"),
-    "_engine.review.judge": ("review",),
-    "_engine.review.move": ("ReviewedMove",),
-    "_engine.review.result": ("Review",),
-    "_engine.review.summary": ("PlayerSummary",),
+    "_circle": ("CircleGame", "CircleResult", "circle_markers", "circle_scores"),
+    "_engine.review": ("Review", "review"),
+    "_engine.review.verdict": ("PlayerSummary", "ReviewedMove"),
     "_engine.search": ("Analysis", "Engine"),
     "_othello.play": ("play_game",),
     "_othello.values": (
         "BoardDirection",
         "BoardPosition",
         "FlipSet",
+        "OthelloView",
         "Outcome",
         "Player",
         "Symmetry",
     ),
-    "_othello.view": ("OthelloView",),
     "_tournament.scores": ("Forfeit", "Standing"),
     "_tournament.run": ("TournamentResult", "tournament"),
 }
 _LAZY_MODULES = ("batch", "bots", "controller", "env", "notebook", "records", "study", "svg")
 
 if TYPE_CHECKING:
-    from roundel._circle.game import CircleGame
-    from roundel._circle.scores import CircleResult, circle_markers, circle_scores
-    from roundel._engine.review.judge import review
-    from roundel._engine.review.move import ReviewedMove
-    from roundel._engine.review.result import Review
-    from roundel._engine.review.summary import PlayerSummary
+    from roundel._circle import CircleGame, CircleResult, circle_markers, circle_scores
+    from roundel._engine.review import Review, review
+    from roundel._engine.review.verdict import PlayerSummary, ReviewedMove
     from roundel._engine.search import Analysis, Engine
     from roundel._othello.play import play_game
     from roundel._othello.values import (
         BoardDirection,
         BoardPosition,
         FlipSet,
+        OthelloView,
         Outcome,
         Player,
         Symmetry,
     )
-    from roundel._othello.view import OthelloView
     from roundel._tournament.run import TournamentResult, tournament
     from roundel._tournament.scores import Forfeit, Standing
 else:

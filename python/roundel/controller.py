@@ -9,11 +9,9 @@ from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.search import Engine
 from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
-from roundel._othello.clock import with_clock
-from roundel._othello.play import play_turn
+from roundel._othello.play import play_turn, with_clock
 from roundel._othello.types import Bot
-from roundel._othello.values import Player
-from roundel._othello.view import OthelloView
+from roundel._othello.values import OthelloView, Player
 from roundel._support.checks import check_board, check_bot
 from roundel._support.terminal import explain
 

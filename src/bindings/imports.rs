@@ -116,7 +116,7 @@ pub fn board_svg(board: &Bound<PyAny>) -> PyResult<String> {
 
 /// A set of squares as SVG.
 pub fn square_set_svg(squares: &Bound<PyAny>) -> PyResult<String> {
-    let draw = import(squares.py(), "roundel.svg._othello", "square_set")?;
+    let draw = import(squares.py(), "roundel.svg._drawing", "square_set")?;
     call(&draw, (squares,))?.extract()
 }
 

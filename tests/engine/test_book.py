@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from roundel import Engine, OthelloBoard, Symmetry
-from roundel._engine.book import growth
+from roundel._engine.book import STANDARD_PATH
 from roundel._engine.book.__main__ import grow
-from roundel._engine.book.book import STANDARD_PATH
 from roundel._engine.hints import score_moves_with_book
+from roundel._engine.search import best_alternative
 from roundel._support.terminal import format_score
 from roundel.bots import EngineBot
 from roundel.records import GameTree
@@ -115,14 +115,14 @@ def test_passes_and_the_end_of_a_game():
 
 
 def test_ctrl_c_keeps_a_sound_book_of_the_most_played(monkeypatch):
-    search, turns = growth.best_alternative, iter(range(100))
+    search, turns = best_alternative, iter(range(100))
 
     def interrupted(*arguments, **options):
         if next(turns, None) is None:
             raise KeyboardInterrupt
         return search(*arguments, **options)
 
-    monkeypatch.setattr(growth, "best_alternative", interrupted)
+    monkeypatch.setattr("roundel._engine.book.positions.best_alternative", interrupted)
     with pytest.warns(UserWarning, match=r"interrupted: the book has \d+ of \d+ positions"):
         book = Book.build([random_board(seed, 7) for seed in range(40)], min_games=1, depth=2)
     # A position takes a search, and now and then another for the position before it.

@@ -21,7 +21,7 @@ from roundel import (
     review,
     tournament,
 )
-from roundel._engine.review import annotate, opening
+from roundel._engine.review import judge, report
 from roundel.bots import GreedyBot
 from roundel.records import GameRecord, GameTree, read_games
 from roundel.study import Book
@@ -116,7 +116,7 @@ def test_the_losses_add_up_and_a_deciding_move_near_the_end_is_proven(seed):
 def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
     depth, seed, length, decisive, searched_deeper, monkeypatch
 ):
-    monkeypatch.setattr(opening, "standard_moves", lambda board: [])
+    monkeypatch.setattr(judge, "standard_moves", lambda board: [])
     # Beyond depth 3 a search skips moves, and its score depends on its window.
     monkeypatch.setattr("roundel._engine.review.judge._EXTRA_DEPTH", 2)
     engine = Engine(threads=1)
@@ -241,7 +241,7 @@ def test_reviewing_again_replaces_the_verdicts_and_keeps_peoples_notes():
     tree.mainline()[at].comment = f"Mine\n{tree.mainline()[at].comment}\nAlso mine"
     expected.mainline()[at].comment = "Mine\nAlso mine"
     for each in (tree, expected):
-        annotate.add_to_tree(second.moves, second.decisive, each)
+        report.add_to_tree(second.moves, second.decisive, each)
     assert tree == expected
     assert str(tree).count("decided") == 1
 
@@ -251,7 +251,7 @@ def test_reviewing_again_keeps_a_better_line_that_somebody_commented_on():
     tree = found.to_tree()
     better = tree.mainline()[found.decisive.number - 1].parent.children[1]
     better.comment = "I saw this"
-    annotate.add_to_tree(found.moves, found.decisive, tree)
+    report.add_to_tree(found.moves, found.decisive, tree)
     assert better.parent.children[1:] == [better]
 
 

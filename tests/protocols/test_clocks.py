@@ -6,7 +6,7 @@ import pytest
 
 from roundel import OthelloBoard, Player
 from roundel._engine.search import Engine
-from roundel._othello.clock import seconds_for_move
+from roundel._othello.play import seconds_for_move
 from roundel._protocols.gtp import GtpServer
 from roundel._protocols.nboard import NBoardServer
 from tests.support.helpers import THIRTEEN_PASSES, run_roundel

@@ -4,7 +4,16 @@ import math
 from collections.abc import Sequence
 
 from roundel._native import CircleState
-from roundel.svg._markup import FAINT_INK, GREEN, INK, baseline, document, fitting_font, paper, text
+from roundel.svg._drawing import (
+    FAINT_INK,
+    GREEN,
+    INK,
+    baseline,
+    document,
+    fitting_font,
+    paper,
+    text,
+)
 
 _SIDE = 400
 _CENTRE = _SIDE // 2

@@ -5,8 +5,7 @@ import traceback
 from contextlib import AbstractContextManager, ExitStack
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import with_clock
-from roundel._othello.play import BotFailed
+from roundel._othello.play import BotFailed, with_clock
 from roundel._othello.types import Bot, TimedBot
 from roundel.bots._files import BotFile
 from roundel.bots._loading import BotTraceback, LoadedBot

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from roundel._engine.review.result import Review
-from roundel._engine.review.summary import PlayerSummary
+from roundel._engine.review import Review
+from roundel._engine.review.verdict import PlayerSummary
 from roundel._othello.games import is_standard
-from roundel._othello.names import sides_of
-from roundel._othello.opening_names import opening_name
+from roundel._othello.names import opening_name, sides_of
 from roundel._othello.values import Player
 from roundel._support.terminal import printable
 
@@ -49,20 +48,26 @@ def _figures(summaries: list[PlayerSummary]) -> tuple[object, ...]:
 
 def _result(review: Review, side: Player) -> str:
     result = review._game().result
-    return "" if result is None else f"{side * result:+g}" if result else "0"
+    if result is None:
+        return ""
+    return f"{side * result:+g}" if result else "0"
 
 
 def _decision(review: Review) -> str:
     move = review.decisive
-    return f"{'~' * (not move.exact)}{move.number}. {move.move.notation}" if move else ""
+    if move is None:
+        return ""
+    return f"{'' if move.exact else '~'}{move.number}. {move.move.notation}"
 
 
 def _game(review: Review, side: Player, names_both: bool) -> str:
     record = review._game()
-    own, opponent = (record.black, record.white)[::side]
+    names = {Player.BLACK: record.black, Player.WHITE: record.white}
+    players = []
+    if names_both and (own := names[side]):
+        players.append(own)
+    if opponent := names[side.opponent]:
+        players.append(f"against {opponent}")
     opening = opening_name(record) if is_standard(record.board()) else None
-    players = " ".join(
-        filter(None, [own if names_both else None, opponent and f"against {opponent}"])
-    )
-    details = players, record.date, opening
+    details = " ".join(players), record.date, opening
     return printable(", ".join(filter(None, details)))

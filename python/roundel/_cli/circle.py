@@ -8,7 +8,7 @@ import sys
 from contextlib import nullcontext
 from decimal import Decimal
 
-from roundel._circle.scores import circle_markers, circle_scores
+from roundel._circle import circle_markers, circle_scores
 from roundel._cli._arguments import add_encoding, as_bad_usage
 from roundel._support.encodings import decode, narrow
 from roundel._support.terminal import quote

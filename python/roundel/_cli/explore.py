@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._positions import read_position
-from roundel._engine.book.book import standard_moves
+from roundel._engine.book import standard_moves
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score, printable
 from roundel.records._paths import names_a_file

@@ -20,9 +20,10 @@ from roundel._cli._outputs import add_force, check_outputs, output_path, sources
 from roundel._cli._piped import piped_input
 from roundel._console import commands, text
 from roundel._console.screen import Screen, wrap
+from roundel._engine.reach import EXACT_EMPTIES
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.view import OthelloView
+from roundel._othello.values import OthelloView
 from roundel._support.terminal import printable
 from roundel.records import Problem
 from roundel.records._reading import Reader
@@ -48,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--empties",
         type=whole_number(2, _puzzles.MAX_EMPTIES),
         metavar="N",
-        help=f"the most empty squares (default: {_puzzles.DEFAULT_EMPTIES}, fewer on other boards)",
+        help=f"the most empty squares (default: {EXACT_EMPTIES}, fewer on other boards)",
     )
     parser.add_argument(
         "--count", type=whole_number(1, 10**9), metavar="N", help="stop after N problems"

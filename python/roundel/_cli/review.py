@@ -18,8 +18,10 @@ from roundel._cli._arguments import (
 )
 from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
 from roundel._cli._positions import files_named
-from roundel._engine.review import annotate, judge
-from roundel._engine.review.result import Review
+from roundel._engine import reach
+from roundel._engine.review import MAX_GIVEN, Review
+from roundel._engine.review import review as review_game
+from roundel._engine.review.report import add_to_tree
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._othello.names import no_such_player, sides_of
@@ -50,22 +52,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--last", type=whole_number(1, 10**9), metavar="N", help="the last N games")
     parser.add_argument(
         "--given",
-        type=whole_number(0, judge.MAX_GIVEN),
+        type=whole_number(0, MAX_GIVEN),
         metavar="N",
         help="the first N moves were imposed (default: as an XOT or a tournament's game says)",
     )
     parser.add_argument(
         "--depth",
-        type=whole_number(1, judge.MAX_DEPTH),
+        type=whole_number(1, reach.MAX_DEPTH),
         metavar="N",
-        help=f"how many moves ahead to look (default: {judge.DEFAULT_DEPTH}, less on other boards)",
+        help=f"how many moves ahead to look (default: {reach.DEFAULT_DEPTH}, less on other boards)",
     )
     parser.add_argument(
         "--exact-empties",
-        type=whole_number(0, judge.MAX_EXACT_EMPTIES),
+        type=whole_number(0, reach.MAX_EXACT_EMPTIES),
         metavar="N",
         help="solve positions with at most this many empty squares "
-        f"(default: {judge.DEFAULT_EXACT_EMPTIES}, fewer on other boards)",
+        f"(default: {reach.EXACT_EMPTIES}, fewer on other boards)",
     )
     add_threads(parser)
     add_encoding(parser)
@@ -85,7 +87,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Print the review. Ctrl-C still saves the games that were finished."""
     judge_game = partial(
-        judge.review,
+        review_game,
         depth=arguments.depth,
         exact_empties=arguments.exact_empties,
         given=arguments.given,
@@ -104,7 +106,7 @@ def run(arguments: argparse.Namespace) -> None:
         for game in games.values():
             review = judge_game(game)
             if arguments.save:
-                annotate.add_to_tree(review.moves, review.decisive, tree := GameTree(game))
+                add_to_tree(review.moves, review.decisive, tree := GameTree(game))
                 annotated.append(tree)
             yield review
 

@@ -9,7 +9,7 @@ from roundel._cli._arguments import add_encoding, add_threads, as_bad_usage, mak
 from roundel._cli._bots import start_bot
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import seconds_for_move
+from roundel._othello.play import seconds_for_move
 from roundel._protocols.child import claim_standard_streams, prints_as_comments
 from roundel._protocols.gtp import GtpServer
 from roundel._protocols.nboard import NBoardServer

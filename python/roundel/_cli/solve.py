@@ -12,8 +12,7 @@ from tqdm import tqdm
 
 from roundel._cli._arguments import add_encoding, add_threads, make_engine, seconds, whole_number
 from roundel._cli._positions import read_positions
-from roundel._engine.reach import empties_on
-from roundel._engine.review.judge import MAX_EXACT_EMPTIES
+from roundel._engine.reach import MAX_DEPTH, MAX_EXACT_EMPTIES, empties_on
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
@@ -36,7 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--all", action="store_true", help="score every move, not just the best")
     parser.add_argument(
-        "--depth", type=whole_number(1, 64), metavar="N", help="look at most this many moves ahead"
+        "--depth",
+        type=whole_number(1, MAX_DEPTH),
+        metavar="N",
+        help="look at most this many moves ahead",
     )
     parser.add_argument(
         "--time", type=seconds, metavar="SECONDS", help="spend at most this on each position"
@@ -88,7 +90,7 @@ def _analyse(
 ) -> list[Analysis]:
     if arguments.wld:
         return [engine.solve_outcome(board, progress=progress)]
-    limits = {"depth": arguments.depth or 64, "time": arguments.time}
+    limits = {"depth": arguments.depth or MAX_DEPTH, "time": arguments.time}
     if arguments.all and not board.is_finished():
         return engine.score_moves(board, **limits)
     return [engine.search(board, **limits, progress=progress)]

@@ -4,8 +4,7 @@ import re
 
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.values import Player
-from roundel._othello.view import OthelloView
+from roundel._othello.values import OthelloView, Player
 from roundel._support.terminal import format_score, printable
 
 HELP = """\

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from roundel._engine.book.book import as_analysis, standard_moves
-from roundel._engine.reach import depth_on, empties_on
-from roundel._engine.search import DEFAULT_DEPTH, Analysis, Engine
+from roundel._engine.book import as_analysis, standard_moves
+from roundel._engine.reach import DEFAULT_DEPTH, EXACT_EMPTIES, depth_on, empties_on
+from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
 
 # Solving is so much faster than searching that it can see this many moves further.
-_EXTRA_DEPTH_TO_SOLVE = 8
+_EXTRA_DEPTH_TO_SOLVE = EXACT_EMPTIES - DEFAULT_DEPTH
 
 
 def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:

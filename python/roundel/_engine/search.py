@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from roundel._engine.reach import depth_on
+from roundel._engine.reach import DEFAULT_DEPTH, MAX_DEPTH, depth_on
 from roundel._native import CancelFlag, EngineCore, OthelloBoard, OthelloMove
 from roundel._support.checks import (
     check_board,
@@ -21,11 +21,9 @@ if TYPE_CHECKING:
     from roundel._native import _RawAnalysis, _RawLimits
 
 _PICKLE_VERSION = 1
-DEFAULT_DEPTH = 12
 _MAX_THREADS = 256
 # With 32-bit addresses, as in a browser, no table can reach 2 GB.
 _MAX_HASH_MB = min(65_536, sys.maxsize >> 20)
-_MAX_DEPTH = 1000
 
 
 @dataclass(frozen=True)
@@ -227,7 +225,7 @@ def _limits(
     if depth is None and time is None and nodes is None:
         return depth_on(board, DEFAULT_DEPTH), None, None
     return (
-        None if depth is None else check_integer("depth", depth, 1, _MAX_DEPTH),
+        None if depth is None else check_integer("depth", depth, 1, MAX_DEPTH),
         None if time is None else check_seconds("time", time),
         None if nodes is None else check_integer("nodes", nodes, 1, 10**18),
     )

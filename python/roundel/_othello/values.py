@@ -1,4 +1,4 @@
-"""The small values of Othello.
+"""The small values of Othello, and the view of a board as text.
 
 Each says that it lives in `roundel`, so that pickles do not depend on this file's name.
 """
@@ -10,6 +10,9 @@ from enum import IntEnum
 from functools import cache
 from operator import index
 from typing import ClassVar
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._support.checks import check_board, check_integer
 
 
 def _is_numeric(format_spec: str) -> bool:
@@ -37,6 +40,11 @@ class Player(IntEnum):
 
     def __repr__(self) -> str:
         return f"Player.{self.name}"
+
+
+def check_player(player: object, name: str = "player") -> Player:
+    """Return an argument as a side."""
+    return Player(check_integer(name, player, Player.WHITE, Player.BLACK))
 
 
 class Symmetry(IntEnum):
@@ -172,3 +180,30 @@ class Outcome(namedtuple("Outcome", "winner black white margin")):
     black: int
     white: int
     margin: int
+
+
+_DISCS = {Player.BLACK: "B", Player.WHITE: "W", 0: "."}
+
+
+class OthelloView:
+    """Shows a board as text, and reads moves. It shares the board, so it is always up to date."""
+
+    __module__ = "roundel"
+
+    def __init__(self, board: OthelloBoard) -> None:
+        self.board = check_board(board)
+
+    def parse_move(self, text: str) -> OthelloMove:
+        """Return the move that `text` names, possible or not, or raise `InvalidMoveError`."""
+        return self.board._move(text)
+
+    def __str__(self) -> str:
+        board, width = self.board, len(str(max(self.board.rows, self.board.cols) - 1))
+        table = [["-", *range(board.cols)]]
+        table += ([row, *map(_DISCS.get, discs)] for row, discs in enumerate(board.to_rows()))
+        lines = (" ".join(f"{cell:>{width}}" for cell in line) for line in table)
+        turn = "Game over" if board.is_finished() else f"{board.current_player} to move"
+        return "\n".join([*lines, turn + (" (fewest discs win)" if board.fewest_wins else "")])
+
+    def __repr__(self) -> str:
+        return f"OthelloView({self.board!r})"

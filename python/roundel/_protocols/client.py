@@ -9,7 +9,7 @@ import weakref
 from contextlib import suppress
 
 from roundel._native import OthelloBoard
-from roundel._othello.clock import Clock
+from roundel._othello.play import Clock
 from roundel._protocols.child import Child, describe_exit
 from roundel._support.runtime import check_processes
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from inspect import signature
 
 from roundel._native import OthelloBoard, OthelloMove, __version__
-from roundel._othello.clock import Clock
-from roundel._othello.play import can_place_disc
+from roundel._othello.play import Clock, can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
 from roundel._protocols.client import Client, whole_seconds

@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import Any
 
 from roundel._engine.hints import hint_depth
-from roundel._engine.search import DEFAULT_DEPTH, Analysis, CancellableEngine, Engine
+from roundel._engine.reach import DEFAULT_DEPTH
+from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock, seconds_for_move
 from roundel._othello.games import count_empty_squares
-from roundel._othello.play import can_place_disc
+from roundel._othello.play import Clock, can_place_disc, seconds_for_move
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
 from roundel._protocols.client import Client, whole_seconds

@@ -19,8 +19,8 @@ from roundel._native import (
     write_planes,
 )
 from roundel._othello.types import SizeLike
-from roundel._othello.values import Player
-from roundel._support.checks import check_board, check_integer
+from roundel._othello.values import Player, check_player
+from roundel._support.checks import check_board
 
 load_numpy()
 
@@ -102,7 +102,7 @@ def to_board(observation: ArrayLike, player: Player = Player.BLACK) -> OthelloBo
     planes = np.asarray(observation)
     size_of("observation", planes.shape, "2")
     pack(planes[np.newaxis])
-    player = Player(check_integer("player", player, Player.WHITE, Player.BLACK))
+    player = check_player(player)
     mover, opponent = planes.astype(np.int8)
     return OthelloBoard.from_rows((player.value * (mover - opponent)).tolist(), player)
 

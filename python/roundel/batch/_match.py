@@ -14,9 +14,8 @@ import numpy as np
 
 from roundel._engine.openings import balanced_openings
 from roundel._native import CancelFlag, GameRecord, OthelloBoard
-from roundel._othello.clock import CLOCK_PARAMETERS, with_clock
 from roundel._othello.games import final_margin
-from roundel._othello.play import add_closing_passes, play_turn
+from roundel._othello.play import CLOCK_PARAMETERS, add_closing_passes, play_turn, with_clock
 from roundel._othello.types import Bot, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer

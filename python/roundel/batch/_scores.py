@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from roundel._engine.reach import MAX_DEPTH
 from roundel._native import CancelFlag, EngineCore, score_packed
 from roundel._support.checks import check_integer
 from roundel._support.terminal import progress_bar
@@ -14,7 +15,6 @@ from roundel.batch._arrays import Packed, pack
 from roundel.batch._shared import ArrayRecord
 from roundel.batch._tasks import check_workers, run_in_order
 
-MAX_DEPTH = 60
 _HASH_BYTES = 16 << 20
 
 

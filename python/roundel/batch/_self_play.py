@@ -8,6 +8,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from typing import TypeAlias
 
+from roundel._engine.reach import MAX_DEPTH
 from roundel._native import CancelFlag
 from roundel._othello.types import SizeLike
 from roundel._support.checks import check_integer
@@ -17,7 +18,6 @@ from roundel.batch._arrays import check_size
 from roundel.batch._model import Model, check_model
 from roundel.batch._players import EnginePlay, ModelPlay, Task
 from roundel.batch._samples import Samples, new_run
-from roundel.batch._scores import MAX_DEPTH
 from roundel.batch._search import MAX_TREES, check_noise, check_simulations
 from roundel.batch._shared import choose_seed
 from roundel.batch._starts import StartsLike, check_starts

@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock
+from roundel._othello.play import Clock
 from roundel._othello.types import Bot
 from roundel._support.checks import check_board, check_pickle_version, check_seed, check_time_left
 from roundel._support.runtime import current_random

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock, with_clock
+from roundel._othello.play import Clock, with_clock
 from roundel._othello.types import Bot
 from roundel._support.checks import check_bot, check_number
 from roundel.bots._base import BuiltInBot

@@ -3,12 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
-from roundel._engine.book.book import standard_moves
-from roundel._engine.reach import depth_on, empties_on
+from roundel._engine.book import standard_moves
+from roundel._engine.reach import MAX_DEPTH, depth_on, empties_on
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
-from roundel._othello.clock import Clock, limit_for_move
 from roundel._othello.games import count_empty_squares, is_standard
+from roundel._othello.play import Clock, limit_for_move
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 
@@ -71,7 +71,7 @@ class EngineBot(BuiltInBot):
         if level is not None:
             level = check_integer("level", level, self.LEVELS[0], self.LEVELS[-1])
         if depth is not None:
-            depth = check_integer("depth", depth, 1, 64)
+            depth = check_integer("depth", depth, 1, MAX_DEPTH)
         if level and depth:
             raise ValueError("give a level or a depth, not both")
         if time is not None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock
+from roundel._othello.play import Clock
 from roundel._protocols.client import DEFAULT_TIMEOUT, Client
 from roundel._protocols.gtp import GtpClient
 from roundel._protocols.nboard import NBoardClient

@@ -1,7 +1,7 @@
 """The bot that searches by playing random games."""
 
 from roundel._native import MAX_PLAYOUTS, OthelloBoard, OthelloMove, mcts_move
-from roundel._othello.clock import Clock, limit_for_move
+from roundel._othello.play import Clock, limit_for_move
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock
+from roundel._othello.play import Clock
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:

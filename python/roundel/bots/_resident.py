@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from roundel._native import OthelloBoard
-from roundel._othello.clock import with_clock
+from roundel._othello.play import with_clock
 from roundel._protocols.child import claim_standard_streams
 from roundel.bots._archives import unpacked
 from roundel.bots._chance import seed_global_generators

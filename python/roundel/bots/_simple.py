@@ -1,7 +1,7 @@
 """Bots that do not look ahead."""
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import Clock
+from roundel._othello.play import Clock
 from roundel.bots._base import BuiltInBot
 
 

@@ -9,11 +9,10 @@ from gymnasium import Env, spaces
 from numpy.typing import NDArray
 
 from roundel._native import IllegalMoveError, OthelloBoard
-from roundel._othello.clock import with_clock
-from roundel._othello.play import add_closing_passes, play_turn
+from roundel._othello.play import add_closing_passes, play_turn, with_clock
 from roundel._othello.types import Bot, MoveLike, SizeLike
-from roundel._othello.values import Player
-from roundel._support.checks import check_bot, check_integer, check_pickle_version, check_seed
+from roundel._othello.values import Player, check_player
+from roundel._support.checks import check_bot, check_pickle_version, check_seed
 from roundel._support.runtime import own_random, seeded_random
 from roundel.batch._arrays import check_size
 from roundel.bots import EngineBot, GreedyBot, MctsBot, ModelBot, RandomBot
@@ -65,8 +64,7 @@ class VersusEnv(Env):  # type: ignore[misc]
     ) -> None:
         check_bot("opponent", opponent)
         size = check_size(size)
-        if play_as is not None:
-            play_as = Player(check_integer("play_as", play_as, Player.WHITE, Player.BLACK))
+        play_as = None if play_as is None else check_player(play_as, "play_as")
         self.render_mode = check_render_mode(render_mode)
         self.action_space = spaces.Discrete(size.actions)
         self.observation_space = spaces.Box(0, 1, size.planes, np.int8)

@@ -6,16 +6,13 @@ from contextlib import suppress
 from functools import partial
 
 from roundel._engine.hints import hint_depth, score_moves_with_book
-from roundel._engine.review.judge import review
-from roundel._engine.review.move import ReviewedMove
-from roundel._engine.review.result import Review
+from roundel._engine.reach import STUDY_DEPTHS
+from roundel._engine.review import Review, review
+from roundel._engine.review.verdict import ReviewedMove
 from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, GameRecord, OthelloBoard
 from roundel._support.runtime import HAS_THREADS
 from roundel.records import GameNode
-
-# The scores on the squares deepen through these.
-_DEPTHS = (4, 8, 12, 14, 16, 18)
 
 # A job yields True after each search.
 Steps = Iterator[bool]
@@ -74,7 +71,7 @@ class Analyst:
     def _deepen(self, board: OthelloBoard, engine: Engine) -> Steps:
         # Without threads, a click waits for the search.
         seconds = 30 if HAS_THREADS else 1
-        for step in _DEPTHS:
+        for step in STUDY_DEPTHS:
             depth, known = hint_depth(board, step), self.scores(board)
             # The book's own moves are deeper than the others.
             if known and (known[0].exact or min(each.depth for each in known) >= depth):

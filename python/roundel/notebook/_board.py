@@ -13,9 +13,8 @@ from roundel import svg
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score
-from roundel.svg import _othello
-from roundel.svg._layout import TOP, Layout
-from roundel.svg._markup import data_url, escape
+from roundel.svg import _drawing
+from roundel.svg._drawing import TOP, Layout, data_url, escape
 
 # Where the widget's model is gone, JupyterLab writes a bare error under the still picture.
 _HIDE_MISSING_MODEL = (
@@ -95,7 +94,7 @@ class ClickableBoard(anywidget.AnyWidget):
                 "rows": board.rows,
                 "cols": board.cols,
             },
-            "summary": _othello.describe(board),
+            "summary": _drawing.describe(board),
             "discs": [str(board[square] or "empty").lower() for square in squares],
             "possible": [move.index for move in board.get_possible_moves() if playable],
         }
@@ -104,7 +103,7 @@ class ClickableBoard(anywidget.AnyWidget):
         picture = data_url(svg.board(board, size=self._size, names=names))
         still = (
             f'<div class="roundel-still roundel-{self._id}"><style>{_HIDE_MISSING_MODEL}</style>'
-            f'<img alt="{escape(_othello.describe(board))}" src="{picture}">'
+            f'<img alt="{escape(_drawing.describe(board))}" src="{picture}">'
             '<div style="opacity:0.7">Run this cell to use the board.</div></div>'
         )
         if still != self._still and self._is_displayed:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.clock import with_clock
 from roundel._othello.games import set_history
-from roundel._othello.play import play_turn
+from roundel._othello.play import play_turn, with_clock
 from roundel._othello.types import Bot
 from roundel._othello.values import Player
 from roundel.bots import BookBot

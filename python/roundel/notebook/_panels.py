@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from roundel._engine.book.book import standard_moves
-from roundel._engine.review import graph, report
-from roundel._engine.review.blame import fault_of
-from roundel._engine.review.move import ReviewedMove
-from roundel._engine.review.result import Review
+from roundel._engine.book import standard_moves
+from roundel._engine.review import Review, report
+from roundel._engine.review.verdict import ReviewedMove, fault_of
 from roundel._engine.search import Analysis
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, as_record, is_standard
@@ -55,7 +53,7 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
     """Return the graph, and a mark and a sentence for each of the nodes that were reviewed."""
     decisive = review.decisive
     return {
-        "graph": str(graph.draw(review.moves, review.decisive, _GRAPH_WIDTH, _GRAPH_HEIGHT)),
+        "graph": str(report.graph(review.moves, review.decisive, _GRAPH_WIDTH, _GRAPH_HEIGHT)),
         "summary": report.overview(review._game(), review.moves),
         "moves": [
             {

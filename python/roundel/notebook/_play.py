@@ -10,16 +10,15 @@ from typing import Any
 from roundel._engine.hints import hint_depth, score_moves_with_book
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard, OthelloMove
-from roundel._othello.clock import with_clock
-from roundel._othello.play import add_closing_passes, play_turn
+from roundel._othello.play import add_closing_passes, play_turn, with_clock
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_board, check_bot
 from roundel.notebook._assets import read_assets
 from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._game import InteractiveGame
-from roundel.svg import _othello
-from roundel.svg._markup import DEFAULT_SIZE, check_size
+from roundel.svg import _drawing
+from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
 _HINT_SECONDS = 2
 _LONGEST_PRINTS = 10_000
@@ -93,7 +92,7 @@ class BoardWidget(ClickableBoard):
             self._show()
 
     def __repr__(self) -> str:
-        return f"<BoardWidget: {_othello.status(self.board)}>"
+        return f"<BoardWidget: {_drawing.status(self.board)}>"
 
     def _after_cell(self, _result: object) -> None:
         self.refresh()

@@ -11,12 +11,20 @@ from __future__ import annotations
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, as_record, forfeiter, is_standard, placements
-from roundel._othello.opening_names import opening_name
+from roundel._othello.names import opening_name
 from roundel.notebook._assets import read_assets
-from roundel.svg import _othello
-from roundel.svg._layout import WIDTH, Layout
-from roundel.svg._markup import DEFAULT_SIZE, check_size, data_url, document, escape, pixel_height
-from roundel.svg._othello import Names
+from roundel.svg import _drawing
+from roundel.svg._drawing import (
+    DEFAULT_SIZE,
+    WIDTH,
+    Layout,
+    Names,
+    check_size,
+    data_url,
+    document,
+    escape,
+    pixel_height,
+)
 
 _BUTTON_ROW = 34
 
@@ -28,7 +36,7 @@ def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
     `size` is the width in pixels.
     """
     record = as_record(game)
-    names = _othello.check_names((record.black, record.white))
+    names = _drawing.check_names((record.black, record.white))
     ending = f"{loser} forfeits" if (loser := forfeiter(record)) else None
     return Replay(record.board(), names, check_size(size), ending)
 
@@ -38,7 +46,7 @@ class Replay:
 
     def __init__(self, board: OthelloBoard, names: Names, size: int, ending: str | None) -> None:
         self._board, self._names, self._size = board, names, size
-        self._ending = ending or _othello.status(board)
+        self._ending = ending or _drawing.status(board)
 
     def to_html(self) -> str:
         """Return a page that loads nothing else. It can also stand inside another page."""
@@ -57,13 +65,13 @@ class Replay:
         width, height = self._size, pixel_height(WIDTH, units_high, self._size)
         # The end comes first too, as the cover: it says more about a game than the start does.
         end = self._end()
-        frames = [end, *(_othello.position(board) for board, _ in placements(self._board)), end]
+        frames = [end, *(_drawing.position(board) for board, _ in placements(self._board)), end]
         film = "".join(
             f'<g transform="translate({index * WIDTH})">{frame}</g>'
             for index, frame in enumerate(frames)
         )
         film = document(film, WIDTH * len(frames), units_high, width * len(frames), "")
-        backdrop = _othello.picture(self._board, self._names, "", width, "Othello board")
+        backdrop = _drawing.picture(self._board, self._names, "", width, "Othello board")
         return (
             f'<div style="position:relative;overflow:hidden;width:{width}px;'
             f'height:{height + _BUTTON_ROW}px">'
@@ -77,7 +85,7 @@ class Replay:
         )
 
     def _end(self) -> str:
-        return _othello.position(self._board, caption=self._ending)
+        return _drawing.position(self._board, caption=self._ending)
 
     def _repr_html_(self) -> str:
         style, script = read_assets("controls.css"), read_assets("replay.js")
@@ -90,7 +98,7 @@ class Replay:
 
     def _repr_svg_(self) -> str:
         """Draw the final position, for exports that have no HTML."""
-        return _othello.picture(self._board, self._names, self._end(), self._size)
+        return _drawing.picture(self._board, self._names, self._end(), self._size)
 
     def __repr__(self) -> str:
         black, white = self._names

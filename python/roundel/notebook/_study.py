@@ -9,12 +9,11 @@ from typing import Any
 
 import traitlets
 
-from roundel._engine.review import annotate, picture
-from roundel._engine.review.result import Review
+from roundel._engine.review import Review, report
 from roundel._engine.search import Engine, check_engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, is_standard
-from roundel._othello.opening_names import opening_name
+from roundel._othello.names import opening_name
 from roundel._support.runtime import usable_cores
 from roundel._support.terminal import explain
 from roundel.notebook import _panels
@@ -26,8 +25,8 @@ from roundel.notebook._files import GameFiles
 from roundel.records import GameNode, GameTree, Problem
 from roundel.records._given import Games, is_path
 from roundel.study import Database
-from roundel.svg import _othello
-from roundel.svg._markup import DEFAULT_SIZE, check_size
+from roundel.svg import _drawing
+from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
 _DEFAULT_FILE = "study.sgf"
 _FORMATS_WITH_NOTES = (".sgf", ".pgn")
@@ -103,7 +102,7 @@ class StudyWidget(ClickableBoard):
         super().close()
 
     def __repr__(self) -> str:
-        return f"<StudyWidget: {_othello.status(self.board)}>"
+        return f"<StudyWidget: {_drawing.status(self.board)}>"
 
     def _first_editor(self, game: GameLike | Problem | os.PathLike[str] | None) -> TreeEditor:
         if isinstance(game, Problem):
@@ -225,7 +224,7 @@ class StudyWidget(ClickableBoard):
         if editor.can_redo():
             actions["redo"] = editor.redo
         review = self._analyst.review
-        if review and list(self._analyst.verdicts) == annotate.placed_nodes(editor.tree):
+        if review and list(self._analyst.verdicts) == report.placed_nodes(editor.tree):
             actions["annotate"] = partial(self._annotate, review)
         return actions
 
@@ -237,7 +236,7 @@ class StudyWidget(ClickableBoard):
 
     def _annotate(self, review: Review) -> None:
         self._editor.remember()
-        annotate.add_to_tree(review.moves, review.decisive, self._editor.tree)
+        report.add_to_tree(review.moves, review.decisive, self._editor.tree)
         # The node on show may have been in a line of an earlier review.
         self._editor.catch_up()
 
@@ -265,7 +264,7 @@ class StudyWidget(ClickableBoard):
             self._asked_for_verdict = None
         if self._has_page:
             self._analyst.start_scoring(board if self._shows_scores else None)
-            self._analyst.start_review(record, annotate.placed_nodes(tree))
+            self._analyst.start_review(record, report.placed_nodes(tree))
         with self.hold_sync():
             self._moves = _panels.move_list(tree)
             self._lists = self._lists | {"reached": _panels.database_games(self._database, board)}
@@ -294,7 +293,7 @@ class StudyWidget(ClickableBoard):
         }
         if choice:
             move = analyst.verdicts[choice]
-            scene["picture"] = str(picture.draw(move, board, self._names, self._size))
+            scene["picture"] = str(report.picture(move, board, self._names, self._size))
             scene["best"] = _panels.reviewed_line(move)
         return scene
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from roundel import svg
-from roundel._engine.review import picture
+from roundel._engine.review import report
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import Player
@@ -12,7 +12,7 @@ from roundel.notebook._assets import read_assets
 from roundel.notebook._board import ClickableBoard, Message, Names, fingerprint, sendable
 from roundel.study._attempts import Attempt, Feedback, judge
 from roundel.study._exercises import Exercise, Source, exercises_of
-from roundel.svg._markup import DEFAULT_SIZE, check_size
+from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
 
 class TrainerWidget(ClickableBoard):
@@ -132,7 +132,7 @@ class TrainerWidget(ClickableBoard):
 
     def _frames(self, feedback: Feedback, board: OthelloBoard, names: Names) -> list[str]:
         """Draw the position with both moves' scores, and then each move of the line."""
-        frames = [picture.draw(feedback.comparison, board, names, self._size)]
+        frames = [report.picture(feedback.comparison, board, names, self._size)]
         for move in feedback.line:
             board = board.after(move)
             if not move.is_pass:

@@ -9,9 +9,9 @@
 'Perpendicular'
 """
 
-from roundel._engine.book.book import Book, BookMove
+from roundel._engine.book import Book, BookMove
 from roundel._engine.openings import balanced_opening
-from roundel._othello.opening_names import opening_name
+from roundel._othello.names import opening_name
 from roundel.study._answers import GameTable, MoveStats, MoveTable
 from roundel.study._attempts import Attempt
 from roundel.study._database import Database

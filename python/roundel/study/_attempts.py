@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from roundel._engine.hints import hint_depth, search_with_book
-from roundel._engine.review.blame import Fault
-from roundel._engine.review.move import LONGEST_ESTIMATED_LINE, ReviewedMove, discs
+from roundel._engine.review.verdict import LONGEST_ESTIMATED_LINE, Fault, ReviewedMove, discs
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.games import placed_moves

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from roundel._engine.review.blame import fault_of
-from roundel._engine.review.result import Review
+from roundel._engine.review import Review
+from roundel._engine.review.verdict import fault_of
 from roundel._native import GameRecord, OthelloMove
 from roundel._othello.games import placed_moves
 from roundel._othello.names import no_such_player, sides_of

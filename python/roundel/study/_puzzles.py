@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roundel._engine.reach import empties_on
+from roundel._engine.reach import EXACT_EMPTIES, empties_on
 from roundel._engine.search import Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import count_empty_squares, placements
@@ -13,7 +13,6 @@ from roundel._support.terminal import progress_bar
 from roundel.records import Problem
 from roundel.records._given import Games, records_of
 
-DEFAULT_EMPTIES = 20
 MAX_EMPTIES = 30
 
 
@@ -67,7 +66,7 @@ def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progre
 def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:
     seen = set()
     for game, board, move in turns:
-        most = empties or empties_on(board, DEFAULT_EMPTIES)
+        most = empties or empties_on(board, EXACT_EMPTIES)
         if count_empty_squares(board) > most or board.canonical_key() in seen:
             continue
         # A proof of who wins is much quicker than the scores, and rules out most positions.

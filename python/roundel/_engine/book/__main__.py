@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from roundel._engine.book.book import STANDARD_PATH, Book
-from roundel._engine.book.growth import GrowingBook, most_played
+from roundel._engine.book import STANDARD_PATH, Book
+from roundel._engine.book.positions import GrowingBook, most_played
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares

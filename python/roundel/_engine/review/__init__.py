@@ -1,6 +1,161 @@
 """The engine's verdict on each move of a game.
 
-`judge` makes a `result`, which holds a verdict on each `move`. `opening` brings in the book,
-`blame` says which moves were mistakes, and `summary` adds them up. `report`, `graph`, `picture` and
-`annotate` show the moves.
+`judge` searches, `verdict` says what the scores mean, and `report` shows them.
 """
+
+from dataclasses import dataclass, field
+
+from roundel._engine.reach import (
+    DEFAULT_DEPTH,
+    EXACT_EMPTIES,
+    MAX_DEPTH,
+    MAX_EXACT_EMPTIES,
+    depth_on,
+    empties_on,
+)
+from roundel._engine.review import report
+from roundel._engine.review.judge import Judge
+from roundel._engine.review.verdict import (
+    PlayerSummary,
+    ReviewedMove,
+    decisive_move_of,
+    summarize,
+    total_loss,
+)
+from roundel._engine.search import Engine, check_engine
+from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.games import GameLike, as_record, given_moves, placements
+from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.values import Player, check_player
+from roundel._support.checks import check_integer
+from roundel._support.terminal import progress_bar
+from roundel.records import GameTree
+from roundel.svg._drawing import DEFAULT_SIZE, check_size
+
+MAX_GIVEN = 256
+
+
+@dataclass(frozen=True)
+class Review:
+    """The verdict on a game. Print it for a table; a notebook shows a graph too.
+
+    `moves` has a `ReviewedMove` for each placed disc. `black` and `white` are the players' names,
+    if the game came with them, and `record` is the game with all its details.
+    """
+
+    __module__ = "roundel"
+
+    moves: tuple[ReviewedMove, ...]
+    transcript: str
+    black: str | None = None
+    white: str | None = None
+    record: GameRecord | None = field(default=None, compare=False)
+
+    @property
+    def decisive(self) -> ReviewedMove | None:
+        """The move that decided the game, or None. Unless it is `exact`, this is an estimate.
+
+        It is the last move made with a better outcome in hand than its player got. Estimates drift,
+        so among them it is the costliest fault from there on while the game was still open. No move
+        decides a forfeit.
+        """
+        return decisive_move_of(self._game(), self.moves)
+
+    def loss(self, player: Player) -> float:
+        """Return the discs that a player gave away in the whole game."""
+        return total_loss(self.moves, check_player(player))
+
+    def summary(self, player: Player | str) -> PlayerSummary:
+        """Return the accuracy and the faults of a side, or of the player of this name."""
+        side = self.side(player) if isinstance(player, str) else check_player(player)
+        return summarize(self._game(), self.moves, side)
+
+    def side(self, name: str) -> Player:
+        """Return the side that the player of this name had."""
+        if not isinstance(name, str):
+            raise TypeError(f"name must be a str, not {type(name).__name__}")
+        sides = sides_of(name, self.black, self.white) or sides_of(name, "Black", "White")
+        if len(sides) > 1:
+            raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
+        if not sides:
+            raise no_such_player(name, (self.black, self.white))
+        return sides[0]
+
+    def board_before(self, number: int) -> OthelloBoard:
+        """Return a new board on which the move with this number is about to be played."""
+        number = check_integer("number", number, 1, len(self.moves))
+        return placements(self._game().board())[number - 1][0]
+
+    def picture(self, number: int, *, size: int = DEFAULT_SIZE) -> str:
+        """Return an SVG of the board before a move, with its score and that of a better move."""
+        board = self.board_before(number)
+        return report.picture(
+            self.moves[number - 1], board, (self.black, self.white), check_size(size)
+        )
+
+    def graph(self) -> str:
+        """Return an SVG of Black's lead after each move. It shows itself in a notebook."""
+        return report.graph(self.moves, self.decisive)
+
+    def to_tree(self) -> GameTree:
+        """Return the game with its scores, and a comment and a better line for each fault."""
+        tree = GameTree(self._game())
+        report.add_to_tree(self.moves, self.decisive, tree)
+        return tree
+
+    def __str__(self) -> str:
+        return report.as_text(self._game(), self.moves)
+
+    def __repr__(self) -> str:
+        verdict = ""
+        if move := self.decisive:
+            verdict = f", {'' if move.exact else 'probably '}decided at move {move.number}"
+        return f"<Review of {len(self.moves)} moves{verdict}>"
+
+    def _repr_html_(self) -> str:
+        return report.as_html(self._game(), self.moves)
+
+    def _game(self) -> GameRecord:
+        """Return the record, which a review from the first release lacks."""
+        return self.record or as_record(self.transcript).replace(black=self.black, white=self.white)
+
+
+def review(
+    game: GameLike,
+    *,
+    depth: int | None = None,
+    exact_empties: int | None = None,
+    given: int | None = None,
+    engine: Engine | None = None,
+    progress: bool = True,
+) -> Review:
+    """Find how many discs each move of a game lost, and what was better.
+
+    `game` is a board with its history, a record, a tree or a transcript. Positions with at most
+    `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
+    by `engine` or else a new one. The defaults are 20 and 12, or less on other boards. A move that
+    may have decided the game gets a closer look, and any fault up to 2 empty squares before
+    `exact_empties` is proven too. With `progress`, a review that takes over a second shows a bar.
+
+    The first `given` moves were not the players' choice. By default they are 8 if the Variant or
+    the event says XOT, and a tournament's game has them in its GivenMoves header.
+    """
+    engine = check_engine(engine)
+    record = as_record(game)
+    board = record.board()
+    if depth is None:
+        depth = depth_on(board, DEFAULT_DEPTH)
+    if exact_empties is None:
+        exact_empties = empties_on(board, EXACT_EMPTIES)
+    depth = check_integer("depth", depth, 1, MAX_DEPTH)
+    exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
+    total = len(placements(board))
+    given = given_moves(record) if given is None else check_integer("given", given, 0, MAX_GIVEN)
+    with progress_bar(
+        desc="Review", total=total, unit="move", miniters=0, disable=not progress
+    ) as bar:
+        moves = Judge(board, given, engine, depth, exact_empties, bar.update).verdicts()
+    return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
+
+
+review.__module__ = "roundel"

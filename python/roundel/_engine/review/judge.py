@@ -1,77 +1,34 @@
-"""Scores each move of a game beside the best one."""
+"""Scores each move of a game beside the best one, by searching and from the standard book."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from roundel._engine.reach import depth_on, empties_on, even_depth
-from roundel._engine.review import opening
-from roundel._engine.review.blame import decisive_move, fault_of, had_chance, outcome_for
-from roundel._engine.review.move import ReviewedMove
-from roundel._engine.review.result import Review
-from roundel._engine.search import Analysis, Engine, best_alternative, check_engine
+from roundel._engine.book import as_analysis, standard_moves
+from roundel._engine.reach import (
+    EARLIER_FOR_DECIDING,
+    EARLIER_FOR_FAULTS,
+    EXACT_EMPTIES,
+    depth_on,
+    empties_on,
+    even_depth,
+)
+from roundel._engine.review.verdict import (
+    ReviewedMove,
+    decisive_move,
+    fault_of,
+    had_chance,
+    outcome_for,
+)
+from roundel._engine.search import Analysis, Engine, best_alternative
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import GameLike, as_record, count_empty_squares, given_moves, placements
-from roundel._support.checks import check_integer
-from roundel._support.terminal import progress_bar
+from roundel._othello.games import count_empty_squares, placements
 
-DEFAULT_DEPTH = 12
-DEFAULT_EXACT_EMPTIES = 20
-MAX_DEPTH = 60
-MAX_EXACT_EMPTIES = 40
-MAX_GIVEN = 256
-
-# How many squares before `exact_empties` the deciding move is proven, and any other fault.
-_EARLIER_FOR_DECIDING, _EARLIER_FOR_FAULTS = 4, 2
-# A proof that nobody asked for takes no more than seconds up to here.
-_MOST_EMPTIES_TO_PROVE = 24
 # How many moves deeper an estimate in doubt is searched.
 _EXTRA_DEPTH = 4
+_LONGEST_LINE = 8
 
 
-def review(
-    game: GameLike,
-    *,
-    depth: int | None = None,
-    exact_empties: int | None = None,
-    given: int | None = None,
-    engine: Engine | None = None,
-    progress: bool = True,
-) -> Review:
-    """Find how many discs each move of a game lost, and what was better.
-
-    `game` is a board with its history, a record, a tree or a transcript. Positions with at most
-    `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
-    by `engine` or else a new one. The defaults are 20 and 12, or less on other boards. A move that
-    may have decided the game gets a closer look, and any fault up to 2 empty squares before
-    `exact_empties` is proven too. With `progress`, a review that takes over a second shows a bar.
-
-    The first `given` moves were not the players' choice. By default they are 8 if the Variant or
-    the event says XOT, and a tournament's game has them in its GivenMoves header.
-    """
-    engine = check_engine(engine)
-    record = as_record(game)
-    board = record.board()
-    if depth is None:
-        depth = depth_on(board, DEFAULT_DEPTH)
-    if exact_empties is None:
-        exact_empties = empties_on(board, DEFAULT_EXACT_EMPTIES)
-    depth = check_integer("depth", depth, 1, MAX_DEPTH)
-    exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
-    total = len(placements(board))
-    given = given_moves(record) if given is None else check_integer("given", given, 0, MAX_GIVEN)
-    with progress_bar(
-        desc="Review", total=total, unit="move", miniters=0, disable=not progress
-    ) as bar:
-        judge = _Judge(board, given, engine, depth, exact_empties, bar.update)
-        moves = judge.work_back()
-        while judge.plan_proof(moves) or judge.plan_deeper_searches(moves):
-            moves = judge.work_back()
-    return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
-
-
-review.__module__ = "roundel"
-
-
-class _Judge:
+class Judge:
     """Works back from the end of a game, so that the losses add up to its result.
 
     A move is worth what the position after it has turned out to be worth. A position is worth the
@@ -89,9 +46,10 @@ class _Judge:
     ) -> None:
         self._game, self._turns, self._given = game, dict(enumerate(placements(game), 1)), given
         self._engine, self._depth, self._exact_empties = engine, depth, exact_empties
-        most = empties_on(game, _MOST_EMPTIES_TO_PROVE)
-        self._reach_for_deciding = min(exact_empties + depth_on(game, _EARLIER_FOR_DECIDING), most)
-        self._reach_for_faults = min(exact_empties + depth_on(game, _EARLIER_FOR_FAULTS), most)
+        # A proof that nobody asked for must not take more than seconds.
+        most = empties_on(game, EXACT_EMPTIES + EARLIER_FOR_DECIDING)
+        self._reach_for_deciding = min(exact_empties + depth_on(game, EARLIER_FOR_DECIDING), most)
+        self._reach_for_faults = min(exact_empties + depth_on(game, EARLIER_FOR_FAULTS), most)
         self._count_moves = count_moves
         self._judged: set[int] = set()
         # These three go by the number of the move.
@@ -99,7 +57,14 @@ class _Judge:
         self._alternatives: dict[tuple[int, int], Analysis | None] = {}
         self._outcomes: dict[int, float] = {}
 
-    def work_back(self) -> list[ReviewedMove]:
+    def verdicts(self) -> list[ReviewedMove]:
+        """Return a verdict on each move, after a closer look at those that matter most."""
+        moves = self._work_back()
+        while self._plan_proof(moves) or self._plan_deeper_searches(moves):
+            moves = self._work_back()
+        return moves
+
+    def _work_back(self) -> list[ReviewedMove]:
         """Return the verdicts in the order of the game. Only what has changed is searched again."""
         if not self._turns:
             return []
@@ -123,9 +88,9 @@ class _Judge:
             self._judged.add(number)
             later, lead = board, player * best_score
         boards = [board for board, _ in self._turns.values()]
-        return opening.with_book_scores(moves[::-1], boards)
+        return _with_book_scores(moves[::-1], boards)
 
-    def plan_proof(self, moves: list[ReviewedMove]) -> bool:
+    def _plan_proof(self, moves: list[ReviewedMove]) -> bool:
         """Start solving at the last estimate that needs a proof. Return whether there is one."""
         suspect = decisive_move(moves)
         is_settled = suspect is not None and suspect.exact
@@ -139,7 +104,7 @@ class _Judge:
                 return True
         return False
 
-    def plan_deeper_searches(self, moves: list[ReviewedMove]) -> bool:
+    def _plan_deeper_searches(self, moves: list[ReviewedMove]) -> bool:
         """Deepen the estimates that the deciding move rests on. Return whether any is new."""
         suspect, extra = decisive_move(moves), depth_on(self._game, _EXTRA_DEPTH)
         if suspect and suspect.exact:
@@ -178,12 +143,10 @@ class _Judge:
         depth = self._depth_for(board, self._extra_depths.get(number, 0))
         if (number, depth) not in self._alternatives:
             floor = None if proven_score is None else int(proven_score)
-            self._alternatives[number, depth] = opening.book_alternative(
-                board, move
-            ) or best_alternative(
+            self._alternatives[number, depth] = _book_alternative(board, move) or best_alternative(
                 self._engine,
                 board,
-                *opening.mirrors(board, move),
+                *_mirrors(board, move),
                 depth=depth,
                 floor=floor,
                 progress=self._tick,
@@ -199,3 +162,67 @@ class _Judge:
     def _tick(self, _: Analysis) -> None:
         """Keep the bar's clock going, as one deep search can take minutes."""
         self._count_moves(0)
+
+
+def _mirrors(board: OthelloBoard, move: OthelloMove) -> list[OthelloMove]:
+    """Return the moves that lead to the same position as this one, however it is turned."""
+    key = board.after(move).canonical_key()
+    return [each for each in board.get_possible_moves() if board.after(each).canonical_key() == key]
+
+
+def _book_alternative(board: OthelloBoard, played: OthelloMove) -> Analysis | None:
+    """Return the book's best move but for the played one and its mirrors, if it has another."""
+    for known in standard_moves(board):
+        if known.move not in _mirrors(board, played):
+            return replace(as_analysis(known), line=_line(board, known.move))
+    return None
+
+
+def _line(board: OthelloBoard, move: OthelloMove) -> tuple[OthelloMove, ...]:
+    line = [move]
+    while len(line) < _LONGEST_LINE and (known := standard_moves(board := board.after(line[-1]))):
+        line.append(known[0].move)
+    return tuple(line)
+
+
+def _with_book_scores(
+    moves: Sequence[ReviewedMove], boards: Sequence[OthelloBoard]
+) -> list[ReviewedMove]:
+    """Give the book's scores to the chosen moves, up to the one that leaves the book.
+
+    Best play then keeps the book's last score, so that the losses still add up. If that play
+    reaches a proof, the proof knows better, and the moves stay as they are.
+    """
+    given = sum(move.given for move in moves)
+    chosen = list(zip(moves, boards, strict=True))[given:]
+    scored: list[ReviewedMove] = []
+    for move, board in chosen:
+        if not (known := standard_moves(board)):
+            break
+        own, best = dict(known).get(move.move, move.score), known[0]
+        scored.append(_rescored(move, board, own, best.score, _line(board, best.move)))
+    if not scored:
+        return list(moves)
+    for move, board in chosen[len(scored) :]:
+        kept = move.player * scored[-1].player * scored[-1].score
+        if kept == move.best_score:
+            break
+        scored.append(_rescored(move, board, move.score if move.loss else kept, kept, move.line))
+    if any(move.exact for move in scored):
+        return list(moves)
+    lead = scored[0].player * scored[0].best_score
+    imposed = (
+        replace(move, score=move.player * lead + 0, best_score=move.player * lead + 0)
+        for move in moves[:given]
+    )
+    return [*imposed, *scored, *moves[given + len(scored) :]]
+
+
+def _rescored(
+    move: ReviewedMove, board: OthelloBoard, own: float, best: float, line: tuple[OthelloMove, ...]
+) -> ReviewedMove:
+    """Return the move with other scores. If it now loses nothing, the line starts with it."""
+    own, best = round(min(own, best), 1) + 0, round(best, 1) + 0
+    if own == best and line[0] != move.move:
+        line = _line(board, move.move)
+    return replace(move, score=own, best_score=best, line=line)

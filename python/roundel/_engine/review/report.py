@@ -1,19 +1,39 @@
-"""A review in words and as a table, for terminals and notebooks."""
+"""Showing a review: in words, as a table, as a graph, on a board, and in a game's tree."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from roundel._engine.review import graph
-from roundel._engine.review.blame import decisive_move_of, fault_of
-from roundel._engine.review.move import ReviewedMove, decided, discs, verdict
-from roundel._engine.review.summary import accuracy_and_faults, summarize
-from roundel._native import GameRecord
+from roundel._engine.review.verdict import (
+    LONGEST_ESTIMATED_LINE,
+    ReviewedMove,
+    accuracy_and_faults,
+    cost,
+    decided,
+    decisive_move_of,
+    discs,
+    fault_of,
+    summarize,
+    verdict,
+)
+from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import forfeiter, is_standard
-from roundel._othello.opening_names import opening_name
+from roundel._othello.names import opening_name
 from roundel._othello.values import Player
 from roundel._support.terminal import format_score, printable, without_mathematics
-from roundel.svg._markup import data_url, escape
+from roundel.records import GameNode, GameTree
+from roundel.svg import _drawing
+from roundel.svg._drawing import (
+    FAINT_INK,
+    GREEN,
+    INK,
+    baseline,
+    data_url,
+    document,
+    escape,
+    paper,
+    text,
+)
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
 _TEXT_ROW = "{:>{digits}}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
@@ -22,10 +42,16 @@ _COSTLIEST_SHOWN = 8
 # Translucent, so that it suits any theme.
 _DECISIVE_ROW = ' style="background:rgba(232,69,44,.25);font-weight:bold"'
 # What `remark` says of a move that lost discs.
-REMARK = re.compile(
+_REMARK = re.compile(
     r"\n?((Blunder|Mistake|Inaccuracy): )?(Black|White)'s [a-p]\d+ lost (about )?[\d.]+ discs?; "
     r"(?P<best>[a-p]\d+) (was|looks) best\.( This (probably )?decided the game\.)?"
 )
+
+_LEFT, _TOP = 44, 30
+_RIGHT_MARGIN, _BOTTOM_MARGIN = 14, 30
+_LETTER_WIDTH = 6
+_MARK = "#ffb020"
+_GRAPH_TITLE = "Black's lead after each move, in discs"
 
 
 def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
@@ -60,10 +86,10 @@ def _result(game: GameRecord) -> str:
     outcome = game.board().outcome()
     if outcome is None:
         return "The game is unfinished."
-    verdict = f"{outcome.winner} won" if outcome.winner else "It was a draw"
+    result = f"{outcome.winner} won" if outcome.winner else "It was a draw"
     if outcome.winner and game.board().fewest_wins:
-        verdict += " with fewer discs"
-    return f"{verdict}: Black {outcome.black}, White {outcome.white}."
+        result += " with fewer discs"
+    return f"{result}: Black {outcome.black}, White {outcome.white}."
 
 
 def _decision(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
@@ -117,10 +143,10 @@ def as_html(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
     by_cost = sorted(moves, key=lambda move: (move is not decisive, -move.loss))
     costliest = [move for move in moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
     # A notebook that is not trusted shows an <img>, but only the words of an <svg>.
-    picture = data_url(graph.draw(moves, decisive))
+    image = data_url(graph(moves, decisive))
     return without_mathematics(
         f'{words}<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">'
-        f'<img alt="{graph.TITLE}" src="{picture}" style="max-width:100%">'
+        f'<img alt="{_GRAPH_TITLE}" src="{image}" style="max-width:100%">'
         f"{_html_table(costliest, decisive) if costliest else ''}</div>"
         f'<details><summary style="cursor:pointer">All {len(moves)} moves</summary>'
         f"{_html_table(moves, decisive)}</details>"
@@ -143,3 +169,160 @@ def _html_table(moves: Iterable[ReviewedMove], decisive: ReviewedMove | None) ->
 def _html_row(tag: str, cells: tuple[str, ...], attributes: str = "") -> str:
     cell = f'<{tag} style="padding:2px 8px;text-align:right">{{}}</{tag}>'
     return f"<tr{attributes}>{''.join(map(cell.format, cells))}</tr>"
+
+
+def graph(
+    moves: Sequence[ReviewedMove],
+    decisive: ReviewedMove | None,
+    width: int = 620,
+    height: int = 300,
+) -> str:
+    """Return the graph of a review, as SVG."""
+    plot = _Plot(moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN)
+    parts = [paper(width, height), text(_LEFT, 20, _GRAPH_TITLE, text_anchor="start"), plot.field()]
+    parts += [plot.grid(), *map(plot.bar, moves)]
+    if decisive:
+        parts.append(plot.mark(decisive))
+    return document("".join(parts), width, height, width, _GRAPH_TITLE)
+
+
+def _rect(x: float, y: float, width: float, height: float, fill: str, tip: str = "") -> str:
+    box = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+    return f'<rect {box} fill="{fill}">{f"<title>{escape(tip)}</title>" if tip else ""}</rect>'
+
+
+class _Plot:
+    def __init__(self, moves: Sequence[ReviewedMove], right: int, bottom: int) -> None:
+        self._moves, self._right, self._bottom = moves, right, bottom
+        self._middle = (_TOP + bottom) / 2
+        self._step = (self._right - _LEFT) / max(len(moves), 10)
+        highest = max((max(abs(move.score), abs(move.best_score)) for move in moves), default=0)
+        self._limit = next((limit for limit in (8, 16, 32, 48, 64, 128) if highest <= limit), 256)
+
+    def _x(self, number: float) -> float:
+        """The middle of a move's bar."""
+        return _LEFT + (number - 0.5) * self._step
+
+    def _y(self, lead: float) -> float:
+        return self._middle - lead / self._limit * (self._middle - _TOP - 8)
+
+    def field(self) -> str:
+        """The green, darker under the run of exact scores that ends the game."""
+        field = _rect(_LEFT, _TOP, self._right - _LEFT, self._bottom - _TOP, GREEN)
+        if not self._moves or not self._moves[-1].exact:
+            return field
+        last_estimate = max((move.number for move in self._moves if not move.exact), default=0)
+        left = self._x(last_estimate + 0.5)
+        label = f"exact from {last_estimate + 1}"
+        return (
+            field
+            + _rect(left, _TOP, self._right - left, self._bottom - _TOP, "#27744c")
+            + text(self._right, 20, label, text_anchor="end", fill=FAINT_INK)
+        )
+
+    def grid(self) -> str:
+        parts = []
+        for lead in range(-self._limit, self._limit + 1, self._limit // 2):
+            y, label = self._y(lead), format_score(lead, exact=True)
+            parts.append(_rect(_LEFT, y - 0.5, self._right - _LEFT, 1, "#5ba57e"))
+            parts.append(text(_LEFT - 6, baseline(y, 13), label, text_anchor="end", fill=FAINT_INK))
+        step = 10 if len(self._moves) <= 150 else 20
+        for number in range(step, len(self._moves) + 1, step) or range(1, len(self._moves) + 1):
+            parts.append(text(self._x(number), self._bottom + 19, str(number), fill=FAINT_INK))
+        return "".join(parts)
+
+    def bar(self, move: ReviewedMove) -> str:
+        """The bar, and over it a clear strip that is easy to point at for the tooltip."""
+        lead, left, y = move.player * move.score, self._x(move.number - 0.5), self._y
+        height, colour = abs(y(lead) - self._middle), INK if lead > 0 else "#fff"
+        tip = f"{move.number}. {verdict(move)} ({format_score(lead, move.exact)})"
+        gap = min(1, self._step / 8)
+        bar = _rect(left + gap, min(y(lead), self._middle), self._step - 2 * gap, height, colour)
+        return bar + _rect(left, _TOP, self._step, self._bottom - _TOP, "transparent", tip)
+
+    def mark(self, move: ReviewedMove) -> str:
+        """A line from what the best move would have kept to what the played one left."""
+        x = self._x(move.number)
+        best, played = (self._y(move.player * score) for score in (move.best_score, move.score))
+        # The label goes in the half of the side that lost the lead, which has no bars from here on.
+        y = self._middle - move.player * (self._middle - _TOP) * 0.72
+        label = f"{move.number}. {move.move.notation} {decided(move)} it"
+        width = _LETTER_WIDTH * len(label) + 8
+        left = x - 8 - width if x + 8 + width > self._right else x + 8
+        return (
+            f'<g pointer-events="none" stroke="{_MARK}" fill="{_MARK}">'
+            f'<path d="M{x:.1f} {_TOP}V{self._bottom}" stroke-dasharray="2 4"/>'
+            f'<path d="M{x:.1f} {best:.1f}V{played:.1f}" stroke-width="3"/>'
+            f'<circle cx="{x:.1f}" cy="{played:.1f}" r="4"/>'
+            + _rect(left, y - 10, width, 20, _MARK)
+            + text(left + width / 2, baseline(y, 13), label, fill=INK, stroke="none")
+            + "</g>"
+        )
+
+
+def picture(
+    move: ReviewedMove, board: OthelloBoard, names: tuple[str | None, str | None], size: int
+) -> str:
+    """Return the board with the best move in yellow, and the played one in red if it is another."""
+    scores = {move.move.position: move.score, move.best.position: move.best_score}
+    position = _drawing.position(
+        board,
+        labels={at: format_score(score, move.exact) for at, score in scores.items() if at},
+        highlight=[move.best.position] if move.best.position else [],
+        mistake=move.move.position if move.move != move.best else None,
+        caption=f"{move.number}. {cost(move)}",
+        is_numbered=False,
+    )
+    title = f"Move {move.number}: {verdict(move)}."
+    return _drawing.picture(board, _drawing.check_names(names), position, size, title)
+
+
+def add_to_tree(
+    moves: Sequence[ReviewedMove], decisive: ReviewedMove | None, tree: GameTree
+) -> None:
+    """Score the main line, which `moves` judge. An earlier review goes, and people's notes stay."""
+    for node in list(tree._nodes()):
+        _remove_verdict(node)
+    for move, node in zip(moves, placed_nodes(tree), strict=True):
+        node.score = move.score
+        if fault_of(move):
+            words = remark(move, is_decisive=move is decisive)
+            node.comment = f"{node.comment}\n{words}" if node.comment else words
+            _add_better_line(move, node)
+
+
+def placed_nodes(tree: GameTree) -> list[GameNode]:
+    """Return the nodes that a review has a move for."""
+    return [node for node in tree.mainline() if node.move and not node.move.is_pass]
+
+
+def _add_better_line(move: ReviewedMove, played: GameNode) -> None:
+    assert played.parent
+    if played.parent._child(move.best):
+        return
+    node = played.parent.add(move.best)
+    node.score = move.best_score
+    for reply in move.line[1 : None if move.exact else LONGEST_ESTIMATED_LINE]:
+        node = node.add(reply)
+
+
+def _remove_verdict(node: GameNode) -> None:
+    """Take out what `add_to_tree` wrote about a move."""
+    better = [found["best"] for found in _REMARK.finditer(node.comment or "")]
+    if not better:
+        return
+    node.comment = _REMARK.sub("", node.comment or "").strip()
+    siblings = node._siblings()
+    for other in siblings[1:]:
+        if other.move and other.move.notation in better and _is_as_written(other):
+            siblings.remove(other)
+
+
+def _is_as_written(first: GameNode) -> bool:
+    """Return whether a variation is as `_add_better_line` leaves it, and nobody has added to it."""
+    line = [first]
+    while len(line[-1].children) == 1:
+        line += line[-1].children
+    has_notes = any(node.comment or node.starting_comment or node.mark for node in line)
+    is_whole = len(line) <= LONGEST_ESTIMATED_LINE or line[-1].board().is_finished()
+    return first.score is not None and is_whole and not has_notes and not line[-1].children

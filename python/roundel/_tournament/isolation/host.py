@@ -35,7 +35,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from roundel._native import IllegalMoveError, InvalidMoveError, OthelloBoard
-from roundel._othello.clock import with_clock
+from roundel._othello.play import with_clock
 from roundel._othello.types import Bot
 from roundel._protocols.child import claim_standard_streams
 from roundel._tournament.isolation.packing import Entrant, Parcel

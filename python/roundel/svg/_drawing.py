@@ -1,26 +1,41 @@
-"""The one drawing of an Othello board, for pictures, replays and the widget.
+"""What all pictures share, and the one drawing of an Othello board.
 
-It has two layers, so that a replay need not repeat the backdrop with each position.
+A picture has no ids, style sheets or scripts, so several can stand on one page. It brings its own
+paper, as notebooks show SVG in an <img>, where it cannot tell a dark theme from a light one.
+
+A board has two layers, so that a replay need not repeat the backdrop with each position.
 """
 
+import math
+import re
 from collections.abc import Collection, Iterable, Mapping
+from html import escape as escape_html
+from html import unescape
 from string import ascii_lowercase
+from typing import Any
+from unicodedata import east_asian_width
+from urllib.parse import quote
 
 from roundel._native import OthelloBoard, OthelloMove, SquareSet
 from roundel._othello.games import placed_moves
 from roundel._othello.values import BoardPosition, Player
-from roundel.svg._layout import LEFT, LINE, SIDE, TOP, WIDTH, Layout
-from roundel.svg._markup import (
-    DEFAULT_SIZE,
-    FAINT_INK,
-    GREEN,
-    INK,
-    baseline,
-    document,
-    fitting_font,
-    paper,
-    text,
-)
+from roundel._support.checks import check_integer
+
+DEFAULT_SIZE = 400
+
+PAPER = "#f7f5ee"
+RULE = "#d6d2c4"
+INK = "#22262a"
+FAINT_INK = "#6c7075"
+GREEN = "#2f8a5b"
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+# The longer side of any board is about this long, and every picture is equally wide.
+SIDE = 320
+LEFT, TOP = 28, 62
+WIDTH = SIDE + 2 * LEFT
+LINE = 18
 
 _HEADER = 23
 _LONGEST_NAME, _LONGEST_LABEL = 22, 7
@@ -32,6 +47,114 @@ _DARK_RED = "#b8321c"
 _YELLOW = "#ecc94b"
 
 Names = tuple[str, str]
+
+
+class _Svg(str):
+    """A string that a notebook shows as a picture."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        """JupyterLab shows no SVG in a notebook that it does not trust, but it shows an <img>."""
+        return f'<img alt="{self._title()}" src="{data_url(self)}">'
+
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        printer.text(f"<SVG: {unescape(self._title())}>")
+
+    def _title(self) -> str:
+        return self.partition('aria-label="')[2].partition('"')[0]
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
+
+
+def check_size(size: int) -> int:
+    """Return `size` if it is a width that a picture can have."""
+    return check_integer("size", size, 16, 10_000)
+
+
+def escape(text: str) -> str:
+    """Make any text safe inside an element or an attribute."""
+    return escape_html(_NOT_IN_XML.sub("\ufffd", text))
+
+
+def pixel_height(width: int, height: int, size: int) -> int:
+    """Return the height of a picture `size` pixels wide. Rounding down would shrink its content."""
+    return math.ceil(size * height / width)
+
+
+def document(content: str, width: int, height: int, size: int, title: str) -> str:
+    """Make a whole picture, `size` pixels wide, of content that is `width` by `height` units."""
+    return _Svg(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{size}"'
+        f' height="{pixel_height(width, height, size)}" role="img" aria-label="{escape(title)}"'
+        f' font-family="Helvetica,Arial,sans-serif" font-size="13" text-anchor="middle"'
+        f' fill="{INK}" stroke-linecap="round">{content}</svg>'
+    )
+
+
+def data_url(picture: str) -> str:
+    """Return an address that holds a whole picture."""
+    # Quotes in text are entities by now. Single ones around attributes need no escape in a URL.
+    return "data:image/svg+xml," + quote(picture.replace('"', "'"), safe=" '=/:,()")
+
+
+def paper(width: int, height: int) -> str:
+    """Draw the card that a picture lies on."""
+    return (
+        f'<rect x=".5" y=".5" width="{width - 1}" height="{height - 1}" rx="8"'
+        f' fill="{PAPER}" stroke="{RULE}"/>'
+    )
+
+
+def text(x: float, y: float, words: str, *, longest: int | None = None, **style: object) -> str:
+    """Write `words` on the baseline `y`. If they are cut short, a tooltip has them in full."""
+    content = escape(words)
+    if longest is not None and len(words) > longest:
+        content = f"{escape(words[: longest - 1])}…<title>{content}</title>"
+    attributes = "".join(f' {name.replace("_", "-")}="{value}"' for name, value in style.items())
+    return f'<text x="{round(x, 1):g}" y="{round(y, 1):g}"{attributes}>{content}</text>'
+
+
+def baseline(middle: float, font_size: float) -> float:
+    """Return the baseline that centres text on `middle`. Some viewers lack `dominant-baseline`."""
+    return middle + 0.35 * font_size
+
+
+def fitting_font(words: str, width: float, largest: int) -> int:
+    """Return a font size at which `words` are about `width` wide at most."""
+    return min(largest, int(width / (sum(map(_width_in_ems, words)) or 1)))
+
+
+def _width_in_ems(character: str) -> float:
+    if character in "MWmw" or east_asian_width(character) in "WF":
+        return 1
+    return 0.72 if character.isupper() else 0.33 if character in " .,-!'filjt" else 0.58
+
+
+class Layout:
+    """The edges of a board's squares, and the lines of text under them, in the picture's units."""
+
+    def __init__(self, board: OthelloBoard) -> None:
+        self.rows, self.cols = board.rows, board.cols
+        # It is even, so that the middle of a square is a whole number.
+        self.square = SIDE // max(self.rows, self.cols) // 2 * 2
+        self.left = (WIDTH - self.square * self.cols) // 2
+        self.right = self.left + self.square * self.cols
+        self.bottom = TOP + self.square * self.rows
+        self.footer = self.bottom + 41
+        self.height = self.footer + 13 + LINE * board.fewest_wins
+
+    def x(self, col: int) -> int:
+        """Return the middle of a column."""
+        return self.left + self.square * col + self.square // 2
+
+    def y(self, row: int) -> int:
+        """Return the middle of a row."""
+        return TOP + self.square * row + self.square // 2
 
 
 def check_names(names: object) -> Names:
@@ -75,7 +198,7 @@ def position(
     dots = _discs(board) + _marks(board, last, hints, labels)
     scale, x, y = layout.square, layout.x(0), layout.y(0)
     parts = [
-        *(_highlight(layout, square) for square in sorted(highlight)),
+        *(_filled(layout, square, "highlight", _YELLOW) for square in sorted(highlight)),
         _filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
         f'<g transform="matrix({scale} 0 0 {scale} {x} {y})">{dots}</g>',
         *(
@@ -98,7 +221,7 @@ def square_set(squares: SquareSet) -> str:
     layout = Layout(OthelloBoard(squares._size))
     height = layout.bottom + LEFT
     layers = [paper(WIDTH, height), heading, _grid(layout), _coordinates(layout)]
-    layers += (_highlight(layout, square) for square in squares)
+    layers += (_filled(layout, square, "highlight", _YELLOW) for square in squares)
     names = " ".join(OthelloMove(square).notation for square in squares)
     return document("".join(layers), WIDTH, height, DEFAULT_SIZE, f"A set of {count}. {names}")
 
@@ -214,10 +337,6 @@ def _flipped(move: OthelloMove) -> list[BoardPosition]:
         for (row_delta, col_delta), count in move.flip_sets
         for step in range(1, count + 1)
     ]
-
-
-def _highlight(layout: Layout, square: BoardPosition) -> str:
-    return _filled(layout, square, "highlight", _YELLOW)
 
 
 def _filled(layout: Layout, square: BoardPosition, kind: str, colour: str) -> str:
