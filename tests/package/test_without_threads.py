@@ -26,7 +26,7 @@ def test_what_needs_a_process_says_so(monkeypatch, tmp_path, start, name):
 def test_the_caller_does_the_work_of_a_batch(monkeypatch):
     batch = pytest.importorskip("roundel.batch", exc_type=ImportError)
     usual = list(batch.self_play(5, seed=1, depth=1, chunk_size=2, workers=2))
-    monkeypatch.setattr("roundel.batch._tasks.HAS_THREADS", False)
+    monkeypatch.setattr("roundel._support.executors.HAS_THREADS", False)
     monkeypatch.delattr("threading.Thread.start")
     assert list(batch.self_play(5, seed=1, depth=1, chunk_size=2, progress=False)) == usual
 

@@ -3,21 +3,20 @@
 from roundel._support.checks import needs_packages
 
 with needs_packages("numpy"):
-    from roundel.batch._advance import Transition, advance
-    from roundel.batch._arrays import to_board, to_legal_mask, to_observation
-    from roundel.batch._batch import OthelloBatch, Step
-    from roundel.batch._files import read_samples, write_samples
-    from roundel.batch._match import MatchResult, match
-    from roundel.batch._samples import Samples
-    from roundel.batch._scores import PositionScores, score_positions
-    from roundel.batch._search import SearchResult, tree_search
-    from roundel.batch._self_play import self_play
-    from roundel.batch._sequences import random_games
-    from roundel.batch._symmetry import (
+    from roundel.batch._arrays import (
+        to_board,
+        to_legal_mask,
+        to_observation,
         transform_actions,
         transform_observations,
         transform_policies,
     )
+    from roundel.batch._files import read_samples, write_samples
+    from roundel.batch._games import OthelloBatch, Step, Transition, advance
+    from roundel.batch._match import MatchResult, match
+    from roundel.batch._samples import Samples
+    from roundel.batch._search import SearchResult, tree_search
+    from roundel.batch._self_play import PositionScores, random_games, score_positions, self_play
 
 __all__ = [
     "MatchResult",

@@ -21,10 +21,8 @@ from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer
 from roundel._support.runtime import own_random
 from roundel._support.terminal import progress_bar
-from roundel.batch._arrays import check_size, positions_of
-from roundel.batch._model import Model, check_model
-from roundel.batch._search import MAX_TREES, check_simulations, search
-from roundel.batch._shared import choose_seed
+from roundel.batch._arrays import check_size, choose_seed, positions_of
+from roundel.batch._search import MAX_TREES, Model, check_model, check_simulations, search
 
 _MAX_GAMES = 20_000
 # A 95% interval reaches so many standard deviations to each side.

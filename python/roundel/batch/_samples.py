@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, count, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roundel._native import record_rows
-from roundel._othello.types import SizeLike
+from roundel._native import OthelloBoard, record_rows
+from roundel._othello.games import GameLike
+from roundel._othello.types import MoveLike, SizeLike
 from roundel._support.checks import check_seed
-from roundel.batch._arrays import Packed, Size, check_size, size_of, unpack
-from roundel.batch._sequences import Sequences, with_boards_for_sequences
-from roundel.batch._shared import ArrayRecord
-from roundel.batch._symmetry import transform_actions, transform_observations, transform_policies
+from roundel.batch._arrays import (
+    ArrayRecord,
+    Packed,
+    Size,
+    check_size,
+    size_of,
+    transform_actions,
+    transform_observations,
+    transform_policies,
+    unpack,
+)
 
 if TYPE_CHECKING:
     from roundel.records._given import Games
 
-_GAMES_AT_ONCE = 1024
+Sequences: TypeAlias = NDArray[np.integer[Any]] | Iterable[Sequence[MoveLike]]
 
-OPTIONAL = ("scores", "policies")
+_GAMES_AT_ONCE = 1024
+_NO_SEQUENCE = (GameLike, os.PathLike)
+_OPTIONAL = ("scores", "policies")
 
 
 @cache
@@ -111,7 +122,10 @@ class Samples(ArrayRecord):
         from roundel.records._given import records_of
 
         size = check_size(size)
-        records = records_of(with_boards_for_sequences(games, size))
+        given: Any = games
+        if isinstance(games, Iterable) and not isinstance(games, _NO_SEQUENCE):
+            given = _replayed(np.asarray(games) if hasattr(games, "__array__") else games, size)
+        records = records_of(given)
         if first := list(islice(records, 1)):
             board = first[0].board()
             size, records = check_size((board.rows, board.cols)), chain(first, records)
@@ -185,7 +199,9 @@ class Samples(ArrayRecord):
 
     def _columns(self) -> dict[str, Any]:
         columns = super()._columns().items()
-        return {name: array for name, array in columns if array is not None or name not in OPTIONAL}
+        return {
+            name: array for name, array in columns if array is not None or name not in _OPTIONAL
+        }
 
     def __len__(self) -> int:
         return len(self.observations)
@@ -196,8 +212,23 @@ class Samples(ArrayRecord):
         return replace(self, **{name: array[rows] for name, array in self._columns().items()})
 
     def __repr__(self) -> str:
-        extras = " and ".join(name for name in OPTIONAL if getattr(self, name) is not None)
+        extras = " and ".join(name for name in _OPTIONAL if getattr(self, name) is not None)
         return f"<Samples of {len(self):,} positions{extras and f' with {extras}'}>"
+
+
+def _replayed(games: Iterable[Any], size: Size) -> Iterator[Any]:
+    """Yield the games, with a board in place of each list or row of moves."""
+    for row, game in enumerate(games):
+        if isinstance(game, _NO_SEQUENCE):
+            yield game
+            continue
+        moves = game.tolist() if hasattr(game, "tolist") else game
+        if isinstance(moves, int):
+            raise TypeError(f"game {row} is a number: for one game, give [moves]")
+        try:
+            yield OthelloBoard.from_moves(moves, size=size)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"game {row}: {error}") from None
 
 
 def _as_bits(squares: NDArray[Any]) -> NDArray[np.uint64]:

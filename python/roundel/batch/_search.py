@@ -1,16 +1,21 @@
-"""Tree search for a model. The trees are in Rust, and the model is called from here."""
+"""Tree search for a model. The trees are in Rust, and the model is called and checked here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from roundel._native import MAX_LEAVES, MAX_SIMULATIONS, CancelFlag, ForestCore
-from roundel._support.checks import check_integer, check_number
-from roundel.batch._arrays import Packed, pack
-from roundel.batch._model import Model, ask, check_model
-from roundel.batch._shared import ArrayRecord, choose_seed
+from roundel._support.checks import check_bot, check_integer, check_number
+from roundel.batch._arrays import ArrayRecord, Packed, choose_seed, pack, unpack
 
+# It takes observations and their legal masks, and returns logits and values.
+Model: TypeAlias = Callable[[NDArray[np.int8], NDArray[np.bool_]], tuple[Any, Any]]
+
+# Rounding in half precision can take a value a little past 1.
+_LARGEST_VALUE = 1.01
 MAX_TREES = 1 << 20
 _MAX_NOISE = 1000
 
@@ -90,6 +95,50 @@ def search(
     size = positions.size
     forest = ForestCore(positions.bits, size, noise.astype(np.float32), simulations)
     while len(leaves := forest.leaves().reshape(-1, 2)):
-        forest.answer(*ask(model, Packed(leaves, size)), flag)
+        forest.answer(*_ask(model, Packed(leaves, size)), flag)
     actions, policies, values = forest.verdicts()
     return SearchResult(actions, policies.reshape(-1, size.actions), values)
+
+
+def check_model(model: Model) -> Model:
+    """Return `model` if it can be called."""
+    check_bot("model", model, kind="model")
+    return model
+
+
+def _ask(model: Model, positions: Packed) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return the model's logits and values for some positions, or say what is wrong with them."""
+    observations, legal_mask = unpack(positions)
+    shape = legal_mask.shape
+    answer: object = model(observations, legal_mask)
+    if not isinstance(answer, (tuple, list)) or len(answer) != 2:
+        raise TypeError(f"the model must return (logits, values), not {_describe(answer)}")
+    logits = _numbers("logits", answer[0], shape)
+    values = _numbers("values", answer[1], shape[:1])
+    # One NaN makes the highest NaN. Minus infinity is how models rule an action out.
+    if not (highest := logits.max()) < np.inf:
+        raise ValueError(f"the model's logits must be finite or -inf, but one is {_spell(highest)}")
+    if not abs(extreme := values[np.abs(values).argmax()]) <= _LARGEST_VALUE:
+        raise ValueError(f"the model's values must be from -1 to 1, but one is {_spell(extreme)}")
+    return logits, values
+
+
+def _numbers(name: str, given: Any, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    try:
+        array = np.asarray(given)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise TypeError(f"the model's {name} cannot be read as an array: {error}") from None
+    if not np.can_cast(array.dtype, np.float32, "same_kind"):
+        raise TypeError(f"the model's {name} must be numbers, not {array.dtype}")
+    if array.shape != shape:
+        raise ValueError(f"the model's {name} must have shape {shape}, not {array.shape}")
+    return array.astype(np.float32, "C", copy=not array.flags.aligned)
+
+
+def _describe(answer: object) -> str:
+    kind = type(answer).__name__
+    return f"a {kind} of {len(answer)}" if isinstance(answer, tuple | list) else kind
+
+
+def _spell(number: np.float32) -> str:
+    return "NaN" if np.isnan(number) else f"{number:g}"

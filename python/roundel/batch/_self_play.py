@@ -1,32 +1,58 @@
-"""Training data from seeded games, which are played a few at a time, in tasks."""
+"""Training data: seeded games, and the engine's labels. The work is done in small tasks.
+
+A game depends only on the seed and its number, so it does not matter which task it is in.
+"""
 
 from __future__ import annotations
 
 import pickle
+import sys
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from roundel._engine.reach import MAX_DEPTH
-from roundel._native import CancelFlag
+from roundel._native import (
+    CancelFlag,
+    EngineCore,
+    GameRecord,
+    OthelloBoard,
+    engine_rows,
+    random_rows,
+    random_squares,
+    record_rows,
+    score_packed,
+)
 from roundel._othello.types import SizeLike
 from roundel._support.checks import check_integer
-from roundel._support.executors import check_executor, send_once
+from roundel._support.executors import check_executor, check_workers, run_in_order, send_once
 from roundel._support.terminal import progress_bar
-from roundel.batch._arrays import check_size
-from roundel.batch._model import Model, check_model
-from roundel.batch._players import EnginePlay, ModelPlay, Task
-from roundel.batch._samples import Samples, new_run
-from roundel.batch._search import MAX_TREES, check_noise, check_simulations
-from roundel.batch._shared import choose_seed
-from roundel.batch._starts import StartsLike, check_starts
-from roundel.batch._tasks import check_workers, run_in_order
+from roundel.batch._arrays import ArrayRecord, Size, check_size, choose_seed, pack, positions_of
+from roundel.batch._games import Starts, StartsLike, check_starts
+from roundel.batch._samples import Samples, new_run, samples_of_rows
+from roundel.batch._search import (
+    MAX_TREES,
+    Model,
+    check_model,
+    check_noise,
+    check_simulations,
+    gumbel_noise,
+    search,
+)
 
 _MAX_GAMES = 10**12
 _MAX_CHUNK_SIZE = 1_000_000
 _MAX_PLIES = 128
 _SQUARES_A_RANDOM_PLY = 6
+# With 32-bit addresses, as in a browser, an array holds fewer rows of 60 bytes.
+_MAX_SEQUENCES = min(10**8, sys.maxsize // 60)
+_GAMES_IN_A_TASK = 16_384
+_HASH_BYTES = 16 << 20
 
 # Starts the games, and takes a function that it may tell of each move.
 _Start: TypeAlias = Callable[[Callable[[int], object]], Generator[Samples, None, None]]
@@ -88,15 +114,15 @@ def self_play(
         random_plies = 0 if positions else size.squares // _SQUARES_A_RANDOM_PLY
     random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
     shared = (size, seed, random_plies, score_depth)
-    play: EnginePlay | ModelPlay = (
-        EnginePlay(*shared, depth)
+    play: _EnginePlay | _ModelPlay = (
+        _EnginePlay(*shared, depth)
         if model is None
-        else ModelPlay(*shared, check_model(model), simulations, noise, batch_size)
+        else _ModelPlay(*shared, check_model(model), simulations, noise, batch_size)
     )
     if model is not None and depth is not None:
         raise ValueError("give a depth for the engine to play, or a model, not both")
     run, pieces = new_run(), _split(games, chunk_size, play.games_in_a_task)
-    tasks = (Task(run, each, positions and positions.in_turn(each)) for each in pieces)
+    tasks = (_Task(run, each, positions and positions.in_turn(each)) for each in pieces)
     start = _plan(play, tasks, workers, executor)
     return _chunks(start, games, chunk_size, progress)
 
@@ -113,14 +139,14 @@ def _split(games: int, chunk_size: int, size: int) -> Iterator[range]:
 
 
 def _plan(
-    play: EnginePlay | ModelPlay,
-    tasks: Iterator[Task],
+    play: _EnginePlay | _ModelPlay,
+    tasks: Iterator[_Task],
     workers: int | None,
     executor: Executor | None,
 ) -> _Start:
     """Choose where the games are played."""
     pool, count = check_executor(executor), check_workers(workers)
-    if isinstance(play, ModelPlay):
+    if isinstance(play, _ModelPlay):
         # A model need not be safe for threads, and settings such as `torch.no_grad` hold for one.
         if pool is None and (workers is None or count == 1):
             return lambda on_ply: (play(task, None, on_ply) for task in tasks)
@@ -130,7 +156,7 @@ def _plan(
     return lambda _: run_in_order(play, tasks, count, pool)
 
 
-def _pickled(play: ModelPlay) -> bytes:
+def _pickled(play: _ModelPlay) -> bytes:
     """Unlike an executor's own pickling, this takes a lambda or a model from a notebook."""
     import cloudpickle
 
@@ -140,7 +166,7 @@ def _pickled(play: ModelPlay) -> bytes:
         raise TypeError(f"the model cannot be sent to the executor: {error}") from error
 
 
-def _play_pickled(play: bytes, task: Task, flag: CancelFlag | None) -> Samples:
+def _play_pickled(play: bytes, task: _Task, flag: CancelFlag | None) -> Samples:
     samples: Samples = pickle.loads(play)(task, flag)
     return samples
 
@@ -162,3 +188,183 @@ def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Itera
         for first in range(0, games, chunk_size):
             end = min(first + chunk_size, games)
             yield Samples.concatenate(parts_until(end))
+
+
+@dataclass(frozen=True)
+class _Task:
+    """Some games of a run, and a start for each unless it is the usual one."""
+
+    run: int
+    numbers: range
+    starts: Starts | None
+
+
+@dataclass(frozen=True)
+class _EnginePlay:
+    """Games whose moves are the engine's, or random ones if it has no depth."""
+
+    size: Size
+    seed: int
+    random_plies: int
+    score_depth: int | None
+    depth: int | None
+
+    @property
+    def games_in_a_task(self) -> int:
+        """So many games are some milliseconds' work."""
+        return 256 >> min(max(self.depth or 0, self.score_depth or 0), 8)
+
+    def __call__(self, task: _Task, flag: CancelFlag | None) -> Samples:
+        """Play the games of a task."""
+        games, first = (self.size, task.starts, self.seed, task.numbers), task.numbers.start
+        if not (self.depth or self.score_depth):
+            return samples_of_rows(random_rows(*games), self.size, task.run, first)
+        # Whole games in one call: a call for each move would spend most of its time under the GIL.
+        settings = (self.depth, self.random_plies, self.score_depth)
+        rows, scores = engine_rows(_task_engine(flag), *games, settings)
+        random_plies = self.random_plies if self.depth else 0
+        samples = samples_of_rows(rows, self.size, task.run, first, random_plies)
+        return replace(samples, scores=np.array(scores, np.float32) if self.score_depth else None)
+
+
+@dataclass(frozen=True)
+class _ModelPlay:
+    """Games whose moves come from a tree search, which takes all the games of a task at once."""
+
+    size: Size
+    seed: int
+    random_plies: int
+    score_depth: int | None
+    model: Model
+    simulations: int
+    noise: float
+    games_in_a_task: int
+
+    def __call__(
+        self,
+        task: _Task,
+        flag: CancelFlag | None,
+        on_ply: Callable[[int], object] = lambda ply: None,
+    ) -> Samples:
+        """Play the games of a task. `on_ply` is told how many moves have been made."""
+        flag, size, numbers = flag or CancelFlag(), self.size, task.numbers
+        boards = task.starts.boards(size) if task.starts else [OthelloBoard(size) for _ in numbers]
+        rngs = [np.random.default_rng([self.seed, number]) for number in numbers]
+        games = list(map(_Game, rngs, boards))
+        ply = 0
+        while going := [game for game in games if game.board.outcome() is None]:
+            positions = positions_of([game.board for game in going])
+            noise = self.noise * np.array([gumbel_noise(game.rng, size.actions) for game in going])
+            found = search(positions, self.model, self.simulations, noise, flag)
+            for game, action, policy in zip(going, found.actions, found.policies, strict=True):
+                game.policies.append(policy)
+                game.board.apply_move(game.random_action() if ply < self.random_plies else action)
+            ply += 1
+            on_ply(ply)
+        rows = record_rows(size, 0, [GameRecord(board) for board in boards])
+        policies = np.array([policy for game in games for policy in game.policies])
+        samples = samples_of_rows(rows, size, task.run, numbers.start, self.random_plies)
+        samples = replace(samples, policies=policies)
+        if not self.score_depth:
+            return samples
+        bits = pack(samples.observations).bits
+        scores, _ = score_packed(_task_engine(flag), bits, size, self.score_depth)
+        return replace(samples, scores=np.array(scores, np.float32))
+
+
+class _Game:
+    def __init__(self, rng: np.random.Generator, board: OthelloBoard) -> None:
+        self.rng = rng
+        self.board = board
+        self.policies: list[NDArray[np.float32]] = []
+
+    def random_action(self) -> int:
+        moves = self.board.get_possible_moves()
+        return moves[self.rng.integers(len(moves))].index
+
+
+def random_games(
+    n: int,
+    *,
+    size: SizeLike = 8,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> NDArray[np.int8]:
+    """Return a row for each of `n` random games: the squares played, without passes, and then -1.
+
+    A row has 60 entries, or `rows * cols - 4` on another `size`. A `seed` gives the games that it
+    gives in `self_play`. `workers` and `progress` are as for `score_positions`.
+    """
+    count = check_integer("n", n, 0, _MAX_SEQUENCES)
+    board, base = check_size(size), choose_seed(seed)
+    games = np.empty((count, board.squares - 4), np.int8)
+
+    def play(rows: slice, _: CancelFlag | None) -> None:
+        piece = games[rows]
+        piece[:] = random_squares(board, base, rows.start, len(piece)).reshape(piece.shape)
+
+    with progress_bar(desc="Random games", total=count, unit="game", disable=not progress) as bar:
+        _in_pieces(play, count, _GAMES_IN_A_TASK, workers, bar.update)
+    return games
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PositionScores(ArrayRecord):
+    """What `score_positions` found, a row for each position.
+
+    Attributes:
+        scores: float32. The final margin to expect for the mover, in discs.
+        actions: int64. The engine's move, or the pass if no disc can be placed.
+    """
+
+    __module__ = "roundel.batch"
+
+    scores: NDArray[np.float32]
+    actions: NDArray[np.int64]
+
+    def __repr__(self) -> str:
+        return f"<PositionScores of {len(self.scores):,} positions>"
+
+
+def score_positions(
+    observations: ArrayLike, *, depth: int, workers: int | None = None, progress: bool = True
+) -> PositionScores:
+    """Return the engine's score and move for each position, from a search of this depth.
+
+    A depth that reaches the end of the game gives an exact score. `workers` is the number of
+    threads, all cores by default, and does not change the result. `progress` shows a bar when the
+    work takes over a second.
+    """
+    positions, depth = pack(observations), check_integer("depth", depth, 1, MAX_DEPTH)
+    count = len(positions)
+    found = PositionScores(np.empty(count, np.float32), np.empty(count, np.int64))
+
+    def score(rows: slice, flag: CancelFlag | None) -> None:
+        engine = _task_engine(flag)
+        scores, actions = score_packed(engine, positions.bits[rows], positions.size, depth)
+        found.scores[rows], found.actions[rows] = scores, list(actions)
+
+    with progress_bar(desc="Scoring", total=count, unit="position", disable=not progress) as bar:
+        _in_pieces(score, count, 4096 >> min(depth, 12), workers, bar.update)
+    return found
+
+
+def _in_pieces(
+    work: Callable[[slice, CancelFlag | None], None],
+    count: int,
+    size: int,
+    workers: int | None,
+    report: Callable[[int], object],
+) -> None:
+    """Have threads `work` on `count` rows, `size` at a time, and `report` how many they did."""
+    firsts = range(0, count, size)
+    pieces = (slice(first, first + size) for first in firsts)
+    with closing(run_in_order(work, pieces, check_workers(workers))) as results:
+        for first, _ in zip(firsts, results, strict=True):
+            report(min(size, count - first))
+
+
+def _task_engine(flag: CancelFlag | None) -> EngineCore:
+    """Return an engine for one task. All are alike, so that all give the same scores."""
+    return EngineCore(threads=1, hash_bytes=_HASH_BYTES).cancelled_by(flag or CancelFlag())

@@ -9,7 +9,7 @@ from roundel._othello.play import Clock
 from roundel.bots._base import BuiltInBot
 
 if TYPE_CHECKING:
-    from roundel.batch._model import Model
+    from roundel.batch._search import Model
 
 
 class ModelBot(BuiltInBot):
@@ -25,8 +25,7 @@ class ModelBot(BuiltInBot):
         self, model: Model, *, simulations: int = 32, noise: float = 0.0, seed: int | None = None
     ) -> None:
         # The other bots need no NumPy.
-        from roundel.batch._model import check_model
-        from roundel.batch._search import check_noise, check_simulations
+        from roundel.batch._search import check_model, check_noise, check_simulations
 
         simulations = check_simulations(simulations, 1)
         # A setting of None is neither shown nor stored.

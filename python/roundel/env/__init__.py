@@ -3,7 +3,6 @@
 from roundel._support.checks import needs_packages
 
 with needs_packages("gymnasium", "pettingzoo"):
-    from roundel.env._two_agents import OthelloEnv, env
-    from roundel.env._versus import VersusEnv, versus
+    from roundel.env._environments import OthelloEnv, VersusEnv, env, versus
 
 __all__ = ["OthelloEnv", "VersusEnv", "env", "versus"]
