@@ -21,7 +21,9 @@ use std::collections::TryReserveError;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use crate::othello::{Board, Move, Player, Position, Symmetry};
+use crate::othello::{AnyMove, Board, Discs, Player, Position, Size, Square, Symmetry};
+
+const SIZE: Size = Size::STANDARD;
 
 /// The first four leave the usual start as it is, so a game is turned by one of them if it can be.
 const SYMMETRIES: [Symmetry; 8] = [
@@ -38,8 +40,8 @@ const SYMMETRIES: [Symmetry; 8] = [
 /// Games, which are numbered from 0 in the order that they were added.
 pub struct Database {
     games: Vec<Game>,
-    /// The moves of all the games, passes too.
-    moves: Vec<Move>,
+    /// The index of each move of all the games, passes too.
+    moves: Vec<u8>,
     /// By the number of discs, and then by game. A game that never had that number has 0.
     fingerprints: [Vec<u16>; 65],
 }
@@ -60,14 +62,14 @@ pub struct Match {
     /// What turns the game so that it has the position as it was asked for.
     pub symmetry: Symmetry,
     /// The move that followed, as the game has it.
-    next: Option<Move>,
+    next: Option<u8>,
 }
 
 /// How the games with one move ended, for the side that played it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tally {
     /// The move.
-    pub mv: Move,
+    pub mv: AnyMove,
     /// All the games, also those with no result.
     pub games: usize,
     /// The games that were won.
@@ -80,7 +82,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn new(mv: Move) -> Self {
+    fn new(mv: AnyMove) -> Self {
         Self {
             mv,
             games: 0,
@@ -148,7 +150,7 @@ impl Database {
             column.push(print);
         }
         let first_move = self.moves.len();
-        self.moves.extend(board.history().iter().map(|ply| ply.mv));
+        self.moves.extend(indices(board, Symmetry::Identity));
         self.games.push(Game {
             start: earlier.position(),
             first_player: earlier.turn(),
@@ -162,8 +164,8 @@ impl Database {
     pub fn board(&self, game: usize) -> Option<Board> {
         let game = self.games.get(game)?;
         let mut board = Board::from_position(game.start, game.first_player);
-        for &mv in &self.moves[game.moves.clone()] {
-            board.apply(mv).ok()?;
+        for &index in &self.moves[game.moves.clone()] {
+            board.apply(SIZE.move_at(index.into())).ok()?;
         }
         Some(board)
     }
@@ -189,8 +191,11 @@ impl Database {
             return Vec::new();
         }
         let sign = f64::from(board.turn().sign());
-        let turned = |found: Match| Some((found.symmetry.of_move(found.next?), found.game));
-        let mut by_move: Vec<_> = board.possible_moves().map(Tally::new).collect();
+        let turned = |found: Match| {
+            let mv = SIZE.move_at(found.next?.into());
+            Some((SIZE.image(found.symmetry, mv), found.game))
+        };
+        let mut by_move: Vec<_> = board.possible_moves().iter().map(Tally::new).collect();
         for (mv, game) in self.find(board, wanted).filter_map(turned) {
             if let Some(tally) = by_move.iter_mut().find(|tally| tally.mv == mv) {
                 tally.count(self.games[game].margin.map(|margin| sign * margin));
@@ -217,7 +222,7 @@ impl Database {
         let (mut position, mut turn) = (game.start, game.first_player);
         let mut missing = query.discs.checked_sub(disc_count(position))?;
         while missing > 0 || (turn != query.turn && !query.is_over) {
-            position = match moves.next()?.square() {
+            position = match Square::from_index(moves.next()?) {
                 Some(square) => {
                     missing = missing.checked_sub(1)?;
                     position.after(square, position.flips(square))
@@ -244,17 +249,22 @@ pub fn game_hash(board: &Board) -> u64 {
     let root = board.root();
     let start =
         |turn: Symmetry| [Player::Black, Player::White].map(|p| turn.of_bits(root.discs(p)));
-    let moves = |turn: Symmetry| board.history().iter().map(move |ply| turn.of_move(ply.mv));
+    let moves = |turn: Symmetry| indices(board, turn);
     let order =
         |&a: &Symmetry, &b: &Symmetry| start(a).cmp(&start(b)).then_with(|| moves(a).cmp(moves(b)));
     let least = SYMMETRIES
         .into_iter()
         .min_by(order)
         .unwrap_or(Symmetry::Identity);
-    let indices: Vec<u8> = moves(least).map(Move::index).collect();
     let mut hasher = DefaultHasher::new();
-    (start(least), indices).hash(&mut hasher);
+    (start(least), Vec::from_iter(moves(least))).hash(&mut hasher);
     hasher.finish()
+}
+
+/// The index of each move of a game, turned by a symmetry.
+fn indices(board: &Board, symmetry: Symmetry) -> impl Iterator<Item = u8> {
+    let squares = board.history().iter().map(|ply| ply.mv.on_8x8());
+    squares.map(move |square| square.map_or(64, |square| symmetry.of_square(square).0))
 }
 
 /// A position to look for.
@@ -270,7 +280,7 @@ impl Query {
     fn new(board: &Board) -> Self {
         let position = board.position();
         Self {
-            sources: SYMMETRIES.map(|symmetry| symmetry.inverse().of_position(position)),
+            sources: SYMMETRIES.map(|symmetry| position.transformed(symmetry.inverse())),
             turn: board.turn(),
             discs: disc_count(position),
             is_over: position.is_over(),
@@ -291,9 +301,9 @@ fn fingerprint(board: &Board) -> u16 {
     (least.wrapping_mul(GOLDEN_RATIO) >> 48) as u16
 }
 
-fn mirror_each_other(position: Position, one: Move, other: Move) -> bool {
+fn mirror_each_other(position: Position, one: AnyMove, other: AnyMove) -> bool {
     let maps = |symmetry: &Symmetry| {
-        symmetry.of_move(one) == other && symmetry.of_position(position) == position
+        SIZE.image(*symmetry, one) == other && position.transformed(*symmetry) == position
     };
     SYMMETRIES.iter().any(maps)
 }

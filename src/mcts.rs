@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{AnyBoard, AnyMove, AnyPosition, Bitboard, Position, Square};
+use crate::othello::{AnyBoard, AnyMove, Bits, Discs, Fastest, Squares};
 
 /// The most playouts of one search, so that a node's points fit in 32 bits.
 pub const MAX_PLAYOUTS: u32 = 1_000_000_000;
@@ -35,64 +35,14 @@ pub fn best_move(
     seed: u64,
     poll: Poll,
 ) -> Result<AnyMove, Interrupted> {
-    let (mut moves, sign) = (board.possible_moves(), board.rules().sign());
-    let number = match board.standard() {
+    let mut moves = board.possible_moves().iter();
+    let number = match board.position().fastest() {
         _ if moves.len() < 2 => 0,
-        Some(standard) => {
-            Tree::new(standard.position(), sign, seed).search(playouts, time, poll)?
-        }
-        None => Tree::new(board.position(), sign, seed).search(playouts, time, poll)?,
+        Fastest::Standard(root) => Tree::new(root, seed).search(playouts, time, poll)?,
+        Fastest::Small(root) => Tree::new(root, seed).search(playouts, time, poll)?,
+        Fastest::Large(root) => Tree::new(root, seed).search(playouts, time, poll)?,
     };
     Ok(moves.nth(number).unwrap_or(AnyMove::PASS))
-}
-
-/// A position as the search needs it. The standard one keeps its own size and its kernel.
-trait Discs: Copy + Into<AnyPosition> {
-    const PLAYOUTS_BETWEEN_POLLS: u32;
-
-    fn moves(self, kernel: impl Kernel) -> Bitboard;
-
-    /// The position after one of its `moves`, counted from 0.
-    fn after_nth(self, kernel: impl Kernel, moves: Bitboard, number: u32) -> Self;
-
-    fn passed(self) -> Self;
-}
-
-impl Discs for Position {
-    const PLAYOUTS_BETWEEN_POLLS: u32 = 256;
-
-    #[inline(always)]
-    fn moves(self, kernel: impl Kernel) -> Bitboard {
-        kernel.moves(self).into()
-    }
-
-    #[inline(always)]
-    fn after_nth(self, kernel: impl Kernel, moves: Bitboard, number: u32) -> Self {
-        let rest = (0..number).fold(moves.0[0], |moves, _| moves & (moves - 1));
-        kernel.play(self, Square::lowest(rest))
-    }
-
-    #[inline(always)]
-    fn passed(self) -> Self {
-        self.passed()
-    }
-}
-
-impl Discs for AnyPosition {
-    const PLAYOUTS_BETWEEN_POLLS: u32 = 8;
-
-    fn moves(self, _: impl Kernel) -> Bitboard {
-        self.moves()
-    }
-
-    fn after_nth(self, _: impl Kernel, moves: Bitboard, number: u32) -> Self {
-        let square = moves.indices().nth(number as usize);
-        square.map_or(self, |square| self.after(square, self.flips(square)))
-    }
-
-    fn passed(self) -> Self {
-        self.passed()
-    }
 }
 
 struct Node<P> {
@@ -136,19 +86,16 @@ struct Tree<P> {
     /// The root comes first, and a node's children are side by side, in the order of its moves.
     nodes: Vec<Node<P>>,
     max_nodes: usize,
-    /// 1, or -1 if the fewest discs win.
-    sign: i32,
     /// The nodes that the current playout has passed.
     path: Vec<usize>,
     rng: Xoshiro256PlusPlus,
 }
 
 impl<P: Discs> Tree<P> {
-    fn new(position: P, sign: i32, seed: u64) -> Self {
+    fn new(position: P, seed: u64) -> Self {
         let mut tree = Self {
             nodes: vec![Node::leaf(position)],
             max_nodes: MAX_BYTES / size_of::<Node<P>>(),
-            sign,
             path: Vec::new(),
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         };
@@ -165,8 +112,10 @@ impl<P: Discs> Tree<P> {
     ) -> Result<usize, Interrupted> {
         let start = Instant::now();
         let mut left = playouts.clamp(1, MAX_PLAYOUTS);
+        let is_small = self.nodes[0].position.size().is_small();
+        let between_polls = if is_small { 256 } else { 8 };
         loop {
-            let batch = left.min(P::PLAYOUTS_BETWEEN_POLLS);
+            let batch = left.min(between_polls);
             self.grow(batch);
             left -= batch;
             if left == 0 || time.is_some_and(|time| start.elapsed() >= time) {
@@ -179,7 +128,7 @@ impl<P: Discs> Tree<P> {
     fn grow(&mut self, playouts: u32) {
         with_kernel!(|kernel| for _ in 0..playouts {
             let leaf = self.descend(kernel);
-            let points = random_game(kernel, self.nodes[leaf].position, self.sign, &mut self.rng);
+            let points = random_game(kernel, self.nodes[leaf].position, &mut self.rng);
             self.credit(WIN - points);
         })
     }
@@ -214,15 +163,14 @@ impl<P: Discs> Tree<P> {
     #[inline(always)]
     fn expand(&mut self, kernel: impl Kernel, index: usize) {
         let (position, first) = (self.nodes[index].position, self.nodes.len());
-        let moves = position.moves(kernel);
+        let moves = position.moves_with(kernel);
         if first + moves.count() as usize >= self.max_nodes {
             return;
         }
-        for number in 0..moves.count() {
-            self.nodes
-                .push(Node::leaf(position.after_nth(kernel, moves, number)));
+        for square in Squares(moves) {
+            self.nodes.push(Node::leaf(position.play(kernel, square)));
         }
-        if moves.is_empty() && !position.passed().moves(kernel).is_empty() {
+        if moves == Bits::EMPTY && position.passed().moves_with(kernel) != Bits::EMPTY {
             self.nodes.push(Node::leaf(position.passed()));
         }
         self.nodes[index].first_child = first as u32;
@@ -245,22 +193,20 @@ impl<P: Discs> Tree<P> {
     }
 }
 
-/// The points that the side to move gets from one game of random moves. `sign` is the tree's.
+/// The points that the side to move gets from one game of random moves.
 #[inline(always)]
-fn random_game(
-    kernel: impl Kernel,
-    mut position: impl Discs,
-    mut sign: i32,
-    rng: &mut Xoshiro256PlusPlus,
-) -> u32 {
+fn random_game(kernel: impl Kernel, mut position: impl Discs, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    let mut sign = 1;
     loop {
-        let moves = position.moves(kernel);
-        if !moves.is_empty() {
-            position = position.after_nth(kernel, moves, rng.random_range(0..moves.count()));
-        } else if !position.passed().moves(kernel).is_empty() {
+        let moves = position.moves_with(kernel);
+        if moves != Bits::EMPTY {
+            let skipped = 0..rng.random_range(0..moves.count());
+            let rest = skipped.fold(moves, |moves, _| moves.without_lowest());
+            position = position.play(kernel, rest.lowest());
+        } else if position.passed().moves_with(kernel) != Bits::EMPTY {
             position = position.passed();
         } else {
-            return (1 + sign * position.into().disc_difference().signum()) as u32;
+            return (1 + sign * position.final_score().signum()) as u32;
         }
         sign = -sign;
     }
@@ -270,7 +216,7 @@ fn random_game(
 mod tests {
     use super::*;
     use crate::interrupt::never;
-    use crate::othello::{Player, Rules, Squares};
+    use crate::othello::{Player, Position, Rules, Square};
 
     fn after(position: Position, square: Square) -> Position {
         position.after(square, position.flips(square))
@@ -302,11 +248,10 @@ mod tests {
     fn it_agrees_with_minimax_near_the_end() {
         for seed in 0..100 {
             let position = random_endgame(seed);
-            let board = AnyBoard::from_position(position.into(), Player::Black, false);
+            let board = AnyBoard::from_position(position.to_any(), Player::Black);
             let mv = best_move(&board, 10_000, None, seed, &never).unwrap();
             let next = mv
-                .standard()
-                .and_then(|mv| mv.square())
+                .on_8x8()
                 .map_or(position.passed(), |square| after(position, square));
             assert_eq!(-result(next), result(position), "seed {seed}");
         }
@@ -314,7 +259,7 @@ mod tests {
 
     #[test]
     fn a_full_tree_stops_growing_and_goes_on_counting() {
-        let mut tree = Tree::new(Position::START, 1, 0);
+        let mut tree = Tree::new(Position::START, 0);
         tree.max_nodes = 200;
         tree.grow(2_000);
         assert!(tree.nodes.len() <= 200);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use roundel::engine::evaluation::weights::STAGES;
 use roundel::engine::{Analysis, Engine, ErrorModel, Limits};
 use roundel::interrupt::never;
-use roundel::othello::Position;
+use roundel::othello::{Discs, Position};
 
 const DEEPEST: u32 = 11;
 

@@ -10,7 +10,7 @@ use roundel::engine::evaluation::weights::{
     unpack_row,
 };
 use roundel::othello::kernel::{Kernel, with_kernel};
-use roundel::othello::{Square, Symmetry};
+use roundel::othello::{Discs, Square, Symmetry};
 
 use crate::games::Sample;
 

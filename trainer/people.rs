@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use roundel::formats::wthor;
-use roundel::othello::{Board, Square};
+use roundel::othello::{Board, Discs, Square};
 
 use crate::games::Sample;
 
@@ -41,7 +41,7 @@ impl People {
         };
         for game in games {
             let game = wthor::parse(game).map_err(io::Error::other)?;
-            let squares = (game.board.history().iter()).filter_map(|ply| ply.mv.square());
+            let squares = (game.board.history().iter()).filter_map(|ply| ply.mv.on_8x8());
             self.games.push(squares.collect());
             self.solved
                 .extend(solved(game.board, game.theoretical_score));

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use roundel::engine::Engine;
+use roundel::othello::Discs;
 
 use crate::games::{EXACT_FROM, Sample};
 use crate::people::SOLVED_AT;

@@ -1,6 +1,6 @@
 //! A plain evaluation for any board: a few counts, each with a weight.
 
-use crate::othello::{AnyPosition, Bitboard, Rules, regions};
+use crate::othello::{AnyPosition, Bitboard, Bits, Discs, Rules, regions};
 
 /// Scores count in eighths of a disc, for the side to move.
 pub const DISC: i32 = 8;
@@ -56,7 +56,7 @@ impl Evaluation {
 
     /// The score of a game that ends here.
     pub fn final_score(&self, position: AnyPosition) -> i32 {
-        DISC * self.rules.sign() * position.final_score()
+        DISC * position.final_score()
     }
 
     /// The final score to expect, which is exact if the game is over.
@@ -68,11 +68,12 @@ impl Evaluation {
         let Rules { size, fewest_wins } = self.rules;
         let weights = if fewest_wins { FEWEST_WINS } else { MOST_WINS };
         let lead = |squares: Bitboard| {
-            (position.mover & squares).count() as i32 - (position.opponent & squares).count() as i32
+            (position.sides[0] & squares).count() as i32
+                - (position.sides[1] & squares).count() as i32
         };
-        let by_empty_corner = size.spread(self.corners & position.empty());
+        let by_empty_corner = (self.corners & position.empty()).spread(size);
         let score = weights.mobility * (moves.count() as i32 - replies.count() as i32)
-            + weights.frontier * lead(size.spread(position.empty()))
+            + weights.frontier * lead(position.empty().spread(size))
             + weights.corner * lead(self.corners)
             + weights.x_square * lead(by_empty_corner - self.edges)
             + weights.c_square * lead(by_empty_corner & self.edges)

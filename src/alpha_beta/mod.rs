@@ -13,7 +13,7 @@ use rand_xoshiro::SplitMix64;
 
 use crate::engine::{Analysis, Budget, Limits, Progress, Question};
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::{AnyMove, AnyPosition, Bitboard, Rules};
+use crate::othello::{AnyMove, AnyPosition, Bitboard, Bits, Discs, Rules, Square};
 use evaluation::{DISC, Evaluation};
 use search::{INFINITY, Searcher, Stop};
 
@@ -120,8 +120,9 @@ impl Task {
         if squares.is_empty() {
             return vec![unsearched(AnyMove::PASS, position.passed())];
         }
-        let after = |square| position.after(square, position.flips(square));
-        let root_move = |square| unsearched(position.size.move_at(square), after(square));
+        let after =
+            |square| position.after(Square(square as u8), position.flips(Square(square as u8)));
+        let root_move = |square| unsearched(position.size().move_at(square), after(square));
         squares.indices().map(root_move).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::evaluation::Evaluation;
 use crate::engine::Budget;
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::{AnyMove, AnyPosition, Bitboard};
+use crate::othello::{AnyMove, AnyPosition, Bitboard, Bits, Discs, Square};
 
 /// Beyond every score.
 pub const INFINITY: i32 = i16::MAX as i32;
@@ -85,8 +85,8 @@ impl<'a> Searcher<'a> {
             position.moves()
         };
         let children = squares.indices().filter_map(|square| {
-            let flips = position.flips(square);
-            (!flips.is_empty()).then(|| (square, position.after(square, flips)))
+            let flips = position.flips(Square(square as u8));
+            (!flips.is_empty()).then(|| (square, position.after(Square(square as u8), flips)))
         });
         let mut children = children.peekable();
         if children.peek().is_none() {
@@ -101,7 +101,7 @@ impl<'a> Searcher<'a> {
             return Ok(self.best_of(children, depth, (alpha, beta), line)?.0);
         }
 
-        let key = (position.mover, position.opponent);
+        let key = position.sides.into();
         let known = self.table.get(&key).copied();
         if let Some(entry) = known.filter(|entry| u32::from(entry.depth) == depth) {
             if i32::from(entry.lower) >= beta {
@@ -146,7 +146,7 @@ impl<'a> Searcher<'a> {
                 best = (score, square);
             }
             if score > alpha {
-                rest.push(child.size.move_at(square));
+                rest.push(child.size().move_at(square));
                 (alpha, *line) = (score, rest);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::area::{Area, with_area};
 use super::{ActionError, Ending, Planes};
-use crate::othello::{InvalidMove, Position, Square};
+use crate::othello::{Discs, InvalidMove, Position, Square};
 
 /// Plays an action in each position, writes what follows, and returns the games that are over.
 ///

@@ -1,7 +1,7 @@
 //! Boards of up to 8 by 8, as a mask on the standard bitboards.
 
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{AnyMove, AnyMoves, AnyPosition, Position, Size, Square};
+use crate::othello::{AnyMove, AnyMoves, AnyPosition, Bits, Discs, Position, Rules, Size, Square};
 
 /// The upper left part of the bitboards, where a board of some size lies.
 ///
@@ -50,10 +50,10 @@ impl Area {
 
     /// The area of a board of this size.
     pub fn new(size: Size) -> Result<Self, TooLarge> {
-        if size.rows() > 8 || size.cols() > 8 {
+        if !size.is_small() {
             return Err(TooLarge(size));
         }
-        let mask = Self { size, mask: 0 }.expand(size.all().0[0]);
+        let mask = u64::all(size);
         Ok(Self { size, mask })
     }
 
@@ -130,7 +130,7 @@ impl Area {
 
     /// The same, as moves to name in an error.
     pub fn moves(self, position: Position) -> AnyMoves {
-        let squares = self.to_any(position).moves();
+        let squares = self.holding(position).moves().to_indices(self.size);
         AnyMoves::new(squares, self.size, squares.is_empty())
     }
 
@@ -141,43 +141,26 @@ impl Area {
             && self.placements(kernel, position.passed()) == 0)
     }
 
-    /// The position as the general board has it.
-    pub fn to_any(self, position: Position) -> AnyPosition {
-        AnyPosition {
-            mover: self.compact(position.mover).into(),
-            opponent: self.compact(position.opponent).into(),
-            size: self.size,
-        }
+    /// These discs as a position of this size.
+    pub fn holding(self, position: Position) -> AnyPosition<u64> {
+        let (sides, rules) = (position.sides(), Rules::on(self.size));
+        AnyPosition { sides, rules }
     }
 
     /// The bitboards of a position of this size.
     pub fn place(self, position: AnyPosition) -> Position {
-        Position {
-            mover: self.expand(position.mover.0[0]),
-            opponent: self.expand(position.opponent.0[0]),
-        }
+        Position::START.with_sides(position.sides.map(|side| self.expand(side.0[0])))
     }
 
     /// A bit for the action of each of these squares.
     #[inline(always)]
     pub fn compact(self, squares: u64) -> u64 {
-        self.move_rows(squares, 8, self.size.cols())
+        squares.to_indices(self.size).0[0]
     }
 
     /// The squares of the actions whose bits these are.
     #[inline(always)]
     pub fn expand(self, actions: u64) -> u64 {
-        self.move_rows(actions, self.size.cols(), 8)
-    }
-
-    /// Moves rows that begin `from` bits apart, so that they begin `to` bits apart.
-    #[inline(always)]
-    fn move_rows(self, bits: u64, from: u8, to: u8) -> u64 {
-        if from == to {
-            return bits;
-        }
-        let first_row = (1 << self.size.cols()) - 1;
-        let moved = |row: u8| (bits >> (from * row) & first_row) << (to * row);
-        (0..self.size.rows()).fold(0, |all, row| all | moved(row))
+        u64::from_indices(actions.into(), self.size)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{ActionError, Area};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{AnyBoard, AnyPosition, InvalidMove, Player, Position, Square};
+use crate::othello::{AnyBoard, AnyPosition, Discs, InvalidMove, Player, Position, Rules, Square};
 
 /// A game without its history.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Game {
 
     /// A game that begins with the four discs in the middle.
     pub fn usual(area: Area) -> Self {
-        let position = area.place(AnyPosition::start(area.size()));
+        let position = area.place(AnyPosition::start(Rules::on(area.size())));
         Self::new(area, position, Player::Black)
     }
 
@@ -56,7 +56,7 @@ impl Game {
 
     /// A board that is set up with this position, and on which these legal actions are played.
     pub(super) fn board_after(&self, area: Area, actions: &[u8]) -> AnyBoard {
-        let mut board = AnyBoard::from_position(area.to_any(self.position), self.turn(), false);
+        let mut board = AnyBoard::from_position(area.holding(self.position).to_any(), self.turn());
         for &action in actions {
             let played = board.apply(area.size().move_at(action.into()));
             played.expect("only legal actions are logged");
@@ -86,7 +86,7 @@ impl Game {
     #[inline(always)]
     pub(super) fn play(&mut self, area: Area, kernel: impl Kernel, action: u8) {
         self.position = match area.square(action) {
-            Some(square) => kernel.play(self.position, square),
+            Some(square) => self.position.play(kernel, square),
             None => self.position.passed(),
         };
         self.placements = area.placements(kernel, self.position);

@@ -21,7 +21,7 @@ pub use rows::Rows;
 
 use self::area::with_area;
 use crate::othello::kernel::Kernel;
-use crate::othello::{AnyBoard, AnyMove, AnyMoves, IllegalMove, InvalidMove, Position};
+use crate::othello::{AnyBoard, AnyMove, AnyMoves, Discs, IllegalMove, InvalidMove, Position};
 
 /// Games that move together, each starting again when it ends.
 ///
@@ -338,10 +338,7 @@ mod tests {
     fn steps_as_boards_do(size: Size) {
         const GAMES: usize = 20;
         let area = Area::new(size).unwrap();
-        let start = AnyBoard::new(Rules {
-            size,
-            fewest_wins: false,
-        });
+        let start = AnyBoard::new(Rules::on(size));
         let mut batch = Batch::new(GAMES, area, vec![Game::usual(area)], 0);
         let mut boards = vec![start.clone(); GAMES];
         let (mut observations, mut legal_mask) = ([9; 128 * GAMES], [9; 65 * GAMES]);

@@ -2,8 +2,7 @@
 
 use super::Game;
 use super::area::{Area, with_area};
-use crate::othello::kernel::Kernel;
-use crate::othello::{AnyBoard, Position};
+use crate::othello::{AnyBoard, Discs, Position};
 
 /// A row for each move of some games, up to where neither side can place a disc.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +43,7 @@ impl Rows {
         let (mut position, mut turn, before) = (start.position, start.turn(), self.actions.len());
         with_area!(area, |area, kernel| for action in actions {
             let next = match area.square(action) {
-                Some(square) => kernel.play(position, square),
+                Some(square) => position.play(kernel, square),
                 None if area.is_over(position) => break,
                 None => position.passed(),
             };
@@ -54,7 +53,7 @@ impl Rows {
             (position, turn) = (next, turn.opponent());
         });
         self.lengths.push((self.actions.len() - before) as i64);
-        let margin = || (turn.sign() * area.to_any(position).final_score()) as f32;
+        let margin = || (turn.sign() * area.holding(position).final_score()) as f32;
         self.margins.push(
             area.is_over(position)
                 .then(margin)

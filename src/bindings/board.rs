@@ -11,13 +11,14 @@ use super::arguments::{
 use super::call::call;
 use super::errors::InvalidMoveError;
 use super::interrupt::interruptibly;
-use super::moves::{self, OthelloMove, extract_move, plain_move};
-use super::pickles::{self, OTHER_BOARDS};
+use super::moves::{self, OthelloMove, extract_move, own_move};
+use super::pickles::{self, PICKLE_VERSION};
 use super::square_set::SquareSet;
-use super::{grid, imports};
+use super::{grid, imports, replay};
 use crate::formats::{obf, transcript};
 use crate::othello::{
-    self, AnyBoard, AnyMove, AnyPosition, Bitboard, Board, InvalidMove, Player, Rules, Size,
+    self, AnyBoard, AnyMove, AnyPosition, Bitboard, Bits, Board, Discs, InvalidMove, Player, Rules,
+    Size, Squares,
 };
 
 /// A game of Othello: the discs, whose turn it is, and the moves so far.
@@ -97,10 +98,7 @@ impl OthelloBoard {
     /// The discs and the side to move, and the rules too if they are not the standard ones.
     #[inline(always)]
     fn key_of<'py>(&self, py: Python<'py>, position: AnyPosition) -> Bound<'py, PyBytes> {
-        let (mover, opponent) = (
-            position.mover.0.map(u64::to_le_bytes),
-            position.opponent.0.map(u64::to_le_bytes),
-        );
+        let [mover, opponent] = position.sides.map(|side| side.0.map(u64::to_le_bytes));
         let turn = u8::from(self.0.turn() == Player::White);
         if self.0.standard().is_some() {
             return PyBytes::new(py, &[mover[0], opponent[0], [turn; 8]].as_flattened()[..17]);
@@ -171,7 +169,7 @@ impl OthelloBoard {
         #[pyo3(from_py_with = extract_size)] size: Size,
         fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        let board = super::records::board_from_transcript(text, Rules { size, fewest_wins })?;
+        let board = replay::from_transcript(text, Rules { size, fewest_wins })?;
         Self::fill(call(class, ())?, board)
     }
 
@@ -189,7 +187,7 @@ impl OthelloBoard {
         #[pyo3(from_py_with = extract_size)] size: Size,
         fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        let board = super::move_list::replay(moves, Rules { size, fewest_wins })?;
+        let board = replay::from_moves(moves, Rules { size, fewest_wins })?;
         Self::fill(call(class, ())?, board)
     }
 
@@ -257,10 +255,11 @@ impl OthelloBoard {
     fn get_possible_moves<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
         // A new list may start a garbage collection, which runs Python code: let go of the board.
         let (py, board) = (this.py(), this.try_borrow()?);
-        if let Some(moves) = board.0.standard().map(Board::possible_moves) {
+        // The common case is quicker in one word than in a set for any board.
+        if let Some(squares @ 1..) = board.0.standard().map(|board| board.position().moves()) {
             drop(board);
             let shared = moves::shared_moves(py, Size::STANDARD)?;
-            return PyList::new(py, moves.map(|mv| &shared[usize::from(mv.index())]));
+            return PyList::new(py, Squares(squares).map(|square| &shared[square.index()]));
         }
         let (moves, size) = (board.0.possible_moves(), board.0.size());
         drop(board);
@@ -270,16 +269,11 @@ impl OthelloBoard {
 
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
-        if let Some(wanted) = plain_move(r#move)
-            && let Some(board) = this.try_borrow()?.0.standard()
-        {
-            return Ok(board.possible_moves().any(|mv| mv == wanted));
-        }
         let wanted = match Self::read(this, r#move)? {
             Err(InvalidMove::OffBoard(..)) => return Ok(false),
             other => other?,
         };
-        Ok(this.try_borrow()?.0.possible_moves().has(wanted))
+        Ok(this.try_borrow()?.0.allows(wanted))
     }
 
     /// Return this board's own `OthelloMove` for a move in any form, possible or not.
@@ -292,11 +286,11 @@ impl OthelloBoard {
     ///
     /// Raises `InvalidMoveError` or `IllegalMoveError`, and then the board stays as it was.
     fn apply_move(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<()> {
-        // A plain move on the standard board is the common case, and needs only one borrow.
-        if let Some(mv) = plain_move(r#move)
-            && let Some(board) = this.try_borrow_mut()?.0.standard_mut()
+        // One of the board's own moves is the common case, and needs only one borrow.
+        if let Ok(mut board) = this.try_borrow_mut()
+            && let Some(mv) = own_move(r#move, board.0.size())
         {
-            return Ok(board.apply(mv)?);
+            return Ok(board.0.apply(mv)?);
         }
         let mv = Self::read(this, r#move)?;
         let board = &mut this.try_borrow_mut()?.0;
@@ -502,17 +496,10 @@ impl OthelloBoard {
         _protocol: i32,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let board = this.try_borrow()?.0.clone();
-        let (start, moves) = (
-            obf::write_discs(&board.root()),
-            pickles::pickle_moves(&board),
-        );
-        let game = match board.rules() {
-            Rules::STANDARD => (1, start, moves).into_pyobject(this.py())?,
-            Rules { size, fewest_wins } => {
-                let size = (size.rows(), size.cols());
-                (OTHER_BOARDS, start, moves, size, fewest_wins).into_pyobject(this.py())?
-            }
-        };
+        let Rules { size, fewest_wins } = board.rules();
+        let (start, size) = (obf::write_discs(&board.root()), (size.rows(), size.cols()));
+        let moves = pickles::pickle_moves(&board);
+        let game = (PICKLE_VERSION, start, moves, size, fewest_wins);
         let restore = this.get_type().getattr("_restore")?;
         (restore, game, Self::attributes(this)?).into_pyobject(this.py())
     }
@@ -528,7 +515,7 @@ impl OthelloBoard {
         #[pyo3(from_py_with = extract_size)] size: Size,
         fewest_wins: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        check_pickle_version("OthelloBoard", version, OTHER_BOARDS)?;
+        check_pickle_version("OthelloBoard", version, PICKLE_VERSION)?;
         let board = pickles::unpickle_game(
             "OthelloBoard",
             Rules { size, fewest_wins },
@@ -580,11 +567,8 @@ pub fn check_standard<'py>(board: Bound<'py, PyAny>, what: &str) -> PyResult<Bou
 /// A pass is a ply, and a position where neither side can move is one leaf.
 #[pyfunction]
 pub fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
-    let game = board.try_borrow()?.0.clone();
+    let position = board.try_borrow()?.0.position();
     // No game is longer than a disc on every square, with a pass before each.
-    let depth = integer("depth", depth, 0..=2 * game.size().squares() as u32)?;
-    interruptibly(board.py(), |poll| match game.standard() {
-        Some(game) => othello::perft(game.position(), depth, poll),
-        None => game.position().perft(depth, poll),
-    })
+    let depth = integer("depth", depth, 0..=2 * position.size().squares() as u32)?;
+    interruptibly(board.py(), |poll| othello::perft(position, depth, poll))
 }

@@ -15,7 +15,7 @@ use crate::database::{self, Database};
 use crate::othello::{Player, Size};
 
 /// The index of a move, its games, wins, draws and losses, and its mean margin.
-type Row = (u8, usize, usize, usize, usize, Option<f64>);
+type Row = (Option<usize>, usize, usize, usize, usize, Option<f64>);
 
 /// A record without its board, which would take ten times the memory of all the rest.
 struct Details {
@@ -82,7 +82,8 @@ impl DatabaseCore {
         let side = usize::from(board.turn() == Player::White);
         let wanted = |game: usize| includes(players.as_deref(), &self.sides[game][side..=side]);
         let tallies = self.index.moves(board, wanted).into_iter();
-        let rows = tallies.map(|t| (t.mv.index(), t.games, t.wins, t.draws, t.losses, t.margin()));
+        let index = |mv| Size::STANDARD.index_of(mv);
+        let rows = tallies.map(|t| (index(t.mv), t.games, t.wins, t.draws, t.losses, t.margin()));
         Ok(rows.collect())
     }
 

@@ -13,7 +13,7 @@ use crate::alpha_beta;
 use crate::engine::evaluation::weights::Weights;
 use crate::engine::{self, Analysis, Limits, Question};
 use crate::interrupt::Interrupted;
-use crate::othello::{AnyMove, Bitboard, Position, Size};
+use crate::othello::{AnyMove, Bitboard, Bits, Position, Size};
 
 /// Depth, seconds and nodes.
 type RawLimits = (Option<u32>, Option<f64>, Option<u64>);
@@ -125,7 +125,7 @@ impl EngineCore {
         let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
         task.seed = seed;
         let chosen = self.cancel.watch(board.py(), |poll| match standard {
-            Some(position) => Ok(self.engine.play(position, task.limits, seed, poll)?.into()),
+            Some(position) => self.engine.play(position, task.limits, seed, poll),
             None => {
                 let found = task.analyse(poll, &|_| Ok(()))?;
                 Ok(found[0].line.first().copied().unwrap_or(AnyMove::PASS))

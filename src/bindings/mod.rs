@@ -15,10 +15,10 @@ mod imports;
 mod interrupt;
 mod mcts;
 mod memory;
-mod move_list;
 mod moves;
 mod pickles;
 mod records;
+mod replay;
 mod square_set;
 
 /// The Rust core of Roundel. Import what you need from `roundel` instead.

@@ -13,8 +13,8 @@ use super::arguments::{
 };
 use super::errors::InvalidMoveError;
 use super::imports;
-use super::pickles::OTHER_BOARDS;
-use crate::othello::{AnyMove, AnyPly, Bitboard, InvalidMove, Move, Size};
+use super::pickles::PICKLE_VERSION;
+use crate::othello::{AnyMove, Bitboard, Bits, InvalidMove, Ply, Size};
 
 /// A disc placed on a square, or a pass.
 ///
@@ -22,11 +22,9 @@ use crate::othello::{AnyMove, AnyPly, Bitboard, InvalidMove, Move, Size};
 /// `"(2, 3)"`, `"pass"` or an index on 8x8. Moves are immutable, and equal when their positions are.
 #[pyclass(frozen, module = "roundel")]
 pub struct OthelloMove {
-    ply: AnyPly,
+    ply: Ply,
     /// The size that its index counts on. With 8x8 it is a plain move, which any board takes.
     size: Size,
-    /// The same move on 8x8, if that board takes it.
-    plain: Option<Move>,
 }
 
 /// A board's moves without flips, by index. Being immutable, they are made once and shared.
@@ -76,19 +74,17 @@ pub fn other_than_8x8(size: Size) -> Option<Size> {
     (!size.is_standard()).then_some(size)
 }
 
-/// The common case, which needs no conversion: an `OthelloMove` that 8x8 takes.
+/// The common case, which runs no Python code: an `OthelloMove` of a board of this size.
 #[inline(always)]
-pub fn plain_move(value: &Bound<PyAny>) -> Option<Move> {
-    value.cast_exact::<OthelloMove>().ok()?.get().plain
+pub fn own_move(value: &Bound<PyAny>, size: Size) -> Option<AnyMove> {
+    let own = value.cast_exact::<OthelloMove>().ok()?.get();
+    (own.size == size && size.index_of(own.ply.mv).is_some()).then_some(own.ply.mv)
 }
 
 /// The move on a board of this size that any of the accepted forms stands for.
 #[inline(always)]
 pub fn extract_move(value: &Bound<PyAny>, size: Size) -> Result<AnyMove, InvalidMove> {
-    match value.cast_exact::<OthelloMove>().map(Bound::get) {
-        Ok(mv) if mv.size == size && size.index_of(mv.ply.mv).is_some() => Ok(mv.ply.mv),
-        _ => convert_move(value, size),
-    }
+    own_move(value, size).map_or_else(|| convert_move(value, size), Ok)
 }
 
 #[inline(never)]
@@ -132,14 +128,13 @@ fn without_board(value: &Bound<PyAny>) -> PyResult<Py<OthelloMove>> {
 impl OthelloMove {
     /// A move as it was played on a board of this size.
     #[inline]
-    pub fn played(ply: AnyPly, size: Size) -> Self {
-        let plain = ply.mv.standard().filter(|_| size.is_standard());
-        Self { ply, size, plain }
+    pub fn played(ply: Ply, size: Size) -> Self {
+        Self { ply, size }
     }
 
     fn unplayed(mv: AnyMove, size: Size) -> Self {
         let flips = Bitboard::EMPTY;
-        Self::played(AnyPly { mv, flips }, size)
+        Self::played(Ply { mv, flips }, size)
     }
 }
 
@@ -266,19 +261,9 @@ impl OthelloMove {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let restore = py.get_type::<Self>().getattr("_restore")?;
-        let (size, flips) = (self.size, bits_to_python(py, self.ply.flips)?);
-        match size.index_of(self.ply.mv) {
-            Some(index) if size.is_standard() => (restore, (1, index, flips)).into_pyobject(py),
-            _ => {
-                let stored = (
-                    OTHER_BOARDS,
-                    self.notation(),
-                    flips,
-                    (size.rows(), size.cols()),
-                );
-                (restore, stored).into_pyobject(py)
-            }
-        }
+        let flips = bits_to_python(py, self.ply.flips)?;
+        let size = (self.size.rows(), self.size.cols());
+        (restore, (PICKLE_VERSION, self.notation(), flips, size)).into_pyobject(py)
     }
 
     /// Pickles call this by name, so it must stay.
@@ -291,13 +276,13 @@ impl OthelloMove {
         flips: &Bound<PyAny>,
         #[pyo3(from_py_with = extract_size)] size: Size,
     ) -> PyResult<Py<Self>> {
-        check_pickle_version("OthelloMove", version, OTHER_BOARDS)?;
+        check_pickle_version("OthelloMove", version, PICKLE_VERSION)?;
         let mv = without_board(r#move)?.get().ply.mv;
         let flips = extract_bits("flips", flips, size)?;
         if flips.is_empty() {
             to_python(class.py(), mv, size)
         } else {
-            Py::new(class.py(), Self::played(AnyPly { mv, flips }, size))
+            Py::new(class.py(), Self::played(Ply { mv, flips }, size))
         }
     }
 }

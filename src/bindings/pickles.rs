@@ -1,7 +1,7 @@
 //! Games as pickles hold them: the start as text, and the index of each move.
 //!
-//! Version 1 is the standard game, with a byte for each move. Version 2 is any other: it adds the
-//! size and the rule, and has two bytes for each move, the low one first.
+//! The standard game has a byte for each move, and any other has two, the low one first. Version 1
+//! knew only the standard game, and lacks the size and the rule.
 
 use std::error::Error;
 
@@ -13,8 +13,8 @@ use super::call::call;
 use crate::formats::obf;
 use crate::othello::{AnyBoard, InvalidMove, Rules};
 
-/// The version in which a board, a move or a set of another size than 8x8 is stored.
-pub const OTHER_BOARDS: u32 = 2;
+/// The version in which boards, moves, sets of squares and records are written.
+pub const PICKLE_VERSION: u32 = 2;
 
 fn bytes_per_move(rules: Rules) -> usize {
     if rules == Rules::STANDARD { 1 } else { 2 }

@@ -12,9 +12,9 @@ use super::arguments::{
 };
 use super::grid::visit_cells;
 use super::imports;
-use super::moves::{OthelloMove, extract_move, other_than_8x8, plain_move, remembered_size};
-use super::pickles::OTHER_BOARDS;
-use crate::othello::{AnyMove, Bitboard, InvalidMove, Size, regions};
+use super::moves::{OthelloMove, extract_move, other_than_8x8, own_move, remembered_size};
+use super::pickles::PICKLE_VERSION;
+use crate::othello::{AnyMove, Bitboard, Bits, InvalidMove, Size, regions};
 
 /// An immutable set of squares.
 ///
@@ -127,7 +127,12 @@ impl SquareSet {
 
     /// Return the squares that touch one of this set's, and are not in it.
     fn neighbours(&self) -> Self {
-        let bits = self.size.spread(self.bits) - self.bits;
+        let around = if self.size.is_standard() {
+            regions::spread(self.bits.0[0]).into()
+        } else {
+            self.bits.spread(self.size)
+        };
+        let bits = around - self.bits;
         Self { bits, ..*self }
     }
 
@@ -168,8 +173,11 @@ impl SquareSet {
     }
 
     fn __contains__(&self, square: &Bound<PyAny>) -> PyResult<bool> {
-        if let Some(mv) = plain_move(square).filter(|_| self.size.is_standard()) {
-            return Ok(self.bits.contains(mv.index().into()));
+        if let Some(mv) = own_move(square, self.size) {
+            return Ok(self
+                .size
+                .index_of(mv)
+                .is_some_and(|index| self.bits.contains(index)));
         }
         let own = self.is_pattern.then(|| remembered_size(square)).flatten();
         let size = own.unwrap_or(self.size);
@@ -272,10 +280,11 @@ impl SquareSet {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let restore = py.get_type::<Self>().getattr("_restore")?;
         let bits = bits_to_python(py, self.bits)?;
-        if self.size.is_standard() && !self.is_pattern {
-            return (restore, (1, bits)).into_pyobject(py);
-        }
-        (restore, (OTHER_BOARDS, bits, self._size(), self.is_pattern)).into_pyobject(py)
+        (
+            restore,
+            (PICKLE_VERSION, bits, self._size(), self.is_pattern),
+        )
+            .into_pyobject(py)
     }
 
     /// Pickles call this by name, so it must stay.
@@ -288,7 +297,7 @@ impl SquareSet {
         #[pyo3(from_py_with = extract_size)] size: Size,
         is_pattern: bool,
     ) -> PyResult<Self> {
-        check_pickle_version("SquareSet", version, OTHER_BOARDS)?;
+        check_pickle_version("SquareSet", version, PICKLE_VERSION)?;
         let bits = extract_bits("bits", bits, size)?;
         Ok(if is_pattern {
             Self::pattern(bits.0[0])

@@ -12,8 +12,8 @@ use super::table::Transpositions;
 use super::threads::{Team, is_worth_sharing};
 use super::{Analysis, Engine, Progress};
 use crate::interrupt::{Interrupted, Poll, never};
-use crate::othello::Position;
 use crate::othello::kernel::{Kernel, with_kernel};
+use crate::othello::{Discs, Position};
 
 /// Searches up to this depth are cheap, and skip nothing: they give what plain minimax would.
 const FULL_WIDTH_DEPTH: u32 = 3;

@@ -1,6 +1,6 @@
 //! How hard a position is searched.
 
-use crate::othello::Position;
+use crate::othello::{Discs, Position};
 
 /// How sure a shallow search must be before ProbCut trusts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

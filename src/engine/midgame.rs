@@ -5,8 +5,8 @@ use super::evaluation::patterns::Node;
 use super::regions::{BESIDE_CORNERS, prefer};
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
-use crate::othello::Square;
 use crate::othello::kernel::Kernel;
+use crate::othello::{Discs, Square};
 
 /// Null windows up to this depth are searched here.
 pub const MAX_DEPTH: u32 = 2;

@@ -42,7 +42,7 @@ pub use wipe_out::moves_avoiding_wipe_out;
 
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::with_kernel;
-use crate::othello::{Move, Position};
+use crate::othello::{AnyMove, Discs, Position};
 use deepening::Task;
 use evaluation::patterns::Node;
 use evaluation::weights::Weights;
@@ -51,7 +51,7 @@ use table::Table;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Analysis<M = Move> {
+pub struct Analysis<M = AnyMove> {
     /// In discs, for the side to move.
     pub score: f32,
     /// Whether the score is proven.
@@ -67,7 +67,7 @@ pub struct Analysis<M = Move> {
 }
 
 /// Hears the result of each iteration, and may stop the search.
-pub type Progress<'a, M = Move> = &'a dyn Fn(&Analysis<M>) -> Result<(), Interrupted>;
+pub type Progress<'a, M = AnyMove> = &'a dyn Fn(&Analysis<M>) -> Result<(), Interrupted>;
 
 /// Searches positions. Several searches may run at once, and only [`play`](Self::play) can depend
 /// on an earlier one.
@@ -180,7 +180,7 @@ impl<'w> Engine<'w> {
         limits: Limits,
         seed: Option<u64>,
         poll: Poll,
-    ) -> Result<Move, Interrupted> {
+    ) -> Result<AnyMove, Interrupted> {
         let mut moves = RootMove::among(position, moves_avoiding_wipe_out(position));
         if let Some(mut rng) = seed.map(SplitMix64::seed_from_u64) {
             for mv in &mut moves {

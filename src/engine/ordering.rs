@@ -13,7 +13,7 @@ use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
 use super::{endgame, midgame};
 use crate::othello::kernel::Kernel;
-use crate::othello::{Position, Square, Squares};
+use crate::othello::{Discs, Position, Square, Squares};
 
 /// Moves that look this far below the window need no ranking among themselves.
 const HOPELESS_MARGIN: i32 = 12 * DISC;

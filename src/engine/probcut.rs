@@ -9,8 +9,8 @@ use super::evaluation::weights::STAGES;
 use super::limits::Stopped;
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
-use crate::othello::Position;
 use crate::othello::kernel::Kernel;
+use crate::othello::{Discs, Position};
 
 /// How many standard deviations outside the window a prediction must be.
 fn deviations(confidence: Confidence) -> Option<f32> {

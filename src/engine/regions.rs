@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::othello::Position;
 use crate::othello::regions::{C_SQUARES, spread};
-pub use crate::othello::regions::{COLUMN_A, CORNERS, X_SQUARES};
+pub use crate::othello::regions::{CORNERS, X_SQUARES};
+use crate::othello::{Discs, Position};
 
 /// The squares that may give a corner away, and are seldom the best move.
 pub const BESIDE_CORNERS: u64 = X_SQUARES | C_SQUARES;

@@ -6,7 +6,7 @@ use super::limits::Stopped;
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
 use crate::othello::kernel::Kernel;
-use crate::othello::{Move, Position, Squares};
+use crate::othello::{AnyMove, Discs, Position, Squares};
 
 /// What a search is asked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Question {
 #[derive(Clone)]
 pub struct RootMove {
     /// The move, and the best play after it as far as that is known.
-    pub line: Vec<Move>,
+    pub line: Vec<AnyMove>,
     /// A move that was only shown to be worse than another keeps the score that it had before.
     pub score: i32,
     /// Of two moves with the same score, the one with the higher number is chosen.
@@ -42,7 +42,7 @@ impl RootMove {
             child,
         };
         match squares {
-            0 => vec![unsearched(Move::PASS, root.passed())],
+            0 => vec![unsearched(AnyMove::PASS, root.passed())],
             _ => Squares(squares)
                 .map(|square| unsearched(square.into(), root.after(square, position.flips(square))))
                 .collect(),
@@ -51,7 +51,7 @@ impl RootMove {
 
     /// The effort that is left after this move. A pass is free.
     fn effort_after(&self, effort: Effort) -> Effort {
-        if self.line[0] == Move::PASS {
+        if self.line[0] == AnyMove::PASS {
             effort
         } else {
             effort.next()

@@ -16,7 +16,7 @@ use super::table::{Entry, Transpositions};
 use super::threads::{Split, Team};
 use crate::interrupt::Poll;
 use crate::othello::kernel::Kernel;
-use crate::othello::{Move, Position, Square};
+use crate::othello::{AnyMove, Discs, Position, Square};
 
 /// A thread looks at the limits after this many nodes, which take well under a millisecond.
 const NODES_BETWEEN_CHECKS: u64 = 1024;
@@ -43,7 +43,7 @@ pub struct Searcher<'a, K> {
     /// Nodes that are not charged to the budget yet.
     pub nodes: u64,
     /// The best line of the last node that was searched with an open window.
-    pub line: Vec<Move>,
+    pub line: Vec<AnyMove>,
     /// By the number of empty squares: the last two moves that cut off near the leaves.
     pub killers: [[u64; 2]; STAGES],
     endgame: Endgame<K>,
@@ -56,7 +56,7 @@ pub struct Best {
     pub score: i32,
     /// A move that beat alpha, and the play after it if its score is inside the window.
     pub square: Option<Square>,
-    pub continuation: Vec<Move>,
+    pub continuation: Vec<AnyMove>,
 }
 
 impl Best {
@@ -151,7 +151,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if !window.is_null() {
             self.line = best
                 .square
-                .map(Move::from)
+                .map(AnyMove::from)
                 .into_iter()
                 .chain(best.continuation)
                 .collect();
@@ -167,7 +167,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         }
         let score = -self.search(&node.passed(), -window, effort)?;
         if !window.is_null() {
-            self.line.insert(0, Move::PASS);
+            self.line.insert(0, AnyMove::PASS);
         }
         Ok(score)
     }

@@ -3,7 +3,7 @@
 //! Good play keeps few discs, and the evaluation likes it so. A shallow or selective search can
 //! then miss a forced wipe-out, so moves that are to be played are checked here, without guessing.
 
-use crate::othello::{Position, Square, Squares};
+use crate::othello::{Discs, Position, Square, Squares};
 
 /// How many moves of the attacker are looked ahead.
 const ATTACKS: u32 = 5;

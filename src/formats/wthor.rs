@@ -1,7 +1,7 @@
 //! The games of a WTHOR file.
 
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Board, IllegalMove, Move, Square};
+use crate::othello::{AnyMove, Board, Discs, IllegalMove, Square};
 
 /// The size of a game.
 pub const GAME_BYTES: usize = 68;
@@ -77,7 +77,7 @@ fn replay(kernel: impl Kernel, codes: &[u8]) -> Result<Board, WthorError> {
         let illegal = |error| WthorError::Illegal(number, error);
         // Looking at the flips first costs nothing, as the move needs them anyway.
         if kernel.flips(board.position(), square) == 0 && kernel.moves(board.position()) == 0 {
-            board.apply(Move::PASS).map_err(illegal)?;
+            board.apply(AnyMove::PASS).map_err(illegal)?;
             board.apply(square.into()).map_err(illegal)?;
         } else {
             board.apply_with(kernel, square.into()).map_err(illegal)?;

@@ -1,12 +1,21 @@
-//! The rules of Othello.
+//! The rules of Othello, on every [`Size`] of board and under either of the [`Rules`] for who wins.
 //!
-//! A [`Position`] is two bitboards and nothing else, for code that searches. A [`Board`] adds whose
-//! turn it is, the history and the running value, and checks every move. Both are for the standard
-//! game. An [`AnyBoard`] has any [`Size`] and [`Rules`], and holds a `Board` where it can.
+//! A position is the discs and nothing else, for code that searches. [`Discs`] is what all
+//! positions have in common, and each game has the kind that is fastest for it:
+//!
+//! | Game                    | Position               | A side's discs |
+//! |-------------------------|------------------------|----------------|
+//! | The standard one        | [`Position`]           | `u64`          |
+//! | Any other up to 8 by 8  | [`AnyPosition`]`<u64>` | `u64`          |
+//! | Larger                  | [`AnyPosition`]        | [`Bitboard`]   |
+//!
+//! A [`Board`] adds whose turn it is and the history to any of them, and checks every move. An
+//! [`AnyBoard`] holds the `Board` that suits rules which are only known at run time.
 
-mod any;
+mod any_board;
+mod bitboard;
+mod bits;
 mod board;
-mod illegal;
 pub mod kernel;
 mod moves;
 mod outcome;
@@ -14,21 +23,20 @@ mod perft;
 mod player;
 mod position;
 pub mod regions;
+mod size;
 mod square;
 mod stability;
 mod symmetry;
 
-pub use any::{
-    AnyBoard, AnyMove, AnyMoves, AnyPly, AnyPosition, Bitboard, FlipSet, InvalidMove, InvalidSize,
-    Rules, Size,
-};
-pub use board::{Board, Ply};
-pub use illegal::IllegalMove;
-pub use moves::{Move, Moves};
+pub use any_board::AnyBoard;
+pub use bitboard::Bitboard;
+pub use bits::{Bits, Squares};
+pub use board::{Board, FlipSet, IllegalMove, Ply};
+pub use moves::{AnyMove, AnyMoves, InvalidMove};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use player::Player;
-pub use position::Position;
-pub use square::{Direction, Square, Squares};
-pub use stability::stable_discs;
+pub use position::{AnyPosition, Discs, Fastest, Position};
+pub use size::{InvalidSize, Rules, Size};
+pub use square::{Direction, Square};
 pub use symmetry::Symmetry;

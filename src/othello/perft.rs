@@ -3,8 +3,8 @@
 //! It takes a few dozen positions at a time, so that the kernel always has four moves to play and
 //! the processor has few branches to guess.
 
-use super::Position;
 use super::kernel::{Kernel, with_kernel};
+use super::{AnyPosition, Bits, Discs, Fastest};
 use crate::interrupt::{Interrupted, Poll};
 
 /// How many positions are taken a ply deeper together. Their children fit the first-level cache.
@@ -13,8 +13,8 @@ const GROUP: usize = 64;
 /// A group with this many plies left takes a millisecond or two, and is counted without polling.
 const QUIET_DEPTH: u32 = 4;
 
-/// A position, and squares in it: those where its mover may place a disc, or the one chosen.
-type WithSquares = (Position, u64);
+/// The sides of a position, and squares in it: where its mover may place a disc, or the one chosen.
+type WithSquares<B> = ([B; 2], B);
 
 /// The number of leaves `depth` plies below a position.
 ///
@@ -22,30 +22,40 @@ type WithSquares = (Position, u64);
 ///
 /// ```
 /// use roundel::interrupt::never;
-/// use roundel::othello::{Position, perft};
+/// use roundel::othello::{Discs, Position, perft};
 ///
-/// assert_eq!(perft(Position::START, 3, &never), Ok(56));
+/// assert_eq!(perft(Position::START.to_any(), 3, &never), Ok(56));
 /// ```
-pub fn perft(position: Position, depth: u32, poll: Poll) -> Result<u64, Interrupted> {
-    let root = [(position, position.moves())];
+pub fn perft(position: AnyPosition, depth: u32, poll: Poll) -> Result<u64, Interrupted> {
+    match position.fastest() {
+        Fastest::Standard(root) => count_from(root, depth, poll),
+        Fastest::Small(root) => count_from(root, depth, poll),
+        Fastest::Large(root) => count_from(root, depth, poll),
+    }
+}
+
+fn count_from(root: impl Discs, depth: u32, poll: Poll) -> Result<u64, Interrupted> {
+    let group = [(root.sides(), root.moves())];
     match depth {
         0 => Ok(1),
-        1 => Ok(leaves_below(position.moves())),
-        _ => with_kernel!(|kernel| count(kernel, &root, depth, poll)),
+        1 => Ok(leaves_below(root.moves())),
+        _ => with_kernel!(|kernel| count(kernel, root, &group, depth, poll)),
     }
 }
 
 /// The leaves one ply below a position with these moves. With none, it has a pass or is a leaf.
 #[inline(always)]
-fn leaves_below(moves: u64) -> u64 {
-    moves.count_ones().max(1).into()
+fn leaves_below(moves: impl Bits) -> u64 {
+    moves.count().max(1).into()
 }
 
-/// The leaves `depth` plies below a group of positions. The depth is at least 2.
+/// The leaves `depth` plies below a group of positions, which have the rules of `root`.
+/// The depth is at least 2.
 #[inline(always)]
-fn count<K: Kernel>(
-    kernel: K,
-    group: &[WithSquares],
+fn count<P: Discs>(
+    kernel: impl Kernel,
+    root: P,
+    group: &[WithSquares<P::Bits>],
     depth: u32,
     poll: Poll,
 ) -> Result<u64, Interrupted> {
@@ -57,25 +67,28 @@ fn count<K: Kernel>(
             }
             let mut leaves = 0;
             let mut plays = Vec::with_capacity(16 * group.len());
-            for &(position, moves) in group {
-                if moves != 0 {
+            for &(sides, moves) in group {
+                if moves != Bits::EMPTY {
                     // A range has a length that `extend` trusts, so it checks the capacity once.
                     let mut left = moves;
-                    plays.extend((0..moves.count_ones()).map(|_| {
-                        let bit = left & left.wrapping_neg();
-                        left ^= bit;
-                        (position, bit)
+                    plays.extend((0..moves.count()).map(|_| {
+                        let bit = left ^ left.without_lowest();
+                        left = left.without_lowest();
+                        (sides, bit)
                     }));
-                } else if kernel.moves(position.passed()) != 0 {
-                    plays.push((position, 0));
+                } else if root.with_sides(sides).passed().moves_with(kernel) != Bits::EMPTY {
+                    plays.push((sides, Bits::EMPTY));
                 } else {
                     leaves += 1;
                 }
             }
             let real_plays = plays.len();
-            plays.resize(real_plays.next_multiple_of(4), Default::default());
+            plays.resize(
+                real_plays.next_multiple_of(4),
+                ([Bits::EMPTY; 2], Bits::EMPTY),
+            );
             for four in plays.as_chunks_mut().0 {
-                *four = kernel.play_four(*four);
+                *four = Bits::play_four(kernel, *four, root.size());
             }
             let children = &plays[..real_plays];
             if depth == 2 {
@@ -84,7 +97,7 @@ fn count<K: Kernel>(
                 }
             } else {
                 for group in children.chunks(GROUP) {
-                    leaves += count(kernel, group, depth - 1, poll)?;
+                    leaves += count(kernel, root, group, depth - 1, poll)?;
                 }
             }
             Ok(leaves)

@@ -1,8 +1,10 @@
-//! Squares, sets of squares, and the directions between them.
+//! Squares, and the directions between them.
 
 use std::fmt;
 
-/// A square of the board. Its index is `8 * row + col`: a1 is 0, h1 is 7 and h8 is 63.
+/// A square, as the number of its bit in a set of [`Bits`](super::Bits).
+///
+/// Rows, columns and names are those of a 64-bit word, where the number is `8 * row + col`.
 ///
 /// ```
 /// use roundel::othello::Square;
@@ -12,7 +14,7 @@ use std::fmt;
 /// assert_eq!(Square::at(8, 0), None);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Square(u8);
+pub struct Square(pub(crate) u8);
 
 impl Square {
     /// The square with this index, if it is below 64.
@@ -34,11 +36,16 @@ impl Square {
         Self(bits.trailing_zeros() as u8 & 63)
     }
 
-    /// The index, below 64.
+    /// The number of its bit.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        // The mask tells the compiler the range, which removes the bounds checks on tables.
-        self.0 as usize & 63
+        self.0 as usize
+    }
+
+    /// Its place in a table of 64, which then needs no bounds check.
+    #[inline(always)]
+    pub const fn in_word(self) -> usize {
+        self.index() % 64
     }
 
     /// The row, from 0 at the top.
@@ -51,10 +58,10 @@ impl Square {
         self.0 % 8
     }
 
-    /// The bitboard that holds only this square.
+    /// Its bit within a word.
     #[inline(always)]
     pub const fn bit(self) -> u64 {
-        1 << self.index()
+        1 << self.in_word()
     }
 
     /// The squares from here to the edge, without this one.
@@ -79,39 +86,6 @@ impl fmt::Display for Square {
         write!(f, "{}{}", char::from(b'a' + self.col()), self.row() + 1)
     }
 }
-
-/// The squares of a bitboard, by row and then by column.
-///
-/// ```
-/// use roundel::othello::{Position, Squares};
-///
-/// let moves = Squares(Position::START.moves()).map(|square| square.to_string());
-/// assert!(moves.eq(["d3", "c4", "f5", "e6"]));
-/// ```
-#[derive(Clone, Debug)]
-pub struct Squares(pub u64);
-
-impl Iterator for Squares {
-    type Item = Square;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Square> {
-        if self.0 == 0 {
-            return None;
-        }
-        let square = Square::lowest(self.0);
-        self.0 &= self.0 - 1;
-        Some(square)
-    }
-
-    #[inline(always)]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.0.count_ones() as usize;
-        (count, Some(count))
-    }
-}
-
-impl ExactSizeIterator for Squares {}
 
 /// A step to one of the eight neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,9 @@
 
 use super::regions::{COLUMN_A, COLUMN_H, EDGES, END_ROWS};
 
-/// Some of the stable `discs`: those that, along each of the four lines, are on a full line or
-/// next to the border or to another stable disc.
+/// As [`Bits::stable`](super::Bits::stable), on a board that lacks the squares `outside`.
 #[inline(always)]
-pub fn stable_discs(discs: u64, empty: u64) -> u64 {
+pub fn stable_discs(discs: u64, empty: u64, outside: u64) -> u64 {
     let across = !rows_of(empty) | COLUMN_A | COLUMN_H;
     let down = !columns_of(empty) | END_ROWS;
     let rising = !diagonals_of::<7>(empty, !COLUMN_H, !COLUMN_A) | EDGES;
@@ -13,7 +12,7 @@ pub fn stable_discs(discs: u64, empty: u64) -> u64 {
     let mut stable = discs & across & down & rising & falling;
     loop {
         // A shift that wraps lands on the border, which counts as safe anyway.
-        let beside = |step: u32| stable << step | stable >> step;
+        let beside = |step: u32| (stable | outside) << step | (stable | outside) >> step;
         let grown = discs
             & (across | beside(1))
             & (down | beside(8))

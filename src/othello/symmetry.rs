@@ -1,14 +1,14 @@
 //! The eight ways to turn or mirror the board.
 
-use super::{Move, Position, Square};
+use super::Square;
 
 /// A rotation or reflection of the board. Rotations are clockwise.
 ///
 /// ```
-/// use roundel::othello::Symmetry;
+/// use roundel::othello::{Square, Symmetry};
 ///
-/// assert_eq!(Symmetry::Rotate180.of_move("f5".parse()?).to_string(), "c4");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// let f5 = Square::at(4, 5).unwrap();
+/// assert_eq!(Symmetry::Rotate180.of_square(f5).to_string(), "c4");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symmetry {
@@ -43,14 +43,6 @@ impl Symmetry {
         Self::FlipAntidiagonal,
     ];
 
-    /// The symmetry that gives the least of a position's eight images, which all of them share.
-    pub fn canonical(position: Position) -> Self {
-        let least = Self::ALL
-            .into_iter()
-            .min_by_key(|symmetry| symmetry.of_position(position));
-        least.unwrap_or(Self::Identity)
-    }
-
     /// The symmetry that undoes this one.
     pub const fn inverse(self) -> Self {
         match self {
@@ -78,20 +70,6 @@ impl Symmetry {
     /// The image of a square.
     pub const fn of_square(self, square: Square) -> Square {
         Square::lowest(self.of_bits(square.bit()))
-    }
-
-    /// The image of a move.
-    pub fn of_move(self, mv: Move) -> Move {
-        mv.square()
-            .map_or(Move::PASS, |square| self.of_square(square).into())
-    }
-
-    /// The image of a position.
-    pub const fn of_position(self, position: Position) -> Position {
-        Position {
-            mover: self.of_bits(position.mover),
-            opponent: self.of_bits(position.opponent),
-        }
     }
 }
 

@@ -1,27 +1,33 @@
-//! The general position, against the standard one. The Python tests cover the other sizes.
+//! Boards in one word, against the same boards in 256 bits. The Python tests check both against the
+//! naive rules.
 
 use proptest::prelude::*;
 use roundel::interrupt::never;
-use roundel::othello::{AnyPosition, Size, Squares, Symmetry, stable_discs};
+use roundel::othello::{AnyPosition, Bits, Discs, Rules, Size, Squares, perft};
 
 use crate::naive::{positions, seeded};
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(2_000))]
 
     #[test]
-    fn the_general_position_agrees_with_the_standard_one(position in positions(60)) {
-        let general = AnyPosition::from(position);
-        prop_assert_eq!(general.moves(), position.moves().into());
-        for square in Squares(position.empty()) {
-            prop_assert_eq!(general.flips(square.index()), position.flips(square).into());
+    fn one_word_agrees_with_four(discs in positions(60), rows in 2..=4_i64, cols in 2..=4_i64) {
+        let size = Size::new(2 * rows, 2 * cols).unwrap();
+        let sides = discs.sides().map(|side| side & u64::all(size));
+        let small = AnyPosition { sides, rules: Rules::on(size) };
+        let large = small.to_any();
+        prop_assert_eq!(large.sides.map(|side| u64::from_indices(side, size)), sides);
+        prop_assert_eq!(large.moves(), small.moves().to_indices(size));
+        for (square, same) in Squares(small.empty()).zip(Squares(large.empty())) {
+            prop_assert_eq!(large.flips(same), small.flips(square).to_indices(size));
         }
-        let stable = stable_discs(position.mover, position.empty());
-        prop_assert_eq!(general.stable_discs(), stable.into());
-        prop_assert_eq!(general.final_score(), position.final_score());
-        prop_assert_eq!(general.canonical_symmetry(), Symmetry::canonical(position));
-        for symmetry in Symmetry::ALL {
-            prop_assert_eq!(general.transformed(symmetry), symmetry.of_position(position).into());
+        let stable = sides[0].stable(small.empty(), size).to_indices(size);
+        prop_assert_eq!(large.sides[0].stable(large.empty(), size), stable);
+        prop_assert_eq!(large.sides[0].spread(size), sides[0].spread(size).to_indices(size));
+        prop_assert_eq!(large.final_score(), small.final_score());
+        prop_assert_eq!(large.canonical_symmetry(), small.canonical_symmetry());
+        for &symmetry in size.symmetries() {
+            prop_assert_eq!(large.transformed(symmetry), small.transformed(symmetry).to_any());
         }
     }
 }
@@ -34,7 +40,7 @@ fn perft_gives_the_known_counts() {
         (6, 6, 308_716),
         (8, 8, 390_216),
     ] {
-        let start = AnyPosition::start(Size::new(rows, cols).unwrap());
-        assert_eq!(start.perft(8, &never), Ok(leaves));
+        let start = AnyPosition::start(Rules::on(Size::new(rows, cols).unwrap()));
+        assert_eq!(perft(start, 8, &never), Ok(leaves));
     }
 }

@@ -7,7 +7,7 @@ use roundel::engine::evaluation::patterns::Node;
 use roundel::engine::evaluation::weights::{HALF, OUTPUT_UNIT, ROW_UNIT, Weights};
 use roundel::engine::{Analysis, Engine, Limits, moves_avoiding_wipe_out};
 use roundel::interrupt::never;
-use roundel::othello::{Position, Squares, Symmetry};
+use roundel::othello::{AnyMove, Discs, Position, Size, Squares, Symmetry};
 
 use crate::naive;
 
@@ -24,11 +24,15 @@ fn solve(engine: &Engine, position: Position) -> Analysis {
         .unwrap()
 }
 
+fn index_of(mv: AnyMove) -> u8 {
+    Size::STANDARD.index_of(mv).unwrap() as u8
+}
+
 /// Plays a line by the naive rules, and gives the first mover's margin at its end.
 fn margin_after(mut position: Position, analysis: &Analysis) -> i32 {
     for mv in &analysis.line {
         let children = naive::children(position);
-        position = match children.iter().find(|(index, _)| *index == mv.index()) {
+        position = match children.iter().find(|(index, _)| *index == index_of(*mv)) {
             Some(&(_, child)) => child,
             None if mv.square().is_none() && children.is_empty() => position.passed(),
             None => panic!("{mv} is not possible"),
@@ -105,7 +109,7 @@ proptest! {
         prop_assert_eq!(scored[0].score as i32, naive::minimax(position));
         prop_assert_eq!(solve(&engine, position).score, scored[0].score);
         for (index, child) in naive::children(position) {
-            let found = scored.iter().find(|found| found.line[0].index() == index).unwrap();
+            let found = scored.iter().find(|found| index_of(found.line[0]) == index).unwrap();
             prop_assert!(found.exact);
             prop_assert_eq!(found.score as i32, -naive::minimax(child));
             prop_assert_eq!(margin_after(position, found), found.score as i32);
@@ -118,7 +122,7 @@ proptest! {
         let outcome = naive::minimax(position).signum();
         prop_assert_eq!((found.score, found.exact), (outcome as f32, true));
         for (index, child) in naive::children(position) {
-            if found.line[0].index() == index {
+            if index_of(found.line[0]) == index {
                 prop_assert_eq!(-naive::minimax(child).signum(), outcome);
             }
         }
@@ -133,7 +137,7 @@ proptest! {
             .collect();
         let engine = engine(1, TINY);
         let play = |seed| engine.play(position, Limits::default(), Some(seed), &never).unwrap();
-        let chosen: BTreeSet<_> = (0..80).map(|seed| play(seed).index()).collect();
+        let chosen: BTreeSet<_> = (0..80).map(|seed| index_of(play(seed))).collect();
         // When all is lost, a player puts the wipe-out off.
         prop_assert!(expected.is_empty() || best == -64 || chosen == expected);
     }
@@ -171,7 +175,7 @@ proptest! {
     fn the_evaluation_is_the_same_in_every_mirror(position in naive::positions(120)) {
         let engine = engine(1, TINY);
         for symmetry in Symmetry::ALL {
-            prop_assert_eq!(engine.evaluate(symmetry.of_position(position)), engine.evaluate(position));
+            prop_assert_eq!(engine.evaluate(position.transformed(symmetry)), engine.evaluate(position));
         }
     }
 }
@@ -187,7 +191,7 @@ proptest! {
         let limits = Limits { time: Some(Duration::from_secs(600)), ..Limits::default() };
         let mut expected = alpha_beta(position, -65, 65);
         while !position.is_over() {
-            position = match engine.play(position, limits, Some(1), &never).unwrap().square() {
+            position = match engine.play(position, limits, Some(1), &never).unwrap().on_8x8() {
                 Some(square) => position.after(square, position.flips(square)),
                 None => position.passed(),
             };

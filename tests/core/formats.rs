@@ -18,7 +18,7 @@ fn write(board: &Board) -> String {
 fn game(choices: &[usize]) -> Board {
     let mut board = Board::new();
     for choice in choices {
-        let moves: Vec<_> = board.possible_moves().collect();
+        let moves: Vec<_> = board.possible_moves().iter().collect();
         if !moves.is_empty() {
             board.apply(moves[choice % moves.len()]).unwrap();
         }
@@ -32,7 +32,7 @@ fn whole_games() -> impl Strategy<Value = Board> {
 
 fn wthor_codes(board: &Board) -> [u8; wthor::GAME_BYTES] {
     let mut codes = [0; wthor::GAME_BYTES];
-    let squares = board.history().iter().filter_map(|ply| ply.mv.square());
+    let squares = board.history().iter().filter_map(|ply| ply.mv.on_8x8());
     for (code, square) in codes[8..].iter_mut().zip(squares) {
         *code = 10 * (square.row() + 1) + square.col() + 1;
     }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use roundel::othello::kernel::{Kernel, Portable};
-use roundel::othello::{Position, Square};
+use roundel::othello::{Discs, Position, Square};
 
 use crate::naive;
 

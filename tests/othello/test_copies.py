@@ -188,6 +188,14 @@ def test_stored_pickles_still_open():
     assert in_full(pickle.loads(STORED_MOVE)) == in_full(played)
 
 
+def test_the_standard_game_is_written_in_the_current_version():
+    board = BOARDS["opening"]
+    start = "---------------------------OX------XO--------------------------- X"
+    assert board.__reduce_ex__(2)[1] == (2, start, b"%+\x12", (8, 8), False)
+    (played,) = OthelloBoard.from_transcript("d3").get_move_history()
+    assert played.__reduce__()[1] == (2, "d3", 1 << 27, (8, 8))
+
+
 @pytest.mark.parametrize("stored", [STORED_BOARD, STORED_MOVE], ids=["board", "move"])
 def test_a_pickle_from_a_later_release_says_so(stored):
     with pytest.raises(ValueError, match="needs a newer roundel"):

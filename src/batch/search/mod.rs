@@ -14,7 +14,7 @@ use self::halving::Halving;
 use self::policy::{Edge, Improvement, best_candidate, most_neglected};
 use super::Area;
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::Position;
+use crate::othello::{Discs, Position};
 
 /// The most simulations of one tree. Far more would be lost in the rounding of its means.
 pub const MAX_SIMULATIONS: u32 = 1_000_000;

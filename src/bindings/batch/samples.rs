@@ -11,7 +11,7 @@ use crate::bindings::engine::EngineCore;
 use crate::bindings::records::GameRecord;
 use crate::engine::{Limits, Question};
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::{AnyMove, Bitboard, Position, Rules};
+use crate::othello::{AnyMove, Bitboard, Bits, Discs, Position, Rules};
 
 /// The fields of `Rows`, as arrays.
 fn arrays(py: Python, rows: Rows) -> PyResult<Bound<PyTuple>> {
@@ -39,10 +39,10 @@ fn search(
     };
     let (score, best) = if area == Area::STANDARD {
         let found = core.engine.search(position, limits, poll, &|_| Ok(()))?;
-        (found.score, found.line.first().copied().map(AnyMove::from))
+        (found.score, found.line.first().copied())
     } else {
         let task = alpha_beta::Task {
-            position: area.to_any(position),
+            position: area.holding(position).to_any(),
             rules: Rules {
                 size: area.size(),
                 fewest_wins: false,

@@ -1,12 +1,11 @@
-//! The parts of `roundel.records` that have to be fast, and transcripts.
+//! The parts of `roundel.records` that have to be fast.
 
 mod record;
 mod text;
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyList, PyString, PyTuple};
 
 pub use self::record::GameRecord;
@@ -14,7 +13,6 @@ pub use self::text::{Entries, Text};
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use crate::formats::wthor::{self, WthorError};
 use crate::formats::{ReadError, transcript};
-use crate::othello::{AnyBoard, Rules};
 
 impl From<ReadError> for PyErr {
     fn from(error: ReadError) -> Self {
@@ -37,29 +35,6 @@ impl From<WthorError> for PyErr {
             WthorError::Illegal(..) => IllegalMoveError::new_err(error.to_string()),
         }
     }
-}
-
-/// The work of `OthelloBoard.from_transcript`.
-pub fn board_from_transcript(text: &Bound<PyAny>, rules: Rules) -> PyResult<AnyBoard> {
-    let board = if let Ok(text) = text.cast::<PyString>() {
-        transcript::parse(&text.to_string_lossy(), rules)?
-    } else if let Ok(data) = text.extract::<PyBackedBytes>() {
-        let Text(decoded) = Text::new(text.py(), &data)?;
-        if decoded.is_binary {
-            let cause = "the bytes are no text, or are UTF-16 without its mark or UTF-32";
-            return Err(PyValueError::new_err(format!("{cause}: decode them first")));
-        }
-        transcript::parse(&decoded.text, rules)?
-    } else {
-        let kind = text.get_type().name()?;
-        let message = format!("a transcript must be str or bytes, not {kind}");
-        return Err(PyTypeError::new_err(message));
-    };
-    if ![Rules::STANDARD, board.rules()].contains(&rules) {
-        let message = format!("the game is on {}, not on {rules}", board.rules());
-        return Err(PyValueError::new_err(message));
-    }
-    Ok(board)
 }
 
 /// Return whether the text has a set-up position or moves, right or wrong.

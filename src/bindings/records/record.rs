@@ -8,7 +8,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo};
 use crate::bindings::arguments::{check_pickle_version, describe, wrong_type};
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::imports;
-use crate::bindings::pickles::{OTHER_BOARDS, pickle_moves, unpickle_game};
+use crate::bindings::pickles::{PICKLE_VERSION, pickle_moves, unpickle_game};
 use crate::formats::{obf, transcript};
 use crate::othello::{AnyBoard, AnyMove, Rules};
 
@@ -163,9 +163,8 @@ impl GameRecord {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let state = self.fields_without_headers(py)?.add((&self.headers,))?;
-        let version = self.board.standard().map_or(OTHER_BOARDS, |_| 1);
         let restore = Self::type_object(py).getattr("_restore")?;
-        (restore, (version, state)).into_pyobject(py)
+        (restore, (PICKLE_VERSION, state)).into_pyobject(py)
     }
 
     /// Pickles call this by name, so it must stay.
@@ -175,7 +174,7 @@ impl GameRecord {
         version: &Bound<PyAny>,
         state: &Bound<PyAny>,
     ) -> PyResult<Self> {
-        check_pickle_version("GameRecord", version, OTHER_BOARDS)?;
+        check_pickle_version("GameRecord", version, PICKLE_VERSION)?;
         let (start, moves, black, white, event, date, result, headers) = state.extract()?;
         let pairs = header_pairs(PyDict::from_sequence(&headers)?.as_any())?;
         let board = unpickle_game("GameRecord", Rules::STANDARD, start, moves)?;

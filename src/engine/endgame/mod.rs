@@ -20,7 +20,7 @@ pub use stability::stability_bound;
 
 use super::regions::{CORNERS, X_SQUARES, potential_moves};
 use crate::othello::kernel::Kernel;
-use crate::othello::{Position, Square, Squares};
+use crate::othello::{Discs, Position, Square, Squares};
 use cache::Cache;
 
 /// The most empty squares that are solved here. With more, the evaluation earns its cost in ordering.
@@ -62,7 +62,7 @@ impl Ending {
     fn after(self, square: Square, flips: u64) -> Self {
         Self {
             position: self.position.after(square, flips),
-            odd: self.odd ^ QUADRANT_OF[square.index()],
+            odd: self.odd ^ QUADRANT_OF[square.in_word()],
         }
     }
 
@@ -181,7 +181,7 @@ fn cost(square: Square, child: Ending, replies: u64) -> i32 {
     let count = |squares: u64| squares.count_ones() as i32;
     8 * (count(replies) + count(replies & CORNERS))
         + count(potential_moves(child.position))
-        + SQUARE_COSTS[square.index()] as i32
+        + SQUARE_COSTS[square.in_word()] as i32
         + 3 * (child.odd >> square.index() & 1) as i32
 }
 

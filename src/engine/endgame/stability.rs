@@ -1,6 +1,6 @@
 //! Discs that can never be flipped, which cap the other side's score.
 
-use crate::othello::{Position, stable_discs};
+use crate::othello::{Bits, Discs, Position};
 
 /// An upper bound on the mover's margin that is at most `alpha`, if stable discs give one.
 #[inline(always)]
@@ -16,6 +16,6 @@ pub fn stability_bound(position: Position, alpha: i32) -> Option<i32> {
     if cap(position.opponent) + spare > alpha {
         return None;
     }
-    let bound = cap(stable_discs(position.opponent, position.empty()));
+    let bound = cap(position.opponent.stable(position.empty(), position.size()));
     (bound <= alpha).then_some(bound)
 }

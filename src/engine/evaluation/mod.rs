@@ -14,6 +14,7 @@ pub mod patterns;
 pub mod weights;
 
 use super::score::{self, DISC};
+use crate::othello::Discs;
 use crate::othello::kernel::Kernel;
 use features::FEATURES;
 use patterns::Node;

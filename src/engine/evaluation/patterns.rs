@@ -4,7 +4,7 @@
 //! opponent, 0 for none. A move adds a constant for each square that it changes, and handing the
 //! turn over negates the number.
 
-use crate::othello::{Position, Square, Squares, Symmetry};
+use crate::othello::{Discs, Position, Square, Squares, Symmetry};
 
 /// Each shape's squares, in one of the places where it occurs. The symmetries give the others.
 pub const SHAPES: [&[u8]; 14] = [
@@ -115,7 +115,7 @@ impl Node {
         // A flip takes a digit from -1 to 1. Doubled sums may wrap, but the total fits.
         let placed = combine(
             self.numbers,
-            LAYOUT.place_values[square.index()],
+            LAYOUT.place_values[square.in_word()],
             i16::wrapping_add,
         );
         let hand_over = |placed: i16, flipped: i16| flipped.wrapping_mul(-2).wrapping_sub(placed);
@@ -139,7 +139,11 @@ impl Node {
 fn sum(discs: u64) -> Numbers {
     let mut sum = [0; _];
     for square in Squares(discs) {
-        sum = combine(sum, LAYOUT.place_values[square.index()], i16::wrapping_add);
+        sum = combine(
+            sum,
+            LAYOUT.place_values[square.in_word()],
+            i16::wrapping_add,
+        );
     }
     sum
 }

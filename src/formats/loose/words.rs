@@ -4,7 +4,7 @@ use memchr::memchr2;
 
 use crate::formats::notation::{PASSES, count_squares, leading_move};
 use crate::formats::obf;
-use crate::othello::{AnyMove, Player, Size};
+use crate::othello::{AnyMove, AnyPosition, Discs, Player, Rules, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -172,7 +172,7 @@ fn moves_in_query(link: &str, size: Size) -> Option<&str> {
 
 /// Whether the text begins with one of the four first moves of a game.
 pub fn opens(text: &str, size: Size) -> bool {
-    let first_moves = crate::othello::AnyPosition::start(size).moves();
+    let first_moves = AnyPosition::start(Rules::on(size)).moves();
     let index = leading_move(text, size).and_then(|(mv, _)| size.index_of(mv));
     index.is_some_and(|index| first_moves.contains(index))
 }

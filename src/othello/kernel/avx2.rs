@@ -12,7 +12,7 @@ use bytemuck::cast;
 
 use super::rays::{RAYS, Rays};
 use super::{INNER_COLUMNS, Kernel, avx2_four};
-use crate::othello::{Position, Square};
+use crate::othello::{Discs, Position, Square};
 
 /// The kernel for processors with AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +123,7 @@ fn moves(position: Position) -> u64 {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn flips(position: Position, square: Square) -> u64 {
-    let Rays { rising, falling } = RAYS[square.index()];
+    let Rays { rising, falling } = RAYS[square.in_word()];
     let (mover, opponent) = (cast([position.mover; 4]), cast([position.opponent; 4]));
     let rising = rising_flips(cast(rising), mover, opponent);
     union(or(rising, falling_flips(cast(falling), mover, opponent)))

@@ -8,14 +8,16 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx2_four;
+mod last_square;
 mod portable;
 mod rays;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
+pub(super) use last_square::count_last_flips;
 pub use portable::Portable;
 
-use super::{Position, Square};
+use super::{Discs, Position, Square};
 
 /// The bitboard operations on one instruction set. A value proves that the processor has it.
 pub trait Kernel: Copy + Send + Sync {
@@ -27,12 +29,6 @@ pub trait Kernel: Copy + Send + Sync {
 
     /// Calls `work` in a function compiled for this instruction set.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
-
-    /// The position after a legal move.
-    #[inline(always)]
-    fn play(self, position: Position, square: Square) -> Position {
-        position.after(square, self.flips(position, square))
-    }
 
     /// Adds two vectors lane by lane, wrapping. Left to itself, the compiler splits them in half.
     #[inline(always)]
@@ -75,7 +71,7 @@ pub trait Kernel: Copy + Send + Sync {
         plays.map(|(position, bit)| {
             let child = match bit {
                 0 => position.passed(),
-                _ => self.play(position, Square::lowest(bit)),
+                _ => position.play(self, Square::lowest(bit)),
             };
             (child, self.moves(child))
         })

@@ -2,7 +2,7 @@
 
 use super::rays::RAYS;
 use super::{INNER_COLUMNS, Kernel};
-use crate::othello::{Position, Square};
+use crate::othello::{Discs, Position, Square};
 
 /// The kernel that runs everywhere.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,7 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn flips(self, Position { mover, opponent }: Position, square: Square) -> u64 {
-        let rays = &RAYS[square.index()];
+        let rays = &RAYS[square.in_word()];
         let mut flips = 0;
         for ray in rays.rising {
             let stops = ray & !opponent;

@@ -1,18 +1,43 @@
-//! A game from a list of its moves.
+//! A game from a transcript, or from a list of its moves.
 
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyString};
 
 use super::arguments::{clamped_integer, describe, wrong_type};
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use super::moves::extract_move;
+use crate::formats::{encoding, transcript};
 use crate::othello::{AnyBoard, AnyMove, Rules};
 
 /// What fills a list after the end of its game, so that all the rows of an array have one length.
 const PADDING: i128 = -1;
 
+/// Plays a transcript, which is text or the bytes of a file.
+pub fn from_transcript(text: &Bound<PyAny>, rules: Rules) -> PyResult<AnyBoard> {
+    let board = if let Ok(text) = text.cast::<PyString>() {
+        transcript::parse(&text.to_string_lossy(), rules)?
+    } else if let Ok(data) = text.extract::<PyBackedBytes>() {
+        let decoded = text.py().detach(|| encoding::decode(&data));
+        let decoded = decoded.map_err(|_| PyMemoryError::new_err(()))?;
+        if decoded.is_binary {
+            let cause = "the bytes are no text, or are UTF-16 without its mark or UTF-32";
+            return Err(PyValueError::new_err(format!("{cause}: decode them first")));
+        }
+        transcript::parse(&decoded.text, rules)?
+    } else {
+        return Err(wrong_type("a transcript", "str or bytes", text));
+    };
+    if ![Rules::STANDARD, board.rules()].contains(&rules) {
+        let message = format!("the game is on {}, not on {rules}", board.rules());
+        return Err(PyValueError::new_err(message));
+    }
+    Ok(board)
+}
+
 /// Plays moves in any form, with the passes that they leave out. Errors count the moves from 1.
-pub fn replay(moves: &Bound<PyAny>, rules: Rules) -> PyResult<AnyBoard> {
+pub fn from_moves(moves: &Bound<PyAny>, rules: Rules) -> PyResult<AnyBoard> {
     let is_text = moves.is_instance_of::<PyString>() || moves.is_instance_of::<PyBytes>();
     if is_text {
         let wanted = "a list of moves (from_transcript reads text)";

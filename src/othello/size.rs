@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::{AnyMove, Bitboard};
-use crate::othello::{Direction, Symmetry, regions};
+use super::{AnyMove, Bitboard, Bits, Direction, Symmetry};
 
 /// The rows and columns of a board. Each is even, from 4 to 16.
 ///
@@ -52,6 +51,12 @@ impl Size {
     #[inline]
     pub fn is_standard(self) -> bool {
         self == Self::STANDARD
+    }
+
+    /// Whether it fits on 8 by 8.
+    #[inline]
+    pub fn is_small(self) -> bool {
+        self.rows <= 8 && self.cols <= 8
     }
 
     /// The number of rows.
@@ -106,15 +111,6 @@ impl Size {
         squares.shifted(distance) & MASKS[self.ordinal()][(direction.col_delta + 1) as usize]
     }
 
-    /// The `squares`, and all that touch them.
-    pub fn spread(self, squares: Bitboard) -> Bitboard {
-        if self.is_standard() {
-            return regions::spread(squares.0[0]).into();
-        }
-        let steps = Direction::ALL.iter();
-        steps.fold(squares, |all, &step| all | self.step(squares, step))
-    }
-
     /// The squares that lie as those of an 8x8 `pattern` do: as far from the nearest edges, where
     /// three squares or more count as three.
     pub fn fit(self, pattern: u64) -> Bitboard {
@@ -160,12 +156,6 @@ impl Size {
         };
         AnyMove::place(row, col)
     }
-
-    /// The [`image`](Self::image) of each of these squares.
-    pub fn image_of_squares(self, symmetry: Symmetry, squares: Bitboard) -> Bitboard {
-        let image = |index| self.index_of(self.image(symmetry, self.move_at(index)));
-        squares.indices().filter_map(image).collect()
-    }
 }
 
 /// For each size, where a step can land if it goes left, straight or right.
@@ -204,10 +194,13 @@ pub struct Rules {
 
 impl Rules {
     /// 8 by 8, and the side with more discs wins.
-    pub const STANDARD: Self = Self {
-        size: Size::STANDARD,
-        fewest_wins: false,
-    };
+    pub const STANDARD: Self = Self::on(Size::STANDARD);
+
+    /// The side with more discs wins, on a board of this size.
+    pub const fn on(size: Size) -> Self {
+        let fewest_wins = false;
+        Self { size, fewest_wins }
+    }
 
     /// What a lead of one disc is worth: 1, or -1 if the fewest discs win.
     pub const fn sign(self) -> i32 {
