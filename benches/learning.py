@@ -1,4 +1,4 @@
-"""The tree search against mctx on Pgx, `advance`, and samples from WTHOR."""
+"""The tree search against mctx on Pgx, `advance`, labels, and samples from WTHOR."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 from benches.batch import GAMES, random_actions, time_steps
 from benches.harness import OURS, Contender, DisagreementError, Options, Timing, race, timed
 from benches.table import Row, duration, missing, times_as_long, versus
-from roundel.batch import OthelloBatch, Samples, advance, tree_search
+from roundel import Engine
+from roundel.batch import (
+    OthelloBatch,
+    Samples,
+    advance,
+    score_positions,
+    self_play,
+    to_board,
+    tree_search,
+)
 from roundel.records import read_games
 
 TREES = 256
@@ -146,6 +155,21 @@ def against_step() -> Row:
     return times_as_long(f"advance, for each of {GAMES:,} games", each[0], "step", each[1], 2)
 
 
+def endgame_labels() -> Row:
+    """Each search is short, so this shows what a task costs besides."""
+    seen = Samples.concatenate(self_play(2000, seed=1, progress=False)).observations
+    endgames = seen[seen.sum(axis=(1, 2, 3)) == 54]
+    engine, boards = Engine(threads=1, hash_mb=16), list(map(to_board, endgames))
+    label = partial(score_positions, endgames, depth=12, workers=1, progress=False)
+    best = race(
+        {
+            OURS: timed(lambda: label().scores.tolist()),
+            "solve": timed(lambda: [engine.solve(board).score for board in boards]),
+        }
+    )
+    return times_as_long("score_positions, 10 empty squares", best[OURS], "solve", best["solve"], 2)
+
+
 def from_games(corpus: Path | None) -> Row:
     work = "Samples.from_games, all WTHOR"
     if corpus is None:
@@ -162,4 +186,5 @@ def from_games(corpus: Path | None) -> Row:
 def run(options: Options) -> Iterator[Row]:
     yield from against_mctx()
     yield against_step()
+    yield endgame_labels()
     yield from_games(options.corpus)

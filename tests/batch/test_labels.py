@@ -93,3 +93,9 @@ def test_a_finished_game_has_its_margin_and_no_rows_have_no_scores():
 
 def test_ctrl_c():
     assert_obeys_ctrl_c(lambda: score_positions(random_samples(1).observations, depth=60))
+
+
+def test_labels_do_not_depend_on_what_a_thread_scored_before():
+    seen = Samples.concatenate(self_play(1, seed=1)).observations[20:40]
+    one_by_one = [score_positions([each], depth=8).scores[0] for each in seen]
+    assert score_positions(seen[::-1], depth=8, workers=1).scores[::-1].tolist() == one_by_one

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import namedtuple
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from roundel._native import CircleScores, CircleState
 from roundel._support.checks import check_integer, check_pickle_version
 from roundel._support.runtime import usable_cores
-from roundel._support.terminal import can_show_progress, progress_bar
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -60,10 +60,15 @@ circle_markers.__module__ = circle_scores.__module__ = "roundel"
 
 
 def _play(players: SupportsIndex, last: SupportsIndex, method: str, progress: bool) -> CircleScores:
-    if not (progress and can_show_progress()):
-        return CircleScores(players, last, method, None, usable_cores)
-    with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-        return CircleScores(players, last, method, lambda at: bar.update(at - bar.n), usable_cores)
+    play = partial(CircleScores, players, last, method, count_cores=usable_cores)
+    if progress:
+        # Most games take less time than this import.
+        from roundel._support.terminal import can_show_progress, progress_bar
+
+        if can_show_progress():
+            with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+                return play(lambda percent: bar.update(percent - bar.n))
+    return play(None)
 
 
 class CircleGame:

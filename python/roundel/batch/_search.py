@@ -68,7 +68,12 @@ def tree_search(
 
 def gumbel_noise(rng: np.random.Generator, shape: int | tuple[int, int]) -> NDArray[np.float64]:
     """Return an array of standard Gumbel noise. `rng.gumbel` takes three times as long."""
-    return -np.log(rng.standard_exponential(shape))
+    return gumbel_of(rng.standard_exponential(shape))
+
+
+def gumbel_of(exponentials: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the Gumbel noise for draws from the standard exponential distribution."""
+    return -np.log(exponentials)
 
 
 def check_noise(noise: float) -> float:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import pickle
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
@@ -41,7 +42,7 @@ from roundel.batch._search import (
     check_model,
     check_noise,
     check_simulations,
-    gumbel_noise,
+    gumbel_of,
     search,
 )
 
@@ -53,6 +54,7 @@ _SQUARES_A_RANDOM_PLY = 6
 _MAX_SEQUENCES = min(10**8, sys.maxsize // 60)
 _GAMES_IN_A_TASK = 16_384
 _HASH_BYTES = 16 << 20
+_PER_THREAD = threading.local()
 
 # Starts the games, and takes a function that it may tell of each move.
 _Start: TypeAlias = Callable[[Callable[[int], object]], Generator[Samples, None, None]]
@@ -254,9 +256,11 @@ class _ModelPlay:
         ply = 0
         while going := [game for game in games if game.board.outcome() is None]:
             positions = positions_of([game.board for game in going])
-            noise = self.noise * np.array([gumbel_noise(game.rng, size.actions) for game in going])
+            draws = np.array([game.rng.standard_exponential(size.actions) for game in going])
+            noise = self.noise * gumbel_of(draws)
             found = search(positions, self.model, self.simulations, noise, flag)
-            for game, action, policy in zip(going, found.actions, found.policies, strict=True):
+            actions = found.actions.tolist()
+            for game, action, policy in zip(going, actions, found.policies, strict=True):
                 game.policies.append(policy)
                 game.board.apply_move(game.random_action() if ply < self.random_plies else action)
             ply += 1
@@ -366,5 +370,11 @@ def _in_pieces(
 
 
 def _task_engine(flag: CancelFlag | None) -> EngineCore:
-    """Return an engine for one task. All are alike, so that all give the same scores."""
-    return EngineCore(threads=1, hash_bytes=_HASH_BYTES).cancelled_by(flag or CancelFlag())
+    """Return this thread's engine. Making one can take longer than a task's searches.
+
+    Threads do not share one, as they would push out each other's entries and so change the scores.
+    """
+    if not hasattr(_PER_THREAD, "engine"):
+        _PER_THREAD.engine = EngineCore(threads=1, hash_bytes=_HASH_BYTES)
+    engine: EngineCore = _PER_THREAD.engine
+    return engine.cancelled_by(flag or CancelFlag())

@@ -9,7 +9,8 @@ from __future__ import annotations
 import os
 import warnings
 import zlib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 STANDARD_PATH = Path(__file__).with_name("standard.book")
 
+_ANSWERS_KEPT = 4096
 _MAX_POSITIONS = 10_000_000
 _SIGNATURE = b"Roundel book\n"
 _VERSION = _PICKLE_VERSION = 1
@@ -134,19 +136,12 @@ class Book:
         They are turned as the board is, and moves that mirror each other have the same score.
         The list is empty if the position is not in the book.
         """
-        board, entries = check_standard(board, "a book").copy(), self._entries
-        entry = entries.get(key_of(board))
-        if entry is None:
-            return []
-        children = {move: key_of(board.after(move)) for move in board.get_possible_moves()}
-        scores = {key: -found.score for key in children.values() if (found := entries.get(key))}
-        if entry.exit_move != NO_MOVE:
-            canonical = board.transformed(board.canonical_symmetry())
-            scores[key_of(canonical.after(entry.exit_move))] = entry.exit_score
-        known = (
-            BookMove(move, scores[key] / DISC) for move, key in children.items() if key in scores
-        )
-        return sorted(known, key=lambda each: -each.score)
+        return list(self._look_up(check_standard(board, "a book").to_obf()))
+
+    @cached_property
+    def _look_up(self) -> Callable[[str], list[BookMove]]:
+        """Reviews and games ask about the same openings again and again, so answers are kept."""
+        return lru_cache(_ANSWERS_KEPT)(partial(_known_moves, self._entries))
 
     def _encode(self) -> bytes:
         body = bytes([self._depth]) + self._entries.rows
@@ -169,6 +164,20 @@ class Book:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_pickle_version("Book", state[0], _PICKLE_VERSION)
         self._entries, self._depth = _decode(state[1], "the pickled book")
+
+
+def _known_moves(entries: Entries, position: str) -> list[BookMove]:
+    board = OthelloBoard.from_obf(position)
+    entry = entries.get(key_of(board))
+    if entry is None:
+        return []
+    children = {move: key_of(board.after(move)) for move in board.get_possible_moves()}
+    scores = {key: -found.score for key in children.values() if (found := entries.get(key))}
+    if entry.exit_move != NO_MOVE:
+        canonical = board.transformed(board.canonical_symmetry())
+        scores[key_of(canonical.after(entry.exit_move))] = entry.exit_score
+    known = (BookMove(move, scores[key] / DISC) for move, key in children.items() if key in scores)
+    return sorted(known, key=lambda each: -each.score)
 
 
 def _decode(data: bytes, name: str) -> tuple[Entries, int]:

@@ -3,7 +3,7 @@
 import math
 import struct
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
@@ -69,21 +69,28 @@ def key_of(board: OthelloBoard) -> bytes:
 
 def most_played(games: Iterable[OthelloBoard], moves: int, min_games: int) -> list[OthelloBoard]:
     """Return the positions that enough games reach within `moves` moves, the most played first."""
-    counts: Counter[bytes] = Counter()
+    counts: dict[bytes, int] = {}
     found = {}
+
+    def count(board: OthelloBoard) -> None:
+        key = key_of(board)
+        counts[key] = times = counts.get(key, 0) + 1
+        if times == min_games:
+            found[key] = board.copy()
+
     for game in games:
         board = check_standard(game, "a book").root()
-        last_empty = count_empty_squares(board) - moves
-        for move in [*game.get_move_history(), None]:
-            if count_empty_squares(board) < last_empty or board.outcome():
+        placed = 0
+        for move in game.get_move_history():
+            count(board)
+            placed += not move.is_pass
+            if placed > moves:
                 break
-            key = key_of(board)
-            counts[key] += 1
-            if counts[key] == min_games:
-                found[key] = board.copy()
-            if move is not None:
-                board.apply_move(move)
-    return [found[key] for key in sorted(found, key=lambda key: -counts[key])]
+            board.apply_move(move)
+        else:
+            count(board)
+    most_first = sorted(found, key=lambda key: -counts[key])
+    return [found[key] for key in most_first if not found[key].outcome()]
 
 
 class _Node(NamedTuple):
