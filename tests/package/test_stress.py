@@ -74,9 +74,8 @@ def stall(event, arguments):
             time.sleep(0.01)
 sys.addaudithook(stall)
 board = OthelloBoard()
-for call in [board.__str__, board._repr_svg_, lambda: board.current_player]:
-    threading.Thread(target=call, daemon=True).start()
-    importing.acquire()
+threading.Thread(target=lambda: {call}, daemon=True).start()
+importing.acquire()
 
 class SlowExit:
     def __del__(self, sleep=time.sleep):
@@ -85,8 +84,9 @@ time.slow_exit = SlowExit()
 """
 
 
-def test_the_interpreter_can_exit_while_a_native_call_imports_a_module():
-    assert_ends_quietly("-c", SLOW_IMPORTS)
+@pytest.mark.parametrize("call", ["str(board)", "board._repr_svg_()", "board.current_player"])
+def test_the_interpreter_can_exit_while_a_native_call_imports_a_module(call):
+    assert_ends_quietly("-c", SLOW_IMPORTS.format(call=call))
 
 
 SMALL_STACK = """
