@@ -10,7 +10,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use super::arguments::extract_symmetry;
 use super::board::{OthelloBoard, standard};
 use super::memory::check_room;
-use super::records::GameRecord;
+use super::records::{GameRecord, Place};
 use crate::database::{self, Database};
 use crate::othello::{Player, Size};
 
@@ -23,6 +23,7 @@ struct Details {
     texts: [Option<Py<PyString>>; 4],
     result: Option<f64>,
     headers: Py<PyTuple>,
+    place: Place,
 }
 
 /// Games, numbered from 0. Players have numbers too, and a list of them chooses their games.
@@ -72,6 +73,7 @@ impl DatabaseCore {
             texts: texts.map(|text| share(py, text)),
             result: record.result,
             headers: record.headers.clone_ref(py),
+            place: share_place(py, &record.place),
         });
         Ok(())
     }
@@ -129,6 +131,7 @@ impl DatabaseCore {
             date,
             result: details.result,
             headers: details.headers.clone_ref(py),
+            place: share_place(py, &details.place),
         })
     }
 }
@@ -177,4 +180,10 @@ fn includes(players: Option<&[u32]>, sides: &[Option<u32>]) -> bool {
 
 fn share(py: Python, text: &Option<Py<PyString>>) -> Option<Py<PyString>> {
     text.as_ref().map(|text| text.clone_ref(py))
+}
+
+fn share_place(py: Python, place: &Place) -> Place {
+    (place.get()).map_or_else(Place::new, |(file, number)| {
+        (file.clone_ref(py), *number).into()
+    })
 }

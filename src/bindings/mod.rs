@@ -44,7 +44,9 @@ mod _native {
         errors::{IllegalMoveError, InvalidMoveError},
         mcts::mcts_move,
         moves::OthelloMove,
-        records::{Entries, GameRecord, Text, has_other_result, holds_game, wthor_games},
+        records::{
+            Entries, GameRecord, Text, has_other_result, holds_game, is_fewest_wins, wthor_games,
+        },
         square_set::SquareSet,
     };
     use pyo3::prelude::*;

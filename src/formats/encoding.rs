@@ -76,7 +76,8 @@ fn guess(data: &[u8]) -> &'static Encoding {
     let lines = data.split_inclusive(|&byte| byte == b'\n');
     let sample = lines.filter(|line| !line.is_ascii()).flatten().take(SAMPLE);
     detector.feed(&sample.copied().collect::<Vec<_>>(), false);
-    detector.guess(None, Utf8Detection::Deny)
+    // The sample is not said to be the end, so a file that is cut in a character is still UTF-8.
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// The encoding that a game names in `CA`, unless that is UTF-8 and the game was saved again.

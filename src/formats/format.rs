@@ -75,10 +75,16 @@ pub fn names_game(before: impl AsRef<[u8]>, rest: impl AsRef<[u8]>) -> bool {
         let digits = value.iter().take_while(|c| c.is_ascii_digit()).count();
         digits > 0 && value[digits..].trim_ascii_start().starts_with(b"]")
     };
-    matches!(
-        before.as_ref().trim_ascii_end(),
-        [.., b'G', b'M'] | [.., b'F', b'F']
-    ) && matches!(rest.as_ref(), [b'[', value @ ..] if is_number(value.trim_ascii_start()))
+    // Old files spell the names out, as in `GaMe`.
+    let name = before.as_ref().trim_ascii_end().iter().rev();
+    let mut capitals = name
+        .take_while(|byte| byte.is_ascii_alphabetic())
+        .filter(|byte| byte.is_ascii_uppercase());
+    matches!(rest.as_ref(), [b'[', value @ ..] if is_number(value.trim_ascii_start()))
+        && matches!(
+            (capitals.next(), capitals.next()),
+            (Some(b'M'), Some(b'G')) | (Some(b'F'), Some(b'F'))
+        )
 }
 
 /// Whether the text begins with a bracket, a name and a quote.

@@ -3,6 +3,7 @@
 use super::error::malformed;
 use super::notation::whole_move;
 use super::properties::{Token, colour, colourless};
+use super::rules::parse_size;
 use super::visitor::{Note, Tag, Visitor, find_tag};
 use super::{Game, ReadError, obf};
 use crate::othello::{AnyBoard, AnyMove, Rules};
@@ -66,7 +67,7 @@ fn start(tags: &[Tag]) -> Result<AnyBoard, ReadError> {
     };
     let mut numbers = before_random.split(|c: char| !c.is_ascii_digit());
     if let Some(side) = numbers.find(|side| !matches!(*side, "" | "0")) {
-        rules.size = obf::parse_size(side)?;
+        rules.size = parse_size(side)?;
     }
     let Some(board) = find_tag(tags, "BO") else {
         if before_random != kind {
@@ -75,7 +76,7 @@ fn start(tags: &[Tag]) -> Result<AnyBoard, ReadError> {
         return Ok(AnyBoard::new(rules));
     };
     let (side, position) = board.split_once(char::is_whitespace).unwrap_or((board, ""));
-    rules.size = obf::parse_size(side)?;
+    rules.size = parse_size(side)?;
     obf::parse(position, rules)
 }
 

@@ -1,11 +1,11 @@
 //! One-line positions: the squares and the side to move, after the rules if they are not the usual.
 
 use super::ReadError;
-use crate::othello::{AnyBoard, InvalidSize, Player, Rules, Size};
-use crate::text::{is_blank, narrow, quote, shorten};
-
-/// How every format spells the rule that the side with fewer discs wins.
-pub const FEWEST_WINS: &str = "fewest wins";
+use super::error::malformed;
+use super::notation::leading_move;
+use super::rules::{BY, parse_rule, parse_size, write_rules};
+use crate::othello::{AnyBoard, Player, Rules, Size};
+use crate::text::{is_blank, narrow, quote};
 
 /// Reads a position that stands alone, under these rules unless it names its own.
 ///
@@ -44,38 +44,36 @@ pub fn write_discs(board: &AnyBoard) -> String {
     board.cells().map(sign).chain([' ', turn]).collect()
 }
 
-/// Writes the rules, unless they are the standard ones.
-pub(super) fn write_rules(rules: Rules) -> String {
-    match rules {
-        Rules::STANDARD => String::new(),
-        _ if rules.fewest_wins => format!("{} {FEWEST_WINS}", rules.size),
-        _ => rules.size.to_string(),
-    }
-}
-
-/// Reads a size such as `6` or `4x6`, with the rows first.
-pub(super) fn parse_size(text: &str) -> Result<Size, InvalidSize> {
-    let (rows, cols) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let size = || Size::new(rows.trim().parse().ok()?, cols.trim().parse().ok()?).ok();
-    size().ok_or_else(|| InvalidSize(shorten(text.trim()).escape_debug().to_string()))
-}
-
 /// The rules that the text begins with, such as `4x6 fewest wins`, and the rest. Nothing but a
 /// position or a semicolon follows them, since a title may begin with a size too.
 pub(super) fn split_rules(text: &str) -> Result<Option<(Rules, &str)>, ReadError> {
     let text = text.trim_start();
     let (size, rest) = text.split_at(text.find([' ', ';']).unwrap_or(text.len()));
     let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| number > 0);
-    if !(size.split_once('x')).is_some_and(|(rows, cols)| is_number(rows) && is_number(cols)) {
+    if !(size.split_once(BY)).is_some_and(|(rows, cols)| is_number(rows) && is_number(cols)) {
         return Ok(None);
     }
-    let rule = rest.trim_start().strip_prefix(FEWEST_WINS);
-    let (fewest_wins, rest) = (rule.is_some(), rule.unwrap_or(rest).trim_start());
-    if !rest.starts_with(';') && !rest.chars().take(4).all(|c| disc(c).is_some()) {
-        return Ok(None);
+    let is_position = |text: &str| text.chars().take(4).all(|c| disc(c).is_some());
+    let is_moves = |text: &str| text.is_empty() || leading_move(text, Size::LARGEST).is_some();
+    // A rule's name has at most three words.
+    let ends = rest.match_indices([' ', ';']).map(|found| found.0);
+    for end in ends.chain([rest.len()]).take(4) {
+        let (name, after) = (rest[..end].trim(), rest[end..].trim_start());
+        match (parse_rule(name), after.strip_prefix(';')) {
+            (Some(fewest_wins), moves) if moves.is_some() || is_position(after) => {
+                let size = parse_size(size)?;
+                return Ok(Some((Rules { size, fewest_wins }, after)));
+            }
+            (None, Some(moves)) if is_moves(moves.trim()) => {
+                malformed!(
+                    "its rule {} is not known, as \"fewest wins\" is",
+                    quote(name)
+                );
+            }
+            _ => {}
+        }
     }
-    let size = parse_size(size)?;
-    Ok(Some((Rules { size, fewest_wins }, rest)))
+    Ok(None)
 }
 
 /// The squares that the text begins with, and the rest.

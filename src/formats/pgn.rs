@@ -6,8 +6,9 @@ use super::error::{check_length, malformed};
 use super::format::{begins_line, begins_with_tag, holds_record, tag_name};
 use super::loose::{self, Run};
 use super::notation::whole_move;
+use super::rules::{is_fewest_wins, parse_rule, parse_size};
 use super::visitor::{Note, Tag, Visitor, find_tag};
-use super::{Game, MAX_LENGTH, ReadError, obf};
+use super::{Game, MAX_LENGTH, ReadError};
 use crate::othello::{AnyBoard, Rules};
 use crate::text::{is_blank, plain, quote, unescape};
 
@@ -15,16 +16,6 @@ use crate::text::{is_blank, plain, quote, unescape};
 const ONCE_A_GAME: [&str; 5] = ["Event", "Black", "White", "Result", "FEN"];
 const OTHER_STARTS: [&str; 9] = [
     "Setup", "SetUp", "Position", "Start", "StartPos", "Board", "OBF", "Fen", "fen",
-];
-const USUAL_RULES: [&str; 8] = [
-    "",
-    "?",
-    "xot",
-    "othello",
-    "reversi",
-    "standard",
-    "normal",
-    "from position",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +44,8 @@ pub fn find_game(text: &str) -> Option<usize> {
 }
 
 /// The game that the text begins with, and its length. The next begins at a tag after the moves.
-pub fn read(text: &str, keeps_tree: bool) -> (Result<Game<'_>, ReadError>, usize) {
+/// It is under these rules, unless its tags name others.
+pub fn read(text: &str, rules: Rules, keeps_tree: bool) -> (Result<Game<'_>, ReadError>, usize) {
     let (mut tokens, mut end) = (Vec::with_capacity(32), 0);
     let (mut has_moves, mut seen) = (false, [false; ONCE_A_GAME.len()]);
     while let Some(at) = text[end..].find(|c| !is_blank(c)).map(|at| end + at) {
@@ -77,11 +69,11 @@ pub fn read(text: &str, keeps_tree: bool) -> (Result<Game<'_>, ReadError>, usize
             tokens.push(token);
         }
     }
-    let game = check_length(&text[..end]).and_then(|()| parse(&tokens, keeps_tree));
+    let game = check_length(&text[..end]).and_then(|()| parse(&tokens, rules, keeps_tree));
     (game, end)
 }
 
-fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadError> {
+fn parse<'a>(tokens: &[Token<'a>], rules: Rules, keeps_tree: bool) -> Result<Game<'a>, ReadError> {
     let mut tags = Vec::with_capacity(tokens.len());
     for token in tokens {
         match *token {
@@ -100,7 +92,7 @@ fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadErr
     let has_result = find_tag(&tags, "Result").is_some();
     let has_other_start = find_tag(&tags, "FEN").is_none()
         && (tags.iter()).any(|tag| OTHER_STARTS.contains(&tag.0) && loose::holds_game(&tag.1));
-    let board = start(&mut tags)?;
+    let board = start(&mut tags, rules)?;
     let mut visitor = Visitor::start(board, tags, keeps_tree);
     if has_other_start {
         visitor.doubt = Some("a position in a tag other than FEN is not taken for the start");
@@ -128,11 +120,16 @@ fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, ReadErr
         }
     }
     run.finish()?;
-    let is_count = |text: &str| text == "1/2" || (text.len() <= 2 && text.parse::<u8>().is_ok());
-    if !has_result && (last_word.split_once('-')).is_some_and(|(a, b)| is_count(a) && is_count(b)) {
+    if !has_result && is_result(last_word) {
         visitor.tag("Result", last_word);
     }
     visitor.finish()
+}
+
+/// Whether a word names the winner or counts the discs, as `1-0` and `33-31` do.
+pub fn is_result(word: &str) -> bool {
+    let is_count = |text: &str| text == "1/2" || (text.len() <= 3 && text.parse::<u16>().is_ok());
+    (word.split_once('-')).is_some_and(|(black, white)| is_count(black) && is_count(white))
 }
 
 /// Plays moves, and gives each the mark that follows it, as in `f5?!`.
@@ -160,22 +157,20 @@ fn read_moves(mut text: &str, run: &mut Run, visitor: &mut Visitor) -> Result<()
 }
 
 /// The start that the tags give. Those that say something other than the usual are taken out.
-fn start(tags: &mut Vec<Tag>) -> Result<AnyBoard, ReadError> {
-    let is_size = |name: &str| {
-        ["size", "boardsize"]
-            .iter()
-            .any(|s| s.eq_ignore_ascii_case(name))
+fn start(tags: &mut Vec<Tag>, mut rules: Rules) -> Result<AnyBoard, ReadError> {
+    let is_one_of =
+        |names: &[&str], name: &str| names.iter().any(|each| each.eq_ignore_ascii_case(name));
+    let is_size = |name: &str| is_one_of(&["size", "boardsize"], name);
+    let is_fewest = |name: &str, value: &str| {
+        is_one_of(&["variant", "rule", "rules"], name) && is_fewest_wins(value)
     };
-    let mut rules = Rules::STANDARD;
     for (name, value) in tags.iter() {
         if is_size(name) {
-            rules.size = obf::parse_size(value)?;
-        } else if *name == "Variant" {
-            let variant = value.trim().to_lowercase();
-            rules.fewest_wins = ["anti", obf::FEWEST_WINS].contains(&&*variant);
-            if !rules.fewest_wins && !USUAL_RULES.contains(&&*variant) {
-                malformed!("its Variant is {}, which is not known", quote(value));
-            }
+            rules.size = parse_size(value)?;
+        } else if is_fewest(name, value) {
+            rules.fewest_wins = true;
+        } else if *name == "Variant" && parse_rule(value).is_none() {
+            malformed!("its Variant is {}, which is not known", quote(value));
         }
     }
     let board = match find_tag(tags, "FEN") {
@@ -187,10 +182,10 @@ fn start(tags: &mut Vec<Tag>) -> Result<AnyBoard, ReadError> {
         })?,
         None => AnyBoard::new(rules),
     };
-    tags.retain(|&(name, _)| match name {
+    tags.retain(|(name, value)| match *name {
         "FEN" | "SetUp" => false,
-        "Variant" => !rules.fewest_wins,
-        _ => !is_size(name) || rules.size == Rules::STANDARD.size,
+        name if is_size(name) => rules.size == Rules::STANDARD.size,
+        name => !is_fewest(name, value),
     });
     Ok(board)
 }

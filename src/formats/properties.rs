@@ -1,5 +1,7 @@
 //! The syntax that SGF and GGF share: a game in parentheses, made of properties such as `B[f5]`.
 
+use std::sync::LazyLock;
+
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::error::malformed;
@@ -54,6 +56,10 @@ pub fn tokens(text: &str, format: Format) -> Result<(Vec<Token<'_>>, usize), Rea
             Token::Close if depth == 0 => break,
             Token::Close => depth -= 1,
             Token::Open => depth += 1,
+            // Its value has brackets of its own, so the parser would never get to see it.
+            Token::Property("IP", start) if !start.trim().is_empty() => {
+                malformed!("its start is in IP, as PlayStrategy writes it; give it in AB and AW");
+            }
             _ => {}
         }
         tokens.push(token);
@@ -79,7 +85,12 @@ fn split<'a>(
         (b'[', Some(&Token::Property(name, _))) => (name, text),
         (b'A'..=b'Z', _) => {
             let is_in_name = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
-            text.split_at(text.bytes().position(|byte| !is_in_name(byte))?)
+            let length = text.bytes().position(|byte| !is_in_name(byte))?;
+            if format == Format::Sgf && text.as_bytes()[length].is_ascii_lowercase() {
+                split_long_name(text)?
+            } else {
+                text.split_at(length)
+            }
         }
         _ => return None,
     };
@@ -96,6 +107,19 @@ fn split<'a>(
             _ => return None,
         }
     }
+}
+
+/// Before FF[4], a name could be spelled out, and only its capitals count: `PlayerBlack` is `PB`.
+#[cold]
+fn split_long_name(text: &str) -> Option<(&str, &str)> {
+    static PAIRS: LazyLock<String> = LazyLock::new(|| {
+        let pairs = |first| ('A'..='Z').flat_map(move |second| [first, second]);
+        ('A'..='Z').flat_map(pairs).collect()
+    });
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    let capitals = name.replace(|c: char| c.is_ascii_lowercase(), "");
+    // A token borrows its name, so the capitals are looked up in a text that has every pair.
+    Some((&PAIRS[PAIRS.find(&capitals)?..][..capitals.len()], rest))
 }
 
 /// The side that the name of a move stands for.

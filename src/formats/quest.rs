@@ -4,15 +4,37 @@ use memchr::memchr_iter;
 use serde_json::{Deserializer, Value};
 
 use super::error::malformed;
-use super::notation::whole_move;
+use super::notation::{count_squares, whole_move};
+use super::rules::parse_size;
 use super::visitor::{Note, Visitor};
-use super::{Game, MAX_LENGTH, ReadError, loose, obf};
-use crate::othello::{AnyBoard, AnyMove, Rules};
-use crate::text::shorten;
+use super::{Game, MAX_LENGTH, ReadError, loose};
+use crate::othello::{AnyBoard, AnyMove, Rules, Size};
+use crate::text::{is_blank, shorten};
+
+/// So many characters are enough to tell JSON by.
+const SAMPLE: usize = 4096;
 
 /// Where the first object with a position begins.
 pub fn find_game(text: &str) -> Option<usize> {
     memchr_iter(b'{', text.as_bytes()).find(|&at| object(&text[at..]).0["position"].is_object())
+}
+
+/// Refuses a text that is JSON with objects and has squares, though it is not this site's.
+pub fn refuse_other_json(text: &str) -> Result<(), ReadError> {
+    let start = text
+        .char_indices()
+        .nth(SAMPLE)
+        .map_or(text, |(end, _)| &text[..end]);
+    let mut values = Deserializer::from_str(start).into_iter::<Value>();
+    if start
+        .trim_start_matches(|c| c == '[' || is_blank(c))
+        .starts_with('{')
+        && values.all(|value| value.err().is_none_or(|error| error.is_eof()))
+        && count_squares(start, Size::STANDARD) > 1
+    {
+        malformed!("it is JSON, of which only Othello Quest's is read; give its moves as CSV");
+    }
+    Ok(())
 }
 
 /// The game that [`find_game`] has found, and its length.
@@ -36,7 +58,7 @@ fn parse(game: &Value) -> Result<Game<'static>, ReadError> {
     };
     let mut rules = Rules::STANDARD;
     if !position["size"].is_null() {
-        rules.size = obf::parse_size(&text(&position["size"]))?;
+        rules.size = parse_size(&text(&position["size"]))?;
     }
     let board = match text(&position["startPos"]).trim() {
         "" => AnyBoard::new(rules),

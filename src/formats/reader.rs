@@ -1,11 +1,13 @@
 //! Goes through the games of a text, and reports whatever else could be one.
 
+use std::ops::Range;
+
 use memchr::memchr_iter;
 
 use super::error::check_length;
-use super::loose::foreign;
-use super::{Entry, Format, Game, ReadError, ggf, loose, pgn, properties, quest, sgf};
-use crate::othello::{Player, Rules};
+use super::loose::{Titles, foreign};
+use super::{Entry, Format, Game, ReadError, ggf, loose, movetext, pgn, properties, quest, sgf};
+use crate::othello::Rules;
 use crate::text::is_blank;
 
 /// A place in a text. Each step is short, so that the caller can stop between two.
@@ -27,8 +29,11 @@ pub struct Reader {
     line: usize,
     /// Where the next game begins, once that is known.
     next_game: Option<usize>,
-    /// Who is to move in a diagram, if its title says so.
-    announced: Option<Player>,
+    /// Where the last entry began, if there was one.
+    last: Option<usize>,
+    titles: Titles,
+    /// The rules of loose text that names none, if all its moves are known to be one game.
+    alone: Option<Rules>,
 }
 
 impl Reader {
@@ -40,8 +45,21 @@ impl Reader {
             at: 0,
             line: 1,
             next_game: None,
-            announced: None,
+            last: None,
+            titles: Titles::default(),
+            alone: None,
         }
+    }
+
+    /// Takes all the moves of loose text for one game, under these rules unless it names its own.
+    pub fn alone(self, rules: Rules) -> Self {
+        let alone = Some(rules);
+        Self { alone, ..self }
+    }
+
+    /// The bytes of the text that the last entry was read from.
+    pub fn span(&self) -> Range<usize> {
+        self.last.unwrap_or(0)..self.at
     }
 
     /// The next entry of the text, which must be the same each time, and the line that it is on.
@@ -52,7 +70,7 @@ impl Reader {
             .get_or_insert_with(|| self.at + find_game(self.format, rest).unwrap_or(rest.len()));
         let before = &text[self.at..next_game.max(self.at)];
         let (entry, length) = if self.format == Format::Loose {
-            loose::read(rest, Rules::STANDARD, &mut self.announced)
+            self.read_loose(rest)
         } else if before.contains(|c| !is_blank(c)) {
             self.pass_over(before)
         } else {
@@ -62,6 +80,7 @@ impl Reader {
             (Entry::Game(game), length)
         };
         let line = self.line;
+        self.last = Some(self.at);
         self.advance(text, length);
         Some((line, entry))
     }
@@ -71,12 +90,34 @@ impl Reader {
         self.at += length;
     }
 
+    fn read_loose<'a>(&mut self, text: &'a str) -> (Entry<'a>, usize) {
+        let rules = self.alone.unwrap_or(Rules::STANDARD);
+        if self.last.is_none()
+            && let Err(error) = quest::refuse_other_json(text)
+        {
+            return (Entry::Game(Err(error)), text.len());
+        }
+        // A game that disagrees with a title's rule is left to the loose reader, which refuses it.
+        if (rules.fewest_wins || !self.titles.name_rule)
+            && let Some((game, length)) = movetext::read(text, rules, self.keeps_trees)
+        {
+            return (Entry::Game(game), length);
+        }
+        match loose::read(text, rules, &mut self.titles, self.alone.is_some()) {
+            (Entry::Game(Ok(game)), length) => {
+                let game = movetext::with_notes(game, &text[..length], self.keeps_trees);
+                (Entry::Game(Ok(game)), length)
+            }
+            other => other,
+        }
+    }
+
     fn read_game<'a>(&self, text: &'a str) -> (Result<Game<'a>, ReadError>, usize) {
         let parse = match self.format {
             Format::Ggf => ggf::parse,
             Format::Sgf => sgf::parse,
             Format::Quest => return quest::read(text),
-            _ => return pgn::read(text, self.keeps_trees),
+            _ => return pgn::read(text, Rules::STANDARD, self.keeps_trees),
         };
         // A game ends before the next begins, so that an open bracket cannot hide that one.
         let length = 1 + find_game(self.format, &text[1..]).unwrap_or(text.len() - 1);
@@ -90,7 +131,7 @@ impl Reader {
 
     /// Reads the text before a game as loose text, only to report what it would have been.
     fn pass_over<'a>(&mut self, text: &'a str) -> (Entry<'a>, usize) {
-        let (entry, length) = loose::read(text, Rules::STANDARD, &mut self.announced);
+        let (entry, length) = loose::read(text, Rules::STANDARD, &mut self.titles, false);
         let source = &text[..length];
         match entry {
             Entry::Game(_) if super::format::holds_record(source) => (foreign(text), text.len()),

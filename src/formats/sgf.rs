@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::error::malformed;
 use super::notation::whole_move;
 use super::properties::{Token, colour, colourless};
+use super::rules::{is_fewest_wins, parse_rule, parse_size};
 use super::visitor::{Note, Tag, Visitor, find_tag};
-use super::{Game, ReadError, obf};
+use super::{Game, ReadError};
 use crate::othello::{AnyBoard, AnyMove, Player, Rules, Size};
 use crate::text::{quote, unescape};
 
@@ -29,6 +30,12 @@ pub fn parse<'a>(tokens: &[Token<'a>], keeps_tree: bool) -> Result<Game<'a>, Rea
             match (colour(name), name) {
                 (player @ Some(_), _) => match square_or_pass(value, visitor.board().size()) {
                     Some(mv) => visitor.play(player, mv)?,
+                    None if value.trim().eq_ignore_ascii_case("resign") => {
+                        let has_result = properties(tokens).any(|(name, _)| name == "RE");
+                        if visitor.is_on_main_line() && !has_result {
+                            visitor.tag("RE", if name == "B" { "W+Resign" } else { "B+Resign" });
+                        }
+                    }
                     None => visitor.refuse_move(value)?,
                 },
                 // Naming the next player is how SGF shows a pass that no move implies.
@@ -135,16 +142,19 @@ fn text(value: &str) -> Cow<'_, str> {
 
 /// The board that is set up, or else the usual one.
 fn start(tags: &[Tag], first_player: Option<Player>) -> Result<AnyBoard, ReadError> {
-    let game = find_tag(tags, "GM").unwrap_or("1");
-    if game != "2" {
-        malformed!("its game (GM) is {}, and Othello is 2", quote(game));
+    match find_tag(tags, "GM") {
+        Some("2") => {}
+        Some(game) => malformed!("its game (GM) is {}, and Othello is 2", quote(game)),
+        // Little Golem names no game. The moves of any other could not be played.
+        None if first_player.is_some() => {}
+        None => malformed!("it names no game (GM), and has no moves"),
     }
     let size = find_tag(tags, "SZ").unwrap_or("8");
     let size = match size.split_once(':') {
-        Some((cols, rows)) => obf::parse_size(&format!("{rows}x{cols}"))?,
-        None => obf::parse_size(size)?,
+        Some((cols, rows)) => parse_size(&format!("{rows}x{cols}"))?,
+        None => parse_size(size)?,
     };
-    let fewest_wins = find_tag(tags, "XR") == Some(obf::FEWEST_WINS);
+    let fewest_wins = fewest_wins(tags)?;
     let rules = Rules { size, fewest_wins };
     let turn = match find_tag(tags, "PL") {
         Some(name) => match colour(&name.to_ascii_uppercase()) {
@@ -173,6 +183,18 @@ fn start(tags: &[Tag], first_player: Option<Player>) -> Result<AnyBoard, ReadErr
         }
     }
     Ok(AnyBoard::from_cells(rules, cells, turn))
+}
+
+/// Our own property decides. Without it, PlayStrategy has the rule in the name of the event.
+fn fewest_wins(tags: &[Tag]) -> Result<bool, ReadError> {
+    let Some(name) = find_tag(tags, "XR") else {
+        let is_event = find_tag(tags, "EV").is_some_and(|event| event.contains("AntiOthello"));
+        return Ok(is_event || find_tag(tags, "RU").is_some_and(is_fewest_wins));
+    };
+    match parse_rule(name) {
+        Some(fewest_wins) => Ok(fewest_wins),
+        None => malformed!("its rule (XR) is {}, which is not known", quote(name)),
+    }
 }
 
 /// Two letters are a square before they are a pass, as "pa" and "pp" are on the widest boards.

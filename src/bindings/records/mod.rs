@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
-pub use self::record::GameRecord;
+pub use self::record::{GameRecord, Place};
 pub use self::text::{Entries, Text};
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use crate::formats::wthor::{self, WthorError};
@@ -41,6 +41,12 @@ impl From<WthorError> for PyErr {
 #[pyfunction]
 pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
+}
+
+/// Return whether this is a name of the rule that the fewest discs win.
+#[pyfunction]
+pub fn is_fewest_wins(name: &Bound<PyString>) -> bool {
+    crate::formats::is_fewest_wins(&name.to_string_lossy())
 }
 
 /// Return whether a finished game has a result that its discs do not give.
@@ -86,6 +92,7 @@ pub fn wthor_games<'py>(
                 date: date.map(|date| date.clone().unbind()),
                 result: Some(game.margin.into()),
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
+                place: Place::new(),
             };
             any_other_result |= has_other_result(&record);
             record.into_py_any(py)

@@ -1,5 +1,7 @@
 //! `GameRecord`. Made in Python, a record would take longer than playing its game.
 
+use std::sync::OnceLock;
+
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString, PyTuple, PyType};
@@ -18,6 +20,8 @@ const MAX_KOMI: usize = 36;
 const DETAILS: [&str; 5] = ["black", "white", "event", "date", "result"];
 
 type Text = Option<Py<PyString>>;
+/// The file that a record was read from, and its number there. Comparing and pickling leave it out.
+pub type Place = OnceLock<(Py<PyAny>, u32)>;
 type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
 /// A game, and what its file says about it. Records are immutable, and equal if all that is.
@@ -41,6 +45,7 @@ pub struct GameRecord {
     pub result: Option<f64>,
     /// Pairs of a name and a value.
     pub headers: Py<PyTuple>,
+    pub place: Place,
 }
 
 #[pymethods]
@@ -69,6 +74,7 @@ impl GameRecord {
             result: result.map(|result| margin(result, &game)).transpose()?,
             headers: PyTuple::new(board.py(), pairs)?.unbind(),
             board: game,
+            place: Place::new(),
         })
     }
 
@@ -131,6 +137,16 @@ impl GameRecord {
         Ok(row)
     }
 
+    /// Return the file that it was read from and its number there, or None.
+    fn _place(&self) -> Option<(&Py<PyAny>, u32)> {
+        self.place.get().map(|(file, number)| (file, *number))
+    }
+
+    /// Set that, unless it is set.
+    fn _set_place(&self, file: Py<PyAny>, number: u32) {
+        self.place.get_or_init(|| (file, number));
+    }
+
     fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
         let same_headers = self.headers(py)?.eq(other.headers(py)?)?;
         Ok(same_headers
@@ -186,6 +202,7 @@ impl GameRecord {
             result: (Option::as_ref(&result).map(|result| margin(result, &board))).transpose()?,
             board,
             headers: PyTuple::new(state.py(), pairs)?.unbind(),
+            place: Place::new(),
         })
     }
 }

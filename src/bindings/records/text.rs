@@ -3,13 +3,14 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyString, PyTuple};
 
 use crate::bindings::board::OthelloBoard;
 use crate::bindings::moves;
 use crate::formats::encoding::{self, Decoded};
 use crate::formats::visitor::{Extras, Node};
-use crate::formats::{Entry, Format, Game, Reader};
+use crate::formats::{Entry, Format, Game, Reader, begins_as_movetext, transcript};
+use crate::othello::Rules;
 
 /// The format of a text is told from this many of its characters.
 const OPENING: usize = 1 << 16;
@@ -61,8 +62,21 @@ impl Text {
         let text = &self.0.text;
         let end = text.char_indices().nth(OPENING);
         let (format, at) = Format::of(&text[..end.map_or(text.len(), |(at, _)| at)]);
-        let name = FORMATS.iter().find(|known| known.1 == format);
-        (name.map_or("", |known| known.0), &text[..at])
+        // The comment before the first move of a game is no table, whatever it says.
+        (
+            name_of(format),
+            if begins_as_movetext(text) {
+                ""
+            } else {
+                &text[..at]
+            },
+        )
+    }
+
+    /// Return the format and the game of a text that is one game, as `from_transcript` reads it.
+    fn only_game(&self, py: Python) -> PyResult<(&str, Py<PyAny>)> {
+        let (format, game) = transcript::read(&self.0.text, Rules::STANDARD, true)?;
+        Ok((name_of(format), to_python(py, game)?))
     }
 
     /// Return an iterator of the games, errors and warnings, each with its line.
@@ -88,6 +102,12 @@ impl Entries {
         this
     }
 
+    /// Return where the last entry begins and ends in the text's UTF-8.
+    fn span(&self) -> (usize, usize) {
+        let span = self.reader.span();
+        (span.start, span.end)
+    }
+
     fn __next__(&mut self, py: Python) -> PyResult<Option<(usize, Py<PyAny>)>> {
         while let Some((line, entry)) = self.reader.step(&self.text.get().0.text) {
             let entry = match entry {
@@ -105,6 +125,11 @@ impl Entries {
     }
 }
 
+fn name_of(format: Format) -> &'static str {
+    let found = FORMATS.iter().find(|known| known.1 == format);
+    found.map_or("", |known| known.0)
+}
+
 fn to_python(py: Python, game: Game) -> PyResult<Py<PyAny>> {
     let size = game.board.size();
     let node = |node: Node| {
@@ -113,7 +138,7 @@ fn to_python(py: Python, game: Game) -> PyResult<Py<PyAny>> {
             .into_iter()
             .map(|(note, text)| (format!("{note:?}"), text));
         let mv = moves::to_python(py, node.mv, size)?;
-        Ok((node.parent, mv, notes.collect::<Vec<_>>()))
+        Ok((node.parent, mv, PyTuple::new(py, notes)?))
     };
     let Extras {
         variations,

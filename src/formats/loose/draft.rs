@@ -4,6 +4,7 @@ use super::run::{Run, find_moves};
 use super::words::{self, Kind, Word, opens};
 use super::{lines, position};
 use crate::formats::notation::{count_squares, leading_move};
+use crate::formats::rules::mentions_fewest_wins;
 use crate::formats::visitor::Visitor;
 use crate::formats::{Game, ReadError, obf};
 use crate::othello::{AnyBoard, Player, Rules, Size};
@@ -114,20 +115,21 @@ impl Draft {
                 "a position".into(),
             ));
         }
-        let (rules, rest) = obf::split_rules(line)?.unwrap_or((usual, line));
+        let (mut rules, rest) = obf::split_rules(line)?.unwrap_or((usual, line));
         let (board, rest) = if rest.is_empty() || rest.starts_with(';') {
             (AnyBoard::new(rules), rest.to_owned())
         } else {
             let (cells, rest) = obf::split_cells(rest, rules.size)?;
+            let size = rules.size;
             let elsewhere = || {
                 let above = announced.map(|player| (player, String::new()));
                 (rest.trim().is_empty())
-                    .then(|| above.or_else(|| side_below(text, end, rules.size)))?
+                    .then(|| above.or_else(|| side_below(text, end, &mut rules)))?
             };
             let beside = obf::split_side(rest).map(|(player, rest)| (player, rest.to_owned()));
             let (turn, rest) = beside
                 .or_else(elsewhere)
-                .ok_or_else(|| obf::no_side(line, rules.size))?;
+                .ok_or_else(|| obf::no_side(line, size))?;
             (AnyBoard::from_cells(rules, cells, turn), rest)
         };
         let mut draft = Self::new(board, usual);
@@ -270,8 +272,9 @@ fn split(line: &str, size: Size) -> Vec<Word<'_>> {
 }
 
 /// The side that is named below a position, before any other position or move, and what follows it.
-fn side_below(text: &str, end: &mut usize, size: Size) -> Option<(Player, String)> {
-    let mut at = *end;
+/// A phrase may name the rule too, as in "White to move (fewest discs win)".
+fn side_below(text: &str, end: &mut usize, rules: &mut Rules) -> Option<(Player, String)> {
+    let (mut at, size) = (*end, rules.size);
     while at < text.len() {
         at += lines::blank_lines(&text[at..]);
         let (line, length) = lines::first(&text[at..], size);
@@ -286,6 +289,7 @@ fn side_below(text: &str, end: &mut usize, size: Size) -> Option<(Player, String
         }
         match position::announced(&line) {
             Some(player) => {
+                rules.fewest_wins |= mentions_fewest_wins(&line);
                 *end = if has_squares { at - length } else { at };
                 return Some((player, String::new()));
             }

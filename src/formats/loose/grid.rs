@@ -30,8 +30,28 @@ struct Row<'a> {
     margin: &'a str,
 }
 
-/// The grid that a text begins with. The names of the columns, with no grid below, say nothing.
+/// The grid that a text begins with. It has this size, unless it is a board as we print it.
 pub fn read(text: &str, size: Size) -> Option<Rewritten> {
+    let Some(own) = printed_size(text).filter(|&own| own != size) else {
+        return read_of_size(text, size);
+    };
+    let (line, length) = read_of_size(text, own)?;
+    Some((line.map(|line| format!("{own} {line}")), length))
+}
+
+/// The size of a printed board, which has a dash in its corner and numbers its lines from 0.
+fn printed_size(text: &str) -> Option<Size> {
+    let mut lines = text.trim_start_matches(' ').strip_prefix("- ")?.lines();
+    let counts = |&(at, word): &(usize, &str)| word.parse() == Ok(at);
+    let names = lines.next()?.split_whitespace();
+    let labels = lines.filter_map(|line| line.split_whitespace().next());
+    let cols = names.enumerate().take_while(counts).count();
+    let rows = labels.enumerate().take_while(counts).count();
+    Size::new(rows as i64, cols as i64).ok()
+}
+
+/// The names of the columns, with no grid below, say nothing.
+fn read_of_size(text: &str, size: Size) -> Option<Rewritten> {
     let first = plain(text.split('\n').next()?);
     let heading = heading(&first, size);
     if heading.is_none() && !is_row(&first, size) {

@@ -14,25 +14,31 @@ use self::draft::Draft;
 pub use self::draft::SCORES;
 pub use self::lines::blank_lines;
 pub use self::run::Run;
+pub use self::words::comment_length;
 use self::words::{Kind, Word};
 use super::error::check_length;
 use super::format::{begins_with_tag, holds_record};
 use super::notation::{self, count_squares, has_four_squares};
+use super::rules::mentions_fewest_wins;
 use super::visitor::{Visitor, find_tag};
 use super::{Entry, Game, MAX_LENGTH, ReadError, obf};
 use crate::othello::{AnyBoard, Player, Rules, Size};
 use crate::text::quote;
 
-/// What the text begins with, and its length. `announced` carries a title over to a diagram.
-pub fn read(text: &str, rules: Rules, announced: &mut Option<Player>) -> (Entry<'static>, usize) {
-    read_first(text, rules, announced, false)
+/// What the titles so far have said of the games below them.
+#[derive(Debug, Default)]
+pub struct Titles {
+    /// Who is to move in the next diagram.
+    turn: Option<Player>,
+    /// Whether one has named the rule that the fewest discs win.
+    pub name_rule: bool,
 }
 
 /// Reads a text in which all moves belong to one game.
 pub fn read_alone(text: &str, rules: Rules) -> Result<Game<'static>, ReadError> {
-    let (mut rest, mut announced) = (text, None);
+    let (mut rest, mut titles) = (text, Titles::default());
     while !rest.is_empty() {
-        match read_first(rest, rules, &mut announced, true) {
+        match read(rest, rules, &mut titles, true) {
             (Entry::Game(game), _) => return game,
             (_, length) => rest = &rest[length..],
         }
@@ -83,6 +89,31 @@ pub fn holds_game(text: &str) -> bool {
         read_alone(text, Rules::STANDARD),
         Err(ReadError::NoMoves(_))
     )
+}
+
+/// What the text begins with, and its length. With `is_alone`, all moves belong to one game.
+///
+/// Which games a title's rule is for would be a guess, so each has to name the rule itself.
+pub fn read(
+    text: &str,
+    rules: Rules,
+    titles: &mut Titles,
+    is_alone: bool,
+) -> (Entry<'static>, usize) {
+    let (entry, length) = read_first(text, rules, &mut titles.turn, is_alone);
+    let is_named = |source| titles.name_rule || mentions_fewest_wins(source);
+    match &entry {
+        Entry::Game(Ok(game)) if !game.board.rules().fewest_wins => {
+            if is_named(if is_alone { text } else { &text[..length] }) {
+                let advice = format!("begin it with \"{} fewest wins;\"", game.board.size());
+                let cause = format!("words near the game say that the fewest discs win: {advice}");
+                return (Entry::Game(Err(ReadError::Malformed(cause))), length);
+            }
+        }
+        Entry::Game(_) => {}
+        _ => titles.name_rule = is_named(&text[..length]),
+    }
+    (entry, length)
 }
 
 fn read_first(
