@@ -204,7 +204,7 @@ class GameRecord:
 
 _Tag: TypeAlias = tuple[str, str]
 # The index of a node's parent, its move, and the kind and text of each note on it.
-_Node: TypeAlias = tuple[int, OthelloMove, list[_Tag]]
+_Node: TypeAlias = tuple[int, OthelloMove, tuple[_Tag, ...]]
 # Whether a game has variations, comments and figures; a doubt; its tree; and why it has none.
 _More: TypeAlias = tuple[tuple[bool, bool, bool], str | None, list[_Node], str | None]
 _Game: TypeAlias = tuple[OthelloBoard, list[_Tag], _More | None]

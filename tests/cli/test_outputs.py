@@ -15,7 +15,7 @@ import pytest
 
 from roundel import OthelloBoard
 from roundel._cli import _COMMANDS, main
-from roundel._cli._outputs import output_path
+from roundel._cli._files import output_path
 from roundel._support.runtime import Stopped, stopping_like_ctrl_c
 from roundel.records import GameRecord, read_games, read_trees, write_games
 from tests.support.helpers import random_board, run_roundel

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 
 from roundel._cli._arguments import add_encoding, add_skip_errors
-from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
+from roundel._cli._files import add_force, check_outputs, output_path, sources_apart_from
 from roundel._othello.games import GameLike
 from roundel._support.files import is_stream
 from roundel._support.terminal import progress_bar

@@ -1,15 +1,14 @@
 """`roundel explore`: what was played from a position, and how those games ended."""
 
 import argparse
-import sys
 from itertools import takewhile
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
-from roundel._cli._positions import read_position
+from roundel._cli._files import read_position
 from roundel._engine.book import standard_moves
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score, printable
-from roundel.records._paths import names_a_file
+from roundel.records._given import names_a_file
 from roundel.records._reading import Reader
 from roundel.study import Database, GameTable, opening_name
 from roundel.study._filters import DistinctGames
@@ -56,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
     reader = Reader(
         on_error=arguments.on_error, encoding=arguments.encoding, standard_for="the database"
     )
-    base = Database(DistinctGames(reader).read(paths), progress=sys.stderr.isatty())
+    base = Database(DistinctGames(reader).read(paths))
     base = base.where(
         event=arguments.event,
         since=arguments.since,

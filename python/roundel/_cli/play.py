@@ -4,13 +4,15 @@ import argparse
 import random
 import sys
 from contextlib import ExitStack
+from itertools import islice
 from typing import TextIO
 
 from roundel._cli._arguments import add_board_options, add_encoding, as_bad_usage, seed
-from roundel._cli._piped import piped_input
+from roundel._console.commands import piped_input
 from roundel._native import OthelloBoard
 from roundel._othello.play import BotFailed
 from roundel._othello.types import Bot
+from roundel._support.checks import check_standard
 from roundel._support.runtime import seeded_random
 from roundel.controller import OthelloController
 
@@ -84,10 +86,21 @@ def _start(arguments: argparse.Namespace) -> OthelloBoard:
 def _with_book(
     bots: dict[str, Bot | None], board: OthelloBoard, arguments: argparse.Namespace
 ) -> dict[str, Bot | None]:
-    from roundel._cli._books import read_book
+    """Let the bots open from a book, the variations of a lone game, or a database of games."""
     from roundel.bots import BookBot
+    from roundel.records import GameTree, read_trees
+    from roundel.study import Book, Database
 
-    source, player = read_book(arguments.book, board, arguments.player), arguments.player
+    names, player = arguments.book, arguments.player
+    source: Book | Database | GameTree
+    if names == ["standard"] or (len(names) == 1 and names[0].lower().endswith(".book")):
+        check_standard(board, "a book")
+        source = Book.standard() if names == ["standard"] else Book.read(names[0])
+    elif player is None and len(trees := list(islice(read_trees(names), 2))) == 1:
+        [source] = trees
+    else:
+        check_standard(board, "the database")
+        source = Database(names)
     return {
         side: bot and BookBot(source, bot, player=player, seed=arguments.seed)
         for side, bot in bots.items()

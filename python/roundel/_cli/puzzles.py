@@ -16,9 +16,9 @@ from roundel._cli._arguments import (
     make_engine,
     whole_number,
 )
-from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
-from roundel._cli._piped import piped_input
+from roundel._cli._files import add_force, check_outputs, output_path, sources_apart_from
 from roundel._console import commands, text
+from roundel._console.commands import piped_input
 from roundel._console.screen import Screen, wrap
 from roundel._engine.reach import EXACT_EMPTIES
 from roundel._engine.search import Engine
@@ -29,8 +29,7 @@ from roundel.records import Problem
 from roundel.records._reading import Reader
 from roundel.records._writing import save_problems
 from roundel.study import _puzzles
-from roundel.study._attempts import judge
-from roundel.study._exercises import Exercise, exercise_of
+from roundel.study._exercises import Exercise, exercise_of, judge
 
 _PROBLEM_FILES = (".obf", ".scr")
 _HELP = "Type a move such as d3, or answer to see it, or quit."
@@ -99,14 +98,13 @@ def _problems(arguments: argparse.Namespace, engine: Engine) -> Iterator[Problem
         if (arguments.player, arguments.empties) != (None, None):
             raise argparse.ArgumentError(None, "--player and --empties are for files of games")
         return reader.problems(sources)
-    # A bar would stay under the questions.
-    has_bar = bool(arguments.save) and sys.stderr.isatty()
     return _puzzles.puzzles(
         reader.games(sources),
         player=arguments.player,
         empties=arguments.empties,
         engine=engine,
-        progress=has_bar,
+        # A bar would stay under the questions.
+        progress=bool(arguments.save),
     )
 
 

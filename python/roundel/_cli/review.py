@@ -1,7 +1,6 @@
 """`roundel review`: what each move of a game lost."""
 
 import argparse
-import sys
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -16,8 +15,13 @@ from roundel._cli._arguments import (
     make_engine,
     whole_number,
 )
-from roundel._cli._outputs import add_force, check_outputs, output_path, sources_apart_from
-from roundel._cli._positions import files_named
+from roundel._cli._files import (
+    add_force,
+    check_outputs,
+    files_named,
+    output_path,
+    sources_apart_from,
+)
 from roundel._engine import reach
 from roundel._engine.review import MAX_GIVEN, Review
 from roundel._engine.review import review as review_game
@@ -92,7 +96,7 @@ def run(arguments: argparse.Namespace) -> None:
         exact_empties=arguments.exact_empties,
         given=arguments.given,
         engine=make_engine(arguments),
-        progress=sys.stderr.isatty(),
+        progress=True,
     )
     if arguments.save:
         with as_bad_usage():

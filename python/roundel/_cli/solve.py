@@ -11,7 +11,7 @@ from functools import partial
 from tqdm import tqdm
 
 from roundel._cli._arguments import add_encoding, add_threads, make_engine, seconds, whole_number
-from roundel._cli._positions import read_positions
+from roundel._cli._files import read_positions
 from roundel._engine.reach import MAX_DEPTH, MAX_EXACT_EMPTIES, empties_on
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from roundel._cli._arguments import add_board_options, as_bad_usage, seconds, seed, whole_number
 from roundel._cli._entries import EntryReader
-from roundel._cli._outputs import add_force, check_outputs, output_path
+from roundel._cli._files import add_force, check_outputs, output_path
 from roundel._support.files import replacing
 from roundel._support.terminal import printable
 from roundel._tournament.gradebook import writer_for

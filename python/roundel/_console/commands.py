@@ -1,13 +1,16 @@
 """Reads the lines that people type, and splits them into a command and its argument."""
 
+import io
 import re
 import sys
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import TextIO
+from typing import TextIO, cast
 
 from roundel._native import InvalidMoveError, OthelloMove
+from roundel._support.encodings import decode_lines
+from roundel._support.streams import CHUNK
 from roundel._support.terminal import closest, printable, quote
 
 MAX_LINE = 10_000
@@ -85,3 +88,25 @@ def parse_undo_count(text: str) -> int:
         raise ValueError(f"undo takes a number of moves from 1 up, not {quote(text)}")
     # Python refuses to read an int of thousands of digits.
     return int(digits) if len(digits) < 10 else sys.maxsize
+
+
+def piped_input(encoding: str | None) -> TextIO | None:
+    """Return a stream that reads a piped or redirected script, however it was saved.
+
+    On a terminal there is none.
+    """
+    if (stdin := sys.stdin).isatty():
+        return None
+    if not isinstance(buffer := getattr(stdin, "buffer", None), io.BufferedIOBase):
+        return stdin
+    return cast(TextIO, _Script(decode_lines(iter(lambda: buffer.read1(CHUNK), b""), encoding)))
+
+
+class _Script(io.TextIOBase):
+    """Lines, as the stream that the console reads."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = (f"{line}\n" for line in lines)
+
+    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
+        return next(self._lines, "")

@@ -14,7 +14,7 @@ from roundel._othello.values import Player
 from roundel._support.terminal import format_score
 from roundel.notebook._board import sendable
 from roundel.records import GameNode, GameTree
-from roundel.records._movetext import in_reading_order
+from roundel.records._node import in_reading_order
 from roundel.study import Database
 
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 400, 190

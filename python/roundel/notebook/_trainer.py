@@ -10,8 +10,7 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import Player
 from roundel.notebook._assets import read_assets
 from roundel.notebook._board import ClickableBoard, Message, Names, fingerprint, sendable
-from roundel.study._attempts import Attempt, Feedback, judge
-from roundel.study._exercises import Exercise, Source, exercises_of
+from roundel.study._exercises import Attempt, Exercise, Feedback, Source, exercises_of, judge
 from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
 

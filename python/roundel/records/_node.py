@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Protocol
 
 from roundel._native import OthelloBoard, OthelloMove
@@ -10,10 +12,12 @@ from roundel._othello.types import MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import MAX_SECONDS, check_number
 from roundel._support.terminal import quote
-from roundel.records._tags import largest_margin
+from roundel.records._tags import largest_margin, read_number
 
 # In the order of PGN's numbers for them, from $1.
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
+_MARK_OF = {text: mark for at, mark in enumerate(MARKS, 1) for text in (mark, f"${at}")}
+_TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?(\d{1,9})([.,]\d*)?", re.ASCII)
 # What a node can say of its move. Pickles hold them in this order.
 NOTES = ("comment", "score", "seconds", "starting_comment", "mark", "clock")
 
@@ -234,10 +238,36 @@ class GameNode:
         """Add a move that is known to be possible. All lines from here share a forced pass."""
         return (move.is_pass and self._child(move)) or GameNode._new(self._tree, self, move)
 
+    def _annotate(self, kind: str, text: str) -> bool:
+        """Take a note that a parser found, and return whether it has a place here."""
+        if kind in ("Comment", "StartingComment"):
+            name = "comment" if kind == "Comment" else "starting_comment"
+            setattr(self, name, "\n".join(filter(None, [getattr(self, name), text])))
+            return True
+        # A note may be out of range, or have no move to belong to.
+        with suppress(ValueError):
+            if kind == "Mark" and text in _MARK_OF and self.mark in (None, _MARK_OF[text]):
+                self.mark = _MARK_OF[text]
+                return True
+            if kind in ("Seconds", "Clock") and (seconds := _read_seconds(text)) is not None:
+                setattr(self, kind.lower(), seconds)
+                return True
+            if kind in ("Score", "BlackScore") and (score := read_number(text)) is not None:
+                self.score = score * self._player if kind == "BlackScore" and score else score
+                return True
+        return False
+
     def _check_figure(self, name: str, value: float | None, low: int, high: int) -> float | None:
         if value is not None and self._move is None:
             raise ValueError(f"the root has no move, and so no {name}")
         return None if value is None else check_number(name, value, low, high)
+
+    def _main_line(self) -> list[GameNode]:
+        """Return the first child, its first child, and so on."""
+        nodes, node = [], self
+        while node._children:
+            nodes.append(node := node._children[0])
+        return nodes
 
     def _siblings(self) -> list[GameNode]:
         """Return the parent's own list of children."""
@@ -262,3 +292,29 @@ def _check_comment(name: str, comment: str | None) -> str | None:
     if not isinstance(comment, str | None):
         raise TypeError(f"{name} must be a str or None, not {type(comment).__name__}")
     return str(comment) if comment and not comment.isspace() else None
+
+
+def in_reading_order(root: GameNode) -> Iterator[GameNode | str]:
+    """Yield the nodes, and parentheses. A move's alternatives come before what follows it."""
+    yield root
+    # Each is a word, or the children of a node.
+    waiting: list[list[GameNode] | str] = [root.children]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            yield item
+        elif item:
+            main, *others = item
+            yield main
+            waiting.append(main.children)
+            for other in reversed(others):
+                waiting += [")", [other], "("]
+
+
+def _read_seconds(text: str) -> float | None:
+    """Read seconds, which may have hours and minutes before them."""
+    if not (time := _TIME.fullmatch(text.strip())):
+        return read_number(text)
+    hours, minutes, seconds, fraction = time.groups("")
+    whole = 3600 * int(hours or 0) + 60 * int(minutes or 0) + int(seconds)
+    return float(f"{whole}.{fraction[1:]}")

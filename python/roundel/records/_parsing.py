@@ -7,7 +7,6 @@ from typing import TypeVar
 from roundel._native import GameRecord, Text, has_other_result
 from roundel._support.encodings import fits, text_of
 from roundel._support.streams import peek
-from roundel.records._annotating import build_tree
 from roundel.records._entries import Failure, NoGamesError, Notice, NotTextError
 from roundel.records._formats import DIALECTS, csv, format_of_text, obf
 from roundel.records._formats.obf import Problem
@@ -87,7 +86,7 @@ def games(
                 continue
             news = set(compress(_OMISSIONS, extras))
             if nodes:
-                game, is_whole = build_tree(record, nodes, dialect.read_note)
+                game, is_whole = GameTree._of_nodes(record, nodes, dialect.read_note)
                 news = set() if is_whole else {_OTHER_NOTES}
             if news := (news | set(filter(None, [doubt, bad_variation]))) - said:
                 yield Notice(None, "; ".join(sorted(news)), is_of_next_game=True)

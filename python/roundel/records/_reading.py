@@ -23,8 +23,14 @@ from roundel.records._entries import (
 )
 from roundel.records._formats import SUFFIXES, check_format, format_of_text, wthor
 from roundel.records._formats.obf import Problem
-from roundel.records._paths import Paths, find_files
-from roundel.records._sources import Source, Sources, sources_in_bytes, sources_in_file
+from roundel.records._sources import (
+    Paths,
+    Source,
+    Sources,
+    find_files,
+    sources_in_bytes,
+    sources_in_file,
+)
 from roundel.records._tree import GameTree
 
 T = TypeVar("T")

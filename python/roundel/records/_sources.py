@@ -1,17 +1,21 @@
-"""The files inside a file: itself, what it unpacks to, or the members of a zip archive."""
+"""Where games are read from: the files that a path stands for, and the files inside each."""
 
+import errno
+import glob
 import io
 import os
 import re
+import stat
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from roundel._support.files import BACKUP_SUFFIX
 from roundel._support.streams import CHUNK
 
 _MAX_TEXT = 1 << 30
@@ -21,14 +25,16 @@ _UNPACKED_RATIO = 200
 
 _PACKERS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](1AY|\x17rE)", "lzma": rb"\xfd7zXZ"}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-# Hidden files and folders, the folders of a zip file, and what comes with a download.
-_NOT_GAMES = re.compile(
-    r"(^|/)(\.[^./]|__macosx/|(read_?me|licen[cs]e)(\.(txt|md|rst))?$)|/$", re.IGNORECASE
-)
+# The second is the folder that macOS adds to a zip file.
+_HIDDEN = re.compile(r"\.[^.]|__macosx$", re.IGNORECASE)
+_COMES_WITH_DOWNLOAD = re.compile(r"(read_?me|licen[cs]e)(\.(txt|md|rst))?", re.IGNORECASE)
 
 
 # Finds the files with these endings beside a file: first in its archive, then in its folder.
 Neighbours: TypeAlias = Callable[[tuple[str, ...]], list["Source"]]
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,11 @@ def is_name_table(name: str) -> bool:
 
 def is_not_games(name: str) -> bool:
     """Return whether a file in a folder or an archive is known by its name to hold no games."""
-    return is_name_table(name) or bool(_NOT_GAMES.search(name))
+    *folders, file = name.split("/")
+    is_hidden = any(map(_HIDDEN.match, [*folders, file]))
+    return (
+        not file or is_hidden or is_name_table(file) or bool(_COMES_WITH_DOWNLOAD.fullmatch(file))
+    )
 
 
 def source_at(path: Path) -> Source:
@@ -211,3 +221,69 @@ def _unpack_or_raise(unpack: Callable[[Any], Any], argument: object) -> Any:
         raise
     except Exception as error:
         raise _DamageError(f"it cannot be read or unpacked: {error}") from error
+
+
+class File(NamedTuple):
+    """A file to read."""
+
+    path: Path
+    # Whether it was found in a folder or by a pattern, and so may be something other than games.
+    is_member: bool
+
+
+def find_files(paths: Paths) -> list[File]:
+    """Return the files in order. A missing one is an error now, and not when its turn comes."""
+    if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
+        return list(_files_at(paths))
+    files = [file for path in paths for file in _files_at(path)]
+    # A shell hands over WTHOR's tables of names along with its games.
+    return [file for file in files if not is_name_table(file.path.name)] or files
+
+
+def _files_at(given: PathLike) -> Iterator[File]:
+    # To pathlib, an empty name is the working folder.
+    if given == "":
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), given)
+    path = Path(os.path.expanduser(given))
+    is_pattern = not os.path.lexists(path) and any(sign in str(path) for sign in "*?[")
+    if not is_pattern and not path.is_dir():
+        path.stat()
+        return iter([File(path, is_member=False)])
+    # A file can be reached twice: through a link, or with "**" by itself and through its folder.
+    seen: set[str] = set()
+    files = [file for match in matches(path) for file in _files_under(match, seen)]
+    # The old files that commands keep would give the same games again.
+    found = [file for file in files if file.suffix != BACKUP_SUFFIX or path.suffix == BACKUP_SUFFIX]
+    if not found:
+        cause = "No file matches the pattern" if is_pattern else "No files of games in the folder"
+        raise FileNotFoundError(errno.ENOENT, cause, str(path))
+    return (File(file, is_member=True) for file in found)
+
+
+def matches(pattern: Path) -> list[Path]:
+    """Return what a pattern matches. A part that is the name of something stands for itself."""
+    found = [Path(pattern.anchor)]
+    for part in pattern.parts[bool(pattern.anchor) :]:
+        found = [match for folder in found for match in _matches_in(folder, part)]
+    return found
+
+
+def _matches_in(folder: Path, part: str) -> list[Path]:
+    if os.path.lexists(folder / part):
+        return [folder / part]
+    names = sorted(glob.glob(part, root_dir=folder, recursive=True))
+    return [folder] * (part == "**") + [folder / name for name in names]
+
+
+def _files_under(path: Path, seen: set[str]) -> Iterator[Path]:
+    if (real := os.path.realpath(path)) in seen:
+        return
+    if path.is_dir():
+        seen.add(real)
+        for entry in sorted(path.iterdir()):
+            if not _HIDDEN.match(entry.name):
+                yield from _files_under(entry, seen)
+    # A link that leads nowhere may have been games, so it is an error. Pipes are passed over.
+    elif not is_not_games(path.name) and stat.S_ISREG(path.stat().st_mode):
+        seen.add(real)
+        yield path

@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any, TypeAlias
 
-from roundel._native import GameRecord, OthelloBoard
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
 from roundel._support.terminal import printable, without_mathematics
-from roundel.records import _movetext
+from roundel.records._formats import ReadNote, pgn
 from roundel.records._node import NOTES, GameNode
-from roundel.records._tags import ROOT_COMMENT
+from roundel.records._tags import ROOT_COMMENT, Tag
 
 # Version 2 added the starting comment, the mark and the clock to a row.
 _PICKLE_VERSION = 2
 # The headers that say how a game ended, which is not how another line of it ends.
 _ENDINGS = ("RE", "Result", "Termination")
 
+# The index of a node's parent, its move, and the kind and text of each note on it.
+_ParsedNode: TypeAlias = tuple[int, OthelloMove, tuple[Tag, ...]]
 # The number of moves before a node, the index of its move, and its NOTES.
 _Row: TypeAlias = tuple[Any, ...]
 
@@ -54,10 +56,7 @@ class GameTree(HoldsRecord):
 
     def mainline(self) -> list[GameNode]:
         """Return the nodes of the main line, after the root."""
-        nodes, node = [], self._root
-        while node._children:
-            nodes.append(node := node._children[0])
-        return nodes
+        return self._root._main_line()
 
     def record(self) -> GameRecord:
         """Return the main line, with the players and headers. The root's comment is the header "C".
@@ -85,7 +84,7 @@ class GameTree(HoldsRecord):
         return (self.record(), self._rows()) == (other.record(), other._rows())
 
     def __str__(self) -> str:
-        return "\n".join(map(printable, _movetext.write(self._root).split("\n")))
+        return "\n".join(map(printable, pgn.movetext(self._root).split("\n")))
 
     def __repr__(self) -> str:
         variations = sum(len(node._children[1:]) for node in self._nodes())
@@ -106,10 +105,19 @@ class GameTree(HoldsRecord):
         self._load(as_record(record), comment, rows)
 
     @classmethod
-    def _without_moves(cls, record: GameRecord) -> GameTree:
+    def _of_nodes(
+        cls, record: GameRecord, parsed: list[_ParsedNode], read_note: ReadNote
+    ) -> tuple[GameTree, bool]:
+        """Return the tree that a parser found, and whether it holds every note."""
         tree = cls.__new__(cls)
         tree._begin(record)
-        return tree
+        nodes, is_whole = list[GameNode](), True
+        for parent, move, notes in parsed:
+            nodes.append(nodes[parent]._new_child(move) if nodes else tree.root)
+            for note in notes:
+                for kind, text in read_note(*note):
+                    is_whole &= nodes[-1]._annotate(kind, text)
+        return tree, is_whole
 
     def _begin(self, record: GameRecord) -> None:
         self._original, self._start = record, record.board().root()

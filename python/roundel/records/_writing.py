@@ -112,7 +112,7 @@ def _write_text(
 ) -> int:
     def write(game: GameLike) -> None:
         if format.write_tree and isinstance(game, GameTree):
-            text = format.write_tree(game, losses)
+            text = format.write_tree(game.record(), game.root, losses)
         else:
             text = format.write(as_record(game), losses)
         if len(text) > _MAX_CHARACTERS:

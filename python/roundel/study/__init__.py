@@ -12,9 +12,8 @@
 from roundel._engine.book import Book, BookMove
 from roundel._engine.openings import balanced_opening
 from roundel._othello.names import opening_name
-from roundel.study._answers import GameTable, MoveStats, MoveTable
-from roundel.study._attempts import Attempt
-from roundel.study._database import Database
+from roundel.study._database import Database, GameTable, MoveStats, MoveTable
+from roundel.study._exercises import Attempt
 from roundel.study._puzzles import puzzles
 
 __all__ = [

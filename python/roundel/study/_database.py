@@ -1,26 +1,38 @@
-"""Games that can be asked about a position."""
+"""Games that can be asked about a position, and the tables that answer."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from html import escape
 from itertools import starmap
-from typing import Any
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_board, as_record
 from roundel._othello.names import name_key, no_such_player
 from roundel._support.checks import check_board, check_integer, check_pickle_version
-from roundel._support.terminal import progress_bar
+from roundel._support.terminal import (
+    Table,
+    format_score,
+    html_table,
+    printable,
+    progress_bar,
+    text_table,
+    without_mathematics,
+)
 from roundel.records._given import Games, records_of
 from roundel.records._reading import Reader
 from roundel.records._tags import year_of
-from roundel.study._answers import GameTable, MoveStats, MoveTable
 from roundel.study._filters import DistinctGames, has_program
 
 _PICKLE_VERSION = 1
 _LAST_YEAR = 9999
+
+T = TypeVar("T")
+
+_LONGEST_TEXT = 30
 
 
 class Database:
@@ -141,3 +153,98 @@ class Database:
 
 def _position(board: OthelloBoard | str) -> OthelloBoard:
     return as_board(board) if isinstance(board, str) else check_board(board)
+
+
+class MoveStats(NamedTuple):
+    """How the games with one move ended, for the side that played it.
+
+    `margin` is the mean, in discs. A game with no result counts in `games` alone, and if no game
+    has one, `margin` is None.
+    """
+
+    move: OthelloMove
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    margin: float | None
+
+
+MoveStats.__module__ = "roundel.study"
+
+
+class _Rows(list[T]):
+    """A list that shows as a table, with a note below it."""
+
+    _LEFT_COLUMNS: ClassVar[tuple[int, ...]]
+
+    def __init__(self, rows: Iterable[T] = ()) -> None:
+        super().__init__(rows)
+
+    def _table(self) -> Table:
+        raise NotImplementedError
+
+    def _note(self) -> str:
+        return "" if self else "No games."
+
+    def __repr__(self) -> str:
+        table = text_table(self._table(), self._LEFT_COLUMNS) if self else ""
+        return f"{table}\n{self._note()}".strip("\n")
+
+    def _repr_html_(self) -> str:
+        table = html_table(self._table(), self._LEFT_COLUMNS) if self else ""
+        note = self._note()
+        return without_mathematics(table + (note and f"<p>{escape(note)}</p>"))
+
+
+class MoveTable(_Rows[MoveStats]):
+    """A list of `MoveStats`, which shows as a table."""
+
+    __module__ = "roundel.study"
+    _LEFT_COLUMNS = (0,)
+
+    def _table(self) -> Table:
+        total = sum(row.games for row in self)
+        table = [["Move", "Games", "Share", "Won", "Drawn", "Lost", "Points", "Margin"]]
+        for row in self:
+            results = row.wins, row.draws, row.losses
+            table.append(
+                [
+                    row.move.notation,
+                    f"{row.games:,}",
+                    _percent(row.games, total),
+                    *(f"{count:,}" for count in results),
+                    _percent(row.wins + row.draws / 2, sum(results)),
+                    "" if row.margin is None else format_score(row.margin, exact=False),
+                ]
+            )
+        return table
+
+
+class GameTable(_Rows[GameRecord]):
+    """A list of records, of which the first twenty show as a table."""
+
+    __module__ = "roundel.study"
+    _LEFT_COLUMNS = (0, 1, 3, 4)
+    _shown = 20
+
+    def _table(self) -> Table:
+        table = [["Black", "White", "Result", "Date", "Event"]]
+        for game in self[: self._shown]:
+            result = f"{game.result:+g}" if game.result else "0" * (game.result == 0)
+            names, details = (game.black, game.white), (game.date, game.event)
+            table.append([*map(_cell, names), result, *map(_cell, details)])
+        return table
+
+    def _note(self) -> str:
+        more = len(self) - self._shown
+        return f"... and {more:,} more" if more > 0 else super()._note()
+
+
+def _percent(part: float, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else ""
+
+
+def _cell(text: str | None) -> str:
+    text = text or ""
+    return printable(text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 3]}...")

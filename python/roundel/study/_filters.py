@@ -6,9 +6,8 @@ from functools import cache
 
 from roundel._native import GameRecord, game_hash
 from roundel._othello.names import name_key
-from roundel.records._paths import Paths
 from roundel.records._reading import Reader, sources_at
-from roundel.records._sources import Sources
+from roundel.records._sources import Paths, Sources
 from roundel.records._tags import year_of
 
 

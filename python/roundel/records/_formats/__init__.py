@@ -3,14 +3,16 @@
 import reprlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard, Text
-from roundel.records import _movetext
 from roundel.records._entries import Losses
-from roundel.records._formats import columns, csv, ggf, pgn, sgf, transcripts
+from roundel.records._formats import csv, ggf, pgn, sgf, transcripts
+from roundel.records._node import GameNode
 from roundel.records._tags import Result, Tag, Vocabulary
-from roundel.records._tree import GameTree
+
+# Undoes a format's escapes in the kind and text of a note, which may turn out to be several.
+ReadNote: TypeAlias = Callable[[str, str], Iterable[Tag]]
 
 _FIGURES = ("scores", "times")
 _ANNOTATIONS = ("variations", "comments", "marks", "clocks", *_FIGURES)
@@ -20,7 +22,7 @@ class TextWriter(NamedTuple):
     """How to write a format other than WTHOR."""
 
     write: Callable[[GameRecord, Losses], str]
-    write_tree: Callable[[GameTree, Losses], str] | None = None
+    write_tree: Callable[[GameRecord, GameNode, Losses], str] | None = None
     annotations: tuple[str, ...] = ()
     heading: str = ""
 
@@ -29,7 +31,7 @@ class Dialect(NamedTuple):
     """What the tags and notes of a format mean, once its parser has found them."""
 
     read: Callable[[OthelloBoard, list[Tag]], GameRecord]
-    read_note: Callable[[str, str], Iterable[Tag]] = lambda kind, text: [(kind, text)]
+    read_note: ReadNote = lambda kind, text: [(kind, text)]
 
 
 WRITERS = {
@@ -37,7 +39,7 @@ WRITERS = {
     "sgf": TextWriter(sgf.write, sgf.write_tree, _ANNOTATIONS),
     "sgf-quarry": TextWriter(sgf.write_for_quarry, sgf.write_tree_for_quarry, _ANNOTATIONS),
     "pgn": TextWriter(pgn.write, pgn.write_tree, _ANNOTATIONS),
-    "csv": TextWriter(csv.write, heading=columns.HEADING),
+    "csv": TextWriter(csv.write, heading=csv.HEADING),
     "transcripts": TextWriter(transcripts.write),
 }
 _QUEST = Vocabulary(
@@ -46,7 +48,7 @@ _QUEST = Vocabulary(
 DIALECTS = {
     "ggf": Dialect(ggf.read),
     "sgf": Dialect(sgf.read, sgf.read_note),
-    "pgn": Dialect(pgn.read, _movetext.read_note),
+    "pgn": Dialect(pgn.read, pgn.read_note),
     "transcripts": Dialect(transcripts.read),
     "quest": Dialect(_QUEST.record),
 }
@@ -95,5 +97,5 @@ def format_of_text(text: Text) -> str:
     """Return the format that a text opens with."""
     format, before = text.opening()
     # A cell can quote another format and a tag can quote a table, so the first one found decides.
-    table = columns.find_table(before)
+    table = csv.find_table(before)
     return "csv" if table and (format == "transcripts" or table.is_named) else format

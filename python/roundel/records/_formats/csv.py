@@ -1,16 +1,20 @@
-"""Tables with a game a row, and a column of moves."""
+"""Tables with a game a row, and a column of moves.
+
+A column is known by its name, and else by its first cell: that of the first row with a game.
+"""
 
 import csv
+import io
 import re
 import reprlib
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard, has_other_result, holds_game
 from roundel._support.streams import CHUNK
 from roundel.records._entries import Failure, Losses, NoGamesError, Notice
-from roundel.records._formats import columns, pgn, transcripts
-from roundel.records._formats.columns import FOUR_SQUARES, Table
+from roundel.records._formats import pgn, transcripts
 from roundel.records._tags import (
     PercentEscape,
     Result,
@@ -32,10 +36,42 @@ _START_COLUMN = re.compile(r"((start|starting|initial) )?(position|fen|obf)|star
 _SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
 _FINAL_COLUMN = re.compile(r".*\b(final|end|last|after)\b.*")
 
+_Row: TypeAlias = list[str]
+
+HEADING = "black,white,event,date,margin,moves\n"
+# What no title or name has, but nearly every game.
+_FOUR_SQUARES = re.compile(r"([a-p]\d\d?\W*){4}", re.IGNORECASE)
+
+_SAMPLE_ROWS = 60
+_SQUARE = re.compile(r"[a-p]\d\d?", re.IGNORECASE)
+_MOVES = re.compile(r"(game |all )?(moves|transcript|kifu)|move (list|sequence|string)")
+_GAME = re.compile(r"(\w+ )?(game|record|sequence)")
+_DETAIL = re.compile(
+    r"(?:player )?(black|white|event|tournament|date|result|margin)( player)?( name)?"
+)
+
+
+class Table(NamedTuple):
+    """How a table is laid out."""
+
+    delimiter: str
+    # How many rows come before the games.
+    rows_above: int
+    names: _Row
+    # The columns that could equally hold the moves. A table can be read if there is one.
+    moves: list[int]
+    # The column of each of "black", "white", "event", "date", "result" and "margin" that it has.
+    details: dict[str, int]
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the column of moves has a name that says so."""
+        return bool(_MOVES.fullmatch(_key(self.names[self.moves[0]])))
+
 
 def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
     """Yield the game of each row."""
-    table = columns.find_table(text[:CHUNK])
+    table = find_table(text[:CHUNK])
     if table is None:
         raise NoGamesError('it has no row of column names with one such as "moves"')
     if len(table.moves) > 1:
@@ -45,7 +81,7 @@ def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
         )
     rows = _rows(text, table.delimiter)
     for line, title in islice(rows, table.rows_above):
-        if FOUR_SQUARES.search(shown := str(title)):
+        if _FOUR_SQUARES.search(shown := str(title)):
             yield Notice(line, f"{shown[:40]} could be a game, but is passed over as a title")
     reader = _RowReader(table)
     for line, row in rows:
@@ -96,7 +132,7 @@ class _RowReader:
         self._has_warned = False
         [self._moves] = table.moves
         taken = (self._moves, *table.details.values())
-        others = {at: columns.key(name) for at, name in enumerate(table.names) if at not in taken}
+        others = {at: _key(name) for at, name in enumerate(table.names) if at not in taken}
         self._starts = {at: key for at, key in others.items() if not _FINAL_COLUMN.fullmatch(key)}
         self._sides = [at for at, key in others.items() if _SIDE_COLUMN.fullmatch(key)]
 
@@ -106,8 +142,8 @@ class _RowReader:
         moves, cells[self._moves] = cells[self._moves], ""
         start, column = self._take_start(cells)
         # The pattern spares nearly every game a second parse.
-        if not (start or FOUR_SQUARES.match(moves) or holds_game(moves)):
-            if any(FOUR_SQUARES.search(cell) or _may_be_position(cell) for cell in row):
+        if not (start or _FOUR_SQUARES.match(moves) or holds_game(moves)):
+            if any(_FOUR_SQUARES.search(cell) or _may_be_position(cell) for cell in row):
                 raise ValueError(f"its column {self._names[self._moves]!r} has no moves")
             shown = reprlib.repr(", ".join(filter(None, row)))
             yield Notice(line, f"the row {shown} has no game, and is passed over")
@@ -148,7 +184,7 @@ class _RowReader:
                 try:
                     position = _position(cells[at], side)
                 except ValueError:
-                    if _START_COLUMN.fullmatch(key) and not FOUR_SQUARES.search(cells[at]):
+                    if _START_COLUMN.fullmatch(key) and not _FOUR_SQUARES.search(cells[at]):
                         raise
                 else:
                     cells[at] = ""
@@ -192,3 +228,73 @@ def text_cell(text: str | None) -> str:
     text = "'" * bool(_FORMULA.match(text)) + text
     # A spreadsheet may split at any of these, so the csv module would quote too little.
     return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\n]', text) else text
+
+
+def find_table(opening: str) -> Table | None:
+    """Return the layout of the table that a text opens with, if it has a row of column names."""
+    if opening.startswith(HEADING):
+        names = HEADING.strip().split(",")
+        return Table(",", 1, names, [5], {name: at for at, name in enumerate(names[:5])})
+    tables = (table for delimiter in ",;\t|" for table in _tables(opening, delimiter))
+    return max(tables, key=_known_names, default=None)
+
+
+def _key(name: str) -> str:
+    """Return the words of a column's name, however they are spelled and joined."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _known_names(table: Table) -> tuple[bool, int, int]:
+    return table.is_named, len(table.details), sum(map(bool, table.names))
+
+
+def _tables(opening: str, delimiter: str) -> Iterator[Table]:
+    """Yield a table for each row above the first game that could be the row of names."""
+    reader = csv.reader(io.StringIO(opening.replace("\0", "")), delimiter=delimiter)
+    rows = [[cell.strip(' "') for cell in row] for row in islice(filter(any, reader), _SAMPLE_ROWS)]
+    for at, names in enumerate(rows):
+        if any(holds_game(name) and len(name) > 2 for name in names):
+            return
+        if sum(map(bool, names)) < 2:
+            continue
+        games = ((row, _moves(names, row)) for row in rows[at + 1 :] if len(row) > 1)
+        named = [column for column, name in enumerate(names) if _MOVES.fullmatch(_key(name))]
+        first, moves = next((game for game in games if game[1]), ([], named[:1]))
+        if moves:
+            yield Table(delimiter, at + 1, names, moves, _details(names, first))
+
+
+def _moves(names: _Row, row: _Row) -> list[int]:
+    """Return where a row has its longest game: under a name for the moves, or else anywhere."""
+    keys = list(map(_key, names))
+    lengths = {
+        at: len(_SQUARE.findall(cell))
+        for at, cell in enumerate(row[: len(names)])
+        if not _DETAIL.fullmatch(keys[at]) and holds_game(cell)
+    }
+    # A column "game" may also have the game's name, such as "A1".
+    found = [
+        at
+        for at, length in lengths.items()
+        if _MOVES.fullmatch(keys[at]) or (_GAME.fullmatch(keys[at]) and length > 1)
+    ]
+    if not found and len(row) == len(names):
+        found = [at for at in lengths if _FOUR_SQUARES.search(row[at])]
+    longest = max((lengths[at] for at in found), default=0)
+    first_with: dict[str, int] = {}
+    # Columns that repeat the same game leave nothing unclear, so only the first of them counts.
+    for at in found:
+        if lengths[at] == longest:
+            first_with.setdefault(row[at], at)
+    return list(first_with.values())
+
+
+def _details(names: _Row, first: _Row) -> dict[str, int]:
+    """Return the column of each detail. A name such as `black_name` comes before `black`."""
+    details: dict[str, int] = {}
+    for at, name in sorted(enumerate(map(_key, names)), key=lambda pair: " " not in pair[1]):
+        if detail := _DETAIL.fullmatch(name):
+            cell = first[at] if at < len(first) else ""
+            if not (name in ("black", "white") and re.fullmatch(r"[0-5]?\d|6[0-4]", cell)):
+                details.setdefault(detail[1].replace("tournament", "event"), at)
+    return details

@@ -18,7 +18,6 @@ from roundel.records._tags import (
     read_number,
     spell_number,
 )
-from roundel.records._tree import GameTree
 
 # GGF has no escapes of its own. NBoard ends a game at ";)", also inside a value.
 _TEXT = PercentEscape("[]\r\n\0", pair=";)")
@@ -76,9 +75,9 @@ def write(record: GameRecord, _losses: Losses) -> str:
     return write_game(record.board(), _details(record)) + "\n"
 
 
-def write_tree(tree: GameTree, _losses: Losses) -> str:
+def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return the main line, with its scores and times."""
-    record, figures = tree.record(), map(_figures, tree.mainline())
+    figures = map(_figures, root._main_line())
     return write_game(record.board(), _details(record), figures=figures) + "\n"
 
 

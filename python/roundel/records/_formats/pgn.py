@@ -1,15 +1,26 @@
-"""Othello PGN: tags as in chess, and then numbered moves, Black's first."""
+"""Othello PGN: tags as in chess, and then numbered moves, Black's first.
+
+As in chess, a score and times are commands in a comment: {[%eval -2.5] [%clk 0:04:12] Too slow}.
+"""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import is_set_up, is_standard, played_moves
 from roundel._othello.values import Player
-from roundel.records import _movetext
 from roundel.records._entries import Losses
-from roundel.records._tags import ROOT_COMMENT, PercentEscape, Result, Tag, Vocabulary, read_number
-from roundel.records._tree import GameTree
+from roundel.records._node import GameNode, in_reading_order
+from roundel.records._tags import (
+    ROOT_COMMENT,
+    PercentEscape,
+    Result,
+    Tag,
+    Vocabulary,
+    read_number,
+    spell_number,
+)
 
 _TEXT = PercentEscape("\r\n\0")
 _STRUCTURE = ("FEN", "SetUp", "Margin")
@@ -17,6 +28,13 @@ _USUAL_RULES = ("", "?", "xot", "othello", "reversi", "standard", "normal", "fro
 
 _DISCS = re.compile(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})")
 _ENDING = re.compile(r"(\d{1,2}-\d{1,2}|1/2-1/2|\*)\Z")
+
+_LINE_LENGTH = 79
+_COMMENT = PercentEscape('{}["\r\0', outer_spaces=True)
+# A comment that would be taken for a command, a tag, or a game in another format.
+_MISLEADING = re.compile(r'\[%(eval|emt|clk)|\n[^\S\n]*\[|GM\[|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"')
+_COMMAND = re.compile(r"\[%(eval|emt|clk)\s([^\[\]]*)\] ?")
+_KINDS = {"eval": "BlackScore", "emt": "Seconds", "clk": "Clock"}
 
 
 # A large file has the same few results again and again.
@@ -78,14 +96,13 @@ def write(record: GameRecord, _losses: Losses) -> str:
     return _game(record, _numbered(record.board()))
 
 
-def write_tree(tree: GameTree, _losses: Losses) -> str:
+def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return a game's tags, and its moves with all their annotations."""
-    record = tree.record()
     headers = record.headers
     # The comment on the whole game comes before the first move.
-    if tree.root.comment:
+    if root.comment:
         del headers[ROOT_COMMENT]
-    return _game(record.replace(headers=headers), _movetext.write(tree.root))
+    return _game(record.replace(headers=headers), movetext(root))
 
 
 def _game(record: GameRecord, moves: str) -> str:
@@ -128,3 +145,69 @@ def _numbered(board: OthelloBoard) -> str:
     names = ["--" if move.is_pass else move.notation for move in played_moves(board)]
     pairs = [f"{at // 2 + 1}. {' '.join(names[at : at + 2])}" for at in range(0, len(names), 2)]
     return "\n".join(" ".join(pairs[at : at + 7]) for at in range(0, len(pairs), 7))
+
+
+def read_note(kind: str, text: str) -> Iterator[Tag]:
+    """Yield the commands in a comment as notes of their own, and then the comment."""
+    if kind == "Comment":
+        for name, value in _COMMAND.findall(text):
+            yield _KINDS[name], value
+        text = _COMMAND.sub("", text)
+    yield kind, _COMMENT.unescape(text.strip(" "))
+
+
+def movetext(root: GameNode) -> str:
+    """Return the moves of a tree in lines, with its variations and comments."""
+    parts, width = list[str](), 0
+    for word in _words(root):
+        if parts and word != ")" and parts[-1] != "(":
+            fits = width + len(word) < _LINE_LENGTH
+            parts.append(" " if fits else "\n")
+            width = width + 1 if fits else 0
+        parts.append(word)
+        width += len(word)
+    return "".join(parts)
+
+
+def _words(root: GameNode) -> Iterator[str]:
+    """Yield each move with its number, each comment, and the parentheses."""
+    needs_number = True
+    for item in in_reading_order(root):
+        if isinstance(item, str):
+            yield item
+            needs_number = True
+            continue
+        if item.starting_comment:
+            yield f"{{{_escape(item.starting_comment)}}}"
+        if move := item.move:
+            pair, is_second = divmod(item._ply + 1, 2)
+            number = f"{pair}... " * needs_number if is_second else f"{pair}. "
+            yield number + ("--" if move.is_pass else move.notation) + (item.mark or "")
+        if comment := _comment(item):
+            yield comment
+        needs_number = bool(comment)
+
+
+def _comment(node: GameNode) -> str:
+    parts = []
+    if node.score is not None:
+        parts.append(f"[%eval {spell_number(node._player * node.score)}]")
+    for name, seconds in (("emt", node.seconds), ("clk", node.clock)):
+        if seconds is not None:
+            parts.append(f"[%{name} {_spell_time(seconds)}]")
+    if node.comment:
+        parts.append(_escape(node.comment))
+    return f"{{{' '.join(parts)}}}" if parts else ""
+
+
+def _spell_time(seconds: float) -> str:
+    whole, point, fraction = spell_number(seconds).partition(".")
+    minutes, rest = divmod(int(whole), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}{point}{fraction}"
+
+
+def _escape(comment: str) -> str:
+    """Leave quotes and brackets readable, unless that would mislead a reader."""
+    escaped = _COMMENT.escape(comment)
+    readable = escaped.replace("%22", '"').replace("%5B", "[")
+    return escaped if _MISLEADING.search(readable) else readable

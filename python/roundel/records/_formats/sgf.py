@@ -10,7 +10,6 @@ from roundel._othello.values import Player
 from roundel.records._entries import Losses
 from roundel.records._node import GameNode
 from roundel.records._tags import PercentEscape, Result, Tag, Vocabulary, read_number, spell_number
-from roundel.records._tree import GameTree
 
 # Readers of SGF take a carriage return for a line feed.
 _TEXT = PercentEscape("\r\0")
@@ -91,18 +90,18 @@ def write_for_quarry(record: GameRecord, losses: Losses) -> str:
     return _tree(record, _set_up_for_quarry(board.root()), _move_nodes(board, _in_letters))
 
 
-def write_tree(tree: GameTree, _losses: Losses) -> str:
+def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return an annotated game in the dialect of Edax."""
-    nodes = list(_annotated_nodes(tree.root, _in_notation))
+    nodes = list(_annotated_nodes(root, _in_notation))
     if ")" in nodes:
         nodes[nodes.index(")") - 1] += _END
-    return _tree(tree.record(), _set_up(tree.root.board().root(), _in_notation), nodes)
+    return _tree(record, _set_up(record.board().root(), _in_notation), nodes)
 
 
-def write_tree_for_quarry(tree: GameTree, _losses: Losses) -> str:
+def write_tree_for_quarry(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return an annotated game in the dialect of Quarry."""
-    nodes = list(_annotated_nodes(tree.root, _in_letters))
-    return _tree(tree.record(), _set_up_for_quarry(tree.root.board().root()), nodes)
+    nodes = list(_annotated_nodes(root, _in_letters))
+    return _tree(record, _set_up_for_quarry(record.board().root()), nodes)
 
 
 def _annotated_nodes(root: GameNode, spell: Callable[[OthelloMove], str]) -> Iterator[str]:
