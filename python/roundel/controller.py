@@ -3,17 +3,21 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TextIO
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO
 
 from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.search import Engine
-from roundel._native import GameRecord, IllegalMoveError, OthelloBoard
+from roundel._native import IllegalMoveError, OthelloBoard
 from roundel._othello.play import play_turn, with_clock
 from roundel._othello.types import Bot
 from roundel._othello.values import OthelloView, Player
 from roundel._support.checks import check_board, check_bot
 from roundel._support.terminal import explain
+
+if TYPE_CHECKING:
+    from roundel._console.files import GameFiles
 
 __all__ = ["OthelloController"]
 
@@ -46,7 +50,6 @@ class OthelloController:
         self._bots = {player: bot for player, bot in sides.items() if bot is not None}
         for player, bot in self._bots.items():
             check_bot(f"{player}'s bot", bot)
-        self._loaded: GameRecord | None = None
         # A game that was finished when it was loaded stays open, to be looked at and undone.
         self._stays_open = False
         # Each command takes the rest of its line, and returns its reply.
@@ -142,16 +145,19 @@ class OthelloController:
             raise ValueError("the game is over")
         return text.hint(search_with_book(Engine(), self._board, depth=hint_depth(self._board)))
 
-    def _save(self, typed: str) -> str:
-        from roundel._console import files
+    @cached_property
+    def _files(self) -> "GameFiles":
+        # A game that needs no file starts sooner without the readers.
+        from roundel._console.files import GameFiles
 
-        return files.save(typed, self._board, self._loaded)
+        return GameFiles()
+
+    def _save(self, typed: str) -> str:
+        return self._files.save(typed, self._board)
 
     def _load(self, typed: str) -> str:
-        from roundel._console import files
-
-        self._loaded, reply = files.load(typed)
-        self._view = OthelloView(self._loaded.board())
+        board, reply = self._files.load(typed)
+        self._view = OthelloView(board)
         self._stays_open = self._board.is_finished()
         return reply
 

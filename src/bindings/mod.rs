@@ -45,7 +45,7 @@ mod _native {
         mcts::mcts_move,
         moves::OthelloMove,
         records::{
-            Entries, GameRecord, Text, has_other_result, holds_game, is_fewest_wins, wthor_games,
+            Entries, GameRecord, Text, may_have_other_result, holds_game, is_fewest_wins, wthor_games,
         },
         square_set::SquareSet,
     };

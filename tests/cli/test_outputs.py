@@ -73,7 +73,7 @@ OVERWRITING = {
     "puzzles old.obf --count 1 --save old.obf": ["old.obf"],
     "puzzles old.obf --save other.obf": ["other.obf"],
     "play <<< 'f5\nsave old.sgf'": ["old.sgf"],
-    "play <<< 'load club/a.pgn\nsave club/a.pgn'": ["club/a.pgn"],
+    "play <<< 'load club/a.pgn\nundo\nsave club/a.pgn'": ["club/a.pgn"],
     f"{TOURNAMENT} random greedy --save old.sgf --log old.log --standings old.csv "
     "--standings old.html": ["old.sgf", "old.log", "old.csv", "old.html"],
     f"{TOURNAMENT} random greedy --openings club --save club/a.pgn": [],
@@ -188,14 +188,15 @@ def test_a_full_disk_is_an_error_that_names_the_file(output):
 
 
 @posix_only
+@pytest.mark.parametrize("output", ["new.sgf", "two.sgf --force"])
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_a_signal_saves_the_games_that_were_finished(name):
+def test_a_signal_saves_the_games_that_were_finished(name, output):
     number = getattr(signal, name)
     # The first game is solved at once, and the second would take for ever.
     games = [OthelloBoard.from_obf(random_board(1, 54).to_obf()), random_board(1, 4)]
     games[0].apply_move(games[0].get_possible_moves()[0])
     write_games("two.sgf", [GameRecord(game, black="bot-a") for game in games])
-    line = "-m roundel review two.sgf --player bot-a --depth 60 --threads 1 --save new.sgf"
+    line = f"-m roundel review two.sgf --player bot-a --depth 60 --threads 1 --save {output}"
     with subprocess.Popen(
         [sys.executable, *line.split()],
         stdout=subprocess.PIPE,
@@ -208,7 +209,9 @@ def test_a_signal_saves_the_games_that_were_finished(name):
             assert process.wait(60) == 128 + number
         finally:
             process.kill()
-    assert [tree.record().board() for tree in read_trees("new.sgf")] == games[:1]
+    saved = list(read_trees(output.split()[0]))
+    assert [tree.record().board() for tree in saved] == games[: 1 if output == "new.sgf" else 2]
+    assert saved[0].mainline()[-1].score is not None
 
 
 @posix_only

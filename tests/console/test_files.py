@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from roundel import OthelloBoard
-from roundel.records import GameRecord, read_games, write_games
+from roundel.records import GameRecord, read_games, read_trees, write_games
 from tests.support.console import first_move, play
 from tests.support.helpers import THIRTEEN_PASSES, run_roundel
 
@@ -112,12 +112,13 @@ def test_a_failure_changes_nothing(line, cause):
     assert {name: Path(name).read_text() for name in os.listdir() if name != "home"} == files
 
 
-@pytest.mark.parametrize("old", ["f5\n", "d3\nc4\n", "milk", "(;GM[2];B[f5]C[The usual])"])
-def test_save_keeps_the_file_that_it_replaces(old):
+@pytest.mark.parametrize(("old", "which"), [("d3\nc4\n", ", as game 3 of 3"), ("milk\n", "")])
+def test_save_adds_to_a_file_and_keeps_one_copy(old, which):
     Path("a.txt").write_text(old)
-    _, replies = play("f5", "d6", "save a.txt", "save a.txt")
-    assert replies[3:5] == ["Saved a.txt; the old a.txt is kept as a.txt.bak.", "Saved a.txt."]
-    assert (Path("a.txt").read_text(), Path("a.txt.bak").read_text()) == ("f5d6\n", old)
+    _, replies = play("f5", "save a.txt", "d6", "save a.txt")
+    assert replies[2] == f"Saved a.txt{which}; the old a.txt is kept as a.txt.bak."
+    assert replies[4] == f"Saved a.txt{which}."
+    assert (Path("a.txt").read_text(), Path("a.txt.bak").read_text()) == (f"{old}f5d6\n", old)
 
 
 def test_a_finished_game_stays_open_until_it_is_finished_again():
@@ -136,16 +137,18 @@ def test_a_bot_goes_on_from_a_loaded_game_unless_it_is_finished():
         assert play("load a.txt 2", **{side: first_move})[0].is_finished()
 
 
-def test_names_stay_with_a_loaded_game_while_it_is_the_same():
+def test_names_stay_with_a_loaded_game():
     record = GameRecord(OthelloBoard.from_transcript("f5"), black="bot-a\x1b[2J", white="bot-b")
     write_games("a.sgf", [record])
     _, replies = play("load a.sgf", "save same.sgf", "save same.txt", "d6", "save other.sgf")
     assert "\x1b" not in replies[1]
     assert "against bot-b." in replies[1]
     assert "cannot hold players" in replies[3]
-    assert [next(read_games(name)).white for name in ("same.sgf", "other.sgf")] == ["bot-b", None]
+    assert [next(read_games(name)).white for name in ("same.sgf", "other.sgf")] == ["bot-b"] * 2
 
 
-def test_load_says_what_it_leaves_out():
-    Path("a.sgf").write_text("(;GM[2];B[f5](;W[d6])(;W[f6]))")
-    assert "Note: a.sgf, game 1: variations are not kept" in play("load a.sgf")[1][1]
+def test_the_notes_of_a_loaded_game_stay_with_the_moves_that_stay():
+    Path("a.sgf").write_text("(;GM[2];B[f5]C[Usual]CR[a1](;W[d6];B[c3]C[Tiger])(;W[f6]))")
+    _, replies = play("load a.sgf", "undo", "c5", "save a.sgf")
+    assert "Note: a.sgf, game 1: drawings" in replies[1]
+    assert str(next(read_trees("a.sgf"))) == "1. f5 {Usual} 1... d6 (1... f6) 2. c5"

@@ -2,13 +2,15 @@
 
 import threading
 import time
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from roundel import Engine, OthelloBoard, OthelloMove, notebook
-from roundel.records import GameRecord, GameTree, read_trees, write_games
-from roundel.study import Book, puzzles
+from roundel._cli import main
+from roundel.records import GameRecord, GameTree, Problem, read_games, read_trees, write_games
+from roundel.study import Book, Database, puzzles
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
 from tests.support.pictures import assert_shows, highlighted, labels, parse
 from tests.support.reading import score_sheet
@@ -16,6 +18,7 @@ from tests.support.reading import score_sheet
 pytest.importorskip("anywidget", reason="the widget needs the notebook extra")
 
 ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
+MUST_PASS_AS_FEN = "pppppp2/ppPPPp2/ppPppppp/ppPPPppp/pppppppp/ppPpPPpp/pPpPPPp1/PPPPPPPp b - - 0 1"
 
 
 @pytest.fixture(params=["threads", "no threads"])
@@ -136,7 +139,7 @@ def test_the_tree_and_the_board_are_live(study):
         ('[Event "Club"]\n\n1. f5 d6 {Usual} (1... f6) *', "1. f5 d6 {Usual} (1... f6)"),
         ("1. f5 d6 {Usual} (1... f6)", "1. f5 d6 {Usual} (1... f6)"),
         ("(;GM[2];B[f5](;W[d6])(;W[f6]))", "1. f5 d6 (1... f6)"),
-        (f"{BLACK_MUST_PASS};h2", "1. -- h2"),
+        (f"{BLACK_MUST_PASS};h2", f'[SetUp "1"]\n[FEN "{MUST_PASS_AS_FEN}"]\n1. -- h2'),
     ],
 )
 def test_a_paste_replaces_the_game_until_undo(study, text, moves):
@@ -193,15 +196,73 @@ def test_a_game_of_a_file_is_chosen_and_saved_in_its_place(study, tmp_path, suff
         assert list(read_trees(path)) == games
 
 
-@pytest.mark.parametrize("source", ["club.sgf/*.pgn", "club.sgf"], ids=["pattern", "folder"])
-def test_only_a_file_is_offered_as_the_place_to_save(study, tmp_path, source):
-    (tmp_path / "club.sgf").mkdir()
-    club_games(tmp_path / "club.sgf" / "a.pgn")
-    widget = study(tmp_path / source)
-    assert (len(listed(widget, "offered")), widget.get_state()["_lists"]["file"]) == (
-        5,
-        "study.sgf",
-    )
+def offered_file(widget):
+    return widget.get_state()["_lists"]["file"]
+
+
+@pytest.mark.parametrize("source", ["club/*.pgn", "club", "club/a.pgn"])
+def test_the_place_to_save_is_that_of_the_game_on_show(study, tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    Path("club").mkdir()
+    club_games(path := Path("club", "a.pgn"))
+    press(widget := study("f5"), "open", text=source)
+    assert (len(listed(widget, "offered")), offered_file(widget)) == (5, "study.sgf")
+    press(widget, "offered", index=1)
+    assert offered_file(widget) == str(path)
+    press(widget, "undo")
+    assert offered_file(widget) == "study.sgf"
+
+
+@pytest.mark.filterwarnings("ignore:.* are not kept")
+@pytest.mark.parametrize("has_notes", [False, True])
+@pytest.mark.parametrize("way", ["database", "record", "problem", "tree"])
+def test_a_game_knows_its_place_by_every_way_in(study, tmp_path, way, has_notes):
+    games = [GameTree("f5f6"), GameTree("d3c5f6"), GameTree("f5f4")]
+    games[1].mainline()[0].comment = "Mine" if has_notes else None
+    write_games(path := tmp_path / "club.pgn", games)
+    record = list(read_games(path))[1]
+    given = {"record": record, "problem": Problem(record.board(), {}, record), "database": "f5d6"}
+    widget = study(given.get(way) or list(read_trees(path))[1], database=path)
+    for comment in ("Good", "Better"):
+        if way == "database":
+            press(widget, "reached", index=0, game=scene(widget)["game"])
+            assert len(widget.board.get_move_history()) == 2
+        widget.tree.mainline()[-1].comment = comment
+        press(widget, "save", name=offered_file(widget))
+        assert list(read_trees(path)) == [games[0], widget.tree, games[2]]
+        assert widget.tree.mainline()[0].comment == games[1].mainline()[0].comment
+    assert len(list(tmp_path.glob("*.bak"))) == 1
+
+
+def test_a_game_that_is_opened_again_keeps_its_changes_and_its_place(study, tmp_path):
+    games = club_games(path := tmp_path / "club.sgf")
+    widget = study(path)
+    for comment in ("Saved", "Not saved"):
+        press(widget, "save", name=str(path))
+        widget.tree.root.comment = comment
+    press(widget, "open", text=str(path))
+    press(widget, "offered", index=1)
+    press(widget, "offered", index=0)
+    press(widget, "save", name=str(path))
+    games[0].root.comment = "Not saved"
+    assert list(read_trees(path)) == games
+
+
+@pytest.mark.parametrize("text", ["hello", "hello there", " \n", "club.pgm", "{Hello}", "# f"])
+def test_text_with_no_game_replaces_nothing(study, text):
+    assert press(widget := study("d3"), "open", text=text) == "d3"
+    assert scene(widget)["notice"].startswith("Sorry")
+    if text.strip():
+        with pytest.raises((ValueError, FileNotFoundError), match=r"no games|No such|cannot find"):
+            study(text)
+
+
+def test_white_space_around_the_name_of_a_file(study, tmp_path, capsys):
+    write_games(path := tmp_path / "a b.pgn", "c4e3")
+    assert study(name := f"\n{path}\n").board.to_transcript() == "c4e3"
+    assert len(Database(name)) == 1
+    assert (main(["solve", name, "--depth", "1"]), main(["explore", name])) == (0, 0)
+    assert "1 of 1 games" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("suffix", ["txt", "wtb"])
@@ -211,9 +272,7 @@ def test_a_game_that_its_format_changes_is_still_saved_over_itself(study, tmp_pa
     assert list(map(str, read_trees(path))) == ["1. f5 d6"]
 
 
-@pytest.mark.parametrize(
-    ("name", "content"), [("a.doc", ""), ("a.txt", "f5d6\nf5a1\n"), ("a.sgf", "(;GM[2];B[a1])")]
-)
+@pytest.mark.parametrize(("name", "content"), [("a.doc", ""), ("a.pgn", '[Black "a"]\n[White "b')])
 def test_a_file_that_cannot_be_written_again_whole_is_left_alone(study, tmp_path, name, content):
     (path := tmp_path / name).write_text(content)
     press(widget := study("f5"), "save", name=str(path))

@@ -122,3 +122,16 @@ def test_a_double_click_answers_once():
 def test_a_file_of_problems(tmp_path):
     write_problems(path := tmp_path / "a.obf", puzzles(GAME))
     assert click(TrainerWidget(path), "a1") == "Right: a1 is worth +2."
+
+
+@pytest.mark.parametrize("answer", ["f4", "b5"])
+@pytest.mark.parametrize("line", ["d6 d3", "d6 d3 f4 d3"])
+def test_a_move_of_the_repertoire_is_right_by_any_order_of_moves(line, answer):
+    widget = TrainerWidget(
+        GameTree("1. f5 d6 2. c3 (2. c4 d3 3. c3 b5) d3 3. c4 f4"), play_as="white"
+    )
+    for move in line.split():
+        click(widget, move)
+        press(widget, "next")
+    assert widget._board() == OthelloBoard.from_transcript("f5d6c3d3c4")
+    assert click(widget, answer).startswith("Right")

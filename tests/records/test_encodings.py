@@ -100,5 +100,5 @@ def test_each_line_comes_before_the_next_chunk_is_asked_for(encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_later_line_is_not_bound_by_the_first(encoding):
-    chunks = [b"f5\n", "save Soirée.pgn\n".encode(encoding)]
-    assert list(decode_lines(chunks)) == ["f5", "save Soirée.pgn"]
+    chunks = [b"f5\n", "save Soirée.pgn\nsave café\n".encode(encoding)]
+    assert list(decode_lines(chunks)) == ["f5", "save Soirée.pgn", "save café"]

@@ -3,11 +3,13 @@
 import random
 import subprocess
 import sys
+import warnings
 from collections import defaultdict
 
 import pytest
 
 from roundel import OthelloBoard, Player, Symmetry
+from roundel._cli import main
 from roundel.records import GameRecord, RecordError, RecordWarning, read_games, write_games
 from roundel.study import Book, Database, opening_name
 from tests.support.arena import IS_NATIVE_LINUX
@@ -313,3 +315,24 @@ def test_running_out_of_memory_is_an_error(work, monkeypatch):
     monkeypatch.setenv("MIMALLOC_ARENA_RESERVE", "0")
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=100)
     assert (done.stdout, done.stderr) == (b"there is too little memory for so many games\n3\n", b"")
+
+
+def test_a_book_counts_a_game_in_two_files_once_as_a_database_does(tmp_path):
+    games = ["f5d6c3d3", "f5d6c5f4", "f5f6e6f4"]
+    for name in ("a.pgn", "b.sgf"):
+        write_games(tmp_path / name, games)
+    assert len(Database(tmp_path)) == 3
+    assert Book.build(tmp_path, depth=1) == Book.build(games, depth=1)
+
+
+def test_a_filter_says_how_many_games_have_a_date_that_it_cannot_read(tmp_path, capsys):
+    dates = ["2024-03-05", "05/03/24", "spring", "", "2001"]
+    (path := tmp_path / "a.csv").write_text("date,moves\n" + "".join(f"{d},f5\n" for d in dates))
+    message = '2 games are left out, as a date such as "05/03/24" has no year'
+    with pytest.warns(RecordWarning, match=message) as caught:
+        assert len(Database(path).where(since=2020)) == 1
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings():
+        warnings.simplefilter("default")
+        assert main(["explore", str(path), "--since", "2020"]) == 0
+    assert message in capsys.readouterr().err

@@ -6,7 +6,6 @@ calls `check_outputs`, and it reads games through `sources_apart_from`. It hands
 """
 
 import argparse
-import errno
 import os
 import re
 from collections.abc import Sequence
@@ -17,9 +16,10 @@ from roundel._native import OthelloBoard
 from roundel._support.files import check_writable, is_stream
 from roundel._support.terminal import report
 from roundel.records import Problem
-from roundel.records._given import exists, looks_like_file_name, names_a_file
+from roundel.records._given import as_path, exists, names_a_file
 from roundel.records._reading import Reader, sources_at
 from roundel.records._sources import (
+    PathLike,
     Paths,
     Sources,
     find_files,
@@ -49,16 +49,12 @@ def read_position(text: str) -> Problem:
     return Problem(OthelloBoard.from_transcript(_PUBLISHED_SCORES.sub(";", text)), {})
 
 
-def files_named(words: list[str]) -> list[str]:
+def files_named(words: list[str]) -> list[PathLike]:
     """Return the files, folders and patterns of a command, or none if a game was typed out."""
     text = " ".join(words)
-    if exists(text):
-        return [text]
-    if any(map(exists, words)) and all(map(names_a_file, words)):
-        return words
-    if looks_like_file_name(text):
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
-    return []
+    if not exists(text) and any(map(exists, words)) and all(map(names_a_file, words)):
+        return list(map(as_path, words))
+    return [as_path(text)] if names_a_file(text) else []
 
 
 def output_path(text: str) -> Path:

@@ -2,16 +2,16 @@
 
 import argparse
 from itertools import takewhile
+from pathlib import Path
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._files import read_position
 from roundel._engine.book import standard_moves
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score, printable
-from roundel.records._given import names_a_file
+from roundel.records._given import as_path, distinct_records, names_a_file
 from roundel.records._reading import Reader
 from roundel.study import Database, GameTable, opening_name
-from roundel.study._filters import DistinctGames
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
     reader = Reader(
         on_error=arguments.on_error, encoding=arguments.encoding, standard_for="the database"
     )
-    base = Database(DistinctGames(reader).read(paths))
+    base = Database(distinct_records([Path(as_path(path)) for path in paths], reader))
     base = base.where(
         event=arguments.event,
         since=arguments.since,

@@ -1,6 +1,7 @@
 """`roundel review`: what each move of a game lost."""
 
 import argparse
+import os
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -26,11 +27,13 @@ from roundel._engine import reach
 from roundel._engine.review import MAX_GIVEN, Review
 from roundel._engine.review import review as review_game
 from roundel._engine.review.report import add_to_tree
-from roundel._native import GameRecord, OthelloBoard
+from roundel._native import GameRecord
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._othello.names import no_such_player, sides_of
+from roundel._support.terminal import report
 from roundel.records import GameTree
 from roundel.records._reading import Reader
+from roundel.records._saving import Sitting
 from roundel.records._sources import sources_in_standard_input
 from roundel.records._writing import files_written, save_games
 
@@ -121,7 +124,17 @@ def run(arguments: argparse.Namespace) -> None:
             print(*reviews())
     finally:
         if annotated:
-            save_games(arguments.save, annotated, on_backup=arguments.on_backup)
+            _save(annotated, arguments)
+
+
+def _save(trees: list[GameTree], arguments: argparse.Namespace) -> None:
+    """Put the games back if they came from the output, which is otherwise written anew."""
+    path = arguments.save
+    if os.path.realpath(path) in trees[0]._places():
+        sitting = Sitting(keeps_copies=bool(arguments.on_backup), encoding=arguments.encoding)
+        report(f"saved to {path}{sitting.save(path, trees)}")
+    else:
+        save_games(path, trees, on_backup=arguments.on_backup)
 
 
 def _several_games(arguments: argparse.Namespace) -> dict[int, _Game]:
@@ -156,7 +169,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
     elif files := files_named(arguments.source):
         sources = sources_apart_from(files, [arguments.save] if arguments.save else [])
     else:
-        return "the transcript", iter([as_record(OthelloBoard.from_transcript(name))])
+        return "the transcript", iter([GameTree(name)])
     is_saved = bool(arguments.save)
     reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
     return name, reader.annotated_games(sources) if is_saved else reader.games(sources)

@@ -8,41 +8,59 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from roundel._native import OthelloBoard
-from roundel._othello.games import pick_game
+from roundel._othello.games import as_record, pick_game, played_moves
 from roundel._support.terminal import printable
-from roundel.records import GameRecord, RecordWarning, read_games
-from roundel.records._formats import format_of_suffix
-from roundel.records._writing import save_games
+from roundel.records import GameTree, RecordWarning
+from roundel.records._reading import Reader, sources_at
+from roundel.records._saving import Sitting
 
 _QUOTES = ('""', "''", "\u201c\u201d", "\u2018\u2019")
 _NUMBERED = re.compile(r"(.*\S)\s+([0-9]{1,9})")
 
 
-def save(typed: str, board: OthelloBoard, loaded: GameRecord | None) -> str:
-    """Write the game to the file that `typed` names, and return what to say."""
-    path = _path("save", typed)
-    # The names and headers of a loaded game stay with it for as long as it is the same game.
-    game = loaded if loaded and GameRecord(loaded.board()) == GameRecord(board) else board
-    backups: list[str] = []
-    with _collecting_warnings() as notes:
-        save_games(path, [game], format=_format(path), on_backup=backups.append)
-    done = "; ".join([f"Saved {path}", *backups]) + "."
-    return "\n".join(map(printable, [done, *notes]))
+class GameFiles:
+    """The game that was last loaded or saved, with its names, its notes and its place."""
+
+    def __init__(self) -> None:
+        self._sitting = Sitting()
+        self._tree: GameTree | None = None
+
+    def save(self, typed: str, board: OthelloBoard) -> str:
+        """Put the game into the file that `typed` names, and return what to say."""
+        path = _path("save", typed)
+        tree = self._tree = self._tree or GameTree(board)
+        _set_main_line(tree, board)
+        with _collecting_warnings() as notes:
+            saved = self._sitting.save(path, [tree], or_format="transcripts")
+        return "\n".join(map(printable, [f"Saved {path}{saved}.", *notes]))
+
+    def load(self, typed: str) -> tuple[OthelloBoard, str]:
+        """Read the game that `typed` names, as FILE or FILE NUMBER. Return it and what to say."""
+        path, number = _path("load", typed), 1
+        if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
+            typed, number = numbered[1], int(numbered[2])
+            path = _path("load", typed)
+        with _collecting_warnings() as notes:
+            games = Reader(for_copying=True).annotated_games(sources_at(path))
+            game, has_more = pick_game(games, number, str(path))
+        self._tree, record = GameTree(game), as_record(game)
+        players = f": {record.black or '?'} against {record.white or '?'}"
+        which = f"game {number} of " if has_more or number > 1 else ""
+        done = f"Loaded {which}{path}{players[:130] if record.black or record.white else ''}."
+        advice = f" For the next, type: load {typed} {number + 1}" if has_more else ""
+        return record.board(), "\n".join(map(printable, [done + advice, *notes]))
 
 
-def load(typed: str) -> tuple[GameRecord, str]:
-    """Read the game that `typed` names, as FILE or FILE NUMBER. Return it and what to say."""
-    path, number = _path("load", typed), 1
-    if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
-        typed, number = numbered[1], int(numbered[2])
-        path = _path("load", typed)
-    with _collecting_warnings() as notes:
-        record, has_more = pick_game(read_games(path), number, str(path))
-    players = f": {record.black or '?'} against {record.white or '?'}"
-    which = f"game {number} of " if has_more or number > 1 else ""
-    done = f"Loaded {which}{path}{players[:130] if record.black or record.white else ''}."
-    advice = f" For the next, type: load {typed} {number + 1}" if has_more else ""
-    return record, "\n".join(map(printable, [done + advice, *notes]))
+def _set_main_line(tree: GameTree, board: OthelloBoard) -> None:
+    """Take out the moves that were undone, and put in those that were played."""
+    node = tree.root
+    for move in played_moves(board):
+        if node.children and node.children[0].move != move:
+            node.children[0].remove()
+        node = node.add(move)
+        node.promote()
+    for undone in node.children:
+        undone.remove()
 
 
 @contextmanager
@@ -66,10 +84,3 @@ def _path(command: str, typed: str) -> Path:
     name = os.path.expanduser(typed)
     # A tilde that was not expanded is part of the name, and must not be expanded later.
     return Path(os.path.abspath(name) if name.startswith("~") else name)
-
-
-def _format(path: Path) -> str:
-    try:
-        return format_of_suffix(path)
-    except ValueError:
-        return "transcripts"

@@ -15,7 +15,7 @@ showBoard      show the board again
 showValue      show Black's discs minus White's
 showHistory    show the moves so far, the latest first
 hint           ask the engine for a move
-save FILE      write the game to a file: .txt, .ggf, .sgf, .pgn, .csv or .wtb
+save FILE      put the game into a file: .txt, .ggf, .sgf, .pgn, .csv or .wtb
 load FILE [n]  go on from the game in a file, or from its game number n
 help           show this list
 quit           leave the game"""

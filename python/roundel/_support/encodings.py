@@ -59,7 +59,8 @@ def decode_lines(chunks: Iterable[bytes], encoding: str | None = None) -> Iterat
         encoding = "utf-16"
     # Latin-1 has a character for each byte, so its lines can be turned back into bytes.
     for line in _lines(codecs.iterdecode(chunks, encoding or "latin-1", "replace")):
-        yield line if encoding else decode(line.encode("latin-1"))
+        # Without its line feed, a last letter with an accent would pass for UTF-8 that is cut off.
+        yield line if encoding else decode(f"{line}\n".encode("latin-1"))[:-1]
 
 
 def _lines(texts: Iterable[str]) -> Iterator[str]:

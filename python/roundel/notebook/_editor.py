@@ -42,9 +42,9 @@ class TreeEditor:
         self.go_to(node)
 
     def to_position(self, board: OthelloBoard) -> None:
-        """Show the move of the main line that reaches a position, if any does."""
-        line = [self.tree.root, *self.tree.mainline()]
-        self.go_to(next((node for node in line if node.board() == board), self.node))
+        """Show the move of the main line that reaches a position, however turned, if any does."""
+        line, key = [self.tree.root, *self.tree.mainline()], board.canonical_key()
+        self.go_to(next((node for node in line if node.board().canonical_key() == key), self.node))
 
     def to_choice(self, node: GameNode) -> None:
         """Show the position in which a move was chosen."""

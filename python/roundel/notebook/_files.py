@@ -1,93 +1,70 @@
-"""Opening games on the study board, and saving one without losing any other."""
+"""The games that the study board has opened, and saving one."""
 
 import os
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord
 from roundel.records import GameTree
+from roundel.records._given import as_path, names_a_file
 from roundel.records._reading import Reader, parse_trees, sources_at
-from roundel.records._writing import save_games
+from roundel.records._saving import Sitting, editable
 
-Game: TypeAlias = GameRecord | GameTree
-
-
-class _Place(NamedTuple):
-    """Where a tree was opened or saved, and how the game stands in that file."""
-
-    tree: GameTree
-    path: Path
-    at: int
-    stored: Game
+_DEFAULT_FILE = "study.sgf"
+_FORMATS_WITH_NOTES = (".sgf", ".pgn")
 
 
 class GameFiles:
-    """Remembers which game of which file each tree is."""
+    """The games of the last file or paste, and the tree of each game that was opened or saved."""
 
     def __init__(self) -> None:
-        # The games of the last file or paste, and that file.
-        self.games: list[Game] = []
-        self.path: Path | None = None
-        self._places: list[_Place] = []
+        self.games: list[GameRecord | GameTree] = []
+        self._trees: list[GameTree] = []
+        self._sitting = Sitting()
 
-    def read(self, path: str | os.PathLike[str]) -> None:
-        """Take the games of a file, a folder or a pattern."""
-        games = list(Reader(on_error="skip").annotated_games(sources_at(path)))
-        self._take(games, _full_path(path))
-
-    def paste(self, text: str | bytes) -> None:
-        """Take the games of a text."""
-        self._take(list(parse_trees(text)), None)
+    def read(self, source: str | bytes | os.PathLike[str]) -> None:
+        """Take the games of a file, a folder, a pattern or a paste."""
+        if isinstance(source, bytes) or (isinstance(source, str) and not names_a_file(source)):
+            name, games = "the text", list[GameRecord | GameTree](parse_trees(source))
+        else:
+            name = os.fspath(as_path(source))
+            games = list(Reader(on_error="skip").annotated_games(sources_at(name)))
+        if not games:
+            raise ValueError(f"{name} holds no games")
+        self.games = games
 
     def open(self, index: int) -> GameTree:
-        """Return a tree of one of `games`. A game that was opened before keeps its changes."""
-        game = self.games[index]
-        for place in self._places:
-            if (place.path, place.at, place.stored) == (self.path, index, game):
-                return place.tree
-        tree = GameTree(game)
-        if self.path:
-            self._places.append(_Place(tree, self.path, index, game))
+        """Return a tree of one of `games`, which takes its place there."""
+        tree = self.games[index] = self._one_for_its_place(self.games[index])
         return tree
 
+    def open_record(self, record: GameRecord) -> GameTree:
+        """Return a tree of a game that came by another way, such as from the database."""
+        return self._one_for_its_place(editable(record))
+
     def save(self, tree: GameTree, name: str) -> str:
-        """Put a tree in its own place in a file, or else after the file's games. Say which."""
+        """Put a tree into a file, and say so."""
         if not name.strip():
             raise ValueError("the file needs a name")
-        path, backups = _full_path(name.strip()), list[str]()
-        games = _games_in(path)
-        index = self._index_of(tree, path, games)
-        games[index : index + 1] = [tree]
-        save_games(path, games, on_backup=backups.append)
-        # A format may change a game, and the next save must know it as the file has it.
-        games = _games_in(path)
-        self._places = [each for each in self._places if each.tree is not tree or each.path != path]
-        self._places.append(_Place(tree, path, index, games[index]))
-        if path == self.path:
-            self.games = games
-        among = f", as game {index + 1:,} of {len(games):,}" if len(games) > 1 else ""
-        return "; ".join([f"Saved to {path}{among}", *backups]) + "."
+        path = Path(os.path.abspath(os.path.expanduser(name.strip())))
+        saved = self._sitting.save(path, [tree])
+        self._keep(tree)
+        return f"Saved to {path}{saved}."
 
-    def _take(self, games: list[Game], path: Path | None) -> None:
-        if not games:
-            raise ValueError(f"{path or 'the text'} holds no games")
-        self.games, self.path = games, path
+    def _one_for_its_place(self, game: GameRecord | GameTree) -> GameTree:
+        """A game that was opened before keeps its changes, unless its file has changed it."""
+        tree = game if isinstance(game, GameTree) else GameTree(game)
+        places = tree._places().items()
+        return self._keep(next((t for t in self._trees if places & t._places().items()), tree))
 
-    def _index_of(self, tree: GameTree, path: Path, games: list[Game]) -> int:
-        """Find the tree's game, which another program may have moved since."""
-        for place in self._places:
-            if place.tree is tree and place.path == path:
-                same = (index for index, game in enumerate(games) if game == place.stored)
-                return min(same, key=lambda index: abs(index - place.at), default=len(games))
-        return len(games)
+    def _keep(self, tree: GameTree) -> GameTree:
+        if not any(tree is each for each in self._trees):
+            self._trees.append(tree)
+        return tree
 
 
-def _full_path(name: str | os.PathLike[str]) -> Path:
-    return Path(os.path.abspath(os.path.expanduser(name)))
-
-
-def _games_in(path: Path) -> list[Game]:
-    """Read a file that is about to be written again, so a damaged game is an error."""
-    if not path.is_file():
-        return []
-    return list(Reader(for_copying=True).annotated_games(sources_at(path)))
+def file_for(tree: GameTree) -> str:
+    """Return the name to offer for saving a tree: its last file that can hold notes."""
+    files = (
+        file for file in reversed(tree._places()) if file.lower().endswith(_FORMATS_WITH_NOTES)
+    )
+    return next(files, _DEFAULT_FILE).removeprefix(os.path.realpath(os.getcwd()) + os.sep)

@@ -11,7 +11,7 @@ import traitlets
 
 from roundel._engine.review import Review, report
 from roundel._engine.search import Engine, check_engine
-from roundel._native import OthelloBoard
+from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, is_standard
 from roundel._othello.names import opening_name
 from roundel._support.runtime import usable_cores
@@ -21,15 +21,12 @@ from roundel.notebook._analyst import Analyst
 from roundel.notebook._assets import read_assets
 from roundel.notebook._board import ClickableBoard, Message, fingerprint, score_marks, sendable
 from roundel.notebook._editor import TreeEditor, next_moves
-from roundel.notebook._files import GameFiles
+from roundel.notebook._files import GameFiles, file_for
 from roundel.records import GameNode, GameTree, Problem
-from roundel.records._given import Games, is_path
+from roundel.records._given import Games
 from roundel.study import Database
 from roundel.svg import _drawing
 from roundel.svg._drawing import DEFAULT_SIZE, check_size
-
-_DEFAULT_FILE = "study.sgf"
-_FORMATS_WITH_NOTES = (".sgf", ".pgn")
 
 
 class StudyWidget(ClickableBoard):
@@ -106,19 +103,15 @@ class StudyWidget(ClickableBoard):
 
     def _first_editor(self, game: GameLike | Problem | os.PathLike[str] | None) -> TreeEditor:
         if isinstance(game, Problem):
-            editor = TreeEditor(GameTree(game.game or game.board))
+            editor = self._first_editor(game.game or game.board)
             editor.to_position(game.board)
             return editor
+        if isinstance(game, GameRecord):
+            return TreeEditor(self._files.open_record(game))
         if isinstance(game, os.PathLike) or (isinstance(game, str | bytes) and game.strip()):
-            self._read(game)
+            self._files.read(game)
             return TreeEditor(self._files.open(0))
         return TreeEditor(game if isinstance(game, GameTree) else GameTree(game))
-
-    def _read(self, source: str | bytes | os.PathLike[str]) -> None:
-        if isinstance(source, bytes) or (isinstance(source, str) and not is_path(source)):
-            self._files.paste(source)
-        else:
-            self._files.read(source)
 
     def _after_cell(self, _result: object) -> None:
         self.refresh()
@@ -175,7 +168,7 @@ class StudyWidget(ClickableBoard):
         return None
 
     def _open(self, text: str) -> str:
-        self._read(text.strip() if is_path(text.strip()) else text)
+        self._files.read(text)
         self._wanted_words = ""
         self._offer_games()
         if (count := len(self._files.games)) > 1:
@@ -186,7 +179,7 @@ class StudyWidget(ClickableBoard):
         assert self._database is not None
         board = self._editor.board.copy()
         _, games = self._database._last_games(board, None, _panels.LISTED_GAMES)
-        notice = self._replace(GameTree(games[index]))
+        notice = self._replace(self._files.open_record(games[index]))
         self._editor.to_position(board)
         return notice
 
@@ -196,12 +189,9 @@ class StudyWidget(ClickableBoard):
         return "The game was replaced. Undo brings the old one back."
 
     def _offer_games(self) -> None:
-        games, path = self._files.games, self._files.path
+        games = self._files.games
         offered = _panels.offered_games(games, self._wanted_words) if len(games) > 1 else None
-        # The games may have come from a folder or a pattern, which cannot be saved to.
-        can_go_back = path and path.suffix.lower() in _FORMATS_WITH_NOTES and path.is_file()
-        name = str(path).removeprefix(os.getcwd() + os.sep) if can_go_back else _DEFAULT_FILE
-        self._lists = self._lists | {"offered": offered, "file": sendable(name)}
+        self._lists = self._lists | {"offered": offered}
 
     def _node_named(self, name: str) -> GameNode | None:
         nodes = self._editor.tree._nodes()
@@ -267,7 +257,10 @@ class StudyWidget(ClickableBoard):
             self._analyst.start_review(record, report.placed_nodes(tree))
         with self.hold_sync():
             self._moves = _panels.move_list(tree)
-            self._lists = self._lists | {"reached": _panels.database_games(self._database, board)}
+            self._lists = self._lists | {
+                "reached": _panels.database_games(self._database, board),
+                "file": sendable(file_for(tree)),
+            }
             self._scene = {
                 "game": fingerprint(board),
                 "node": _panels.node_id(node),

@@ -43,5 +43,13 @@ class Notice(NamedTuple):
     is_of_next_game: bool = False
 
 
+@final
+class Span(NamedTuple):
+    """Which bytes of a file hold the next game, with text taken as UTF-8 and with line feeds."""
+
+    start: int
+    end: int
+
+
 # For each thing that a format cannot hold, how many games had it.
 Losses: TypeAlias = Counter[str]

@@ -3,15 +3,19 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from roundel._native import GameRecord, holds_game
+from roundel._native import GameRecord, game_hash, holds_game
 from roundel._othello.games import GameLike, as_record
+from roundel._othello.names import name_key
 from roundel.records._formats import SUFFIXES
 from roundel.records._reading import Reader, read_games, sources_at
-from roundel.records._sources import PathLike, matches
+from roundel.records._sources import PathLike, Sources, matches
+from roundel.records._tags import year_of
 from roundel.records._tree import GameTree
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
@@ -21,20 +25,45 @@ _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 
 
 def records_of(
-    games: Games, read: Callable[[Iterable[str]], Iterator[GameRecord]] = read_games
+    games: Games, read: Callable[[Iterable[PathLike]], Iterator[GameRecord]] = read_games
 ) -> Iterator[GameRecord]:
     """Return the games that are given, and those of the files that are."""
     return (
         record
         for are_paths, items in groupby(_items(games), is_path)
-        for record in (read(items) if are_paths else map(as_record, items))
+        for record in (read(map(as_path, items)) if are_paths else map(as_record, items))
     )
+
+
+def distinct_records(games: Games, reader: Reader) -> Iterator[GameRecord]:
+    """Return them for counting, without a game whose moves, players and year an earlier file has.
+
+    Repeats within one file stay, as the same players do play the same game twice.
+    """
+    in_earlier_files, in_this_file, key_of = set[int](), list[int](), cache(name_key)
+
+    def file_by_file(paths: Iterable[PathLike]) -> Sources:
+        with closing(sources_at(paths)) as sources:
+            for source in sources:
+                in_earlier_files.update(in_this_file)
+                in_this_file.clear()
+                yield source
+
+    def read(paths: Iterable[PathLike]) -> Iterator[GameRecord]:
+        for game in reader.games(file_by_file(paths)):
+            players = key_of(game.black or ""), key_of(game.white or "")
+            key = hash((game_hash(game), players, year_of(game.date)))
+            if key not in in_earlier_files:
+                in_this_file.append(key)
+                yield game
+
+    return records_of(games, read)
 
 
 def lines_of(games: Games) -> Iterator[GameRecord]:
     """Return the games for a book, with one for each variation of the trees that are given."""
     lines = (line for game in _items(games) for line in _variations(game))
-    return records_of(lines, lambda paths: Reader(standard_for="a book").games(sources_at(paths)))
+    return distinct_records(lines, Reader(standard_for="a book"))
 
 
 def _items(games: Games) -> Iterable[Any]:
@@ -58,19 +87,25 @@ def is_path(item: object) -> bool:
     return names_a_file(item) if isinstance(item, str) else isinstance(item, os.PathLike)
 
 
+def as_path(name: PathLike) -> PathLike:
+    """Return a path without the white space around it, unless that is a part of a file's name."""
+    return name.strip() if isinstance(name, str) and not os.path.exists(name) else name
+
+
 def names_a_file(text: str) -> bool:
     """Return whether a text is meant as a path, where it could also be a game."""
-    return exists(text) or looks_like_file_name(text)
+    return exists(text) or _looks_like_file_name(text.strip())
 
 
-def exists(name: str) -> bool:
+def exists(text: str) -> bool:
     """Return whether a file or a folder has this name, or matches it as a pattern."""
+    name = os.fspath(as_path(text))
     # A lone star is more likely the side to move, or the result of a game, than every file.
-    is_pattern = looks_like_file_name(name) and bool(re.search(r"[./\\]", name))
+    is_pattern = _looks_like_file_name(name) and bool(re.search(r"[./\\]", name))
     return os.path.exists(name) or (is_pattern and bool(matches(Path(os.path.expanduser(name)))))
 
 
-def looks_like_file_name(text: str) -> bool:
+def _looks_like_file_name(text: str) -> bool:
     """Return whether a text ends as a file of games does, or is like a path and holds no game."""
     is_like_path = bool(_FILE_NAME.fullmatch(text))
     return is_like_path and (text.lower().endswith(_SUFFIXES) or not holds_game(text))

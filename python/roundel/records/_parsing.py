@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from itertools import compress, pairwise
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from roundel._native import GameRecord, Text, has_other_result
+from roundel._native import GameRecord, OthelloBoard, OthelloMove, Text, may_have_other_result
+from roundel._othello.games import final_margin
 from roundel._support.encodings import fits, text_of
 from roundel._support.streams import peek
-from roundel.records._entries import Failure, NoGamesError, Notice, NotTextError
-from roundel.records._formats import DIALECTS, csv, format_of_text, obf
+from roundel.records._entries import Failure, NoGamesError, Notice, NotTextError, Span
+from roundel.records._formats import DIALECTS, ReadNote, csv, format_of_text, obf
 from roundel.records._formats.obf import Problem
 from roundel.records._sources import read_bytes
-from roundel.records._tags import doubt_result
-from roundel.records._tree import GameTree
+from roundel.records._tags import Tag, doubt_result
 
 T = TypeVar("T")
+# The index of a node's parent, its move, and the kind and text of each note on it.
+ParsedNode: TypeAlias = tuple[int, OthelloMove, tuple[Tag, ...]]
+# Makes something of a game that has more than a record holds, and says if that holds every note.
+Build: TypeAlias = Callable[[GameRecord, list[ParsedNode], ReadNote], tuple[object, bool]]
 
 # What a file can say about a game that a record does not hold.
 _FIGURES = "the times and evaluations of single moves are not kept"
@@ -55,17 +59,24 @@ def read_whole(
 
 
 def games(
-    text: Text, *, format: str | None = None, is_copying: bool = False, keeps_trees: bool = False
-) -> Iterator[GameRecord | GameTree | Failure | Notice]:
+    text: Text,
+    *,
+    format: str | None = None,
+    is_copying: bool = False,
+    build: Build | None = None,
+    with_spans: bool = False,
+) -> Iterator[object]:
     """Yield each game, and before it the warnings that no earlier game has needed."""
     format = (format or format_of_text(text)).removesuffix("-quarry")
     if format == "csv":
-        yield from csv.read(str(text))
+        yield from csv.read(str(text), with_spans=with_spans)
         return
     dialect, has_entries, has_games = DIALECTS[format], False, False
     said = set() if is_copying else {_FIGURES}
-    for line, entry in text.entries(format, keeps_trees):
+    for line, entry in (entries := text.entries(format, build is not None)):
         has_entries = True
+        if with_spans:
+            yield Span(*entries.span())
         if not isinstance(entry, tuple):
             yield Notice(line, entry) if isinstance(entry, str) else Failure(line, entry)
             continue
@@ -78,25 +89,40 @@ def games(
                 raise
             yield Failure(line, error)
             continue
-        game: GameRecord | GameTree = record
+        game: object = record
         if more:
             extras, doubt, nodes, bad_variation = more
             if bad_variation and not is_copying:
                 yield Failure(None, ValueError(bad_variation), is_playable=True)
                 continue
             news = set(compress(_OMISSIONS, extras))
-            if nodes:
-                game, is_whole = GameTree._of_nodes(record, nodes, dialect.read_note)
+            if nodes and build:
+                game, is_whole = build(record, nodes, dialect.read_note)
                 news = set() if is_whole else {_OTHER_NOTES}
             if news := (news | set(filter(None, [doubt, bad_variation]))) - said:
                 yield Notice(None, "; ".join(sorted(news)), is_of_next_game=True)
                 said |= news
-        if has_other_result(record):
+        if may_have_other_result(record):
             yield from doubt_result(record)
         yield game
     if not has_entries and text.has_words:
         kinds = "WTHOR, GGF, SGF, PGN, CSV or transcripts" if format == "transcripts" else format
         raise NoGamesError(f"it holds no games as {kinds}")
+
+
+def only_game(text: str | bytes) -> tuple[GameRecord, list[ParsedNode], ReadNote]:
+    """Return all that a text says of the one game that `from_transcript` finds in it."""
+    # This one knows how to refuse bytes that are no text.
+    board = OthelloBoard.from_transcript(text)
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    format, (_, tags, more) = Text(data).only_game()
+    _, _, nodes, bad_variation = more or (None, None, [], None)
+    if bad_variation:
+        raise ValueError(bad_variation)
+    record = DIALECTS[format].read(board, tags)
+    if record.result is None and not record.headers:
+        record = record.replace(result=final_margin(board))
+    return record, nodes, DIALECTS[format].read_note
 
 
 def problems(text: Text, *, takes_games: bool = False) -> Iterator[Problem | Failure]:

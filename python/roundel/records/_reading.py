@@ -55,9 +55,10 @@ def read_games(
     comments on moves are not kept, which gives a warning too: `read_trees` keeps them.
 
     A folder is read in the order of its names, with its subfolders and links. As in a zip file,
-    hidden files, .bak files, a README, a licence, and other files that hold no games are passed
-    over. Of a name or a date that is given twice, the first counts and the other becomes a header.
-    After ten warnings about single rows, lines or results of a file, the rest are only counted.
+    hidden files, a README, a licence, and other files that hold no games are passed over. A .bak
+    file is only read if it is the only input. Of a name or a date that is given twice, the first
+    counts and the other becomes a header. After ten warnings about single rows, lines or results
+    of a file, the rest are only counted.
     """
     return Reader(format=format, encoding=encoding, on_error=on_error).games(sources_at(path))
 
@@ -99,23 +100,13 @@ def read_problems(
 
 
 def parse_trees(text: str | bytes) -> Iterator[GameTree]:
-    """Yield the games of a paste, where one game may take many lines, or be PGN with no tags."""
-    if (
-        isinstance(text, str)
-        and format_of_text(Text(text.encode(errors="replace"))) == "transcripts"
-    ):
-        readings: list[Callable[[str], GameTree]] = [GameTree, _tree_of_movetext]
-        # A transcript passes over comments.
-        for read in reversed(readings) if "{" in text else readings:
-            with suppress(ValueError):
-                return iter([read(text)])
+    """Yield the games of a paste. Lines that can be read as one game are one."""
+    opening = Text(text.encode(errors="replace") if isinstance(text, str) else text)
+    if opening.has_words and format_of_text(opening) == "transcripts":
+        with suppress(ValueError):
+            return iter([GameTree(text)])
     sources, encoding = sources_in_text(text)
     return Reader(encoding=encoding).trees(sources)
-
-
-def _tree_of_movetext(text: str) -> GameTree:
-    [tree] = parse_trees(f'[Event "?"]\n\n{text}')
-    return tree
 
 
 def sources_in_text(text: str | bytes, encoding: str | None = None) -> tuple[Sources, str | None]:
@@ -169,7 +160,7 @@ class Reader:
     def annotated_games(self, sources: Sources) -> Iterator[GameRecord | GameTree]:
         """Yield a tree for each game that has more than a record holds, and else the record."""
         kinds: tuple[type[GameRecord | GameTree], ...] = (GameRecord, GameTree)
-        return self._all(sources, partial(self._games_in, keeps_trees=True), kinds, "game")
+        return self._all(sources, partial(self._games_in, build=GameTree._of_nodes), kinds, "game")
 
     def trees(self, sources: Sources) -> Iterator[GameTree]:
         """Yield a tree for every game."""
@@ -209,11 +200,13 @@ class Reader:
         has_any, other_file = False, None
         with closing(sources):
             for source in sources:
-                number, notices = 0, 0
+                number, notices, path = 0, 0, source.path if noun == "game" else None
                 try:
                     for entry in self._entries(source, parse):
                         if isinstance(entry, kinds):
                             number += 1
+                            if path:
+                                entry._set_place(path, number)  # type: ignore[attr-defined]
                             yield entry
                         elif type(entry) is Failure:
                             if not (number or entry.is_playable) and _may_be_other_file(

@@ -13,10 +13,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from roundel._support.files import BACKUP_SUFFIX
 from roundel._support.streams import CHUNK
+
+T = TypeVar("T")
 
 _MAX_TEXT = 1 << 30
 # A packed file may grow to the larger of these.
@@ -47,6 +49,8 @@ class Source:
     is_member: bool = False
     # The file that this one is a link to.
     target: "Source | None" = None
+    # Its real path, unless it is in an archive or in memory.
+    path: str | None = None
 
     @property
     def file_name(self) -> str:
@@ -94,7 +98,8 @@ def source_at(path: Path) -> Source:
     """Return a file on disk, as it is, with the files beside it and beside what it links to."""
     real = Path(os.path.realpath(path))
     target = source_at(real) if path.is_symlink() and real.is_file() else None
-    return Source(str(path), partial(_read, path), partial(_files_in, path.parent), target=target)
+    neighbours = partial(_files_in, path.parent)
+    return Source(str(path), partial(_read, path), neighbours, target=target, path=str(real))
 
 
 def sources_in_file(path: Path, is_member: bool) -> Sources:
@@ -173,6 +178,7 @@ def _members(file: Source, stream: io.BufferedReader, size: int) -> Iterator[Sou
             return [*map(source, members), *file.neighbours(endings)]
 
         members = [m for m in archive.infolist() if not is_not_games(m.filename)]
+        members = _without_copies(members, lambda member: member.filename)
         if not members:
             raise ValueError("the archive holds no games")
         yield from map(source, members)
@@ -234,10 +240,20 @@ class File(NamedTuple):
 def find_files(paths: Paths) -> list[File]:
     """Return the files in order. A missing one is an error now, and not when its turn comes."""
     if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
-        return list(_files_at(paths))
+        paths = [paths]
     files = [file for path in paths for file in _files_at(path)]
     # A shell hands over WTHOR's tables of names along with its games.
-    return [file for file in files if not is_name_table(file.path.name)] or files
+    files = [file for file in files if not is_name_table(file.path.name)] or files
+    kept = _without_copies(files, lambda file: file.path.name)
+    if files and not kept:
+        cause = "A copy is only read if it is the only input"
+        raise FileNotFoundError(errno.ENOENT, cause, str(files[0].path))
+    return kept
+
+
+def _without_copies(files: list[T], name: Callable[[T], str]) -> list[T]:
+    """Leave out the old files that commands keep, which would give the same games again."""
+    return [file for file in files if len(files) == 1 or not name(file).endswith(BACKUP_SUFFIX)]
 
 
 def _files_at(given: PathLike) -> Iterator[File]:
@@ -251,9 +267,7 @@ def _files_at(given: PathLike) -> Iterator[File]:
         return iter([File(path, is_member=False)])
     # A file can be reached twice: through a link, or with "**" by itself and through its folder.
     seen: set[str] = set()
-    files = [file for match in matches(path) for file in _files_under(match, seen)]
-    # The old files that commands keep would give the same games again.
-    found = [file for file in files if file.suffix != BACKUP_SUFFIX or path.suffix == BACKUP_SUFFIX]
+    found = [file for match in matches(path) for file in _files_under(match, seen)]
     if not found:
         cause = "No file matches the pattern" if is_pattern else "No files of games in the folder"
         raise FileNotFoundError(errno.ENOENT, cause, str(path))

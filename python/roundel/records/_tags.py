@@ -9,7 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import GameRecord, OthelloBoard
+from roundel._othello.names import sides_of
 from roundel._othello.values import Player
+from roundel._support.terminal import quote
 from roundel.records._entries import Notice
 
 Tag: TypeAlias = tuple[str, str]
@@ -20,6 +22,14 @@ _MAX_KOMI = 36
 ROOT_COMMENT = "C"
 # Holds "name=value" for a header whose name the format cannot spell, or has a use for.
 EXTRA_HEADER = "XH"
+# The headers that may name the winner, in lower case.
+RESULT_HEADERS = ("re", "result", "winner")
+# How they do, with None for a draw. A loss on time is left out, as the discs need not show it.
+_WINNERS = {
+    Player.BLACK: r"1-0|\+?1(\.0)?|b(lack)?( wins| won|\+(r|resign)?)?|\+?[\d.]+:r",
+    Player.WHITE: r"0-1|(-1|2)(\.0)?|w(hite)?( wins| won|\+(r|resign)?)?|-[\d.]+:r",
+    None: r"1/2-1/2|0\.5|draw|tie",
+}
 # The last is the date that Edax writes for none.
 _UNKNOWN = {"", "?", "???", "????.??.??", "0.0.0"}
 _NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)([eE]-\d+)?", re.ASCII)
@@ -75,8 +85,8 @@ class Result(NamedTuple):
     margin: float | None
     # Whether it says more than the margin, as "W+Resign" does. Then it is kept as a header.
     says_more: bool = False
-    # Whether it is a difference of discs, which is a loss where the fewest discs win.
-    is_discs: bool = False
+    # The discs of both sides together, if it counts them. More discs lose where the fewest win.
+    discs: int = 0
 
 
 def read_number(text: str) -> float | None:
@@ -116,15 +126,32 @@ def margins_of(board: OthelloBoard) -> tuple[int, ...]:
 
 
 def doubt_result(record: GameRecord) -> Iterator[Notice]:
-    """Warn of a result that a finished game's discs do not give, unless its headers explain it."""
+    """Warn of a result or a winner that a finished game's discs do not give, unless its headers
+    explain it."""
     board, headers = record.board(), record.headers
-    assert record.result is not None
-    before_komi = record.result + (read_number(headers.get("KM", "")) or 0)
+    if not (outcome := board.outcome()):
+        return
+    komi, stated = read_number(headers.get("KM", "")) or 0, []
     # GGF puts a mark after the result of a game that was resigned, lost on time or agreed.
-    if round(before_komi, 1) not in margins_of(board) and ":" not in headers.get("RE", ""):
-        discs = f"Black {board.count(Player.BLACK)}, White {board.count(Player.WHITE)}"
-        message = f"its result is stored as {record.result:+}, but its moves end with {discs}"
+    margin = None if ":" in headers.get("RE", "") else record.result
+    if margin is not None and round(margin + komi, 1) not in margins_of(board):
+        stated.append(f"{margin:+}")
+    if not komi and headers.get("Termination", "").lower() in ("", "normal"):
+        results = (text for name, text in headers.items() if name.lower() in RESULT_HEADERS)
+        stated += (quote(text) for text in results if _names_another(text, outcome.winner, record))
+    if stated:
+        discs = f"Black {outcome.black}, White {outcome.white}"
+        rule = ", and the fewest win" * board.fewest_wins
+        message = f"its result is stored as {stated[0]}, but its moves end with {discs}{rule}"
         yield Notice(None, message, is_of_next_game=True)
+
+
+def _names_another(result: str, winner: Player | None, record: GameRecord) -> bool:
+    """Return whether the text of a result says how the game ended, and not that this side won."""
+    text = result.strip().lower()
+    by_pattern = [side for side, pattern in _WINNERS.items() if re.fullmatch(pattern, text)]
+    named = sides_of(result, record.black, record.white) or by_pattern
+    return bool(named) and winner not in named
 
 
 @dataclass(frozen=True)
@@ -149,11 +176,13 @@ class Vocabulary:
         for name, field in self.attributes.items():
             if (text := headers.pop(name, "")) not in _UNKNOWN:
                 details[field] = text
-        stated, says_more, is_discs = self.read_result(headers.get(self.result, ""))
+        stated, says_more, discs = self.read_result(headers.get(self.result, ""))
         margin = stated and fitting_margin(stated, board)
+        if discs and discs > board.rows * board.cols:
+            margin = None
         if not says_more and margin == stated:
             headers.pop(self.result, None)
-        if is_discs and margin and board.fewest_wins:
+        if discs and margin and board.fewest_wins:
             margin = -margin
         if extras:
             headers |= extras

@@ -4,32 +4,46 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
 from roundel._support.terminal import printable, without_mathematics
 from roundel.records._formats import ReadNote, pgn
 from roundel.records._node import NOTES, GameNode
-from roundel.records._tags import ROOT_COMMENT, Tag
+from roundel.records._parsing import ParsedNode, only_game
+from roundel.records._tags import RESULT_HEADERS, ROOT_COMMENT
 
 # Version 2 added the starting comment, the mark and the clock to a row.
 _PICKLE_VERSION = 2
-# The headers that say how a game ended, which is not how another line of it ends.
-_ENDINGS = ("RE", "Result", "Termination")
+# The headers that say how a game ended, which is not how another line of it ends, in lower case.
+_ENDINGS = (*RESULT_HEADERS, "termination")
+# Holds the result of a game whose main line has since been changed.
+RECORDED_RESULT = "RecordedResult"
 
-# The index of a node's parent, its move, and the kind and text of each note on it.
-_ParsedNode: TypeAlias = tuple[int, OthelloMove, tuple[Tag, ...]]
 # The number of moves before a node, the index of its move, and its NOTES.
 _Row: TypeAlias = tuple[Any, ...]
+
+
+class Place(NamedTuple):
+    """A game as a file has it: its number there, its record, and a hash of any notes."""
+
+    number: int
+    record: GameRecord
+    notes: int | None = None
+
+    def is_same_game(self, other: Place) -> bool:
+        """Return whether the two differ in nothing but their number."""
+        return (self.notes, self.record) == (other.notes, other.record)
 
 
 class GameTree(HoldsRecord):
     """A game with variations, comments, and the score and time of each move.
 
-    `game` is the main line to begin with: a board, a record or a transcript. Another tree is
-    copied. Trees are mutable, and equal if their records and all their nodes are.
+    `game` is the main line to begin with, as a board or a record. Text keeps all that it says of
+    its game, so `GameTree(str(tree))` has the same moves and notes. Another tree is copied. Trees
+    are mutable, and equal if their records and all their nodes are.
 
     >>> tree = GameTree("f5d6c3")
     >>> tree.mainline()[0].add("f6").comment = "The Diagonal"
@@ -40,14 +54,20 @@ class GameTree(HoldsRecord):
     __module__ = "roundel.records"
     __hash__ = None  # type: ignore[assignment]
 
+    _root: GameNode
+    # The hash of the notes that its file had, if it had any.
+    _notes_as_read: int | None
+    # Where it has been saved, by the real path of each file, the latest last.
+    _saved: dict[str, Place]
+
     def __init__(self, game: GameLike | None = None) -> None:
         if isinstance(game, GameTree):
             self._load(game._original, game._root.comment, game._rows())
-            return
-        self._begin(as_record(OthelloBoard() if game is None else game))
-        node = self._root
-        for move in played_moves(self._original.board()):
-            node = GameNode._new(self, node, move)
+            self._notes_as_read, self._saved = game._notes_as_read, dict(game._saved)
+        elif isinstance(game, str | bytes):
+            self._take_nodes(*only_game(game))
+        else:
+            self._take_main_line(as_record(OthelloBoard() if game is None else game))
 
     @property
     def root(self) -> GameNode:
@@ -61,7 +81,8 @@ class GameTree(HoldsRecord):
     def record(self) -> GameRecord:
         """Return the main line, with the players and headers. The root's comment is the header "C".
 
-        Once the main line leaves the original game or finishes it, the result is that of its moves.
+        Once the main line leaves the original game or finishes it, the result is that of its moves,
+        and the one that was recorded is in the header "RecordedResult".
         """
         nodes, record = self.mainline(), self._original
         moves, original_moves = [node._move for node in nodes], played_moves(record.board())
@@ -70,8 +91,11 @@ class GameTree(HoldsRecord):
             board = (nodes[-1] if nodes else self._root).board()
             record = record.replace(board=board)
             if board.outcome() or moves[: len(original_moves)] != original_moves:
+                margin = [] if record.result is None else [f"{record.result:+}"]
+                endings = [headers.pop(name) for name in list(headers) if name.lower() in _ENDINGS]
+                if margin or endings:
+                    headers.setdefault(RECORDED_RESULT, ", ".join(margin + endings))
                 record = record.replace(result=final_margin(board))
-                headers = {name: value for name, value in headers.items() if name not in _ENDINGS}
         if self._root.comment:
             headers[ROOT_COMMENT] = self._root.comment
         elif headers.get(ROOT_COMMENT):
@@ -84,7 +108,7 @@ class GameTree(HoldsRecord):
         return (self.record(), self._rows()) == (other.record(), other._rows())
 
     def __str__(self) -> str:
-        return "\n".join(map(printable, pgn.movetext(self._root).split("\n")))
+        return "\n".join(map(printable, pgn.write_bare(self._root).split("\n")))
 
     def __repr__(self) -> str:
         variations = sum(len(node._children[1:]) for node in self._nodes())
@@ -106,23 +130,46 @@ class GameTree(HoldsRecord):
 
     @classmethod
     def _of_nodes(
-        cls, record: GameRecord, parsed: list[_ParsedNode], read_note: ReadNote
+        cls, record: GameRecord, parsed: list[ParsedNode], read_note: ReadNote
     ) -> tuple[GameTree, bool]:
         """Return the tree that a parser found, and whether it holds every note."""
         tree = cls.__new__(cls)
-        tree._begin(record)
-        nodes, is_whole = list[GameNode](), True
-        for parent, move, notes in parsed:
-            nodes.append(nodes[parent]._new_child(move) if nodes else tree.root)
-            for note in notes:
-                for kind, text in read_note(*note):
-                    is_whole &= nodes[-1]._annotate(kind, text)
-        return tree, is_whole
+        return tree, tree._take_nodes(record, parsed, read_note)
 
     def _begin(self, record: GameRecord) -> None:
         self._original, self._start = record, record.board().root()
         self._root = GameNode._new(self, None, None)
         self._root.comment = record.headers.get(ROOT_COMMENT)
+        self._notes_as_read, self._saved = None, {}
+
+    def _take_main_line(self, record: GameRecord) -> None:
+        self._begin(record)
+        node = self._root
+        for move in played_moves(record.board()):
+            node = GameNode._new(self, node, move)
+
+    def _take_nodes(self, record: GameRecord, parsed: list[ParsedNode], read: ReadNote) -> bool:
+        if not parsed:
+            self._take_main_line(record)
+            return True
+        self._begin(record)
+        self._notes_as_read = hash(tuple(parsed))
+        nodes, is_whole = list[GameNode](), True
+        for parent, move, notes in parsed:
+            nodes.append(nodes[parent]._new_child(move) if nodes else self._root)
+            for note in notes:
+                for kind, text in read(*note):
+                    is_whole &= nodes[-1]._annotate(kind, text)
+        return is_whole
+
+    def _set_place(self, file: str, number: int) -> None:
+        self._original._set_place(file, number)
+
+    def _places(self) -> dict[str, Place]:
+        """Return where it was read and where it has been saved, by file, the latest last."""
+        if (origin := self._original._place()) and origin[0] not in self._saved:
+            return {origin[0]: Place(origin[1], self._original, self._notes_as_read)} | self._saved
+        return self._saved
 
     def _load(self, record: GameRecord, root_comment: str | None, rows: list[_Row]) -> None:
         self._begin(record)

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar, cast
 
+from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
 from roundel._support.files import OnBackup, check_writable, is_stream, replacing
 from roundel.records._entries import Losses, RecordError, RecordWarning
 from roundel.records._formats import (
     WRITERS,
     TextWriter,
-    annotations_held,
     check_format,
     format_of_suffix,
     obf,
@@ -51,17 +51,23 @@ def save_games(
     for table in files_written(file, format)[1:]:
         check_writable(table)
     losses: Losses = Counter()
-    games = _noting_losses(games, annotations_held(format), losses)
-    with replacing(file, on_backup=on_backup) as stream, _packing(file, stream) as packed:
+    with replacing(file, on_backup=on_backup) as stream, packing(file, stream) as packed:
         if format == "wthor":
             count = _write_wthor(file, games, packed, losses, on_backup)
         else:
-            count = _write_text(file, games, packed, losses, WRITERS[format])
+            writer = WRITERS[format]
+            packed.write(writer.heading.encode())
+            count = _for_each(file, games, lambda game: packed.write(text_of(game, writer, losses)))
         # Before the old file goes, in case warnings have been made errors.
-        if losses:
-            listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
-            warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=3)
+        warn_of(losses, file, format, count)
     return count
+
+
+def warn_of(losses: Losses, file: Path, format: str, count: int) -> None:
+    """Say what a format could not hold of so many games, if anything."""
+    if losses:
+        listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
+        warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=4)
 
 
 def files_written(file: Path, format: str | None = None) -> list[Path]:
@@ -92,39 +98,33 @@ def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | P
 
 def save_problems(file: Path, problems: Iterable[Problem], *, on_backup: OnBackup) -> int:
     """Write as `write_problems` does, for a command, which keeps the old file."""
-    with replacing(file, on_backup=on_backup) as stream, _packing(file, stream) as packed:
+    with replacing(file, on_backup=on_backup) as stream, packing(file, stream) as packed:
         return _for_each(
             file, problems, lambda each: packed.write(obf.write(each).encode()), "problem"
         )
 
 
-def _noting_losses(
-    games: Iterable[GameLike], held: tuple[str, ...], losses: Losses
-) -> Iterator[GameLike]:
-    for game in games:
-        if isinstance(game, GameTree):
-            losses.update(kind for kind in game._annotations() if kind not in held)
-        yield game
+def record_of(game: GameLike, held: tuple[str, ...], losses: Losses) -> GameRecord:
+    """Return a game's record, and count the notes that a format which holds these would lose."""
+    if isinstance(game, GameTree):
+        losses.update(kind for kind in game._annotations() if kind not in held)
+    return as_record(game)
 
 
-def _write_text(
-    path: Path, games: Iterable[GameLike], stream: IO[bytes], losses: Losses, format: TextWriter
-) -> int:
-    def write(game: GameLike) -> None:
-        if format.write_tree and isinstance(game, GameTree):
-            text = format.write_tree(game.record(), game.root, losses)
-        else:
-            text = format.write(as_record(game), losses)
-        if len(text) > _MAX_CHARACTERS:
-            raise ValueError(f"it is longer than the limit of {_MAX_CHARACTERS:,} characters")
-        try:
-            stream.write(text.encode())
-        except UnicodeEncodeError:
-            losses["text that is not Unicode"] += 1
-            stream.write(text.encode(errors="replace"))
-
-    stream.write(format.heading.encode())
-    return _for_each(path, games, write)
+def text_of(game: GameLike, writer: TextWriter, losses: Losses) -> bytes:
+    """Return a game in a format of text, as UTF-8."""
+    record = record_of(game, writer.annotations, losses)
+    if writer.write_tree and isinstance(game, GameTree):
+        text = writer.write_tree(record, game.root, losses)
+    else:
+        text = writer.write(record, losses)
+    if len(text) > _MAX_CHARACTERS:
+        raise ValueError(f"it is longer than the limit of {_MAX_CHARACTERS:,} characters")
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        losses["text that is not Unicode"] += 1
+        return text.encode(errors="replace")
 
 
 def _write_wthor(
@@ -135,13 +135,18 @@ def _write_wthor(
     # On the file's own disk, so that a full disk's message names the right one.
     with tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))) as spool:
         writer = wthor.Writer(path, spool)
-        count = _for_each(path, games, lambda game: writer.add(as_record(game), losses))
+        count = _for_each(path, games, lambda game: writer.add(record_of(game, (), losses), losses))
         writer.finish(stream, losses)
-    for table in (writer.players, writer.events):
-        for table_path in _distinct(table.paths):
-            with replacing(table_path, on_backup=on_backup) as table_stream:
-                table_stream.write(table.to_bytes())
+    write_tables([writer.players, writer.events], on_backup)
     return count
+
+
+def write_tables(tables: Iterable[wthor.NameTable], on_backup: OnBackup) -> None:
+    """Write WTHOR's tables of names."""
+    for table in tables:
+        for path in _distinct(table.paths):
+            with replacing(path, on_backup=on_backup) as stream:
+                stream.write(table.to_bytes())
 
 
 def _for_each(
@@ -157,7 +162,8 @@ def _for_each(
 
 
 @contextmanager
-def _packing(path: Path, stream: IO[bytes]) -> Iterator[IO[bytes]]:
+def packing(path: Path, stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Pack what is written, if the name of the file asks for that."""
     if path.suffix.lower() != ".gz":
         yield stream
         return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -19,13 +20,14 @@ from roundel._support.terminal import (
     html_table,
     printable,
     progress_bar,
+    quote,
     text_table,
     without_mathematics,
 )
-from roundel.records._given import Games, records_of
+from roundel.records import RecordWarning
+from roundel.records._given import Games, distinct_records
 from roundel.records._reading import Reader
 from roundel.records._tags import year_of
-from roundel.study._filters import DistinctGames, has_program
 
 _PICKLE_VERSION = 1
 _LAST_YEAR = 9999
@@ -50,7 +52,7 @@ class Database:
 
     def __init__(self, path_or_games: Games, *, progress: bool = True) -> None:
         self._core = DatabaseCore()
-        games = records_of(path_or_games, DistinctGames(Reader(standard_for="the database")).read)
+        games = distinct_records(path_or_games, Reader(standard_for="the database"))
         with progress_bar(games, unit=" games", disable=not progress) as bar:
             for record in bar:
                 self._core.add(record)
@@ -66,8 +68,9 @@ class Database:
         """Return a database of the games that meet every condition.
 
         `event` is a part of the event's name, in any letter case. `since` and `until` are the first
-        and the last year, and leave out games with no date. Without `programs`, no player has a
-        parenthesis in the name, which is how WTHOR marks a program.
+        and the last year. They leave out games with no date, and with a warning those whose date
+        has no year that can be read. Without `programs`, no player has a parenthesis in the name,
+        which is how WTHOR marks a program.
         """
         if not isinstance(event, str | None):
             raise TypeError(f"event must be a str or None, not {type(event).__name__}")
@@ -75,13 +78,13 @@ class Database:
         last = _LAST_YEAR if until is None else check_integer("until", until, first, _LAST_YEAR)
         if not event and since is None and until is None and programs:
             return self
-        games = iter(self)
+        games: Iterable[GameRecord] = self
         if event:
             games = (game for game in games if event.casefold() in (game.event or "").casefold())
-        if (since, until) != (None, None):
-            games = (game for game in games if first <= (year_of(game.date) or -1) <= last)
         if not programs:
-            games = (game for game in games if not has_program(game))
+            games = (game for game in games if "(" not in f"{game.black}{game.white}")
+        if (since, until) != (None, None):
+            games = _of_years(games, range(first, last + 1))
         return Database(games, progress=False)
 
     def moves(self, board: OthelloBoard | str, *, player: str | None = None) -> MoveTable:
@@ -149,6 +152,20 @@ class Database:
         for name, number in self._core.players.items():
             players[name_key(name)].append(number)
         return players
+
+
+def _of_years(games: Iterable[GameRecord], years: range) -> list[GameRecord]:
+    kept, unread = [], list[str]()
+    for game in games:
+        if (year := year_of(game.date)) is None:
+            unread += filter(None, [game.date])
+        elif year in years:
+            kept.append(game)
+    if unread:
+        count = f"{len(unread):,} game{'s are' if len(unread) > 1 else ' is'} left out"
+        cause = f"a date such as {quote(unread[0])} has no year of four digits"
+        warnings.warn(f"{count}, as {cause}", RecordWarning, stacklevel=3)
+    return kept
 
 
 def _position(board: OthelloBoard | str) -> OthelloBoard:

@@ -1,6 +1,7 @@
 """Positions to practise, from problems, reviews and trees, and what an answer was worth."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
@@ -22,7 +23,7 @@ from roundel._othello.play import can_place_disc
 from roundel._othello.values import Player
 from roundel._support.checks import check_board
 from roundel._support.terminal import format_score
-from roundel.records import GameTree, Problem, read_problems
+from roundel.records import GameNode, GameTree, Problem, read_problems
 
 _Item: TypeAlias = Problem | Review | GameTree
 Source: TypeAlias = _Item | Iterable[_Item] | str | os.PathLike[str]
@@ -121,14 +122,21 @@ def _faults(review: Review) -> Iterator[Exercise]:
 
 
 def _drills(tree: GameTree) -> Iterator[Exercise]:
-    """Yield the positions line by line. A move that is marked as bad is no answer."""
-    waiting = [tree.root]
-    while waiting:
-        node = waiting.pop()
-        waiting += reversed(node.children)
-        moves = (child.move for child in node.children if child.mark not in _BAD_MARKS)
-        if answers := tuple(move for move in moves if move and not move.is_pass):
-            yield Exercise(Problem(node.board(), {}), "Play your line.", answers, is_drill=True)
+    """Yield the positions line by line. A move is right wherever its position comes up, by any
+    order of moves, unless it is marked as bad."""
+    lines = [(node.board(), _good_moves(node)) for node in tree._nodes()]
+    anywhere = defaultdict[str, list[OthelloMove]](list)
+    for board, moves in lines:
+        anywhere[board.to_obf()] += moves
+    for board, moves in lines:
+        if moves:
+            answers = tuple(dict.fromkeys([*moves, *anywhere[board.to_obf()]]))
+            yield Exercise(Problem(board, {}), "Play your line.", answers, is_drill=True)
+
+
+def _good_moves(node: GameNode) -> list[OthelloMove]:
+    moves = (child.move for child in node.children if child.mark not in _BAD_MARKS)
+    return [move for move in moves if move and not move.is_pass]
 
 
 @dataclass(frozen=True)

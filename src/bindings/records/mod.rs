@@ -49,10 +49,14 @@ pub fn is_fewest_wins(name: &Bound<PyString>) -> bool {
     crate::formats::is_fewest_wins(&name.to_string_lossy())
 }
 
-/// Return whether a finished game has a result that its discs do not give.
+/// Return whether a finished game has a result that its discs do not give, or in place of a result
+/// has headers, which may name a winner. This spares nearly every game a closer look.
 #[pyfunction]
-pub fn has_other_result(record: &GameRecord) -> bool {
-    let (Some(result), Some(outcome)) = (record.result, record.board.outcome()) else {
+pub fn may_have_other_result(py: Python, record: &GameRecord) -> bool {
+    let Some(result) = record.result else {
+        return !record.headers.bind(py).is_empty();
+    };
+    let Some(outcome) = record.board.outcome() else {
         return false;
     };
     // Some programs give the winner the empty squares, and some do not.
@@ -65,7 +69,7 @@ pub fn has_other_result(record: &GameRecord) -> bool {
 }
 
 /// Return a `GameRecord` or an exception for each of some whole WTHOR games, the highest numbers
-/// of a player and of an event that they use, and whether `has_other_result` holds for any.
+/// of a player and of an event that they use, and whether `may_have_other_result` holds for any.
 ///
 /// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
@@ -94,7 +98,7 @@ pub fn wthor_games<'py>(
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
                 place: Place::new(),
             };
-            any_other_result |= has_other_result(&record);
+            any_other_result |= may_have_other_result(py, &record);
             record.into_py_any(py)
         }
         Err(error) => PyErr::from(error).into_py_any(py),

@@ -42,6 +42,7 @@ WRITERS = {
     "csv": TextWriter(csv.write, heading=csv.HEADING),
     "transcripts": TextWriter(transcripts.write),
 }
+PGN_WITHOUT_TAGS = TextWriter(transcripts.write, transcripts.write_tree, _ANNOTATIONS)
 _QUEST = Vocabulary(
     {"black": "black", "white": "white", "created": "date"}, "", lambda _: Result(None)
 )
@@ -49,7 +50,7 @@ DIALECTS = {
     "ggf": Dialect(ggf.read),
     "sgf": Dialect(sgf.read, sgf.read_note),
     "pgn": Dialect(pgn.read, pgn.read_note),
-    "transcripts": Dialect(transcripts.read),
+    "transcripts": Dialect(transcripts.read, pgn.read_note),
     "quest": Dialect(_QUEST.record),
 }
 FORMATS: tuple[str, ...] = ("wthor", *WRITERS)

@@ -8,12 +8,18 @@ import io
 import re
 import reprlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice, tee
 from typing import NamedTuple, TypeAlias
 
-from roundel._native import GameRecord, OthelloBoard, has_other_result, holds_game
+from roundel._native import (
+    GameRecord,
+    OthelloBoard,
+    holds_game,
+    is_fewest_wins,
+    may_have_other_result,
+)
 from roundel._support.streams import CHUNK
-from roundel.records._entries import Failure, Losses, NoGamesError, Notice
+from roundel.records._entries import Failure, Losses, NoGamesError, Notice, Span
 from roundel.records._formats import pgn, transcripts
 from roundel.records._tags import (
     PercentEscape,
@@ -35,6 +41,9 @@ _LETTER = re.compile(r"\w")
 _START_COLUMN = re.compile(r"((start|starting|initial) )?(position|fen|obf)|start|set ?up")
 _SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
 _FINAL_COLUMN = re.compile(r".*\b(final|end|last|after)\b.*")
+
+_RULE_COLUMNS = ("variant", "rule", "rules")
+_TEXT_DETAILS = ("black", "white", "event", "date")
 
 _Row: TypeAlias = list[str]
 
@@ -63,13 +72,37 @@ class Table(NamedTuple):
     # The column of each of "black", "white", "event", "date", "result" and "margin" that it has.
     details: dict[str, int]
 
+    def headers(self) -> _Row:
+        """Return the names. A repeated one gets its column's number, to be a header of its own."""
+        return [
+            name if self.names.index(name) == at or not name else f"{name} {at + 1}"
+            for at, name in enumerate(self.names)
+        ]
+
+    def write(self, record: GameRecord, losses: Losses) -> str:
+        """Return a game as a row of this table."""
+        headers, names = record.headers, self.headers()
+        cells = [_header_cell(headers.pop(name, "")) for name in names]
+        cells[self.moves[0]] = text_cell(transcripts.moves_of(record.board()))
+        details = {field: text_cell(getattr(record, field)) for field in _TEXT_DETAILS}
+        if record.result is not None:
+            details["margin" if "margin" in self.details else "result"] = f"{record.result:+}"
+        for field, cell in details.items():
+            if field in self.details:
+                cells[self.details[field]] = cell
+            elif cell:
+                losses[f"{field!r} without a column for it"] += 1
+        if headers:
+            losses["headers"] += 1
+        return self.delimiter.join(cells) + "\n"
+
     @property
     def is_named(self) -> bool:
         """Whether the column of moves has a name that says so."""
         return bool(_MOVES.fullmatch(_key(self.names[self.moves[0]])))
 
 
-def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
+def read(text: str, *, with_spans: bool = False) -> Iterator[GameRecord | Failure | Notice | Span]:
     """Yield the game of each row."""
     table = find_table(text[:CHUNK])
     if table is None:
@@ -80,13 +113,20 @@ def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
             f'it is unclear which of its columns {names} has the game: call it "moves"'
         )
     rows = _rows(text, table.delimiter)
-    for line, title in islice(rows, table.rows_above):
+    for line, _, title in islice(rows, table.rows_above):
         if _FOUR_SQUARES.search(shown := str(title)):
             yield Notice(line, f"{shown[:40]} could be a game, but is passed over as a title")
     reader = _RowReader(table)
-    for line, row in rows:
-        if isinstance(row, Exception):
-            yield Failure(line, ValueError(f"its row cannot be read: {row}"))
+    starts = [0, *accumulate(len(line.encode()) for line in _lines(text))] if with_spans else []
+    for line, lines, row in rows:
+        if with_spans:
+            yield Span(starts[line - 1], starts[line - 1 + len(lines)])
+        if len(lines) > 1 and sum(_is_whole_row(each, table) for each in lines) > 1:
+            cause = 'its quote (") takes in the games below it; if it means "ditto", write that out'
+            yield Failure(line, ValueError(cause))
+        elif isinstance(row, Exception):
+            cause = str(row).replace("unexpected end of data", 'a quote (") is never closed')
+            yield Failure(line, ValueError(f"its row cannot be read: {cause}"))
         elif _LETTER.search("".join(row)) and list(map(str.strip, row)) != table.names:
             try:
                 yield from reader.read(line, row)
@@ -94,19 +134,31 @@ def read(text: str) -> Iterator[GameRecord | Failure | Notice]:
                 yield Failure(line, error)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    """Yield each row that is not empty, with its line."""
-    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str], _Row | csv.Error]]:
+    """Yield each row that is not empty, after the number of its first line and all its lines."""
+    lines, taken = tee(_lines(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        line = reader.line_num + 1
+        before = reader.line_num
         try:
-            if any(row := next(reader)):
-                yield line, row
+            row: _Row | csv.Error = next(reader)
         except csv.Error as error:
-            yield line, error
+            row = error
         except StopIteration:
             return
+        own = list(islice(taken, reader.line_num - before))
+        if isinstance(row, csv.Error) or any(row):
+            yield before + 1, own, row
+
+
+def _is_whole_row(line: str, table: Table) -> bool:
+    """Return whether a line has every column and a game, if its quotes are only characters."""
+    cells = line.split(table.delimiter)
+    return len(cells) == len(table.names) and holds_game(cells[table.moves[0]])
 
 
 def _read_margin(text: str) -> Result:
@@ -118,11 +170,7 @@ class _RowReader:
     """Reads the rows of one table, each by itself."""
 
     def __init__(self, table: Table) -> None:
-        # A repeated name gets the number of its column, so that each is a header of its own.
-        self._names = [
-            name if table.names.index(name) == at or not name else f"{name} {at + 1}"
-            for at, name in enumerate(table.names)
-        ]
+        self._names = table.headers()
         details = {field: self._names[at] for field, at in table.details.items()}
         margin, result = details.pop("margin", None), details.pop("result", "result")
         fields = {name: field for field, name in details.items()}
@@ -134,6 +182,8 @@ class _RowReader:
         taken = (self._moves, *table.details.values())
         others = {at: _key(name) for at, name in enumerate(table.names) if at not in taken}
         self._starts = {at: key for at, key in others.items() if not _FINAL_COLUMN.fullmatch(key)}
+        self._rules = [at for at, key in others.items() if key in _RULE_COLUMNS]
+        self._has_winners = "winner" in others.values()
         self._sides = [at for at, key in others.items() if _SIDE_COLUMN.fullmatch(key)]
 
     def read(self, line: int, row: list[str]) -> Iterator[GameRecord | Notice]:
@@ -151,8 +201,9 @@ class _RowReader:
         if any(map(str.strip, row[len(self._names) :])):
             count = len(self._names)
             raise ValueError(f"its row has {len(row)} cells, but there are {count} columns")
+        fewest_wins = bool(self._rules) and is_fewest_wins(cells[self._rules[0]])
         try:
-            board = OthelloBoard.from_transcript(start + moves)
+            board = OthelloBoard.from_transcript(start + moves, fewest_wins=fewest_wins)
         except ValueError as error:
             if start:
                 raise ValueError(f"from the position in its column {column!r}, {error}") from error
@@ -172,7 +223,7 @@ class _RowReader:
                     yield Notice(line, f"{unclear}, so it is kept as a header; {advice}")
         tags = [tag for tag in zip(self._names, cells, strict=False) if tag[1]]
         record = vocabulary.record(board, tags)
-        if has_other_result(record):
+        if self._has_winners or may_have_other_result(record):
             yield from doubt_result(record)
         yield record
 
@@ -218,6 +269,11 @@ def write(record: GameRecord, losses: Losses) -> str:
     details = map(text_cell, (record.black, record.white, record.event, record.date))
     margin = "" if record.result is None else str(record.result)
     return ",".join([*details, margin, text_cell(transcripts.moves_of(record.board()))]) + "\n"
+
+
+def _header_cell(text: str) -> str:
+    """A number stays one, though it may begin as a formula does."""
+    return text if re.fullmatch(r"[+-][\d.]+", text) else text_cell(text)
 
 
 def text_cell(text: str | None) -> str:

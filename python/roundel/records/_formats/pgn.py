@@ -4,10 +4,10 @@ As in chess, a score and times are commands in a comment: {[%eval -2.5] [%clk 0:
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from roundel._native import GameRecord, OthelloBoard
+from roundel._native import GameRecord, OthelloBoard, is_fewest_wins
 from roundel._othello.games import is_set_up, is_standard, played_moves
 from roundel._othello.values import Player
 from roundel.records._entries import Losses
@@ -26,13 +26,15 @@ _TEXT = PercentEscape("\r\n\0")
 _STRUCTURE = ("FEN", "SetUp", "Margin")
 _USUAL_RULES = ("", "?", "xot", "othello", "reversi", "standard", "normal", "from position")
 
-_DISCS = re.compile(r"(\d{1,2}) ?[-:\u2013] ?(\d{1,2})")
+_DISCS = re.compile(r"(\d{1,3}) ?[-:\u2013] ?(\d{1,3})")
 _ENDING = re.compile(r"(\d{1,2}-\d{1,2}|1/2-1/2|\*)\Z")
 
 _LINE_LENGTH = 79
 _COMMENT = PercentEscape('{}["\r\0', outer_spaces=True)
 # A comment that would be taken for a command, a tag, or a game in another format.
-_MISLEADING = re.compile(r'\[%(eval|emt|clk)|\n[^\S\n]*\[|GM\[|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"')
+_MISLEADING = re.compile(
+    r'\[%(eval|emt|clk)|\n[^\S\n]*\[|GM\[|\[\s*\d+\s*\]|[;\]]\s*[BW]\[\w\w[\]/]|"m"\s*:\s*"'
+)
 _COMMAND = re.compile(r"\[%(eval|emt|clk)\s([^\[\]]*)\] ?")
 _KINDS = {"eval": "BlackScore", "emt": "Seconds", "clk": "Clock"}
 
@@ -49,8 +51,8 @@ def read_result(text: str) -> Result:
     if discs := _DISCS.fullmatch(text):
         black, white = map(int, discs.groups())
         # "1-0" names a winner, and no margin.
-        if 1 < black + white <= 64:
-            return Result(black - white, is_discs=True)
+        if black + white > 1:
+            return Result(black - white, discs=black + white)
     margin = read_number(text) if text[0] in "+-" else None
     return Result(margin, says_more=margin is None)
 
@@ -58,6 +60,8 @@ def read_result(text: str) -> Result:
 def _is_variant(name: str, value: str) -> bool:
     if name.lower() in ("size", "boardsize"):
         return value.strip() not in ("8", "8x8")
+    if name.lower() in ("variant", "rule", "rules") and is_fewest_wins(value):
+        return True
     return name == "Variant" and value.strip().lower() not in _USUAL_RULES
 
 
@@ -102,7 +106,7 @@ def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     # The comment on the whole game comes before the first move.
     if root.comment:
         del headers[ROOT_COMMENT]
-    return _game(record.replace(headers=headers), movetext(root))
+    return _game(record.replace(headers=headers), _movetext(root))
 
 
 def _game(record: GameRecord, moves: str) -> str:
@@ -111,16 +115,29 @@ def _game(record: GameRecord, moves: str) -> str:
     result = dict(tags)["Result"]
     if read_result(result).margin != record.result:
         tags.append(("Margin", f"{record.result:+}"))
-    if (board.rows, board.cols) != (8, 8):
-        tags.append(("BoardSize", f"{board.rows}x{board.cols}"))
-    if board.fewest_wins:
-        tags.append(("Variant", "anti"))
-    if is_set_up(board):
-        tags += [("SetUp", "1"), ("FEN", _to_fen(board.root()))]
-    escaped = ((name, re.sub(r'(["\\])', r"\\\1", _TEXT.escape(value))) for name, value in tags)
-    head = "".join(f'[{name} "{value}"]\n' for name, value in escaped)
     ending = result if _ENDING.match(result) else "*"
-    return f"{head}\n{moves}{' ' * bool(moves)}{ending}\n\n"
+    return f"{_head([*tags, *_start_tags(board)])}\n{moves}{' ' * bool(moves)}{ending}\n\n"
+
+
+def _start_tags(board: OthelloBoard) -> Iterator[Tag]:
+    if (board.rows, board.cols) != (8, 8):
+        yield "BoardSize", f"{board.rows}x{board.cols}"
+    if board.fewest_wins:
+        yield "Variant", "anti"
+    if is_set_up(board):
+        yield from [("SetUp", "1"), ("FEN", _to_fen(board.root()))]
+
+
+def _head(tags: Iterable[Tag]) -> str:
+    escaped = ((name, re.sub(r'(["\\])', r"\\\1", _TEXT.escape(value))) for name, value in tags)
+    return "".join(f'[{name} "{value}"]\n' for name, value in escaped)
+
+
+def write_bare(root: GameNode) -> str:
+    """Return a tree with no tags but those that it takes to read it again."""
+    # With neither tags nor moves, there would be no sign of a game.
+    tags = list(_start_tags(root.board())) or [("BoardSize", "8x8")] * (not root.children)
+    return (_head(tags) + _movetext(root)).rstrip("\n")
 
 
 def _write_result(margin: float | None, board: OthelloBoard) -> str:
@@ -156,7 +173,7 @@ def read_note(kind: str, text: str) -> Iterator[Tag]:
     yield kind, _COMMENT.unescape(text.strip(" "))
 
 
-def movetext(root: GameNode) -> str:
+def _movetext(root: GameNode) -> str:
     """Return the moves of a tree in lines, with its variations and comments."""
     parts, width = list[str](), 0
     for word in _words(root):

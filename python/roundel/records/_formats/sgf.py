@@ -163,6 +163,21 @@ def _tree(record: GameRecord, set_up: str, nodes: list[str]) -> str:
     lines = "\n".join("".join(nodes[at : at + 12]) for at in range(0, len(nodes), 12))
     board = record.board()
     size = board.cols if board.rows == board.cols else f"{board.cols}:{board.rows}"
-    # SGF has no property for this rule.
-    rule = "XR[fewest wins]" * board.fewest_wins
-    return f"(;GM[2]FF[4]CA[UTF-8]SZ[{size}]{rule}\n{details}\n{set_up}{lines})\n"
+    return f"(;GM[2]FF[4]CA[UTF-8]SZ[{size}]{_rule(board, details)}\n{details}\n{set_up}{lines})\n"
+
+
+def _rule(board: OthelloBoard, details: str) -> str:
+    """Return our own property for the rule, wherever a reader could take it for another."""
+    if board.fewest_wins:
+        return "XR[fewest wins]"
+    return "XR[most wins]" if "AntiOthello" in details or "RU[" in details else ""
+
+
+def dialect_of(text: str) -> str:
+    """Return the format that goes with the games of a file."""
+    return "sgf-quarry" if re.search(r";\s*B\[[a-o]{2}\]", text) else "sgf"
+
+
+def as_unicode(text: str) -> str:
+    """Return a file's games, each of which may name its encoding, for writing as UTF-8."""
+    return re.sub(r"(?<=[];])(\s*)CA\[[\w-]+\]", r"\1CA[UTF-8]", text)

@@ -1,17 +1,21 @@
 """Plain text with a game a line."""
 
 from roundel._native import GameRecord, OthelloBoard
-from roundel._othello.games import ends_with_pass, final_margin
+from roundel._othello.games import ends_with_pass, final_margin, is_set_up, is_standard
 from roundel.records._entries import Losses, NoGamesError
-from roundel.records._tags import Tag, fitting_margin, read_number
+from roundel.records._formats import pgn
+from roundel.records._node import GameNode
+from roundel.records._tags import ROOT_COMMENT, Tag, fitting_margin, read_number
 
 
 def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
-    """Return the record of a game. Only Logistello's lists have a result."""
+    """Return the record of a game. Only Logistello's lists and PGN without tags have a result."""
     named = dict(tags)
     if named.get("scores"):
         advice = "read_problems and `roundel solve` take it"
         raise NoGamesError(f"it holds problems, not games: {advice}")
+    if "Result" in named:
+        return pgn.read(board, tags)
     return GameRecord(board, result=fitting_margin(read_number(named.get("result", "")), board))
 
 
@@ -21,15 +25,33 @@ def moves_of(board: OthelloBoard) -> str:
     return transcript + "pa" * ends_with_pass(board)
 
 
+def is_bare(text: str, board: OthelloBoard) -> bool:
+    """Return whether the text of a game has nothing but what `write` would keep."""
+    return "".join(text.lower().split()) == "".join(moves_of(board).lower().split())
+
+
 def write(record: GameRecord, losses: Losses) -> str:
     """Return a game as one line."""
-    board = record.board()
+    _count_losses(record, losses)
+    return moves_of(record.board()) + "\n"
+
+
+def _count_losses(record: GameRecord, losses: Losses) -> None:
     details = {
         "players": record.black or record.white,
         "events": record.event,
         "dates": record.date,
-        "results": record.result not in (None, final_margin(board)),
+        "results": record.result not in (None, final_margin(record.board())),
         "headers": record.headers,
     }
     losses.update(name for name, detail in details.items() if detail)
-    return moves_of(board) + "\n"
+
+
+def write_tree(record: GameRecord, root: GameNode, losses: Losses) -> str:
+    """Return a game as PGN without tags, for a file whose other games have none."""
+    if not (root.children and is_standard(root.board())) or is_set_up(root.board()):
+        raise ValueError("it needs tags, which the other games of the file do not have")
+    kept = (ROOT_COMMENT, "Result")
+    headers = {name: value for name, value in record.headers.items() if name not in kept}
+    _count_losses(record.replace(headers=headers), losses)
+    return pgn.write_tree(record, root, losses).partition("\n\n")[2]

@@ -1,6 +1,7 @@
 """WTHOR, the database of the French Othello federation: games, and two tables of names."""
 
 import datetime
+import io
 import os
 import re
 import struct
@@ -10,12 +11,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
-from roundel._native import GameRecord, OthelloBoard, has_other_result, wthor_games
+from roundel._native import GameRecord, OthelloBoard, wthor_games
 from roundel._othello.games import ends_with_pass, final_margin
 from roundel._othello.values import Player, Symmetry
 from roundel._support.files import BACKUP_ENDING
 from roundel._support.streams import peek
-from roundel.records._entries import Failure, Losses, Notice
+from roundel.records._entries import Failure, Losses, Notice, Span
 from roundel.records._sources import Source, source_at
 from roundel.records._tags import Tag, doubt_result, year_of
 
@@ -114,7 +115,7 @@ def read(
             yield from players.warn_if_missing(highest_player)
             yield from events.warn_if_missing(highest_event)
             for entry in entries:
-                if any_other_result and isinstance(entry, GameRecord) and has_other_result(entry):
+                if any_other_result and isinstance(entry, GameRecord):
                     yield from doubt_result(entry)
                 yield entry if isinstance(entry, GameRecord) else Failure(None, entry)
         if found > count:
@@ -171,6 +172,9 @@ class NameTable:
         self._entries = entries or [_UNKNOWN.encode().ljust(self._width, b"\0")]
         self._indices = {_decode_name(entry): at for at, entry in enumerate(self._entries)}
 
+    def __len__(self) -> int:
+        return len(self._entries)
+
     def index(self, name: str | None, lost: set[str]) -> int:
         """Return the number of a name, or of as much of it as fits."""
         name = name or _UNKNOWN
@@ -213,6 +217,13 @@ class Writer:
 
     def add(self, record: GameRecord, losses: Losses) -> None:
         """Take one more game."""
+        game, depth = self.pack(record, losses)
+        self._spool.write(game)
+        self._years[year_of(record.date) or 0] += 1
+        self._depths[depth] += 1
+
+    def pack(self, record: GameRecord, losses: Losses) -> tuple[bytes, int]:
+        """Return the bytes of a game, and the depth of its theoretical score."""
         board, headers, lost = record.board(), record.headers, set[str]()
         moves = _codes(board)
         discs = _black_discs(record.result, board, lost)
@@ -226,10 +237,8 @@ class Writer:
             lost.add("a last pass")
         black, white = (self.players.index(name, lost) for name in (record.black, record.white))
         event = self.events.index(record.event, lost)
-        self._spool.write(_GAME.pack(event, black, white, discs, theory, moves))
-        self._years[year or 0] += 1
-        self._depths[depth] += 1
         losses.update(sorted(lost))
+        return _GAME.pack(event, black, white, discs, theory, moves), depth
 
     def finish(self, stream: IO[bytes], losses: Losses) -> None:
         """Write the file. It has one year and one depth, so games that differ get none."""
@@ -280,3 +289,37 @@ def _pop_theory(headers: dict[str, str]) -> tuple[int, int] | None:
         return None
     del headers[_SCORE], headers[_DEPTH]
     return score, depth
+
+
+def span_of(number: int) -> Span:
+    """Return where in a file the game with this number is."""
+    end = _HEADER.size + number * _GAME.size
+    return Span(end - _GAME.size, end)
+
+
+def put(
+    path: Path, data: bytes, games: dict[int, GameRecord], losses: Losses
+) -> tuple[bytes, list[NameTable]]:
+    """Return a file with other games at these numbers, and the tables that have new names.
+
+    Its year and its depth stay, as they are those of its other games.
+    """
+    writer, new = Writer(path, io.BytesIO()), bytearray(data)
+    lengths = {table: len(table) for table in (writer.players, writer.events)}
+    for event, black, white, *_ in _GAME.iter_unpack(data[_HEADER.size :]):
+        # A new name would get one of these numbers.
+        if max(black, white) >= lengths[writer.players] or event >= lengths[writer.events]:
+            raise ValueError("its tables of names are missing or too short")
+    _, date, theories = _read_header(data[: _HEADER.size])
+    for number, record in games.items():
+        game, depth = writer.pack(record.replace(date=None), losses)
+        if record.date != date:
+            losses["another date than the file's"] += 1
+        if theories[0] and (_DEPTH, str(depth)) not in theories[0]:
+            losses["a missing theoretical score (it has the real one instead)"] += 1
+            game = game[:7] + game[6:7] + game[8:]
+        new[slice(*span_of(number))] = game
+    header = list(_HEADER.unpack_from(data))
+    header[4] = (len(new) - _HEADER.size) // _GAME.size
+    _HEADER.pack_into(new, 0, *header)
+    return bytes(new), [table for table, length in lengths.items() if len(table) > length]
