@@ -45,7 +45,8 @@ mod _native {
         mcts::mcts_move,
         moves::OthelloMove,
         records::{
-            Entries, GameRecord, Text, may_have_other_result, holds_game, is_fewest_wins, wthor_games,
+            Entries, GameRecord, Text, holds_game, is_fewest_wins, may_have_other_result,
+            wthor_games,
         },
         square_set::SquareSet,
     };
