@@ -9,6 +9,7 @@ import pytest
 from roundel import Engine, OthelloBoard, Symmetry
 from roundel._engine.book import STANDARD_PATH
 from roundel._engine.book.__main__ import grow
+from roundel._engine.book.positions import ROW
 from roundel._engine.hints import score_moves_with_book
 from roundel._engine.search import best_alternative
 from roundel._support.terminal import format_score
@@ -174,7 +175,8 @@ def test_the_standard_books_command_goes_on_where_it_stopped(tmp_path):
     grow(path, [games], positions=60, **options)
     after = Book.read(path)
     assert (len(before), len(after)) == (30, 60)
-    assert before._entries.keys() < after._entries.keys()
+    old, new = ({key for key, *_ in ROW.iter_unpack(b._entries.rows)} for b in (before, after))
+    assert old < new
     assert scores(after, GAMES[0])
     assert_is_minimax(after, OthelloBoard())
     with pytest.raises(ValueError, match="has depth 2"):

@@ -48,8 +48,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the high score and the winner, or all the scores, of each game."""
+    options = {"method": arguments.method, "progress": True}
     for game in _games(arguments):
-        _print_scores(game, arguments)
+        with as_bad_usage():
+            if arguments.scores:
+                for player, score in enumerate(circle_scores(*game, **options), 1):
+                    print(f"Player {player}: {score}")
+            else:
+                high_score, winner = circle_markers(*game, **options)
+                print(f"High score: {high_score} (player {winner})")
 
 
 def _games(arguments: argparse.Namespace) -> list[tuple[int, int]]:
@@ -84,17 +91,6 @@ def _read_sentence(text: str, complaint: str) -> tuple[int, int]:
     if not (found := _SENTENCE.fullmatch(words)):
         raise ValueError(f'{complaint} such as "{_EXAMPLE}", not {quote(text)}')
     return _whole_number(found[1]), _whole_number(found[2])
-
-
-def _print_scores(game: tuple[int, int], arguments: argparse.Namespace) -> None:
-    options = {"method": arguments.method, "progress": True}
-    with as_bad_usage():
-        if arguments.scores:
-            for player, score in enumerate(circle_scores(*game, **options), 1):
-                print(f"Player {player}: {score}")
-        else:
-            high_score, winner = circle_markers(*game, **options)
-            print(f"High score: {high_score} (player {winner})")
 
 
 def _whole_number(typed: str) -> int:

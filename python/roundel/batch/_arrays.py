@@ -164,6 +164,12 @@ class ArrayRecord:
             for name, column in ours.items()
         )
 
+    def __repr__(self) -> str:
+        columns = self._columns()
+        done = columns.get("done")
+        rows = "positions" if done is None else f"games, {np.count_nonzero(done):,} done"
+        return f"<{type(self).__name__} of {len(next(iter(columns.values()))):,} {rows}>"
+
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         return PICKLE_VERSION, {field.name: getattr(self, field.name) for field in fields(self)}
 

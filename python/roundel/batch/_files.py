@@ -15,7 +15,7 @@ import secrets
 import sys
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
 from pathlib import Path
@@ -29,12 +29,13 @@ from roundel._support.checks import check_integer
 from roundel._support.files import replacing
 from roundel._support.runtime import cleaning_up_if_killed
 from roundel.batch._arrays import STANDARD, Size, check_size
-from roundel.batch._samples import Samples, checked_chunks, new_run
+from roundel.batch._samples import Samples, checked_chunks, layout, new_run
 
 _VERSION = 3
 _READABLE_VERSIONS = (1, 2, 3)
 _MANIFEST = "roundel.json"
 _BLOCK_ROWS = 65_536
+_PACKED = ("observations", "legal_mask")
 # Whoever gives one of these names expects a file that other programs open as that format.
 _OTHER_FORMATS = re.compile(
     r"\.(parquet|pq|arrow|feather|csv|tsv|txt|xlsx|jsonl?|h5|hdf5|pt|pth|pkl|pickle|safetensors"
@@ -43,24 +44,16 @@ _OTHER_FORMATS = re.compile(
 )
 
 
-def _row_types(size: Size, version: int = _VERSION) -> list[np.dtype[np.void]]:
-    """Return the types that a row can have: with or without scores, and policies."""
-    first: list[Any] = [
-        ("observations", "u1", math.ceil(2 * size.squares / 8)),
-        ("legal_mask", "u1", math.ceil(size.actions / 8)),
-        ("moves", "<i8"),
-        ("results", "<f4"),
-        ("margins", "<f4"),
-        ("players", "i1"),
-        ("games", "<i8"),
-    ]
-    scores, policies = ("scores", "<f4"), ("policies", "<f4", size.actions)
-    last = [("random_plies", "?")] if version >= 3 else []
-    choices: list[list[Any]] = [[], [scores], [policies], [scores, policies]]
-    return [np.dtype([*first, *optional, *last]) for optional in choices]
+def _row_type(size: Size, names: Container[str]) -> np.dtype[np.void]:
+    """Return the type of a stored row with these arrays, of which the flags are packed as bits."""
+    fields = {
+        name: ("u1", (math.ceil(math.prod(shape) / 8),)) if name in _PACKED else (dtype, shape)
+        for name, (dtype, shape) in layout(size).items()
+    }
+    return np.dtype([(name, *fields[name]) for name in fields if name in names]).newbyteorder("<")
 
 
-_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _row_types(STANDARD)[-1].itemsize
+_MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _row_type(STANDARD, layout(STANDARD)).itemsize
 
 
 def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
@@ -98,7 +91,8 @@ def _write(target: Path, chunks: Samples | Iterable[Samples]) -> int:
         ):
             try:
                 for block in _blocks(chunks):
-                    _write_block(archive, len(runs), block)
+                    np.save(content := io.BytesIO(), _pack(block))
+                    archive.writestr(f"{len(runs)}.npy", content.getbuffer())
                     size, positions = block._size, positions + len(block)
                     runs.append(block._run)
             finally:
@@ -126,7 +120,7 @@ def read_samples(path: str | os.PathLike[str]) -> Iterator[Samples]:
             runs = map(int, manifest["runs"]) if version >= 3 else repeat(new_run())
     if version not in _READABLE_VERSIONS:
         raise ValueError(f"{source} has samples of version {version!r}: it needs a newer roundel")
-    return _read_blocks(source.resolve(), zip(blocks, runs, strict=version >= 3), size, version)
+    return _read_blocks(source.resolve(), zip(blocks, runs, strict=version >= 3), size)
 
 
 def _is_readable(path: Path) -> bool:
@@ -143,19 +137,11 @@ def _blocks(chunks: Samples | Iterable[Samples]) -> Iterator[Samples]:
             yield chunk[start : start + _BLOCK_ROWS]
 
 
-def _write_block(archive: ZipFile, number: int, block: Samples) -> None:
-    content = io.BytesIO()
-    np.save(content, _pack(block))
-    archive.writestr(f"{number}.npy", content.getbuffer())
-
-
-def _read_blocks(
-    path: Path, blocks: Iterable[tuple[int, int]], size: Size, version: int
-) -> Iterator[Samples]:
+def _read_blocks(path: Path, blocks: Iterable[tuple[int, int]], size: Size) -> Iterator[Samples]:
     with _reading(path) as archive:
         for number, run in blocks:
             rows = _read_rows(_read_member(archive, f"{number}.npy"))
-            if rows.ndim != 1 or rows.dtype not in _row_types(size, version):
+            if rows.ndim != 1 or rows.dtype != _row_type(size, rows.dtype.names or ()):
                 raise ValueError("a block has the wrong layout")
             yield _unpack(rows, size, run)
 
@@ -194,10 +180,9 @@ def _pack(samples: Samples) -> NDArray[np.void]:
         raise ValueError("observations must hold only 0 and 1 to be saved")
     columns, size = samples._columns(), samples._size
     columns["observations"] = samples.observations.reshape(-1, 2 * size.squares)
-    for name in ("observations", "legal_mask"):
+    for name in _PACKED:
         columns[name] = np.packbits(columns[name], axis=1, bitorder="little")
-    row_type = next(each for each in _row_types(size) if each.names == tuple(columns))
-    rows = np.empty(len(samples), row_type)
+    rows = np.empty(len(samples), _row_type(size, columns))
     for name, column in columns.items():
         rows[name] = column
     return rows

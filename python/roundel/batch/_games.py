@@ -131,9 +131,6 @@ class Step(ArrayRecord):
         final[endings["game"]] = discs.reshape(-1, *final.shape[1:])
         return final
 
-    def __repr__(self) -> str:
-        return f"<Step of {len(self.done):,} games, {np.count_nonzero(self.done):,} done>"
-
 
 class OthelloBatch:
     """`n` games of Othello that move together. A game that ends starts again by itself.
@@ -242,9 +239,6 @@ class Transition(ArrayRecord):
     legal_mask: NDArray[np.bool_]
     rewards: NDArray[np.float32]
     done: NDArray[np.bool_]
-
-    def __repr__(self) -> str:
-        return f"<Transition of {len(self.done):,} games, {np.count_nonzero(self.done):,} done>"
 
 
 def advance(observations: ArrayLike, actions: ArrayLike | Sequence[MoveLike]) -> Transition:

@@ -41,7 +41,7 @@ _OPTIONAL = ("scores", "policies")
 
 
 @cache
-def _layout(size: Size) -> dict[str, tuple[str, tuple[int, ...]]]:
+def layout(size: Size) -> dict[str, tuple[str, tuple[int, ...]]]:
     """Return the type of each array, and the shape of one of its rows."""
     return {
         "observations": ("int8", size.planes),
@@ -95,12 +95,12 @@ class Samples(ArrayRecord):
     _run: int = field(default_factory=new_run, compare=False)
 
     def __post_init__(self) -> None:
-        layout = _layout(self._size)
+        size = self._size
         check_seed("_run", self._run)
         if self.random_plies is None:
             object.__setattr__(self, "random_plies", np.zeros(len(self), np.bool_))
         for name, array in self._columns().items():
-            dtype, row = layout[name]
+            dtype, row = layout(size)[name]
             if not isinstance(array, np.ndarray) or array.dtype != dtype:
                 found = getattr(array, "dtype", type(array).__name__)
                 raise TypeError(f"{name} must be an array of {dtype}, not {found}")

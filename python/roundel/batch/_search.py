@@ -36,9 +36,6 @@ class SearchResult(ArrayRecord):
     policies: NDArray[np.float32]
     values: NDArray[np.float32]
 
-    def __repr__(self) -> str:
-        return f"<SearchResult of {len(self.actions):,} positions>"
-
 
 def tree_search(
     observations: ArrayLike,

@@ -12,7 +12,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -101,7 +101,7 @@ def self_play(
         batch_size: How many games the model plays at once, and so the most rows that it gets.
         noise: The scale of the search's Gumbel noise.
         size: One number or `(rows, cols)`, up to 8 by 8.
-        starts: Boards or observations, to begin from, in an order that the seed gives. Each is
+        starts: Boards or observations to begin from, in an order that the seed gives. Each is
             used once before any is used twice.
     """
     games = check_integer("games", games, 1, _MAX_GAMES)
@@ -115,18 +115,16 @@ def self_play(
     if random_plies is None:
         random_plies = 0 if positions else size.squares // _SQUARES_A_RANDOM_PLY
     random_plies = check_integer("random_plies", random_plies, 0, _MAX_PLIES)
-    shared = (size, seed, random_plies, score_depth)
-    play: _EnginePlay | _ModelPlay = (
-        _EnginePlay(*shared, depth)
-        if model is None
-        else _ModelPlay(*shared, check_model(model), simulations, noise, batch_size)
-    )
-    if model is not None and depth is not None:
-        raise ValueError("give a depth for the engine to play, or a model, not both")
-    run, pieces = new_run(), _split(games, chunk_size, play.games_in_a_task)
-    tasks = (_Task(run, each, positions and positions.in_turn(each)) for each in pieces)
-    start = _plan(play, tasks, workers, executor)
-    return _chunks(start, games, chunk_size, progress)
+    if model is not None:
+        check_model(model)
+        if depth is not None:
+            raise ValueError("give a depth for the engine to play, or a model, not both")
+    play = _Play(new_run(), size, seed, random_plies, depth, score_depth, model, simulations, noise)
+    # A task of the engine's is some milliseconds' work.
+    in_a_task = 256 >> min(max(depth or 0, score_depth or 0), 8) if model is None else batch_size
+    pieces = _split(games, chunk_size, in_a_task)
+    tasks = (_Task(each, positions and positions.in_turn(each)) for each in pieces)
+    return _chunks(_plan(play, tasks, workers, executor), games, chunk_size, progress)
 
 
 def _check_depth(name: str, depth: int | None) -> int | None:
@@ -141,14 +139,11 @@ def _split(games: int, chunk_size: int, size: int) -> Iterator[range]:
 
 
 def _plan(
-    play: _EnginePlay | _ModelPlay,
-    tasks: Iterator[_Task],
-    workers: int | None,
-    executor: Executor | None,
+    play: _Play, tasks: Iterator[_Task], workers: int | None, executor: Executor | None
 ) -> _Start:
     """Choose where the games are played."""
     pool, count = check_executor(executor), check_workers(workers)
-    if isinstance(play, _ModelPlay):
+    if play.model is not None:
         # A model need not be safe for threads, and settings such as `torch.no_grad` hold for one.
         if pool is None and (workers is None or count == 1):
             return lambda on_ply: (play(task, None, on_ply) for task in tasks)
@@ -158,7 +153,7 @@ def _plan(
     return lambda _: run_in_order(play, tasks, count, pool)
 
 
-def _pickled(play: _ModelPlay) -> bytes:
+def _pickled(play: _Play) -> bytes:
     """Unlike an executor's own pickling, this takes a lambda or a model from a notebook."""
     import cloudpickle
 
@@ -192,99 +187,72 @@ def _chunks(start: _Start, games: int, chunk_size: int, progress: bool) -> Itera
             yield Samples.concatenate(parts_until(end))
 
 
-@dataclass(frozen=True)
-class _Task:
+class _Task(NamedTuple):
     """Some games of a run, and a start for each unless it is the usual one."""
 
-    run: int
     numbers: range
     starts: Starts | None
 
 
 @dataclass(frozen=True)
-class _EnginePlay:
-    """Games whose moves are the engine's, or random ones if it has no depth."""
+class _Play:
+    """How a run's games are played: by a model, by the engine if it has a depth, or by chance."""
 
+    run: int
     size: Size
     seed: int
     random_plies: int
-    score_depth: int | None
     depth: int | None
+    score_depth: int | None
+    model: Model | None
+    simulations: int
+    noise: float
 
-    @property
-    def games_in_a_task(self) -> int:
-        """So many games are some milliseconds' work."""
-        return 256 >> min(max(self.depth or 0, self.score_depth or 0), 8)
-
-    def __call__(self, task: _Task, flag: CancelFlag | None) -> Samples:
-        """Play the games of a task."""
+    def __call__(
+        self, task: _Task, flag: CancelFlag | None, on_ply: Callable[[int], object] = lambda _: None
+    ) -> Samples:
+        """Play the games of a task. With a model, `on_ply` is told how many moves were made."""
+        if self.model is not None:
+            return self._by_model(self.model, task, flag or CancelFlag(), on_ply)
         games, first = (self.size, task.starts, self.seed, task.numbers), task.numbers.start
         if not (self.depth or self.score_depth):
-            return samples_of_rows(random_rows(*games), self.size, task.run, first)
+            return samples_of_rows(random_rows(*games), self.size, self.run, first)
         # Whole games in one call: a call for each move would spend most of its time under the GIL.
         settings = (self.depth, self.random_plies, self.score_depth)
         rows, scores = engine_rows(_task_engine(flag), *games, settings)
         random_plies = self.random_plies if self.depth else 0
-        samples = samples_of_rows(rows, self.size, task.run, first, random_plies)
+        samples = samples_of_rows(rows, self.size, self.run, first, random_plies)
         return replace(samples, scores=np.array(scores, np.float32) if self.score_depth else None)
 
-
-@dataclass(frozen=True)
-class _ModelPlay:
-    """Games whose moves come from a tree search, which takes all the games of a task at once."""
-
-    size: Size
-    seed: int
-    random_plies: int
-    score_depth: int | None
-    model: Model
-    simulations: int
-    noise: float
-    games_in_a_task: int
-
-    def __call__(
-        self,
-        task: _Task,
-        flag: CancelFlag | None,
-        on_ply: Callable[[int], object] = lambda ply: None,
+    def _by_model(
+        self, model: Model, task: _Task, flag: CancelFlag, on_ply: Callable[[int], object]
     ) -> Samples:
-        """Play the games of a task. `on_ply` is told how many moves have been made."""
-        flag, size, numbers = flag or CancelFlag(), self.size, task.numbers
+        """One tree search takes all the games of the task at once."""
+        size, numbers = self.size, task.numbers
         boards = task.starts.boards(size) if task.starts else [OthelloBoard(size) for _ in numbers]
         rngs = [np.random.default_rng([self.seed, number]) for number in numbers]
-        games = list(map(_Game, rngs, boards))
+        policies: list[list[NDArray[np.float32]]] = [[] for _ in numbers]
         ply = 0
-        while going := [game for game in games if game.board.outcome() is None]:
-            positions = positions_of([game.board for game in going])
-            draws = np.array([game.rng.standard_exponential(size.actions) for game in going])
-            noise = self.noise * gumbel_of(draws)
-            found = search(positions, self.model, self.simulations, noise, flag)
+        while going := [game for game, board in enumerate(boards) if board.outcome() is None]:
+            positions = positions_of([boards[game] for game in going])
+            draws = np.array([rngs[game].standard_exponential(size.actions) for game in going])
+            found = search(positions, model, self.simulations, self.noise * gumbel_of(draws), flag)
             actions = found.actions.tolist()
-            for game, action, policy in zip(going, actions, found.policies, strict=True):
-                game.policies.append(policy)
-                game.board.apply_move(game.random_action() if ply < self.random_plies else action)
-            ply += 1
-            on_ply(ply)
+            for game, move, policy in zip(going, actions, found.policies, strict=True):
+                if ply < self.random_plies:
+                    moves = boards[game].get_possible_moves()
+                    move = moves[rngs[game].integers(len(moves))]
+                boards[game].apply_move(move)
+                policies[game].append(policy)
+            on_ply(ply := ply + 1)
         rows = record_rows(size, 0, [GameRecord(board) for board in boards])
-        policies = np.array([policy for game in games for policy in game.policies])
-        samples = samples_of_rows(rows, size, task.run, numbers.start, self.random_plies)
-        samples = replace(samples, policies=policies)
+        samples = samples_of_rows(rows, size, self.run, numbers.start, self.random_plies)
+        samples = replace(samples, policies=np.concatenate(policies))
         if not self.score_depth:
             return samples
         bits = pack(samples.observations).bits
         scores, _ = score_packed(_task_engine(flag), bits, size, self.score_depth)
         return replace(samples, scores=np.array(scores, np.float32))
-
-
-class _Game:
-    def __init__(self, rng: np.random.Generator, board: OthelloBoard) -> None:
-        self.rng = rng
-        self.board = board
-        self.policies: list[NDArray[np.float32]] = []
-
-    def random_action(self) -> int:
-        moves = self.board.get_possible_moves()
-        return moves[self.rng.integers(len(moves))].index
 
 
 def random_games(
@@ -326,9 +294,6 @@ class PositionScores(ArrayRecord):
 
     scores: NDArray[np.float32]
     actions: NDArray[np.int64]
-
-    def __repr__(self) -> str:
-        return f"<PositionScores of {len(self.scores):,} positions>"
 
 
 def score_positions(

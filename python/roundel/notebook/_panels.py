@@ -54,7 +54,7 @@ def verdicts(review: Review, nodes: list[GameNode]) -> dict[str, Any]:
     decisive = review.decisive
     return {
         "graph": str(report.graph(review.moves, review.decisive, _GRAPH_WIDTH, _GRAPH_HEIGHT)),
-        "summary": report.overview(review._game(), review.moves),
+        "summary": report.overview(review),
         "moves": [
             {
                 "id": node_id(node),

@@ -4,7 +4,7 @@ import math
 import struct
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -35,25 +35,17 @@ class Entry(NamedTuple):
     exit_score: int
 
 
-class Entries(Mapping[bytes, Entry]):
+class Entries:
     """Entries by key, in sorted rows as a file has them, so that a book opens at once."""
 
     def __init__(self, rows: bytes) -> None:
         self.rows = rows
         self._starts = range(0, len(rows), ROW.size)
 
-    @classmethod
-    def of(cls, entries: Mapping[bytes, Entry]) -> "Entries":
-        return cls(b"".join(ROW.pack(key, *entries[key]) for key in sorted(entries)))
-
-    def __getitem__(self, key: bytes) -> Entry:
+    def get(self, key: bytes) -> Entry | None:
+        """Return a position's entry, if it has one."""
         start = ROW.size * bisect_left(self._starts, key, key=self._key_at)
-        if self._key_at(start) != key:
-            raise KeyError(key)
-        return Entry(*ROW.unpack_from(self.rows, start)[1:])
-
-    def __iter__(self) -> Iterator[bytes]:
-        return map(self._key_at, self._starts)
+        return Entry(*ROW.unpack_from(self.rows, start)[1:]) if self._key_at(start) == key else None
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -125,9 +117,8 @@ class GrowingBook:
     def resume(self, entries: Entries, board: OthelloBoard) -> None:
         """Take over the entries that can be reached from `board` within the book."""
         key = key_of(board)
-        if key not in self._nodes and key in entries:
-            _, move, score = entries[key]
-            node = _Node.of(board)._replace(exit_move=move, exit_score=score)
+        if key not in self._nodes and (entry := entries.get(key)):
+            node = _Node.of(board)._replace(exit_move=entry.exit_move, exit_score=entry.exit_score)
             self._store({key: node})
             for move in node.children:
                 self.resume(entries, node.board.after(move))
@@ -144,10 +135,9 @@ class GrowingBook:
 
     def entries(self) -> Entries:
         """Return every position with its score."""
-        scores, nodes = self._negamax(), self._nodes.items()
-        return Entries.of(
-            {key: Entry(scores[key], node.exit_move, node.exit_score) for key, node in nodes}
-        )
+        scores, nodes = self._negamax(), sorted(self._nodes.items())
+        rows = (ROW.pack(key, scores[key], node.exit_move, node.exit_score) for key, node in nodes)
+        return Entries(b"".join(rows))
 
     def closest_to_even(self) -> list[OthelloBoard]:
         """Return the positions just outside the book, by the cheapest line from the start to each.

@@ -3,28 +3,22 @@
 `judge` searches, `verdict` says what the scores mean, and `report` shows them.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
-from roundel._engine.reach import (
-    DEFAULT_DEPTH,
-    EXACT_EMPTIES,
-    MAX_DEPTH,
-    MAX_EXACT_EMPTIES,
-    depth_on,
-    empties_on,
-)
+from roundel._engine import reach
 from roundel._engine.review import report
 from roundel._engine.review.judge import Judge
 from roundel._engine.review.verdict import (
+    Fault,
     PlayerSummary,
     ReviewedMove,
-    decisive_move_of,
-    summarize,
-    total_loss,
+    decisive_move,
+    fault_of,
 )
 from roundel._engine.search import Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard
-from roundel._othello.games import GameLike, as_record, given_moves, placements
+from roundel._othello.games import GameLike, as_record, forfeiter, given_moves, placements
 from roundel._othello.names import no_such_player, sides_of
 from roundel._othello.values import Player, check_player
 from roundel._support.checks import check_integer
@@ -59,16 +53,25 @@ class Review:
         so among them it is the costliest fault from there on while the game was still open. No move
         decides a forfeit.
         """
-        return decisive_move_of(self._game(), self.moves)
+        return None if forfeiter(self._game()) else decisive_move(self.moves)
 
     def loss(self, player: Player) -> float:
         """Return the discs that a player gave away in the whole game."""
-        return total_loss(self.moves, check_player(player))
+        side = check_player(player)
+        return round(sum(move.loss for move in self.moves if move.player is side), 1)
 
     def summary(self, player: Player | str) -> PlayerSummary:
         """Return the accuracy and the faults of a side, or of the player of this name."""
         side = self.side(player) if isinstance(player, str) else check_player(player)
-        return summarize(self._game(), self.moves, side)
+        choices = [
+            move
+            for move, (board, _) in zip(self.moves, placements(self._game().board()), strict=True)
+            if move.player is side and not move.given and len(board.legal_squares(side)) > 1
+        ]
+        faults = Counter(map(fault_of, choices))
+        counts = faults[Fault.INACCURACY], faults[Fault.MISTAKE], faults[Fault.BLUNDER]
+        accuracy = faults[None] / len(choices) if choices else 1.0
+        return PlayerSummary(len(choices), accuracy, *counts, self.loss(side))
 
     def side(self, name: str) -> Player:
         """Return the side that the player of this name had."""
@@ -104,7 +107,7 @@ class Review:
         return tree
 
     def __str__(self) -> str:
-        return report.as_text(self._game(), self.moves)
+        return report.as_text(self)
 
     def __repr__(self) -> str:
         verdict = ""
@@ -113,7 +116,7 @@ class Review:
         return f"<Review of {len(self.moves)} moves{verdict}>"
 
     def _repr_html_(self) -> str:
-        return report.as_html(self._game(), self.moves)
+        return report.as_html(self)
 
     def _game(self) -> GameRecord:
         """Return the record, which a review from the first release lacks."""
@@ -144,11 +147,11 @@ def review(
     record = as_record(game)
     board = record.board()
     if depth is None:
-        depth = depth_on(board, DEFAULT_DEPTH)
+        depth = reach.depth_on(board, reach.DEFAULT_DEPTH)
     if exact_empties is None:
-        exact_empties = empties_on(board, EXACT_EMPTIES)
-    depth = check_integer("depth", depth, 1, MAX_DEPTH)
-    exact_empties = check_integer("exact_empties", exact_empties, 0, MAX_EXACT_EMPTIES)
+        exact_empties = reach.empties_on(board, reach.EXACT_EMPTIES)
+    depth = check_integer("depth", depth, 1, reach.MAX_DEPTH)
+    exact_empties = check_integer("exact_empties", exact_empties, 0, reach.MAX_EXACT_EMPTIES)
     total = len(placements(board))
     given = given_moves(record) if given is None else check_integer("given", given, 0, MAX_GIVEN)
     with progress_bar(

@@ -1,8 +1,11 @@
 """Showing a review: in words, as a table, as a graph, on a board, and in a game's tree."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from roundel._engine.review.verdict import (
     LONGEST_ESTIMATED_LINE,
@@ -10,10 +13,8 @@ from roundel._engine.review.verdict import (
     accuracy_and_faults,
     cost,
     decided,
-    decisive_move_of,
     discs,
     fault_of,
-    summarize,
     verdict,
 )
 from roundel._native import GameRecord, OthelloBoard
@@ -34,6 +35,9 @@ from roundel.svg._drawing import (
     paper,
     text,
 )
+
+if TYPE_CHECKING:
+    from roundel._engine.review import Review
 
 _HEADINGS = ("#", "Player", "Move", "Score", "Lost", "Best", "Exact")
 _TEXT_ROW = "{:>{digits}}  {:6}  {:4}  {:>5}  {:>5}  {:4}  {:5}"
@@ -61,8 +65,9 @@ def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
     return f"{kind}{verdict(move)}.{ending}"
 
 
-def _summary(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
+def _summary(review: Review) -> list[str]:
     """Return the verdict on the whole game, in sentences."""
+    game, moves = review._game(), review.moves
     name = is_standard(game.board()) and opening_name(game)
     lines = [f"Opening: {name}."] if name else []
     if given := sum(move.given for move in moves):
@@ -72,14 +77,14 @@ def _summary(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
     if not moves:
         return [*lines, "There are no moves to review."]
     if not loser:
-        lines += [_result(game), _decision(game, moves)]
-    return [*lines, *(_performance(game, moves, player) for player in Player)]
+        lines += [_result(game), _decision(review)]
+    return [*lines, *(_performance(review, player) for player in Player)]
 
 
-def overview(game: GameRecord, moves: Sequence[ReviewedMove]) -> list[str]:
+def overview(review: Review) -> list[str]:
     """Return what decided the game, and how accurate each side was."""
-    accuracies = (f"{player} {summarize(game, moves, player).accuracy:.0%}" for player in Player)
-    return [_decision(game, moves), f"Accuracy: {', '.join(accuracies)}."]
+    accuracies = (f"{player} {review.summary(player).accuracy:.0%}" for player in Player)
+    return [_decision(review), f"Accuracy: {', '.join(accuracies)}."]
 
 
 def _result(game: GameRecord) -> str:
@@ -92,18 +97,19 @@ def _result(game: GameRecord) -> str:
     return f"{result}: Black {outcome.black}, White {outcome.white}."
 
 
-def _decision(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
-    if move := decisive_move_of(game, moves):
+def _decision(review: Review) -> str:
+    if move := review.decisive:
         return f"Move {move.number} {decided(move)} the game: {verdict(move)}."
-    is_proven = all(move.exact for move in moves)
+    is_proven = all(move.exact for move in review.moves)
     return f"No single move {'decided' if is_proven else 'seems to have decided'} the game."
 
 
-def _performance(game: GameRecord, moves: Sequence[ReviewedMove], player: Player) -> str:
+def _performance(review: Review, player: Player) -> str:
+    game = review._game()
     name = game.black if player is Player.BLACK else game.white
     who = f"{player} ({printable(name[:_LONGEST_NAME])})" if name else player
-    exact = all(move.exact for move in moves if move.player is player)
-    played = summarize(game, moves, player)
+    exact = all(move.exact for move in review.moves if move.player is player)
+    played = review.summary(player)
     return f"{who} gave away {discs(played.loss, exact)}. {accuracy_and_faults(played)}."
 
 
@@ -120,26 +126,26 @@ def _cells(move: ReviewedMove) -> tuple[str, ...]:
     )
 
 
-def as_text(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
+def as_text(review: Review) -> str:
     """Return the table, then the summary, which so stays on the screen."""
+    moves, decisive = review.moves, review.decisive
     if not moves:
-        return "\n".join(_summary(game, moves))
-    decisive = decisive_move_of(game, moves)
+        return "\n".join(_summary(review))
     row = partial(_TEXT_ROW.format, digits=max(2, len(str(len(moves)))))
     rows = [row(*_HEADINGS)]
     for move in moves:
         note = f"  <- {decided(move)} the game" if move is decisive else ""
         rows.append(row(*_cells(move)) + note)
     legend = "Score is Black's lead after the move, in discs."
-    return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(game, moves)])
+    return "\n".join([*map(str.rstrip, rows), "", legend, *_summary(review)])
 
 
-def as_html(game: GameRecord, moves: Sequence[ReviewedMove]) -> str:
+def as_html(review: Review) -> str:
     """Return the summary, the graph, the costliest moves, and all the moves to unfold."""
-    words = f"<p>{'<br>'.join(map(_html_text, _summary(game, moves)))}</p>"
+    moves, decisive = review.moves, review.decisive
+    words = f"<p>{'<br>'.join(map(_html_text, _summary(review)))}</p>"
     if not moves:
         return words
-    decisive = decisive_move_of(game, moves)
     by_cost = sorted(moves, key=lambda move: (move is not decisive, -move.loss))
     costliest = [move for move in moves if move.loss and move in by_cost[:_COSTLIEST_SHOWN]]
     # A notebook that is not trusted shows an <img>, but only the words of an <svg>.

@@ -1,13 +1,11 @@
 """The verdict on each move, which move decided the game, and how well each side played."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from roundel._native import GameRecord, OthelloMove
-from roundel._othello.games import forfeiter, placements
+from roundel._native import OthelloMove
 from roundel._othello.values import Player
 
 # The far end of an unproven line says little.
@@ -110,11 +108,6 @@ def had_chance(move: ReviewedMove, moves: Sequence[ReviewedMove]) -> bool:
     return outcome is not None and _sign(move.best_score + doubt) > outcome
 
 
-def decisive_move_of(game: GameRecord, moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
-    """Return the move that `Review.decisive` describes."""
-    return None if forfeiter(game) else decisive_move(moves)
-
-
 def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
     """Return the move that decided the position on the board, whether or not a side forfeited."""
     suspects = []
@@ -169,21 +162,3 @@ def accuracy_and_faults(played: PlayerSummary) -> str:
     ]
     faults = (f"{count} {one if count == 1 else many}" for count, one, many in counts if count)
     return ", ".join([f"Accuracy {played.accuracy:.0%}", *faults])
-
-
-def summarize(game: GameRecord, moves: Sequence[ReviewedMove], side: Player) -> PlayerSummary:
-    """Return the accuracy and the faults of a side."""
-    choices = [
-        move
-        for move, (board, _) in zip(moves, placements(game.board()), strict=True)
-        if move.player is side and not move.given and len(board.legal_squares(side)) > 1
-    ]
-    faults = Counter(map(fault_of, choices))
-    counts = faults[Fault.INACCURACY], faults[Fault.MISTAKE], faults[Fault.BLUNDER]
-    accuracy = faults[None] / len(choices) if choices else 1.0
-    return PlayerSummary(len(choices), accuracy, *counts, total_loss(moves, side))
-
-
-def total_loss(moves: Sequence[ReviewedMove], side: Player) -> float:
-    """Return the discs that a side gave away."""
-    return round(sum(move.loss for move in moves if move.player is side), 1)
