@@ -46,7 +46,7 @@ mod _native {
         moves::OthelloMove,
         records::{
             Entries, GameRecord, Text, holds_game, is_fewest_wins, may_have_other_result,
-            wthor_games,
+            written_moves, wthor_games,
         },
         square_set::SquareSet,
     };

@@ -22,6 +22,7 @@ mod rules;
 mod sgf;
 pub mod transcript;
 pub mod visitor;
+pub mod writing;
 pub mod wthor;
 
 pub use error::{MAX_LENGTH, ReadError};

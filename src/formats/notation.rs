@@ -1,6 +1,6 @@
 //! How every format spells a move.
 
-use crate::othello::{AnyBoard, AnyMove, Size};
+use crate::othello::{AnyBoard, AnyMove, Player, Size};
 use crate::text::trim_start;
 
 /// Longer spellings come before their prefixes.
@@ -56,10 +56,30 @@ pub fn has_four_squares(mut text: &[u8]) -> bool {
 
 /// The squares of a game, run together.
 pub fn moves(board: &AnyBoard) -> String {
-    use std::fmt::Write;
     let mut text = String::with_capacity(128);
-    for ply in board.history().filter(|ply| ply.mv != AnyMove::PASS) {
-        write!(text, "{}", ply.mv).expect("a string takes any text");
+    for ply in board.history() {
+        push_move(&mut text, ply.mv, "");
     }
     text
+}
+
+/// Adds the name of a square, or this spelling of a pass. It is far quicker than `Display`.
+pub fn push_move(text: &mut String, mv: AnyMove, pass: &str) {
+    let Some((row, col)) = mv.square() else {
+        return text.push_str(pass);
+    };
+    text.push(char::from(b'a' + col));
+    text.extend((row >= 9).then_some('1'));
+    text.push(char::from(b'0' + (row + 1) % 10));
+}
+
+/// Each move that files write, with the letter of its side: all but the passes that close a game.
+pub fn played(board: &AnyBoard) -> impl Iterator<Item = (char, AnyMove)> {
+    let mut moves = Vec::from_iter(board.history().map(|ply| ply.mv));
+    let is_blacks_first = (board.turn() == Player::Black) == moves.len().is_multiple_of(2);
+    if board.outcome().is_some() {
+        while moves.pop_if(|mv| *mv == AnyMove::PASS).is_some() {}
+    }
+    let letters = if is_blacks_first { "BW" } else { "WB" };
+    letters.chars().cycle().zip(moves)
 }

@@ -106,12 +106,6 @@ def played_moves(board: OthelloBoard) -> list[OthelloMove]:
     return history
 
 
-def coloured_moves(board: OthelloBoard) -> list[tuple[str, OthelloMove]]:
-    """Return "B" or "W" with each move, without the passes that close a game."""
-    colours = "BW" if board.root().current_player == Player.BLACK else "WB"
-    return [(colours[ply % 2], move) for ply, move in enumerate(played_moves(board))]
-
-
 def placed_moves(board: OthelloBoard) -> list[OthelloMove]:
     """Return the moves that players number: those that placed a disc."""
     return [move for move in board.get_move_history() if not move.is_pass]

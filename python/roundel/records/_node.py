@@ -26,7 +26,9 @@ class _Tree(Protocol):
     """What a node needs of the tree that it is in."""
 
     _start: OthelloBoard
-    _root: GameNode
+
+    @property
+    def root(self) -> GameNode: ...
 
 
 class GameNode:
@@ -203,7 +205,7 @@ class GameNode:
     @classmethod
     def _restore(cls, tree: _Tree, places: list[int]) -> GameNode:
         """Pickles call this by name, so it must stay."""
-        node = tree._root
+        node = tree.root
         for place in places:
             node = node._children[place]
         return node

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, Text
 from roundel._support.checks import check_standard
@@ -177,9 +177,7 @@ class Reader:
         found = self._all(sources, _parsing.problems_and_games, kinds, "position")
         return (each if isinstance(each, Problem) else Problem(each.board(), {}) for each in found)
 
-    def _entries(
-        self, source: Source, parse: Callable[[Text], Iterator[object]]
-    ) -> Iterable[object]:
+    def _entries(self, source: Source, parse: Callable[[Text], Iterator[object]]) -> Iterable[Any]:
         head, data = peek(source.chunks(), 16, len)
         if self._format == "wthor" or (self._format is None and wthor.is_wthor(b"".join(head))):
             if parse is _parsing.problems:
@@ -200,13 +198,13 @@ class Reader:
         has_any, other_file = False, None
         with closing(sources):
             for source in sources:
-                number, notices, path = 0, 0, source.path if noun == "game" else None
+                number, notices, path = 0, 0, source.path if Problem not in kinds else None
                 try:
                     for entry in self._entries(source, parse):
-                        if isinstance(entry, kinds):
+                        if type(entry) in kinds:
                             number += 1
                             if path:
-                                entry._set_place(path, number)  # type: ignore[attr-defined]
+                                entry._set_place(path, number)
                             yield entry
                         elif type(entry) is Failure:
                             if not (number or entry.is_playable) and _may_be_other_file(

@@ -60,7 +60,7 @@ class PercentEscape:
 
     def escape(self, text: str) -> str:
         """Return the text as the file has it."""
-        return self._unsafe.sub(lambda match: f"%{ord(match[0]):02X}", text)
+        return self._unsafe.sub(_as_percent_code, text)
 
     def unescape(self, text: str) -> str:
         """Undo `escape`."""
@@ -74,6 +74,10 @@ class PercentEscape:
             if "%" in value:
                 return [(name, self.unescape(value)) for name, value in tags]
         return tags
+
+
+def _as_percent_code(match: re.Match[str]) -> str:
+    return f"%{ord(match[0]):02X}"
 
 
 _EXTRA_NAME = PercentEscape("=")

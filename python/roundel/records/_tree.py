@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from html import escape
 from typing import Any, NamedTuple, TypeAlias
 
@@ -24,6 +25,16 @@ RECORDED_RESULT = "RecordedResult"
 
 # The number of moves before a node, the index of its move, and its NOTES.
 _Row: TypeAlias = tuple[Any, ...]
+
+# What a tree can have that its record lacks, and whether a node has it.
+_KINDS_OF_NOTES: dict[str, Callable[[GameNode], object]] = {
+    "variations": lambda node: len(node._children) > 1,
+    "comments": lambda node: node._move and (node._comment or node._starting_comment),
+    "marks": lambda node: node._mark,
+    "clocks": lambda node: node._clock is not None,
+    "scores": lambda node: node._score is not None,
+    "times": lambda node: node._seconds is not None,
+}
 
 
 class Place(NamedTuple):
@@ -54,7 +65,6 @@ class GameTree(HoldsRecord):
     __module__ = "roundel.records"
     __hash__ = None  # type: ignore[assignment]
 
-    _root: GameNode
     # The hash of the notes that its file had, if it had any.
     _notes_as_read: int | None
     # Where it has been saved, by the real path of each file, the latest last.
@@ -67,7 +77,7 @@ class GameTree(HoldsRecord):
         elif isinstance(game, str | bytes):
             self._take_nodes(*only_game(game))
         else:
-            self._take_main_line(as_record(OthelloBoard() if game is None else game))
+            self._begin(as_record(OthelloBoard() if game is None else game))
 
     @property
     def root(self) -> GameNode:
@@ -84,6 +94,8 @@ class GameTree(HoldsRecord):
         Once the main line leaves the original game or finishes it, the result is that of its moves,
         and the one that was recorded is in the header "RecordedResult".
         """
+        if "_root" not in vars(self):
+            return self._original
         nodes, record = self.mainline(), self._original
         moves, original_moves = [node._move for node in nodes], played_moves(record.board())
         headers = record.headers
@@ -138,22 +150,25 @@ class GameTree(HoldsRecord):
 
     def _begin(self, record: GameRecord) -> None:
         self._original, self._start = record, record.board().root()
-        self._root = GameNode._new(self, None, None)
-        self._root.comment = record.headers.get(ROOT_COMMENT)
         self._notes_as_read, self._saved = None, {}
 
-    def _take_main_line(self, record: GameRecord) -> None:
-        self._begin(record)
-        node = self._root
-        for move in played_moves(record.board()):
+    @cached_property
+    def _root(self) -> GameNode:
+        """Nodes cost several times as much as reading a game, so they wait until they are used."""
+        node = root = self._new_root()
+        for move in played_moves(self._original.board()):
             node = GameNode._new(self, node, move)
+        return root
+
+    def _new_root(self) -> GameNode:
+        root = GameNode._new(self, None, None)
+        root.comment = self._original.headers.get(ROOT_COMMENT)
+        return root
 
     def _take_nodes(self, record: GameRecord, parsed: list[ParsedNode], read: ReadNote) -> bool:
-        if not parsed:
-            self._take_main_line(record)
-            return True
         self._begin(record)
-        self._notes_as_read = hash(tuple(parsed))
+        if parsed:
+            self._root, self._notes_as_read = self._new_root(), hash(tuple(parsed))
         nodes, is_whole = list[GameNode](), True
         for parent, move, notes in parsed:
             nodes.append(nodes[parent]._new_child(move) if nodes else self._root)
@@ -173,6 +188,7 @@ class GameTree(HoldsRecord):
 
     def _load(self, record: GameRecord, root_comment: str | None, rows: list[_Row]) -> None:
         self._begin(record)
+        self._root = self._new_root()
         self._root.comment = root_comment
         path = [self._root]
         for ply, move, *notes in rows:
@@ -205,15 +221,7 @@ class GameTree(HoldsRecord):
             if node._move
         ]
 
-    def _annotations(self) -> list[str]:
-        """Name the kinds of things that the tree has and its record lacks."""
-        nodes = list(self._nodes())
-        kinds = {
-            "variations": any(len(node._children) > 1 for node in nodes),
-            "comments": any(node._comment or node._starting_comment for node in nodes[1:]),
-            "marks": any(node._mark for node in nodes),
-            "clocks": any(node._clock is not None for node in nodes),
-            "scores": any(node._score is not None for node in nodes),
-            "times": any(node._seconds is not None for node in nodes),
-        }
-        return [kind for kind, is_there in kinds.items() if is_there]
+    def _notes_beyond(self, held: tuple[str, ...]) -> list[str]:
+        """Name the kinds of things that the tree has, and a format which holds these would lose."""
+        tests = ((kind, has) for kind, has in _KINDS_OF_NOTES.items() if kind not in held)
+        return [kind for kind, has in tests if any(map(has, self._nodes()))]

@@ -107,7 +107,7 @@ def save_problems(file: Path, problems: Iterable[Problem], *, on_backup: OnBacku
 def record_of(game: GameLike, held: tuple[str, ...], losses: Losses) -> GameRecord:
     """Return a game's record, and count the notes that a format which holds these would lose."""
     if isinstance(game, GameTree):
-        losses.update(kind for kind in game._annotations() if kind not in held)
+        losses.update(game._notes_beyond(held))
     return as_record(game)
 
 

@@ -10,9 +10,10 @@ use pyo3::types::{PyList, PyString, PyTuple};
 
 pub use self::record::{GameRecord, Place};
 pub use self::text::{Entries, Text};
+use super::board::OthelloBoard;
 use super::errors::{IllegalMoveError, InvalidMoveError};
 use crate::formats::wthor::{self, WthorError};
-use crate::formats::{ReadError, transcript};
+use crate::formats::{ReadError, transcript, writing};
 
 impl From<ReadError> for PyErr {
     fn from(error: ReadError) -> Self {
@@ -43,6 +44,16 @@ pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
 }
 
+/// Return the moves of a board as "pgn", "ggf", "sgf" or "sgf-quarry" has them.
+#[pyfunction]
+pub fn written_moves(board: PyRef<OthelloBoard>, format: &str) -> String {
+    match format {
+        "pgn" => writing::pgn(&board.0),
+        "ggf" => writing::ggf(&board.0),
+        _ => writing::sgf(&board.0, format == "sgf-quarry"),
+    }
+}
+
 /// Return whether this is a name of the rule that the fewest discs win.
 #[pyfunction]
 pub fn is_fewest_wins(name: &Bound<PyString>) -> bool {
@@ -69,7 +80,7 @@ pub fn may_have_other_result(py: Python, record: &GameRecord) -> bool {
 }
 
 /// Return a `GameRecord` or an exception for each of some whole WTHOR games, the highest numbers
-/// of a player and of an event that they use, and whether `may_have_other_result` holds for any.
+/// of a player and of an event that they use, and whether any is bad or `may_have_other_result`.
 ///
 /// `players`, `events` and `headers` are indexed by the numbers in a game.
 #[pyfunction]
@@ -82,7 +93,7 @@ pub fn wthor_games<'py>(
 ) -> PyResult<(Vec<Py<PyAny>>, u16, u16, bool)> {
     let py = players.py();
     let (mut highest_player, mut highest_event) = (0, 0);
-    let mut any_other_result = false;
+    let mut any_doubtful = false;
     let entry = |bytes| match wthor::parse(bytes) {
         Ok(game) => {
             highest_player = highest_player.max(game.black).max(game.white);
@@ -98,17 +109,20 @@ pub fn wthor_games<'py>(
                 headers: headers.cast_into::<PyTuple>()?.unbind(),
                 place: Place::new(),
             };
-            any_other_result |= may_have_other_result(py, &record);
+            any_doubtful |= may_have_other_result(py, &record);
             record.into_py_any(py)
         }
-        Err(error) => PyErr::from(error).into_py_any(py),
+        Err(error) => {
+            any_doubtful = true;
+            PyErr::from(error).into_py_any(py)
+        }
     };
     let entries = data.as_chunks().0.iter().map(entry);
     Ok((
         entries.collect::<PyResult<_>>()?,
         highest_player,
         highest_event,
-        any_other_result,
+        any_doubtful,
     ))
 }
 

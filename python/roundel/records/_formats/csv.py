@@ -8,7 +8,7 @@ import io
 import re
 import reprlib
 from collections.abc import Iterator
-from itertools import accumulate, islice, tee
+from itertools import accumulate, islice
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import (
@@ -37,6 +37,7 @@ _TEXT = PercentEscape("\r\0", outer_spaces=True)
 _FORMULA = re.compile(r"'*[=+\-@\t\n]")
 # Under "result", these numbers may name a winner and no margin.
 _WINNER_CODES = (-1, 0, 0.5, 1, 2)
+_LINE = re.compile(r".*\n|.+")
 _LETTER = re.compile(r"\w")
 _START_COLUMN = re.compile(r"((start|starting|initial) )?(position|fen|obf)|start|set ?up")
 _SIDE_COLUMN = re.compile(r"(side |player )?to (move|play)|side|turn")
@@ -117,7 +118,8 @@ def read(text: str, *, with_spans: bool = False) -> Iterator[GameRecord | Failur
         if _FOUR_SQUARES.search(shown := str(title)):
             yield Notice(line, f"{shown[:40]} could be a game, but is passed over as a title")
     reader = _RowReader(table)
-    starts = [0, *accumulate(len(line.encode()) for line in _lines(text))] if with_spans else []
+    lengths = (len(line[0].encode()) for line in _LINE.finditer(text))
+    starts = [0, *accumulate(lengths)] if with_spans else []
     for line, lines, row in rows:
         if with_spans:
             yield Span(starts[line - 1], starts[line - 1 + len(lines)])
@@ -134,25 +136,25 @@ def read(text: str, *, with_spans: bool = False) -> Iterator[GameRecord | Failur
                 yield Failure(line, error)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
-
-
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str], _Row | csv.Error]]:
     """Yield each row that is not empty, after the number of its first line and all its lines."""
-    lines, taken = tee(_lines(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines: list[str] = []
+
+    def take(line: re.Match[str]) -> str:
+        lines.append(line[0])
+        return line[0]
+
+    taken = map(take, _LINE.finditer(text))
+    reader = csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        before = reader.line_num
+        number, lines = reader.line_num + 1, []
         try:
-            row: _Row | csv.Error = next(reader)
+            if any(row := next(reader)):
+                yield number, lines, row
         except csv.Error as error:
-            row = error
+            yield number, lines, error
         except StopIteration:
             return
-        own = list(islice(taken, reader.line_num - before))
-        if isinstance(row, csv.Error) or any(row):
-            yield before + 1, own, row
 
 
 def _is_whole_row(line: str, table: Table) -> bool:
@@ -259,7 +261,7 @@ def _position(cell: str, side: str) -> OthelloBoard:
 def _text(cell: str) -> str:
     """Undo `text_cell`, and drop the spaces that people type around commas."""
     cell = cell.strip(" ")
-    return _TEXT.unescape(cell.removeprefix("'") if _FORMULA.match(cell) else cell)
+    return _TEXT.unescape(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
 
 
 def write(record: GameRecord, losses: Losses) -> str:

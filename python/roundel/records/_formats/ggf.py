@@ -1,12 +1,11 @@
 """GGF, from the Generic Game Server, NBoard and Edax."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
 
-from roundel._native import GameRecord, OthelloBoard
-from roundel._othello.games import coloured_moves, is_standard
+from roundel._native import GameRecord, OthelloBoard, written_moves
+from roundel._othello.games import is_standard
 from roundel.records._entries import Losses
 from roundel.records._node import GameNode
 from roundel.records._tags import (
@@ -77,7 +76,7 @@ def write(record: GameRecord, _losses: Losses) -> str:
 
 def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return the main line, with its scores and times."""
-    figures = map(_figures, root._main_line())
+    figures = list(map(_figures, root._main_line()))
     return write_game(record.board(), _details(record), figures=figures) + "\n"
 
 
@@ -96,7 +95,7 @@ def write_game(
     board: OthelloBoard,
     details: Iterable[Tag],
     *,
-    figures: Iterable[str] = (),
+    figures: Sequence[str] = (),
     as_nboard: bool = False,
 ) -> str:
     """Return a board's game with these tags, and with `figures` after its moves.
@@ -105,18 +104,24 @@ def write_game(
     """
     if board.rows != board.cols:
         raise ValueError("GGF cannot hold a board that is not square; SGF and PGN can")
-    root = board.root()
-    rows = ("".join("-*O"[disc] for disc in row) for row in root.to_rows())
-    position = f"{('' if as_nboard else ' ').join(rows)} {'-*O'[root.current_player]}"
-    tags = [("GM", "Othello"), *map(_for_nboard, details), ("BO", f"{board.cols} {position}")]
+    start = _start(board.root().to_obf(), "" if as_nboard else " ")
+    tags = [("GM", "Othello"), *map(_for_nboard, details), ("BO", start)]
     # NBoard needs a type. The one that we add comes after the board, which tells it from a header.
     if "TY" not in dict(tags) or not is_standard(board):
         tags.append(("TY", f"{board.cols}{'a' * board.fewest_wins}"))
-    endings = chain(figures, repeat(""))
-    for colour, move in coloured_moves(board):
-        square = "PA" if move.is_pass else move.notation
-        tags.append((colour, (square.upper() if as_nboard else square) + next(endings)))
-    return f"(;{''.join(f'{name}[{_TEXT.escape(value)}]' for name, value in tags)};)"
+    head = "".join([f"{name}[{_TEXT.escape(value)}]" for name, value in tags])
+    moves = written_moves(board, "ggf")
+    if figures:
+        moves = "".join(map("{}{}]".format, moves.split("]"), figures))
+    return f"(;{head}{moves.upper() if as_nboard else moves};)"
+
+
+# Nearly all games have the same start.
+@lru_cache
+def _start(position: str, gap: str) -> str:
+    board = OthelloBoard.from_obf(position)
+    rows = ("".join("-*O"[disc] for disc in row) for row in board.to_rows())
+    return f"{board.cols} {gap.join(rows)} {'-*O'[board.current_player]}"
 
 
 def _for_nboard(tag: Tag) -> Tag:

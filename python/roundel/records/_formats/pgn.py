@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from roundel._native import GameRecord, OthelloBoard, is_fewest_wins
-from roundel._othello.games import is_set_up, is_standard, played_moves
+from roundel._native import GameRecord, OthelloBoard, is_fewest_wins, written_moves
+from roundel._othello.games import is_set_up, is_standard
 from roundel._othello.values import Player
 from roundel.records._entries import Losses
 from roundel.records._node import GameNode, in_reading_order
@@ -65,6 +65,7 @@ def _is_variant(name: str, value: str) -> bool:
     return name == "Variant" and value.strip().lower() not in _USUAL_RULES
 
 
+@lru_cache
 def _fits(name: str, value: str) -> bool:
     is_free = name not in _STRUCTURE and not _is_variant(name, value)
     return is_free and bool(re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII))
@@ -97,7 +98,7 @@ def _to_fen(board: OthelloBoard) -> str:
 
 def write(record: GameRecord, _losses: Losses) -> str:
     """Return a game's tags and moves."""
-    return _game(record, _numbered(record.board()))
+    return _game(record, written_moves(record.board(), "pgn"))
 
 
 def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
@@ -129,8 +130,11 @@ def _start_tags(board: OthelloBoard) -> Iterator[Tag]:
 
 
 def _head(tags: Iterable[Tag]) -> str:
-    escaped = ((name, re.sub(r'(["\\])', r"\\\1", _TEXT.escape(value))) for name, value in tags)
-    return "".join(f'[{name} "{value}"]\n' for name, value in escaped)
+    return "".join([f'[{name} "{_escape_tag(value)}"]\n' for name, value in tags])
+
+
+def _escape_tag(value: str) -> str:
+    return _TEXT.escape(value).replace("\\", r"\\").replace('"', r"\"")
 
 
 def write_bare(root: GameNode) -> str:
@@ -155,13 +159,6 @@ def _write_result(margin: float | None, board: OthelloBoard) -> str:
 
 def _winner(margin: float) -> str:
     return "1-0" if margin > 0 else "0-1" if margin else "1/2-1/2"
-
-
-def _numbered(board: OthelloBoard) -> str:
-    """Return the moves in numbered pairs, with passes as PlayOK writes them."""
-    names = ["--" if move.is_pass else move.notation for move in played_moves(board)]
-    pairs = [f"{at // 2 + 1}. {' '.join(names[at : at + 2])}" for at in range(0, len(names), 2)]
-    return "\n".join(" ".join(pairs[at : at + 7]) for at in range(0, len(pairs), 7))
 
 
 def read_note(kind: str, text: str) -> Iterator[Tag]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import coloured_moves, ends_with_pass, is_set_up
+from roundel._native import GameRecord, OthelloBoard, OthelloMove, written_moves
+from roundel._othello.games import ends_with_pass, is_set_up
 from roundel._othello.values import Player
 from roundel.records._entries import Losses
 from roundel.records._node import GameNode
@@ -70,15 +70,15 @@ def read_note(kind: str, text: str) -> list[Tag]:
 
 def _escape(text: str) -> str:
     # With semicolons escaped too, no text can pass for the beginning of a game.
-    return re.sub(r"([\\\];])", r"\\\1", _TEXT.escape(text))
+    return _TEXT.escape(text).replace("\\", r"\\").replace("]", r"\]").replace(";", r"\;")
 
 
 def write(record: GameRecord, _losses: Losses) -> str:
     """Return a game in the dialect of Edax, which always gives the start."""
     board = record.board()
-    nodes = _move_nodes(board, _in_notation)
+    nodes = written_moves(board, "sgf")
     if ends_with_pass(board):
-        nodes.append(f";PL[{board.current_player.name[0]}]")
+        nodes += f";PL[{board.current_player.name[0]}]"
     return _tree(record, _set_up(board.root(), _in_notation), nodes)
 
 
@@ -87,7 +87,7 @@ def write_for_quarry(record: GameRecord, losses: Losses) -> str:
     board = record.board()
     if ends_with_pass(board):
         losses["a last pass"] += 1
-    return _tree(record, _set_up_for_quarry(board.root()), _move_nodes(board, _in_letters))
+    return _tree(record, _set_up_for_quarry(board.root()), written_moves(board, "sgf-quarry"))
 
 
 def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
@@ -95,13 +95,13 @@ def write_tree(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     nodes = list(_annotated_nodes(root, _in_notation))
     if ")" in nodes:
         nodes[nodes.index(")") - 1] += _END
-    return _tree(record, _set_up(record.board().root(), _in_notation), nodes)
+    return _tree(record, _set_up(record.board().root(), _in_notation), _in_lines(nodes))
 
 
 def write_tree_for_quarry(record: GameRecord, root: GameNode, _losses: Losses) -> str:
     """Return an annotated game in the dialect of Quarry."""
     nodes = list(_annotated_nodes(root, _in_letters))
-    return _tree(record, _set_up_for_quarry(record.board().root()), nodes)
+    return _tree(record, _set_up_for_quarry(record.board().root()), _in_lines(nodes))
 
 
 def _annotated_nodes(root: GameNode, spell: Callable[[OthelloMove], str]) -> Iterator[str]:
@@ -139,28 +139,31 @@ def _annotated_node(node: GameNode, spell: Callable[[OthelloMove], str]) -> str:
     return f"{before};PL[{node._player.opponent.name[0]}]{notes}" if is_needed else ""
 
 
-def _move_nodes(board: OthelloBoard, spell: Callable[[OthelloMove], str]) -> list[str]:
-    """Leave out the passes, at which both programs stop reading."""
-    played = coloured_moves(board)
-    return [f";{colour}[{spell(move)}]" for colour, move in played if not move.is_pass]
-
-
 def _set_up_for_quarry(root: OthelloBoard) -> str:
     return _set_up(root, _in_letters) if is_set_up(root) else ""
 
 
 def _set_up(root: OthelloBoard, spell: Callable[[OthelloMove], str]) -> str:
-    text = ""
+    return _set_up_of(root.to_obf(), spell)
+
+
+# Nearly all games have the same start.
+@lru_cache
+def _set_up_of(position: str, spell: Callable[[OthelloMove], str]) -> str:
+    root, text = OthelloBoard.from_obf(position), ""
     for tag, player in (("AB", Player.BLACK), ("AW", Player.WHITE)):
         squares = "".join(f"[{spell(OthelloMove(square))}]" for square in root.discs(player))
         text += tag + (squares or "[]")
     return f"{text}PL[{root.current_player.name[0]}]\n"
 
 
-def _tree(record: GameRecord, set_up: str, nodes: list[str]) -> str:
+def _in_lines(nodes: list[str]) -> str:
+    return "\n".join("".join(nodes[at : at + 12]) for at in range(0, len(nodes), 12))
+
+
+def _tree(record: GameRecord, set_up: str, lines: str) -> str:
     tags = _VOCABULARY.tags(record, _write_result(record.result))
     details = "".join(f"{name}[{_escape(value)}]" for name, value in tags)
-    lines = "\n".join("".join(nodes[at : at + 12]) for at in range(0, len(nodes), 12))
     board = record.board()
     size = board.cols if board.rows == board.cols else f"{board.cols}:{board.rows}"
     return f"(;GM[2]FF[4]CA[UTF-8]SZ[{size}]{_rule(board, details)}\n{details}\n{set_up}{lines})\n"

@@ -10,6 +10,8 @@ from roundel.records._tags import ROOT_COMMENT, Tag, fitting_margin, read_number
 
 def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
     """Return the record of a game. Only Logistello's lists and PGN without tags have a result."""
+    if not tags:
+        return GameRecord(board)
     named = dict(tags)
     if named.get("scores"):
         advice = "read_problems and `roundel solve` take it"

@@ -97,9 +97,7 @@ def _stem(file_name: str) -> str:
     return os.path.splitext(re.sub(rf"(?i)(\.gz)?({BACKUP_ENDING})?$", "", file_name))[0]
 
 
-def read(
-    chunks: Iterator[bytes], source: Source, encoding: str | None
-) -> Iterator[GameRecord | Failure | Notice]:
+def read(chunks: Iterator[bytes], source: Source, encoding: str | None) -> Iterator[object]:
     """Yield each game of a file."""
     blocks = _blocks(chunks)
     count, date, theories = _read_header(next(blocks))
@@ -109,19 +107,24 @@ def read(
         games = block[: max(0, count - found) * _GAME.size]
         found += len(block) // _GAME.size
         for start in range(0, len(games), _BATCH):
-            entries, highest_player, highest_event, any_other_result = wthor_games(
+            entries, highest_player, highest_event, any_doubtful = wthor_games(
                 games[start : start + _BATCH], players.names, events.names, date, theories
             )
             yield from players.warn_if_missing(highest_player)
             yield from events.warn_if_missing(highest_event)
-            for entry in entries:
-                if any_other_result and isinstance(entry, GameRecord):
-                    yield from doubt_result(entry)
-                yield entry if isinstance(entry, GameRecord) else Failure(None, entry)
+            yield from _with_doubts(entries) if any_doubtful else entries
         if found > count:
             raise ValueError(f"it has more games than the {count} that its header counts")
     if found < count:
         raise ValueError(f"it is cut short: it has {found} of the {count} games that it counts")
+
+
+def _with_doubts(entries: list[GameRecord | ValueError]) -> Iterator[object]:
+    for entry in entries:
+        if isinstance(entry, ValueError):
+            yield Failure(None, entry)
+        else:
+            yield from (*doubt_result(entry), entry)
 
 
 def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
