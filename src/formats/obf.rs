@@ -48,6 +48,9 @@ pub fn write_discs(board: &AnyBoard) -> String {
 /// position or a semicolon follows them, since a title may begin with a size too.
 pub(super) fn split_rules(text: &str) -> Result<Option<(Rules, &str)>, ReadError> {
     let text = text.trim_start();
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return Ok(None);
+    }
     let (size, rest) = text.split_at(text.find([' ', ';']).unwrap_or(text.len()));
     let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| number > 0);
     if !(size.split_once(BY)).is_some_and(|(rows, cols)| is_number(rows) && is_number(cols)) {
