@@ -126,7 +126,7 @@ def stating(winner):
     ]
 
 
-@pytest.mark.parametrize(("right", "wrong"), zip(*map(stating, Player), strict=True), ids=len)
+@pytest.mark.parametrize(("right", "wrong"), list(zip(*map(stating, Player), strict=True)), ids=len)
 def test_a_winner_that_the_board_contradicts_gets_a_warning(right, wrong):
     assert transcripts(parse_games(right)) == [SHORT]
     games, warning = read_with_warnings(wrong)

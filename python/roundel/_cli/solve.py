@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +15,7 @@ from roundel._engine.reach import MAX_DEPTH, MAX_EXACT_EMPTIES, empties_on
 from roundel._engine.search import Analysis, Engine
 from roundel._native import OthelloBoard
 from roundel._othello.games import count_empty_squares
-from roundel._support.terminal import format_score
+from roundel._support.terminal import format_score, progress_bar
 from roundel.records import Problem
 
 _ROW = "{:>3}  {:7}  {:>5}  {:4}  {:>5}  {:>5}  {:>14}  {:>7}  {}"
@@ -62,8 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
         _check_solvable(problems)
     describe = _outcome if arguments.wld else _score
     print(_ROW.format(*_HEADINGS), flush=True)
-    hidden = not sys.stderr.isatty()
-    with tqdm(problems, "Solving", unit="position", leave=False, disable=hidden) as bar:
+    with progress_bar(problems, desc="Solving", unit="position") as bar:
         for number, problem in enumerate(bar, 1):
             found = _analyse(engine, problem.board, arguments, partial(_show, bar, describe))
             with bar.external_write_mode():
