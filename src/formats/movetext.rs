@@ -4,10 +4,11 @@
 use super::loose::comment_length;
 use super::notation::{count_squares, whole_move};
 use super::{Game, MAX_LENGTH, ReadError, pgn};
-use crate::othello::{Rules, Size};
+use crate::othello::{AnyBoard, Rules, Size};
 use crate::text::is_blank;
 
-/// The game that the text begins with, and its length, if it begins with move 1 and has notes.
+/// The game that the text begins with, and its length, if it begins with move 1 and has notes or
+/// a result.
 ///
 /// Unless it has a variation, a text that is not sound PGN is left to the reader of loose text.
 pub fn read(
@@ -15,7 +16,8 @@ pub fn read(
     rules: Rules,
     keeps_tree: bool,
 ) -> Option<(Result<Game<'_>, ReadError>, usize)> {
-    let source = Some(&text[..length(text)?]).filter(|source| has_notes(source))?;
+    let source = Some(&text[..length(text)?])
+        .filter(|source| has_notes(source) || pgn::is_result(last_word(source)))?;
     let (game, length) = pgn::read(source, rules, keeps_tree);
     // In PGN these would turn the moves after them into a comment.
     let hides_moves = outside_comments(source).any(|part| part.contains([';', '%']));
@@ -26,6 +28,10 @@ pub fn read(
 /// Gives a game that was read from loose text the notes that this text has.
 pub fn with_notes<'a>(mut game: Game<'a>, source: &'a str, keeps_tree: bool) -> Game<'a> {
     if !has_notes(source) {
+        if names_another_winner(source, &game.board) {
+            game.doubt =
+                Some("the score after its moves, with Black's discs first, has the wrong winner");
+        }
         return game;
     }
     match pgn::read(source, game.board.rules(), keeps_tree).0 {
@@ -57,9 +63,13 @@ fn length(text: &str) -> Option<usize> {
             Some(b'(') => at = text.len() - after_comment(&text[at + 1..]).len(),
             line_feed => {
                 let line = &text[start_of_line..at];
-                let has_result = last_word(line) == "*" || pgn::is_result(last_word(line));
-                let has_moves = line.contains("--") || count_squares(line, Size::LARGEST) > 0;
-                if has_result || has_moves || line.contains(['}', ')']) {
+                let has_play = line.contains(['}', ')'])
+                    || line.contains("--")
+                    || count_squares(line, Size::LARGEST) > 0;
+                // The title of the next game may end with a result too.
+                let has_result =
+                    ends_with_result(line) && (has_play || line.trim() == last_word(line));
+                if has_play || has_result {
                     end = at;
                 }
                 if has_result || line_feed.is_none() || begins(&text[at + 1..]) {
@@ -71,6 +81,17 @@ fn length(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// People also put the winner's discs first, so outside PGN a score is only checked, and not kept.
+fn names_another_winner(text: &str, board: &AnyBoard) -> bool {
+    let counts = || {
+        let (black, white) = text.trim_end().rsplit_once(' ')?.1.split_once('-')?;
+        Some((black.parse::<i32>().ok()?, white.parse::<i32>().ok()?))
+    };
+    counts().is_some_and(|(black, white)| {
+        board.outcome().is_some() && (black - white).signum() != board.value().signum()
+    })
 }
 
 fn has_notes(text: &str) -> bool {
@@ -129,6 +150,10 @@ fn move_number(text: &str) -> Option<&str> {
         .trim_start()
         .split(|c: char| !c.is_alphanumeric() && c != '-');
     whole_move(words.next()?, Size::LARGEST).map(|_| &text[..text.len() - rest.len()])
+}
+
+fn ends_with_result(text: &str) -> bool {
+    last_word(text) == "*" || pgn::is_result(last_word(text))
 }
 
 fn last_word(text: &str) -> &str {

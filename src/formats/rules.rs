@@ -8,17 +8,30 @@ pub const BY: [char; 3] = ['x', 'X', '×'];
 /// How we spell the rule that the side with fewer discs wins.
 const FEWEST_WINS: &str = "fewest wins";
 
-/// Whether the fewest discs win under the rule of this name, if it is known. Letter case, spaces
-/// and punctuation do not count.
+/// The names of that rule that can mean nothing else, even in a sentence.
+const PLAIN_NAMES: [&str; 5] = [
+    "fewestwins",
+    "fewestdiscswin",
+    "fewestdiscswins",
+    "antiothello",
+    "antireversi",
+];
+
+/// Whether the fewest discs win under the rule of this name, if it is known.
 pub fn parse_rule(name: &str) -> Option<bool> {
-    let letters = name.chars().filter(|c| c.is_alphanumeric());
-    match &*String::from_iter(letters).to_ascii_lowercase() {
-        "fewestwins" | "fewestdiscswin" | "fewestdiscswins" => Some(true),
-        "anti" | "antiothello" | "antireversi" => Some(true),
+    match &*letters_of(name) {
+        name if PLAIN_NAMES.contains(&name) => Some(true),
+        "anti" | "fewest" | "fewestdiscs" | "losing" | "misere" | "misère" => Some(true),
         "" | "mostwins" | "othello" | "reversi" | "standard" | "normal" => Some(false),
         "xot" | "fromposition" => Some(false),
         _ => None,
     }
+}
+
+/// In a name, letter case, spaces and punctuation do not count.
+fn letters_of(name: &str) -> String {
+    name.replace(|c: char| !c.is_alphanumeric(), "")
+        .to_lowercase()
 }
 
 /// Whether this is a name of the rule that the fewest discs win.
@@ -26,17 +39,23 @@ pub fn is_fewest_wins(name: &str) -> bool {
     parse_rule(name) == Some(true)
 }
 
-/// Whether free text names that rule. "Anti" is a first name too, so it must stand alone.
+/// Whether free text names that rule. A name such as "Anti" must stand alone, or after a label.
 pub fn mentions_fewest_wins(text: &str) -> bool {
-    // Every name of the rule has this letter, and no move has.
-    if memchr::memchr2(b't', b'T', text.as_bytes()).is_none() {
+    // Every such name or label has one of these, and no move has.
+    if memchr::memchr3(b't', b'T', b':', text.as_bytes()).is_none() {
         return false;
     }
     let words = text.split(|c: char| !c.is_alphanumeric());
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     let mut phrases = (1..=3).flat_map(|length| words.windows(length).map(<[_]>::concat));
-    phrases.any(|phrase| is_fewest_wins(&phrase) && !phrase.eq_ignore_ascii_case("anti"))
-        || text.split(['\n', ';', ':', '(', ')']).any(is_fewest_wins)
+    let is_field = |field: &str| match field.split_once(':') {
+        Some((label, name)) => {
+            matches!(&*letters_of(label), "variant" | "rule" | "rules") && is_fewest_wins(name)
+        }
+        None => letters_of(field) == "anti",
+    };
+    phrases.any(|phrase| PLAIN_NAMES.contains(&&*phrase.to_lowercase()))
+        || text.split(['\n', ';', '(', ')']).any(is_field)
 }
 
 /// Writes the rules, unless they are the standard ones.

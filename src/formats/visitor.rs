@@ -168,6 +168,7 @@ impl<'a> Visitor<'a> {
     /// Plays a move, after the pass that it implies. `player` is who is said to make it.
     #[inline]
     pub fn play(&mut self, player: Option<Player>, mv: AnyMove) -> Result<(), ReadError> {
+        self.extras.variations |= !self.line.is_main;
         // The passes that close a game are put in at its end.
         if self.is_skipping() || (mv == AnyMove::PASS && self.is_over()) {
             return Ok(());
@@ -220,6 +221,7 @@ impl<'a> Visitor<'a> {
         if self.line.is_main {
             return Err(error);
         }
+        self.extras.variations = true;
         if !self.is_skipping() {
             let place = match super::notation::moves(&self.line.board) {
                 moves if moves.is_empty() => "at the start".into(),
@@ -257,7 +259,7 @@ impl<'a> Visitor<'a> {
     pub fn alternative(&mut self) -> Result<(), ReadError> {
         let has_move = !self.line.awaits_move;
         self.open(self.line.is_main)?;
-        (self.line.is_main, self.extras.variations) = (false, true);
+        self.line.is_main = false;
         if has_move && self.line.board.undo().is_some() {
             self.line.count = self.line.count.saturating_sub(1);
             self.line.node = self.tree.get(self.line.node).map_or(0, |node| node.parent);

@@ -230,8 +230,19 @@ def test_a_game_knows_its_place_by_every_way_in(study, tmp_path, way, has_notes)
         widget.tree.mainline()[-1].comment = comment
         press(widget, "save", name=offered_file(widget))
         assert list(read_trees(path)) == [games[0], widget.tree, games[2]]
+        assert widget.tree.record().board().to_transcript() == "d3c5f6"
         assert widget.tree.mainline()[0].comment == games[1].mainline()[0].comment
     assert len(list(tmp_path.glob("*.bak"))) == 1
+
+
+def test_the_database_leads_back_to_a_game_that_has_been_saved_since(study, tmp_path):
+    write_games(path := tmp_path / "club.pgn", ["f5d6", "c4c3"])
+    widget = study(path, database=path)
+    click(widget, "c3")
+    press(widget, "save", "back", name=str(path))
+    press(widget, "reached", index=0, game=scene(widget)["game"])
+    press(widget, "save", name=str(path))
+    assert list(map(str, read_trees(path))) == ["1. f5 d6 2. c3", "1. c4 c3"]
 
 
 def test_a_game_that_is_opened_again_keeps_its_changes_and_its_place(study, tmp_path):

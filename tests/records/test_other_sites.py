@@ -9,7 +9,14 @@ import pytest
 
 from roundel import OthelloBoard, Player
 from roundel._cli import main
-from roundel.records import GameTree, RecordError, parse_games, read_games, read_trees
+from roundel.records import (
+    GameTree,
+    RecordError,
+    RecordWarning,
+    parse_games,
+    read_games,
+    read_trees,
+)
 from tests.support.console import play
 from tests.support.reading import LONG, SHORT, read_with_warnings, squares, transcripts
 
@@ -31,6 +38,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
         ("1. c4 {Turned} e3 2. f6! {Sharp} *", "1. c4 {Turned} 1... e3 2. f6! {Sharp}", {}),
         ("1. c4 e3 (1... c3 2. d3) 2. f6 *", "1. c4 e3 (1... c3 2. d3) 2. f6", {}),
         ("c4 {Turned} e3 f6?", "1. c4 {Turned} 1... e3 2. f6?", {}),
+        ("1. c4 e3 40-24", "1. c4 e3", {"result": 16}),
         ("1. c4! e3 40-24", "1. c4! e3", {"result": 16}),
         ("(;FF[4]PB[a]SZ[8];B[cd];W[ec])", "1. c4 e3", {"black": "a"}),
         ("(;FF[4]SZ[8];B[cd];W[resign])", "1. c4", {"headers": {"RE": "B+Resign"}}),
@@ -129,6 +137,9 @@ def stating(winner):
 @pytest.mark.parametrize(("right", "wrong"), list(zip(*map(stating, Player), strict=True)), ids=len)
 def test_a_winner_that_the_board_contradicts_gets_a_warning(right, wrong):
     assert transcripts(parse_games(right)) == [SHORT]
+    if "moves\n" not in wrong:
+        with pytest.warns(RecordWarning, match="moves end with"):
+            GameTree(wrong)
     games, warning = read_with_warnings(wrong)
     assert (transcripts(games), "moves end with Black 13, White 0" in warning) == ([SHORT], True)
 
@@ -143,6 +154,15 @@ def test_a_winner_that_the_board_contradicts_gets_a_warning(right, wrong):
 )
 def test_a_winner_that_is_explained_gets_none(text):
     assert len(list(parse_games(text))) == 1
+
+
+def test_a_score_after_a_transcript_is_checked_but_not_kept():
+    assert next(parse_games(f"{SHORT} 64-0")).result is None
+    assert "has the wrong winner" in read_with_warnings(f"{SHORT} 0-64")[1]
+
+
+def test_a_remark_in_parentheses_is_no_variation():
+    assert "variations" not in read_with_warnings("f5 d6! c3 (the Tiger)")[1]
 
 
 def test_copies_are_read_only_if_one_is_the_only_input():

@@ -128,7 +128,7 @@ def test_a_printed_board_is_solved_under_its_rule(way, capsys):
     assert int(score) == margin(board) == -margin(board.after(OthelloMove(move)))
 
 
-@pytest.mark.parametrize("name", ["Fewest Wins", "fewest-wins", "anti", "Anti-Othello"])
+@pytest.mark.parametrize("name", ["Fewest Wins", "fewest-wins", "anti", "Anti-Othello", "Misère"])
 @pytest.mark.parametrize(
     "form",
     [
@@ -154,6 +154,7 @@ def test_a_named_rule_is_understood(form, name):
         ("Fewest Wins\nf5d6", "8x8 fewest wins;"),
         ("Anti-Othello night\nRound 1\n1. f5! d6", "8x8 fewest wins;"),
         ("# fewest discs win\nf5d6", "8x8 fewest wins;"),
+        ("Rules: losing\nf5d6", "8x8 fewest wins;"),
         ("anti;f5d6", "8x8 fewest wins;"),
         ("f5d6 (fewest wins)", "8x8 fewest wins;"),
         (f"Fewest wins\n{OthelloBoard(6)}", "6x6 fewest wins;"),
@@ -166,9 +167,7 @@ def test_or_else_it_is_refused(text, cause):
         OthelloBoard.from_transcript(text)
 
 
-@pytest.mark.parametrize(
-    "title", ["8x8 Open; round 1", "Anti Tamm against bot-a", "Chianti Othello"]
-)
+@pytest.mark.parametrize("title", ["8x8 Open; round 1", "Black: Anti", "Chianti Othello"])
 def test_other_titles_name_no_rule(title):
     assert transcripts(parse_games(f"{title}\nf5d6")) == ["f5d6"]
 

@@ -1,6 +1,7 @@
 """A saved game goes back where it came from, and the rest of its file stays whole."""
 
 import gzip
+import os
 import random
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from roundel._cli import main
 from roundel.records import GameRecord, GameTree, read_games, read_trees, write_games
 from tests.support.console import play
 from tests.support.helpers import random_board
-from tests.support.reading import LONG, SHORT, transcripts
+from tests.support.reading import LONG, transcripts
 
 pytestmark = pytest.mark.filterwarnings("ignore::roundel.records.RecordWarning")
 
@@ -178,9 +179,53 @@ def test_a_recorded_result_outlives_another_main_line(edit):
     assert "its result of +16 goes into the header RecordedResult" in said
 
 
-def test_the_words_beside_a_transcript_do_not_go_in_silence():
-    Path("a.txt").write_text(f"f5d6   Perpendicular\n{SHORT}\n")
-    assert "cannot hold words beside the moves" in by_console("a.txt", 1, "f6")
+@pytest.mark.parametrize(
+    ("name", "text", "lost"),
+    [
+        ("a.txt", "f5d6   Perpendicular", "Perpendicular"),
+        ("a.txt", "Round one: f5! {Good} d6", "Round one"),
+        ("a.csv", "id,moves\n1,f5 {good} d6 (usual)", "good usual"),
+    ],
+)
+def test_the_words_beside_a_transcript_do_not_go_in_silence(name, text, lost):
+    Path(name).write_text(text)
+    assert f'is saved without "{lost}"' in by_console(name, 1, "f6")
+
+
+def test_only_the_cells_that_differ_are_written_anew():
+    start = random_board(1, 9)
+    first, second = (move.notation for move in start.get_possible_moves()[:2])
+    table = f'moves,,,start,margin,note\n{{}},u,v,{start.to_obf()},{{}},"a,b"\n'
+    Path("a.csv").write_text(table.format(first, "+4"))
+    assert "its result of +4 is not in this file" in by_console("a.csv", 1, second)
+    assert Path("a.csv").read_text() == table.format(second, "")
+
+
+def test_a_save_that_changes_nothing_does_not_use_up_the_copy():
+    Path("a.txt").write_bytes(b"f5d6\nd3\n")
+    play("load a.txt", "save a.txt", "undo", "save a.txt")
+    assert Path("a.txt.bak").read_bytes() == b"f5d6\nd3\n"
+
+
+def test_the_title_of_the_next_game_is_not_this_one_s_result():
+    Path("a.txt").write_text(text := "a - b 1-0\n1. f5! d6 *\n\nGames 1-10\n1. d3 c3\n")
+    play("load a.txt", "save a.txt")
+    assert (Path("a.txt").read_text(), next(read_games("a.txt")).result) == (text, None)
+
+
+def test_the_console_says_which_notes_undo_has_taken():
+    write_games("a.pgn", GameTree("1. f5 d6 (1... f6) 2. c3"))
+    replies = play("load a.pgn", "undo", "save a.pgn", "undo", "save a.pgn")[1]
+    assert ["variations on the moves that were undone" in replies[at] for at in (3, 5)] == [0, 1]
+
+
+def test_a_review_of_its_own_output_as_standard_input(monkeypatch):
+    write_games("a.pgn", games := ["f5d6", "c4e3", "d3c3"])
+    with open("a.pgn") as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        # Windows cannot replace a file that is open.
+        status = main([*REVIEW, "-", "--game", "2", "--save", "a.pgn", "--force"])
+    assert (transcripts(read_games("a.pgn")), status) == (games, int(os.name == "nt"))
 
 
 def test_a_game_that_changed_on_disk_is_kept_beside_ours():
@@ -193,5 +238,5 @@ def test_a_game_that_changed_on_disk_is_kept_beside_ours():
         return "d3"
 
     said = play("load a.sgf", "c3", "save a.sgf", "save a.sgf", white=change_the_file)[1]
-    assert ["has changed since it was opened" in each for each in said[3:5]] == [True, False]
+    assert ["this one is added at the end" in each for each in said[3:5]] == [True, False]
     assert list(map(str, read_trees("a.sgf"))) == [str(theirs), "1. c4", "1. f5 d6 2. c3 d3"]

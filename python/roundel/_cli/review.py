@@ -2,10 +2,13 @@
 
 import argparse
 import os
+import sys
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from roundel._cli import _performance
 from roundel._cli._arguments import (
@@ -32,7 +35,7 @@ from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._othello.names import no_such_player, sides_of
 from roundel._support.terminal import report
 from roundel.records import GameTree
-from roundel.records._reading import Reader
+from roundel.records._reading import Reader, sources_at
 from roundel.records._saving import Sitting
 from roundel.records._sources import sources_in_standard_input
 from roundel.records._writing import files_written, save_games
@@ -163,7 +166,9 @@ def _one_game(arguments: argparse.Namespace) -> dict[int, _Game]:
 
 def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
     name, encoding = " ".join(arguments.source), arguments.encoding
-    if name == "-":
+    if name == "-" and arguments.save and _is_standard_input(arguments.save):
+        name, sources = str(arguments.save), sources_at(arguments.save)
+    elif name == "-":
         name = "standard input"
         sources = sources_in_standard_input()
     elif files := files_named(arguments.source):
@@ -173,6 +178,12 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
     is_saved = bool(arguments.save)
     reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
     return name, reader.annotated_games(sources) if is_saved else reader.games(sources)
+
+
+def _is_standard_input(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file() and os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+    return False
 
 
 def _games_of(player: str, games: Iterable[_Game]) -> list[_Game]:

@@ -11,6 +11,7 @@ from roundel._native import OthelloBoard
 from roundel._othello.games import as_record, pick_game, played_moves
 from roundel._support.terminal import printable
 from roundel.records import GameTree, RecordWarning
+from roundel.records._node import GameNode, in_reading_order
 from roundel.records._reading import Reader, sources_at
 from roundel.records._saving import Sitting
 
@@ -29,8 +30,8 @@ class GameFiles:
         """Put the game into the file that `typed` names, and return what to say."""
         path = _path("save", typed)
         tree = self._tree = self._tree or GameTree(board)
-        _set_main_line(tree, board)
         with _collecting_warnings() as notes:
+            _set_main_line(tree, board)
             saved = self._sitting.save(path, [tree], or_format="transcripts")
         return "\n".join(map(printable, [f"Saved {path}{saved}.", *notes]))
 
@@ -53,14 +54,22 @@ class GameFiles:
 
 def _set_main_line(tree: GameTree, board: OthelloBoard) -> None:
     """Take out the moves that were undone, and put in those that were played."""
-    node = tree.root
+    node, undone = tree.root, list[GameNode]()
     for move in played_moves(board):
         if node.children and node.children[0].move != move:
-            node.children[0].remove()
+            undone.append(node.children[0])
+            undone[-1].remove()
         node = node.add(move)
         node.promote()
-    for undone in node.children:
-        undone.remove()
+    # Any variation that stayed here would become the main line.
+    has_variations = len(node.children) > 1
+    for child in node.children:
+        undone.append(child)
+        child.remove()
+    items = (item for first in undone for item in in_reading_order(first))
+    if has_variations or any(isinstance(item, str) or item.comment for item in items):
+        message = "the comments and variations on the moves that were undone are not kept"
+        warnings.warn(message, RecordWarning, stacklevel=2)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from roundel._native import GameRecord
 from roundel.records import GameTree
 from roundel.records._given import as_path, names_a_file
 from roundel.records._reading import Reader, parse_trees, sources_at
-from roundel.records._saving import Sitting, editable
+from roundel.records._saving import Sitting, editable, is_tree_of
 
 _DEFAULT_FILE = "study.sgf"
 _FORMATS_WITH_NOTES = (".sgf", ".pgn")
@@ -39,7 +39,8 @@ class GameFiles:
 
     def open_record(self, record: GameRecord) -> GameTree:
         """Return a tree of a game that came by another way, such as from the database."""
-        return self._one_for_its_place(editable(record))
+        opened = (tree for tree in self._trees if is_tree_of(tree, record))
+        return next(opened, None) or self._one_for_its_place(editable(record))
 
     def save(self, tree: GameTree, name: str) -> str:
         """Put a tree into a file, and say so."""

@@ -1,5 +1,6 @@
 """From the bytes of a text file to its records, trees or problems."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import compress, pairwise
 from typing import TypeAlias, TypeVar
@@ -8,7 +9,14 @@ from roundel._native import GameRecord, OthelloBoard, OthelloMove, Text, may_hav
 from roundel._othello.games import final_margin
 from roundel._support.encodings import fits, text_of
 from roundel._support.streams import peek
-from roundel.records._entries import Failure, NoGamesError, Notice, NotTextError, Span
+from roundel.records._entries import (
+    Failure,
+    NoGamesError,
+    Notice,
+    NotTextError,
+    RecordWarning,
+    Span,
+)
 from roundel.records._formats import DIALECTS, ReadNote, csv, format_of_text, obf
 from roundel.records._formats.obf import Problem
 from roundel.records._sources import read_bytes
@@ -28,7 +36,7 @@ _OMISSIONS = (
     _FIGURES,
 )
 # What a tree does not hold either.
-_OTHER_NOTES = "drawings, and marks and figures that cannot be read, are not kept"
+OTHER_NOTES = "drawings, and marks and figures that cannot be read, are not kept"
 
 
 def read_whole(
@@ -98,7 +106,7 @@ def games(
             news = set(compress(_OMISSIONS, extras))
             if nodes and build:
                 game, is_whole = build(record, nodes, dialect.read_note)
-                news = set() if is_whole else {_OTHER_NOTES}
+                news = set() if is_whole else {OTHER_NOTES}
             if news := (news | set(filter(None, [doubt, bad_variation]))) - said:
                 yield Notice(None, "; ".join(sorted(news)), is_of_next_game=True)
                 said |= news
@@ -116,10 +124,12 @@ def only_game(text: str | bytes) -> tuple[GameRecord, list[ParsedNode], ReadNote
     board = OthelloBoard.from_transcript(text)
     data = text.encode(errors="replace") if isinstance(text, str) else text
     format, (_, tags, more) = Text(data).only_game()
-    _, _, nodes, bad_variation = more or (None, None, [], None)
+    _, doubt, nodes, bad_variation = more or (None, None, [], None)
     if bad_variation:
         raise ValueError(bad_variation)
     record = DIALECTS[format].read(board, tags)
+    for message in filter(None, [doubt, *(notice.message for notice in doubt_result(record))]):
+        warnings.warn(f"the text: {message}", RecordWarning, stacklevel=3)
     if record.result is None and not record.headers:
         record = record.replace(result=final_margin(board))
     return record, nodes, DIALECTS[format].read_note

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from html import escape
@@ -11,9 +12,10 @@ from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
 from roundel._support.terminal import printable, without_mathematics
+from roundel.records._entries import RecordWarning
 from roundel.records._formats import ReadNote, pgn
 from roundel.records._node import NOTES, GameNode
-from roundel.records._parsing import ParsedNode, only_game
+from roundel.records._parsing import OTHER_NOTES, ParsedNode, only_game
 from roundel.records._tags import RESULT_HEADERS, ROOT_COMMENT
 
 # Version 2 added the starting comment, the mark and the clock to a row.
@@ -75,7 +77,8 @@ class GameTree(HoldsRecord):
             self._load(game._original, game._root.comment, game._rows())
             self._notes_as_read, self._saved = game._notes_as_read, dict(game._saved)
         elif isinstance(game, str | bytes):
-            self._take_nodes(*only_game(game))
+            if not self._take_nodes(*only_game(game)):
+                warnings.warn(f"the text: {OTHER_NOTES}", RecordWarning, stacklevel=2)
         else:
             self._begin(as_record(OthelloBoard() if game is None else game))
 

@@ -7,8 +7,9 @@ import csv
 import io
 import re
 import reprlib
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import (
@@ -81,9 +82,32 @@ class Table(NamedTuple):
         ]
 
     def write(self, record: GameRecord, losses: Losses) -> str:
-        """Return a game as a row of this table."""
-        headers, names = record.headers, self.headers()
-        cells = [_header_cell(headers.pop(name, "")) for name in names]
+        """Return a game as a new row of this table."""
+        return self.delimiter.join(self._cells(record, losses)) + "\n"
+
+    def rewrite(self, row: str, old: GameRecord, record: GameRecord, losses: Losses) -> str:
+        """Return an old game's row, with only those cells changed in which a new one differs."""
+        [(_, _, cells)] = _rows(row, self.delimiter)
+        assert isinstance(cells, list), "the old game was read from it"
+        known, at = Counter[str](), self.moves[0]
+        before, after = self._cells(old, known), self._cells(record, now := Counter[str]())
+        losses += now - known
+        if ";" not in cells[at] and before[at] != after[at]:
+            # Any start or rule has a column of its own.
+            after[at] = transcripts.moves_of(record.board()).rpartition(";")[2]
+        columns = zip_longest(cells[: len(after)], before, after, fillvalue="")
+        new = (
+            self._quoted(cell) if was == cell_now else cell_now for cell, was, cell_now in columns
+        )
+        return self.delimiter.join(new) + "\n"
+
+    def _quoted(self, cell: str) -> str:
+        is_plain = not any(sign in cell for sign in (self.delimiter, '"', "\n"))
+        return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+
+    def _cells(self, record: GameRecord, losses: Losses) -> _Row:
+        headers = record.headers
+        cells = [_header_cell(headers.pop(name, "")) for name in self.headers()]
         cells[self.moves[0]] = text_cell(transcripts.moves_of(record.board()))
         details = {field: text_cell(getattr(record, field)) for field in _TEXT_DETAILS}
         if record.result is not None:
@@ -95,7 +119,7 @@ class Table(NamedTuple):
                 losses[f"{field!r} without a column for it"] += 1
         if headers:
             losses["headers"] += 1
-        return self.delimiter.join(cells) + "\n"
+        return cells
 
     @property
     def is_named(self) -> bool:

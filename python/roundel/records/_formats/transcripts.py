@@ -27,11 +27,6 @@ def moves_of(board: OthelloBoard) -> str:
     return transcript + "pa" * ends_with_pass(board)
 
 
-def is_bare(text: str, board: OthelloBoard) -> bool:
-    """Return whether the text of a game has nothing but what `write` would keep."""
-    return "".join(text.lower().split()) == "".join(moves_of(board).lower().split())
-
-
 def write(record: GameRecord, losses: Losses) -> str:
     """Return a game as one line."""
     _count_losses(record, losses)
