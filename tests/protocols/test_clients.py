@@ -99,7 +99,7 @@ def test_our_own_server_plays_as_its_bot_does(kind, protocol):
     [
         ("sys.exit('no weights')", "exited with status 1 after .*no weights"),
         ("print('=== a1' if word == 'go' else '= a1')", "'a1', which is not a possible move"),
-        ("print('=== ?' if word == 'go' else '= resign')", "not a possible move"),
+        ("print('=== ?' if word == 'go' else '= ?')", "not a possible move"),
     ],
 )
 def test_an_engine_that_dies_or_talks_nonsense_is_an_error(kind, tmp_path, on_move, words):
@@ -172,7 +172,7 @@ def test_a_served_bot_gets_the_clock(kind, tmp_path):
 
 def test_a_gtp_engine_is_told_of_each_change_of_size():
     with GtpBot([sys.executable, "-m", "roundel", "serve", "greedy", "--protocol", "gtp"]) as bot:
-        for board in map(OthelloBoard, (6, 8, 4)):
+        for board in map(OthelloBoard, (6, 8, 4, 10, 16)):
             expected = play_game(GreedyBot(), RandomBot(1), board=board.copy())
             assert play_game(bot, RandomBot(1), board=board) == expected
 
@@ -180,8 +180,7 @@ def test_a_gtp_engine_is_told_of_each_change_of_size():
 @pytest.mark.parametrize(
     ("kind", "board", "words"),
     [
-        (GtpBot, OthelloBoard(10), "only for 4x4, 6x6 and 8x8, not 10x10"),
-        (GtpBot, OthelloBoard((4, 6)), "not 4x6"),
+        (GtpBot, OthelloBoard((4, 6)), "only for square boards, not 4x6"),
         (GtpBot, OthelloBoard(fewest_wins=True), "fewest discs win"),
         (NBoardBot, OthelloBoard(6), "NBoard protocol is only for the standard 8x8 game"),
     ],

@@ -66,9 +66,12 @@ def test_gtp_takes_passes_announced_or_not(announced):
     assert replies == ["="] * len(plays) + ["= PASS", "= W+64"]
 
 
-def test_gtp_plays_on_the_square_boards_that_have_no_column_i():
+def test_gtp_plays_on_every_square_board_and_has_a_column_i():
     dialogue = [
-        ("boardsize 10", "? unacceptable size"),
+        ("boardsize 9", "? unacceptable size"),
+        ("boardsize 16", "="),
+        ("play b i10", "="),
+        ("genmove w", "= J8"),
         ("boardsize 6", "="),
         ("play b h8", "? syntax error"),
         ("play b c2", "="),

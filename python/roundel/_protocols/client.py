@@ -27,6 +27,10 @@ class ExternalEngineError(RuntimeError):
     __module__ = "roundel.bots"
 
 
+class Resigned(ExternalEngineError):
+    """An outside engine gave up. Whoever keeps the score counts that as its loss."""
+
+
 class Client:
     """A running engine. A subclass for each protocol says how to talk to it."""
 

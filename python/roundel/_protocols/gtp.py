@@ -1,4 +1,7 @@
-"""The Go Text Protocol, version 2, as Othello programs use it: a client, and a server."""
+"""The Go Text Protocol, version 2, as Othello programs use it: a client, and a server.
+
+Unlike Go, they have a column I and count rows from the top, as Quarry does.
+"""
 
 import math
 import time
@@ -10,8 +13,8 @@ from roundel._native import OthelloBoard, OthelloMove, __version__
 from roundel._othello.play import Clock, can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
-from roundel._protocols.client import Client, whole_seconds
-from roundel._protocols.notation import GTP_SIZES, read_move
+from roundel._protocols.client import Client, Resigned, whole_seconds
+from roundel._protocols.notation import read_move
 from roundel._support.terminal import printable
 
 _COLOURS = {"b": Player.BLACK, "black": Player.BLACK, "w": Player.WHITE, "white": Player.WHITE}
@@ -28,8 +31,8 @@ class GtpClient(Client):
     def check(board: OthelloBoard) -> None:
         if board.fewest_wins:
             raise ValueError("GTP cannot tell an engine that the fewest discs win")
-        if board.rows != board.cols or board.rows not in GTP_SIZES:
-            raise ValueError(f"GTP is only for 4x4, 6x6 and 8x8, not {board.rows}x{board.cols}")
+        if board.rows != board.cols:
+            raise ValueError(f"GTP is only for square boards, not {board.rows}x{board.cols}")
         if board.root() != OthelloBoard(board.rows):
             raise ValueError("a GTP engine needs a game from the standard start, not a set-up one")
 
@@ -55,6 +58,8 @@ class GtpClient(Client):
                 self._command(f"time_settings {seconds or 1} 0 0", may_be_refused=True)
             self._command(f"time_left {colour} {seconds} 0", may_be_refused=True)
         answer = self._command(f"genmove {colour}")
+        if answer.lower() == "resign":
+            raise Resigned(f"{self._name} resigned")
         with suppress(ValueError):
             self._moves = [*history, read_move(answer)]
         return answer
@@ -133,6 +138,8 @@ class GtpServer:
                 continue
             try:
                 self._say(f"={number} {self._obey(*words) or ''}\n")
+            except Resigned:
+                self._say(f"={number} resign\n")
             except ValueError as error:
                 self._say(f"?{number} {printable(str(error))}\n")
             if words == ["quit"]:
@@ -151,9 +158,10 @@ class GtpServer:
             raise ValueError("unsupported game")
 
     def _boardsize(self, size: str) -> None:
-        if size not in map(str, GTP_SIZES):
-            raise ValueError("unacceptable size")
-        self._board = OthelloBoard(int(size))
+        try:
+            self._board = OthelloBoard(int(size))
+        except ValueError:
+            raise ValueError("unacceptable size") from None
         self._clear_board()
 
     def _clear_board(self) -> None:

@@ -5,8 +5,6 @@ import re
 from roundel._native import InvalidMoveError, OthelloBoard, OthelloMove
 from roundel.records._formats.ggf import write_game
 
-# Wider boards have a column I, which GTP leaves out and Othello does not.
-GTP_SIZES = (4, 6, 8)
 _NBOARD_TAGS = {"PC": "Roundel", "PB": "Black", "PW": "White", "RE": "?", "TY": "8"}
 
 
@@ -15,7 +13,7 @@ def read_move(text: str) -> OthelloMove:
     word = re.split(r"[\s/]", text.strip().lower(), maxsplit=1)[0]
     if word in ("pa", "pass", "--"):
         return OthelloMove.PASS
-    if not re.fullmatch("[a-h][1-8]", word):
+    if not re.fullmatch("[a-p](1[0-6]|[1-9])", word):
         raise InvalidMoveError(f"{word[:20]!r} is not a move")
     return OthelloMove(word)
 

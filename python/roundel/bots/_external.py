@@ -87,11 +87,12 @@ class GtpBot(_ExternalBot):
     """An engine that speaks the Go Text Protocol, as in `GtpBot(["gtp-rhino", "-l", "3"])`.
 
     It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
-    to end its process. The game must come from the start of a 4x4, 6x6 or 8x8 board.
+    to end its process. The game must come from the start of a square board.
 
     A `command` that is a string is split as a shell would split it, but no shell runs. The program
     starts on `with` or at the first move, and again after a failure. It is told of each pass, and
-    may refuse it.
+    may refuse it. If it resigns, it loses a tournament's game, and elsewhere the bot raises
+    `ExternalEngineError`.
     """
 
     __module__ = "roundel.bots"
