@@ -53,16 +53,15 @@ def test_each_opening_is_even_and_new_and_played_with_both_colours():
     assert all(abs(engine.search(board, depth=6).score) <= 2 for board in openings)
 
 
-def test_a_model_takes_exactly_half_from_itself_with_the_published_interval():
-    # Wilson's interval for 50 of 100 is in every table.
+def test_a_model_takes_exactly_half_from_itself_and_pairs_that_are_all_even_leave_little_doubt():
     result = played(opinionated, games=100, simulations=1)
-    assert (result.points, round(result.low, 4), round(result.high, 4)) == (0.5, 0.4038, 0.5962)
-    assert repr(result) == "<MatchResult: 50.0% (40.4% to 59.6%) of the points in 100 games>"
+    assert repr(result) == "<MatchResult: 50.0% (47.3% to 52.7%) of the points in 100 games>"
 
 
 def test_losing_every_game_still_leaves_doubt():
+    # Wilson's interval for 0 of 5 is in every table.
     result = played(EngineBot(depth=4), games=10, simulations=1)
-    assert (result.points, result.low, round(result.high, 4)) == (0, 0, 0.2775)
+    assert (result.points, result.low, round(result.high, 4)) == (0, 0, 0.4345)
 
 
 def test_games_that_repeat_do_not_narrow_the_interval():

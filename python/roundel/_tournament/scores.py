@@ -1,20 +1,21 @@
 """Adds up a tournament's games: points, forfeits and Elo ratings."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import forfeit_header, given_header, placements
+from roundel._othello.shares import DEVIATIONS_FOR_95_PERCENT, Pair, share_of
 from roundel._tournament.schedule import PlayedGame
 from roundel.records import GameRecord
 
 _MEAN = 1500.0
-_PRIOR_DEVIATION = 600.0
-_ELO_PER_LOGIT = 400 / math.log(10)
-_DEVIATIONS_FOR_95_PERCENT = 1.96
+ELO_PER_LOGIT = 400 / math.log(10)
+# The prior has a deviation of 600 Elo.
+_PRIOR_PRECISION = (ELO_PER_LOGIT / 600) ** 2
 
 _Matrix = list[list[float]]
 
@@ -162,6 +163,19 @@ def _cross_table(
     return table
 
 
+def pairs_of_games(games: list[GameRecord]) -> dict[tuple[str, str], list[Pair]]:
+    """Return the games of each bot with each opponent, opening by opening."""
+    rounds = defaultdict(list)
+    for game in games:
+        board, number = game.board(), game.headers["Round"]
+        for name, opponent, margin in _sides(game, ()):
+            rounds[name, opponent, number].append((board, _points(margin)))
+    pairs = defaultdict[tuple[str, str], list[Pair]](list)
+    for (name, opponent, _), pair in rounds.items():
+        pairs[name, opponent].append(pair)
+    return pairs
+
+
 def _standings(
     names: list[str],
     games: list[GameRecord],
@@ -174,7 +188,11 @@ def _standings(
         for name, _, margin in _sides(game, scoreless):
             margins[name].append(margin)
     table = _cross_table(names, games, scoreless)
-    ratings = rate([[table[name].get(other, 0.0) for other in names] for name in names])
+    shares = {sides: share_of(pairs) for sides, pairs in pairs_of_games(games).items()}
+    ratings = rate(
+        [[table[name].get(other, 0.0) for other in names] for name in names],
+        [[shares[a, b].worth if (a, b) in shares else 0.0 for b in names] for a in names],
+    )
     forfeited = Counter(forfeit.name for forfeit in forfeits)
     standings = []
     for name, rating in zip(names, ratings, strict=True):
@@ -195,48 +213,54 @@ class Rating(NamedTuple):
     high: float
 
 
-def rate(points: _Matrix) -> list[Rating]:
+def rate(points: _Matrix, worth: _Matrix | None = None) -> list[Rating]:
     """Rate the bots, given the points that each row took from each column.
 
     A bot that is `d` points ahead is expected to score `1 / (1 + 10 ** (-d / 400))`. The ratings
     are those that make the results most likely (the Bradley-Terry model), found by Newton's method.
-    A wide normal prior keeps a perfect score finite. The curvature there gives the intervals.
+    A wide normal prior keeps a perfect score finite. The curvature there gives the intervals, for
+    which the games of two bots count as `worth` independent ones.
     """
-    size = len(points)
-    strengths = [0.0] * size
+    bots = range(len(points))
+    games = [[points[a][b] + points[b][a] for b in bots] for a in bots]
+    strengths = [0.0 for _ in bots]
     for _ in range(200):
-        slope, curvature = _derivatives(points, strengths)
-        covariance = _inverse(curvature)
+        slope = [
+            math.fsum(points[a][b] - games[a][b] * _expected(strengths, a, b) for b in bots)
+            - _PRIOR_PRECISION * strengths[a]
+            for a in bots
+        ]
+        covariance = _inverse(_curvature(games, strengths))
         step = [math.fsum(a * b for a, b in zip(row, slope, strict=True)) for row in covariance]
         longest = max(map(abs, step))
         if longest < 1e-7:
             break
         strengths = [old + new / max(longest, 1) for old, new in zip(strengths, step, strict=True)]
     ratings = []
-    for bot, row in enumerate(covariance):
+    for bot, row in enumerate(_inverse(_curvature(worth or games, strengths))):
         # Only differences are measured, so take out the variance of the mean.
-        deviation = math.sqrt(row[bot] - sum(row) / size) * _ELO_PER_LOGIT
-        elo = _MEAN + strengths[bot] * _ELO_PER_LOGIT
-        margin = _DEVIATIONS_FOR_95_PERCENT * deviation
+        deviation = math.sqrt(row[bot] - sum(row) / len(row)) * ELO_PER_LOGIT
+        elo = _MEAN + strengths[bot] * ELO_PER_LOGIT
+        margin = DEVIATIONS_FOR_95_PERCENT * deviation
         ratings.append(Rating(*(round(value, 1) for value in (elo, elo - margin, elo + margin))))
     return ratings
 
 
-def _derivatives(points: _Matrix, strengths: list[float]) -> tuple[list[float], _Matrix]:
-    """Return the gradient of the log posterior, and its Hessian negated."""
-    precision = (_ELO_PER_LOGIT / _PRIOR_DEVIATION) ** 2
-    slope = [-precision * strength for strength in strengths]
-    curvature = [[0.0] * len(points) for _ in points]
-    for bot, row in enumerate(points):
-        curvature[bot][bot] = precision
-        for other, taken in enumerate(row):
-            games = taken + points[other][bot]
-            expected = 1 / (1 + math.exp(strengths[other] - strengths[bot]))
-            information = games * expected * (1 - expected)
-            slope[bot] += taken - games * expected
+def _expected(strengths: list[float], bot: int, other: int) -> float:
+    return 1 / (1 + math.exp(strengths[other] - strengths[bot]))
+
+
+def _curvature(games: _Matrix, strengths: list[float]) -> _Matrix:
+    """Return the Hessian of the log posterior, negated."""
+    curvature = [[0.0] * len(games) for _ in games]
+    for bot, row in enumerate(games):
+        curvature[bot][bot] = _PRIOR_PRECISION
+        for other, count in enumerate(row):
+            expected = _expected(strengths, bot, other)
+            information = count * expected * (1 - expected)
             curvature[bot][bot] += information
             curvature[bot][other] -= information
-    return slope, curvature
+    return curvature
 
 
 def _inverse(matrix: _Matrix) -> _Matrix:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from roundel._engine.openings import balanced_openings
 from roundel._native import CancelFlag, GameRecord, OthelloBoard
 from roundel._othello.games import final_margin
 from roundel._othello.play import CLOCK_PARAMETERS, add_closing_passes, play_turn, with_clock
+from roundel._othello.shares import share_of
 from roundel._othello.types import Bot, SizeLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_bot, check_integer
@@ -25,8 +25,6 @@ from roundel.batch._arrays import check_size, choose_seed, positions_of
 from roundel.batch._search import MAX_TREES, Model, check_model, check_simulations, search
 
 _MAX_GAMES = 20_000
-# A 95% interval reaches so many standard deviations to each side.
-_DEVIATIONS = 1.96
 
 # Makes a move on each of the boards.
 _Side: TypeAlias = Callable[[list[OthelloBoard]], None]
@@ -181,15 +179,6 @@ def _model_side(model: Model, simulations: int) -> _Side:
 
 
 def _result(games: Sequence[_Game], seed: int) -> MatchResult:
-    points = sum(game.points() for game in games) / len(games)
-    # Where the openings run out, games can repeat, and a repeat tells nothing new.
-    different = len({(game.models_colour, game.board.to_transcript()) for game in games})
-    low, high = _wilson_interval(points, different)
-    return MatchResult(points, low, high, [game.record() for game in games], seed)
-
-
-def _wilson_interval(share: float, count: int) -> tuple[float, float]:
-    weight = _DEVIATIONS**2 / count
-    middle = (share + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
+    scored = [(game.board, game.points()) for game in games]
+    share = share_of([scored[first : first + 2] for first in range(0, len(scored), 2)])
+    return MatchResult(share.points, *share.interval(), [game.record() for game in games], seed)
