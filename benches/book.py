@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 
 from benches.harness import Options, output_of
-from benches.match import Game, mean_and_error
 from benches.table import Row, at_most
 from roundel import OthelloBoard, Player
 from roundel._engine.book import STANDARD_PATH
+from roundel._othello.shares import share_of
 from roundel.bots import EngineBot
 from roundel.study import Book
 
@@ -40,8 +40,8 @@ def variety() -> Row:
     return Row(work, str(len(ends)), target=">= 10", met=len(ends) >= 10)
 
 
-def play(seed: int) -> Game:
-    """One game from the start, in which the book has Black if the seed is even."""
+def play(seed: int) -> tuple[OthelloBoard, float]:
+    """One game from the start and the book's points. It has Black if the seed is even."""
     with_book = Player.WHITE if seed % 2 else Player.BLACK
     bots = {side: EngineBot(seed=seed, book=side == with_book) for side in Player}
     board, used = OthelloBoard(), dict.fromkeys(Player, 0.0)
@@ -49,16 +49,17 @@ def play(seed: int) -> Game:
         side, start = board.current_player, time.perf_counter()
         board.apply_move(bots[side](board, max(0, SECONDS_FOR_A_GAME - used[side])))
         used[side] += time.perf_counter() - start
-    return Game(outcome.margin * with_book, (used[with_book], used[with_book.opponent]))
+    return board, 0.5 if outcome.winner is None else float(outcome.winner is with_book)
 
 
-def strength(games: list[Game]) -> Row:
-    points, error = mean_and_error([100 * game.points for game in games])
-    work = f"With the book against without, {len(games)} games, {SECONDS_FOR_A_GAME} s each"
-    return Row(work, f"{points:.1f}% +/- {error:.1f}", target="> 50%", met=points - error > 50)
+def strength() -> Row:
+    share = share_of([[play(seed), play(seed + 1)] for seed in range(0, GAMES, 2)])
+    low, high = share.interval()
+    work = f"With the book against without, {GAMES} games, {SECONDS_FOR_A_GAME} s each"
+    return Row(work, f"{share.points:.1%} ({low:.1%} to {high:.1%})", target="> 50%", met=low > 0.5)
 
 
 def run(options: Options) -> Iterator[Row]:
     yield from size()
     yield variety()
-    yield strength([play(seed) for seed in range(GAMES)])
+    yield strength()

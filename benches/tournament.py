@@ -1,11 +1,19 @@
-"""What a tournament costs, and how it scales."""
+"""What a tournament costs, and how it scales.
 
+`python -m benches.tournament` prints the seconds of the whole class. An earlier release runs that
+too, so it may use only what both have.
+"""
+
+import json
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benches.harness import DisagreementError, Options, race, timed
+import roundel
+from benches.harness import OURS, DisagreementError, Options, Timing, race, timed, timing_from
 from benches.table import Row, at_most, versus
 from roundel import OthelloBoard, OthelloMove, TournamentResult, play_game, tournament
 from roundel._othello.types import Bot
@@ -13,6 +21,7 @@ from roundel.bots import EngineBot, MctsBot
 
 ISOLATION_GAMES = 400
 SCALING_GAMES = 40
+COMPARED_GAMES = 400
 STUDENTS, GAMES_A_STUDENT = 100, 20
 HAND_IN = """
 import numpy
@@ -74,29 +83,57 @@ def scaling() -> Row:
     return versus(work, best["two"], "one worker", best["one"], target=1.5)
 
 
-def whole_class() -> Row:
+def whole_class() -> Timing:
     """A teacher's run, with a journal and on two workers."""
     with tempfile.TemporaryDirectory() as folder:
         bots = {f"student-{number}": Path(folder, f"{number}.py") for number in range(STUDENTS)}
         for number, path in enumerate(bots.values()):
             path.write_text(HAND_IN.format(number=number))
-        start = time.perf_counter()
-        result = tournament(
-            bots,
-            against={"house": EngineBot(3)},
-            games=GAMES_A_STUDENT,
-            time_per_move=10,
-            workers=2,
-            progress=False,
-            journal=Path(folder, "journal.jsonl"),
-        )
-        seconds = time.perf_counter() - start
-    fair(result)
+
+        def grade() -> int:
+            result = tournament(
+                bots,
+                against={"house": EngineBot(3)},
+                games=GAMES_A_STUDENT,
+                time_per_move=10,
+                workers=2,
+                progress=False,
+                journal=Path(folder, "journal.jsonl"),
+            )
+            return len(fair(result).games)
+
+        return timed(grade)()
+
+
+def class_rows(release: Path | None) -> Iterator[Row]:
     work = f"{STUDENTS} students who import NumPy, {GAMES_A_STUDENT} games each, on two workers"
-    return at_most(work, seconds, 180)
+    pythons = {OURS: Path(sys.executable)} | ({"release": release} if release else {})
+    runs = {
+        name: partial(timing_from, python, "-m", "benches.tournament")
+        for name, python in pythons.items()
+    }
+    best = race(runs, rounds=3)
+    yield at_most(work, best[OURS], 180)
+    if release:
+        yield versus("The same", best[OURS], "the release", best["release"], target=1)
+
+
+def comparison() -> Row:
+    """What tuning the engine costs: the time in which nobody thinks."""
+    start = time.perf_counter()
+    result = roundel.compare(
+        "engine:depth=4", "engine:depth=3", games=COMPARED_GAMES, workers=1, seed=1, progress=False
+    )
+    seconds = (time.perf_counter() - start) / COMPARED_GAMES - sum(result.seconds)
+    return at_most("compare, for each game, on top of the thinking", seconds, 0.02)
 
 
 def run(options: Options) -> Iterator[Row]:
     yield isolation()
     yield scaling()
-    yield whole_class()
+    yield comparison()
+    yield from class_rows(options.release)
+
+
+if __name__ == "__main__":
+    print(json.dumps(whole_class()))

@@ -10,7 +10,8 @@ import numpy
 
 
 def adapter(hand_in):
-    make_player = runpy.run_path(str(hand_in))["AI"]
+    (file,) = hand_in.glob("*.py") if hand_in.is_dir() else [hand_in]
+    make_player = runpy.run_path(str(file))["AI"]
     player = None
 
     def bot(board):

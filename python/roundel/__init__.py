@@ -25,6 +25,7 @@ __all__ = [
     "BoardPosition",
     "CircleGame",
     "CircleResult",
+    "Comparison",
     "Engine",
     "FlipSet",
     "Forfeit",
@@ -45,6 +46,7 @@ __all__ = [
     "__version__",
     "circle_markers",
     "circle_scores",
+    "compare",
     "perft",
     "play_game",
     "review",
@@ -67,6 +69,7 @@ _LAZY_NAMES = {
         "Player",
         "Symmetry",
     ),
+    "_tournament.compare": ("Comparison", "compare"),
     "_tournament.scores": ("Forfeit", "Standing"),
     "_tournament.run": ("TournamentResult", "tournament"),
 }
@@ -87,6 +90,7 @@ if TYPE_CHECKING:
         Player,
         Symmetry,
     )
+    from roundel._tournament.compare import Comparison, compare
     from roundel._tournament.run import TournamentResult, tournament
     from roundel._tournament.scores import Forfeit, Standing
 else:

@@ -9,8 +9,16 @@ from types import ModuleType
 
 import pytest
 
-from roundel import OthelloBoard, bots
-from tests.support.arena import against_random, assert_all_end, posix_only, start_script, wait_until
+from roundel import OthelloBoard, bots, play_game
+from tests.support.arena import (
+    against_random,
+    assert_all_end,
+    play,
+    posix_only,
+    start_script,
+    transcripts,
+    wait_until,
+)
 from tests.support.classroom import FIRST, folder_bot, needs_ipython, notebook, write_files, zipped
 
 START = OthelloBoard()
@@ -24,6 +32,10 @@ def load(tmp_path):
 def test_names_give_built_in_bots():
     loaded = [repr(bots.load(name)) for name in ("random", "Engine:3", "mcts:50")]
     assert loaded == ["RandomBot()", "EngineBot(level=3)", "MctsBot(playouts=50)"]
+    loaded = [repr(bots.load(name)) for name in ("engine:depth=4", "engine:time=0.05,book=no")]
+    assert loaded == ["EngineBot(depth=4)", "EngineBot(time=0.05, book=False)"]
+    with pytest.raises(ValueError, match="'deep' is not a setting: choose from level, depth"):
+        bots.load("engine:deep=4")
     with pytest.raises(ValueError, match=r"'absent\.py' is not a file or a bot"):
         bots.load("absent.py")
 
@@ -49,7 +61,7 @@ def test_students_keep_their_own_helpers_and_data_and_leave_no_trace(load, monke
         {"bot.py": FIRST, "old.py": "def bot(board): ..."},
         {"bot.ipynb": notebook(FIRST), "old.py": "def bot(board): ..."},
         {"mine.py": FIRST, "plots.py": "1 / 0", ".ipynb_checkpoints/bot.py": "1 / 0"},
-        {"mine.py": f"import tools\n{FIRST.replace('bot', 'choose')}", "tools.py": ""},
+        {"mine.py": f"import tools\n{FIRST}", "tools.py": ""},
         {"mine.py": f"{FIRST.replace('bot', 'choose')}def test_it(): ...\ndef main(): ..."},
         {"src/bot.py": f"from src import tools\n{FIRST}", "src/tools.py": "", "setup.py": "1 / 0"},
         {"game/__init__.py": "", "game/ai.py": f"from . import x\n{FIRST}", "game/x.py": ""},
@@ -80,7 +92,8 @@ def test_a_hand_in_without_a_bot_says_why(load, name, files, words):
 @needs_ipython
 def test_a_notebook_runs_without_its_magics_and_keeps_what_only_looks_like_them(tmp_path, encoding):
     cells = [
-        "!pip install roundel \\\n  --quiet\n%load_ext autoreload\npip install numpy",
+        "!pip install roundel \\\n  --quiet\n%load_ext autoreload",
+        "pip install numpy",
         "%%bash\necho it's not Python",
         "%%time\nrest = (7\n% 4)\nif rest:\n    !echo don't\nfiles = !ls\nlen?\ndisplay(rest)",
         "text = '''\r\n%d é\r\n!'''",
@@ -89,7 +102,7 @@ def test_a_notebook_runs_without_its_magics_and_keeps_what_only_looks_like_them(
     ]
     (tmp_path / "data.txt").write_text("beside")
     (tmp_path / "mine.ipynb").write_text(notebook(*cells), encoding=encoding)
-    assert bots.load(tmp_path / "mine.ipynb")(START) == (3, "\n%d é\n!", "beside")
+    assert bots.load(tmp_path)(START) == (3, "\n%d é\n!", "beside")
 
 
 @needs_ipython
@@ -120,14 +133,71 @@ def test_a_notebook_runs_as_in_jupyter_and_writes_over_nothing(load, tmp_path):
     assert (tmp_path / "helper.py").read_text() == "old"
 
 
-def test_a_lone_file_gets_the_helper_beside_it_and_not_the_callers(load, tmp_path, monkeypatch):
+def test_a_lone_file_plays_alone_as_it_is_graded(load, tmp_path, monkeypatch):
     text = "import search\ndef bot(board):\n    return search.MOVE\n"
     files = {"search.py": "MOVE = 'f5'", "a/bot.py": text, "a/search.py": "MOVE = 'd3'"}
     monkeypatch.syspath_prepend(write_files(tmp_path, files))
     monkeypatch.setitem(sys.modules, "search", ModuleType("search"))
-    assert load("a/bot.py", {})(START) == "d3"
-    with pytest.raises(ModuleNotFoundError, match="search"):
-        load("b/bot.py", {"b/bot.py": text})
+    assert load("a", {})(START) == "d3"
+    assert bots.load(tmp_path / "a/bot.py", course=tmp_path / "search.py")(START) == "f5"
+    with pytest.raises(ModuleNotFoundError, match="search") as caught:
+        load("a/bot.py", {})
+    assert "a lone file plays without the files beside it" in str(caught.value.__cause__)
+
+
+def test_a_context_manager_gives_the_bot_and_is_left_after_with(load, capsys):
+    text = "import contextlib\n@contextlib.contextmanager\ndef _entered():\n"
+    text += "    yield lambda board: 'c4'\n    print('left')\nbot = _entered()\n"
+    with load("a.py", {"a.py": text}) as bot:
+        assert bot(START) == "c4"
+    assert (capsys.readouterr().out, bot(START)) == ("left\n", "c4")
+
+
+def test_an_adapter_makes_a_new_bot_for_each_game(tmp_path):
+    adapter = (
+        "import itertools\ndef adapter(path):\n    turns = itertools.count(int(path.read_text()))\n"
+    )
+    adapter += "    return lambda b: (moves := b.get_possible_moves())[next(turns) % len(moves)]\n"
+    write_files(tmp_path, {"adapter.py": adapter, "a.txt": "1"})
+    bot = pickle.loads(pickle.dumps(bots.load(tmp_path / "a.txt", adapter=tmp_path / "adapter.py")))
+    result = play({"a": bot}, against={"house": bots.GreedyBot()})
+    games = [play_game(bot, bots.GreedyBot()), play_game(bots.GreedyBot(), bot)]
+    assert [game.to_transcript() for game in games] == [
+        moves for _, _, moves in transcripts(result)
+    ]
+
+
+@needs_ipython
+def test_ipython_drops_no_cell_and_no_line_and_runs_no_command(load, tmp_path, capsys):
+    ran = (tmp_path / "ran").as_posix()
+    cells = [
+        "%%time\n%%capture\nA = 1",
+        "B = '''\npip install numpy\n'''",
+        f"!touch {ran}\nfound = !touch {ran}\n%sx touch {ran}\n%pip install --target {ran} tqdm",
+        f"%%sh\ntouch {ran}",
+        f"mkdir {ran}",
+        "def bot(board):\n    return A, B",
+    ]
+    assert load("a.ipynb", {"a.ipynb": notebook(*cells)})(START) == (1, "\npip install numpy\n")
+    assert (capsys.readouterr().out.count("[not run: "), os.path.exists(ran)) == (6, False)
+    with pytest.raises(ZeroDivisionError):
+        load("b.ipynb", {"b.ipynb": notebook("%%capture\n1 / 0", FIRST)})
+
+
+@needs_ipython
+def test_a_script_that_was_exported_from_a_notebook_runs_as_that_did(load):
+    def exported(name, value):
+        magic = f"get_ipython().run_cell_magic('time', '', '{name} = {value}')\n"
+        return f"get_ipython().run_line_magic('matplotlib', 'inline')\n{magic}"
+
+    text = f"import tools\n{exported('A', 1)}bot = lambda board: (A, tools.A)"
+    assert load("", {"bot.py": text, "tools.py": exported("A", 2)})(START) == (1, 2)
+
+
+def test_a_plain_notebook_needs_no_ipython(load, monkeypatch):
+    monkeypatch.setattr("roundel.bots._runner.process.find_spec", lambda name: None)
+    cells = ["import sys\ndisplay(1)", "bot = lambda board: 'IPython' in sys.modules"]
+    assert load("a.ipynb", {"a.ipynb": notebook(*cells)})(START) is False
 
 
 def test_prints_and_the_bots_own_classes_reach_the_caller(load, capsys):

@@ -37,6 +37,7 @@ def _club(tmp_path, monkeypatch):
     for name in ("old.sgf", "old.sgf.bak", "old.pgn.gz", "old.csv", "old.html", "old.log"):
         Path(name).write_text(f"What {name} held")
     Path("old.obf").write_text(2 * f"XO{62 * '-'} X; C1:+64;\n")
+    Path("random.html").write_text("What it held")
     Path("other.obf").write_text("What it held")
     Path("bot.py").write_text("def bot(board):\n    return board.get_possible_moves()[0]\n")
 
@@ -79,6 +80,10 @@ OVERWRITING = {
     f"{TOURNAMENT} random greedy --openings club --save club/a.pgn": [],
     f"{TOURNAMENT} random greedy --openings club/a.pgn --save club/a.pgn": [],
     f"{TOURNAMENT} random bot.py --log bot.py": [],
+    f"{TOURNAMENT} random --against greedy --feedback .": ["random.html"],
+    f"{TOURNAMENT} random greedy --course club --save club/a.pgn": [],
+    "compare random greedy --games 2 --save old.sgf": ["old.sgf"],
+    "compare random greedy --games 2 --journal old.log": [],
     f"{TOURNAMENT} random greedy --adapter bot.py --log bot.py": [],
     f"{TOURNAMENT} random greedy --journal old.log": [],
     f"{TOURNAMENT} random bot.py --journal bot.py": [],

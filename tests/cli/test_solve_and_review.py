@@ -230,7 +230,7 @@ def test_review_takes_every_game_of_a_player_and_saves_them(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     rows = [line.split() for line in done.stdout.splitlines()[3:6]]
     results = f"{first.record().result:+}", f"{-third.record().result:+}"
-    assert [row[:3] for row in rows[:2]] == [["1", "Black", results[0]], ["2", "White", results[1]]]
+    assert [row[:3] for row in rows[:2]] == [["1", "Black", results[0]], ["3", "White", results[1]]]
     assert int(rows[2][3]) == int(rows[0][5]) + int(rows[1][5])
     saved = list(read_trees(tmp_path / "notes.pgn"))
     assert [tree.record().board() for tree in saved] == [t.record().board() for t in (first, third)]
@@ -242,7 +242,7 @@ def test_review_takes_every_game_of_a_player_and_saves_them(tmp_path):
     ("options", "cause"),
     [
         (["--player", "bot-aa"], 'did you mean "bot-a"'),
-        (["--player", "bot-a", "--game", 3], "has no game 3: it holds 2"),
+        (["--player", "bot-a", "--game", 2], "has no game 2 of that player"),
         (["--save", "notes.doc"], "notes.doc"),
         (["--save", "missing/notes.sgf"], "cannot write"),
     ],

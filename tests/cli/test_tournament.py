@@ -1,18 +1,16 @@
 """`roundel tournament`."""
 
-import csv
-import dataclasses
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from roundel import Standing, play_game
+from roundel import play_game
 from roundel.bots import GreedyBot
 from roundel.records import read_games
 from tests.support.arena import posix_only, wait_until
-from tests.support.classroom import HAND_INS, needs_ipython, write_files
+from tests.support.classroom import HAND_INS, needs_ipython, rows_of, write_files
 from tests.support.helpers import run_roundel
 
 FIRST = "def choose(board):\n    return board.get_possible_moves()[0]\n"
@@ -122,9 +120,8 @@ def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
         margins = play_game(*sides).outcome().margin, -play_game(*sides[::-1]).outcome().margin
         return sum(0.5 if margin == 0 else margin > 0 for margin in margins)
 
-    rows = list(csv.DictReader((tmp_path / "grades.csv").read_text("utf-8").splitlines()))
-    assert list(rows[0])[:-3] == [field.name for field in dataclasses.fields(Standing)]
-    assert {row["name"]: (float(row["points"]), int(row["forfeits"])) for row in rows} == {
+    rows = rows_of(tmp_path / "grades.csv")
+    assert {name: (float(row["points"]), int(row["forfeits"])) for name, row in rows.items()} == {
         **dict.fromkeys(["good", "cells", "front"], (points(0), 0)),
         "back": (points(-1), 0),
         **dict.fromkeys(["slow", "stub", "typo", "lib", "'=formula"], (0, 2)),
@@ -134,7 +131,7 @@ def test_one_command_turns_a_folder_of_hand_ins_into_a_gradebook(tmp_path):
 
 def test_a_folder_with_only_a_bot_and_its_helpers_is_one_student(tmp_path):
     files = {"one/bot.py": f"import tools\n{FIRST}", "one/tools.py": ""}
-    write_files(tmp_path, files | {"two/bot.py": FIRST, "two/other.py": FIRST})
+    write_files(tmp_path, files | {"two/bot.py": FIRST, "two/other.py": f"{FIRST}bot = choose"})
     done = run_roundel("tournament", "one", "two", "--against", "both=two", cwd=tmp_path)
     rows = done.stdout.split("\n\n")[0].splitlines()[1:]
     assert sorted(row.split()[1] for row in rows) == ["bot", "one", "other"]

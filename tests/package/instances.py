@@ -87,6 +87,7 @@ EXAMPLES = {
     "BoardPosition": lambda: roundel.BoardPosition(2, 3),
     "CircleGame": lambda: roundel.CircleGame(9, turn=25),
     "CircleResult": lambda: roundel.CircleResult(32, 5),
+    "Comparison": lambda: roundel.Comparison(1.0, 0.25, 1.0, [record()], [forfeit()], 5),
     "Engine": lambda: roundel.Engine(threads=1, hash_mb=2),
     "FlipSet": lambda: roundel.FlipSet(roundel.BoardDirection(1, 0), 2),
     "Forfeit": forfeit,

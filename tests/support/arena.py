@@ -18,6 +18,7 @@ IS_EMULATED = "QEMU_LD_PREFIX" in os.environ
 # QEMU ignores limits on memory, and its own thread keeps a host from forking.
 IS_NATIVE_LINUX = sys.platform == "linux" and not IS_EMULATED
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+none_loads = pytest.mark.filterwarnings("ignore:no hand-in loaded")
 
 
 def play(bots, **options):

@@ -1,5 +1,7 @@
 """A folder of hand-ins, as a teacher finds it after the deadline."""
 
+import codecs
+import csv
 import io
 import json
 import zipfile
@@ -67,3 +69,10 @@ def write_files(folder, files):
         (folder / name).parent.mkdir(exist_ok=True, parents=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def rows_of(path):
+    """Return a gradebook's rows by name, read as Excel reads them."""
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["name"]: row for row in csv.DictReader(file)}

@@ -101,17 +101,18 @@ def test_the_adapter_gets_any_hand_in_in_its_private_copy_and_is_entered(tmp_pat
     assert not result.forfeits
 
 
-def test_the_adapters_helpers_are_not_the_students(tmp_path):
-    adapter = "import runpy, search\ndef adapter(path):\n    print(search.OWNER)\n"
+def test_a_student_shares_what_the_adapter_imports_and_nothing_else_beside_it(tmp_path):
+    adapter = "import runpy, search\ndef adapter(path):\n    search.OWNER += '!'\n"
     adapter += "    return runpy.run_path(str(path / 'a.py'))['bot']\n"
     student = f"import search\nprint(search.OWNER)\n{FIRST}"
     files = {"adapter.py": adapter, "search.py": "OWNER = 'teacher'", "without/a.py": student}
-    write_files(tmp_path, files | {"with/a.py": student, "with/search.py": "OWNER = 'student'"})
-    bots = {name: tmp_path / name for name in ("with", "without")}
+    files |= {"with/a.py": student, "with/search.py": "OWNER = 'student'"}
+    write_files(tmp_path, files | {"answer.py": FIRST, "nosy/a.py": "from answer import bot"})
+    bots = {name: tmp_path / name for name in ("with", "without", "nosy")}
     result = play(bots, adapter=tmp_path / "adapter.py", against=HOUSE)
-    assert set(result.prints["with"].values()) == {"teacher\nstudent\n"}
-    reason = "raised ModuleNotFoundError while loading: No module named 'search'"
-    assert {(each.name, each.reason) for each in result.forfeits} == {("without", reason)}
+    assert {*result.prints["with"].values(), *result.prints["without"].values()} == {"teacher!\n"}
+    reason = "raised ModuleNotFoundError while loading: No module named 'answer'"
+    assert {(each.name, each.reason) for each in result.forfeits} == {("nosy", reason)}
     assert not (tmp_path / "__pycache__").exists()
 
 

@@ -14,7 +14,7 @@ from roundel import Forfeit, Player, TournamentResult, review
 from roundel.bots import GreedyBot, RandomBot
 from roundel.notebook import replay
 from roundel.records import read_games, write_games
-from tests.support.arena import IS_NATIVE_LINUX, against_random, play
+from tests.support.arena import IS_NATIVE_LINUX, against_random, none_loads, play
 
 limits_memory = pytest.mark.skipif(
     not IS_NATIVE_LINUX, reason="memory_mb needs Linux, without QEMU"
@@ -85,6 +85,7 @@ def test_mapped_memory_counts(megabytes, forfeits):
 
 
 @limits_memory
+@none_loads
 def test_loading_counts_towards_the_memory(tmp_path):
     (tmp_path / "big.py").write_text("table = bytearray(60 << 20)\n")
     forfeit = against_random(tmp_path / "big.py", memory_mb=50).forfeits[0]
@@ -118,6 +119,7 @@ def test_a_bot_that_never_placed_a_disc_earns_nothing():
 
 
 @pytest.mark.parametrize(("bot", "points"), [(GreedyBot(), 2), (stub, 0)])
+@none_loads
 def test_only_a_bot_that_can_play_beats_one_that_does_not_load(tmp_path, bot, points):
     (tmp_path / "typo.py").write_text("def bot(")
     result = play({"bot": bot, "typo": tmp_path / "typo.py"})

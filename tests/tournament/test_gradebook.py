@@ -79,7 +79,7 @@ def test_a_result_of_the_first_release_still_makes_a_gradebook(tmp_path):
     stored = Path(__file__).parents[1] / "pinned/pickles-1/TournamentResult.pickle"
     result = pickle.loads(stored.read_bytes())
     assert "Incomplete: 1 games, 1 forfeited. Seed 5" in written(result, tmp_path / "g.html")
-    assert written(result, tmp_path / "g.csv").endswith(",no,5\n")
+    assert written(result, tmp_path / "g.csv").endswith(",no,5,,,,1,\n")
 
 
 def test_a_fixed_opponents_forfeit_earns_nothing_and_fails_the_command(tmp_path):

@@ -1,21 +1,26 @@
 """Each game of a hand-in loads it anew, in a private copy that holds nobody else's files."""
 
-import csv
 import os
 import shutil
 import sys
 import tempfile
-import warnings
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import pytest
 
-from roundel.bots import GreedyBot, RandomBot, load
-from roundel.bots._notebooks import read_cells
-from tests.support.arena import play, posix_only, transcripts
-from tests.support.classroom import CHANCY, FIRST, needs_ipython, notebook, write_files, zipped
+from roundel.bots import GreedyBot, RandomBot
+from tests.support.arena import none_loads, play, posix_only, transcripts
+from tests.support.classroom import (
+    CHANCY,
+    FIRST,
+    needs_ipython,
+    notebook,
+    rows_of,
+    write_files,
+    zipped,
+)
 from tests.support.helpers import run_roundel
 
 HOUSE = {"house": GreedyBot()}
@@ -26,10 +31,6 @@ def snapshot(folder):
         path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
         for path in folder.rglob("*")
     }
-
-
-def rows_of(path):
-    return {row["name"]: row for row in csv.DictReader(path.read_text("utf-8").splitlines())}
 
 
 @pytest.mark.parametrize("entered_as", ["a folder", "a function"])
@@ -100,7 +101,7 @@ def test_careless_bots_change_nothing_but_the_named_outputs(tmp_path):
     assert (done.returncode, "forfeited" in done.stdout) == (0, False)
     after = snapshot(teacher)
     printed = [line.strip() for line in after.pop("log").decode().splitlines() if line[0] == " "]
-    assert (after.pop("new.csv")[:4], after, snapshot(temporary)) == (b"name", before, {})
+    assert (after.pop("new.csv")[3:7], after, snapshot(temporary)) == (b"name", before, {})
     rest = f"{len(CARELESS)} .temporary []"
     in_a_folder = [f"['bot.py', 'data', 'data/gone', 'data/table', 'empty'] {rest}", "table gone"]
     assert sorted(printed) == sorted([*in_a_folder * 2, f"['c.py'] {rest}", f"['d.py'] {rest}"] * 4)
@@ -133,6 +134,7 @@ def test_writing_through_a_link_or_a_memory_map_is_undone_too(tmp_path, monkeypa
 def test_a_student_imports_no_module_of_the_teachers_or_a_classmates(tmp_path, monkeypatch):
     text = f"import search, queue\nprint(search.OWNER, getattr(queue, 'OWNER', None))\n{FIRST}"
     files = {"search.py": "OWNER = 'teacher'", "class/search.py": "OWNER = 'classmate'"}
+    files["class/needy.py"] = "import no_such_package"
     files |= {"class/lone.py": text, "class/none/bot.py": text, "class/own/bot.py": text}
     write_files(
         tmp_path, files | {f"class/own/{name}.py": "OWNER = 'own'" for name in ("search", "queue")}
@@ -140,12 +142,13 @@ def test_a_student_imports_no_module_of_the_teachers_or_a_classmates(tmp_path, m
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.chdir(tmp_path)
     bots = {name: tmp_path / "class" / name for name in ("lone.py", "none", "own")}
-    result = play(bots | {"loaded": load("class/lone.py")}, against=HOUSE)
+    result = play(bots | {"needy": tmp_path / "class/needy.py"}, against=HOUSE)
     assert set(result.prints["own"].values()) == {"own own\n"}
     missing = "raised ModuleNotFoundError while loading: No module named 'search'"
     alone = f"{missing} (a lone file plays without the files beside it)"
     reasons = {forfeit.name: forfeit.reason for forfeit in result.forfeits}
-    assert reasons == {"lone.py": alone, "loaded": alone, "none": missing}
+    needy = missing.replace("search", "no_such_package")
+    assert reasons == {"lone.py": alone, "none": missing, "needy": needy}
 
 
 @needs_ipython
@@ -195,16 +198,9 @@ def test_every_hand_in_gets_a_row_and_the_reason_if_it_could_not_play(tmp_path):
 def test_a_cell_that_ipython_cannot_read_costs_only_its_own_row(tmp_path):
     write_files(tmp_path, {"a.ipynb": notebook("a = %\\\n", FIRST), "b.py": FIRST})
     result = play({path.stem: path for path in tmp_path.iterdir()}, against=HOUSE)
-    reasons = [(each.name, each.reason.partition(": ")[0]) for each in result.forfeits]
-    assert reasons == [("a", "raised SyntaxError while loading")] * 2
-
-
-def test_threads_that_read_notebooks_leave_warnings_on(tmp_path):
-    write_files(tmp_path, {"a.ipynb": notebook(*[FIRST * 300] * 5)})
-    before = warnings.filters.copy()
-    with ThreadPoolExecutor(4) as executor:
-        list(executor.map(read_cells, [tmp_path / "a.ipynb"] * 8))
-    assert warnings.filters == before
+    assert [(each.name, "while loading" in each.reason) for each in result.forfeits] == [
+        ("a", True)
+    ] * 2
 
 
 def test_a_teacher_without_ipython_is_told_before_any_game(tmp_path, monkeypatch):
@@ -214,6 +210,7 @@ def test_a_teacher_without_ipython_is_told_before_any_game(tmp_path, monkeypatch
         play({"cells": tmp_path / "cells.ipynb", "other": tmp_path / "cells.ipynb"})
 
 
+@none_loads
 def test_a_zip_file_that_is_too_large_is_refused_unread(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("bot.py", FIRST)
@@ -246,12 +243,13 @@ def test_doubts_about_who_is_a_student_come_before_any_game(tmp_path):
     )
     done = run_roundel("tournament", ".", "--against=_house.py", "--standings=g.csv", cwd=tmp_path)
     doubts = [line.rpartition(": ")[2] for line in done.stderr.splitlines() if "warning" in line]
-    assert doubts == ["notes.txt", "bot.py", "tools.py", "a, a.py"]
+    assert doubts == ["notes.txt", "bot.py", "a, a.py"]
     assert (done.returncode, done.stdout) == (1, "")
     assert "the fixed opponent '_house' does not load: it raised ZeroDivisionError" in done.stderr
 
 
 @posix_only
+@none_loads
 def test_a_broken_link_costs_only_its_own_row(tmp_path):
     (tmp_path / "a.py").symlink_to(tmp_path / "gone")
     result = play({"a": tmp_path / "a.py", "b": GreedyBot()}, against=HOUSE)

@@ -19,6 +19,7 @@ from tests.support.arena import (
     IS_NATIVE_LINUX,
     against_random,
     assert_all_end,
+    none_loads,
     play,
     posix_only,
     start_script,
@@ -139,11 +140,13 @@ def test_starting_up_is_not_on_the_clock(tmp_path):
         ("import os\nos._exit(9)\n", "exited with status 9"),
     ],
 )
+@none_loads
 def test_a_bot_that_does_not_load_forfeits(tmp_path, text, reason):
     result = against_random(bot_file(tmp_path, text))
     assert [(each.name, reason in each.reason) for each in result.forfeits] == [("bot", True)] * 2
 
 
+@none_loads
 def test_a_bot_that_hangs_while_loading_is_waited_for_once(tmp_path):
     text = f"import time\nopen({str(tmp_path / 'loads')!r}, 'a').write('x')\ntime.sleep(600)\n"
     result = loses_as_black(bot_file(tmp_path, text), time_to_load=SHORT, workers=1)
@@ -224,7 +227,8 @@ def test_chance_depends_on_the_seed_and_not_on_the_worker_or_the_other_entrants(
         "set": lambda board: {move.notation for move in board.get_possible_moves()}.pop(),
     }
     games = transcripts(play(bots, games=4, workers=1))
-    assert len({moves for _, _, moves in games}) == 24
+    # Two of the four are the same code, so each round has 3 * 3 - 2 different games.
+    assert len({moves for _, _, moves in games}) == 14
     random.random(), randint(2)
     assert transcripts(play(bots, games=4, workers=2)) == games
     del bots["module"]

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tests.support.arena import play, start_script, transcripts, wait_until
 from tests.support.classroom import FIRST, write_files
 from tests.support.helpers import run_roundel
 
-PINNED = Path(__file__).parents[1] / "pinned" / "journal-1.jsonl"
+PINNED = Path(__file__).parents[1] / "pinned"
 RANDOM = "import random\ndef bot(board):\n    print('hm')\n"
 RANDOM += "    return random.choice(board.get_possible_moves())\n"
 
@@ -33,7 +34,7 @@ def journal(tmp_path):
 
 @pytest.fixture
 def grade(tmp_path, journal):
-    folder = write_files(tmp_path / "class", {"a.py": RANDOM, "b/bot.py": RANDOM, "c.py": "1 / 0"})
+    folder = write_files(tmp_path / "class", {"a.py": RANDOM, "b/bot.py": RANDOM, "c.py": FIRST})
 
     def grade(**options):
         bots = {path.stem: path for path in sorted(folder.iterdir())}
@@ -59,7 +60,11 @@ def test_the_same_command_goes_on_after_a_kill(tmp_path, journal):
     assert (journal.read_bytes().startswith(first), len(pairs_in(journal))) == (True, 8)
     seed = json.loads(first.splitlines()[0])["seed"]
     whole = run_roundel(*words[:-1], "--seed", seed, "--save=whole.pgn", cwd=tmp_path)
-    assert (resumed.returncode, resumed.stdout) == (0, whole.stdout)
+    reused = "Reused 1 of the 8 games from the journal.\n\n"
+    assert (resumed.returncode, resumed.stdout) == (
+        0,
+        whole.stdout.replace("Seed", f"{reused}Seed"),
+    )
     assert (tmp_path / "resumed.pgn").read_bytes() == (tmp_path / "whole.pgn").read_bytes()
 
 
@@ -83,6 +88,7 @@ def test_only_the_games_of_a_late_or_changed_hand_in_are_played(tmp_path, grade,
         ({"openings": ["f5"]}, 6),
         ({"against": {"house": EngineBot(1)}}, 6),
         ({"adapter": lambda hand_in: GreedyBot()}, 6),
+        ({"replay": ["a"]}, 2),
         ({"workers": 1}, 0),
     ],
 )
@@ -165,20 +171,94 @@ def test_a_game_that_a_fixed_opponent_forfeited_is_tried_again(tmp_path, journal
     assert play({"a": GreedyBot()}, journal=journal, **options).is_complete
 
 
-def test_a_journal_of_version_1_opens(tmp_path, journal):
-    """Never write the pinned file again. Its times show that no game was played anew."""
-    write_files(tmp_path, {"a.py": RANDOM, "b/bot.py": "def bot(board):\n    return 1 / 0\n"})
-    shutil.copy(PINNED, journal)
-    bots = {"a": tmp_path / "a.py", "b": tmp_path / "b"}
+def test_a_forfeit_is_played_again_unless_it_was_on_time(tmp_path, journal, monkeypatch):
+    slow = "import time\ndef bot(board):\n    time.sleep(600)\n"
+    write_files(tmp_path, {"slow.py": slow, "needy.py": f"import late_package\n{FIRST}"})
+    bots = {name: tmp_path / f"{name}.py" for name in ("slow", "needy")}
+    options = {"against": {"house": GreedyBot()}, "journal": journal, "time_per_move": 1}
+    assert len(play(bots, **options).forfeits) == 4
+    monkeypatch.setenv("PYTHONPATH", str(write_files(tmp_path / "lib", {"late_package.py": ""})))
+    again = play(bots, **options)
+    assert (again.reused, [forfeit.name for forfeit in again.forfeits]) == (2, ["slow"] * 2)
+
+
+@pytest.mark.parametrize("found_by", ["course", "adapter", "PYTHONPATH"])
+def test_a_mended_module_of_the_teachers_is_noticed(tmp_path, journal, monkeypatch, found_by):
+    student = "import rules\nbot = lambda board: board.get_possible_moves()[rules.INDEX]\n"
+    adapter = "import rules, runpy\nadapter = lambda path: runpy.run_path(str(path))['bot']\n"
+    options, counts = {"against": {"house": GreedyBot()}}, []
+    # The last is a copy of the project, while the one before it stays as it was.
+    for project, index in [("here", 0), ("moved", 0), ("mended", -1)]:
+        files = {"a.py": student, "lib/rules.py": f"INDEX = {index}", "lib/adapter.py": adapter}
+        folder = write_files(tmp_path / project, files)
+        if found_by == "PYTHONPATH":
+            monkeypatch.setenv("PYTHONPATH", str(folder / "lib"))
+        else:
+            options[found_by] = folder / {"course": "lib", "adapter": "lib/adapter.py"}[found_by]
+        result = play({"a": folder / "a.py"}, journal=journal, **options)
+        counts.append(result.reused)
+    assert (counts, result) == ([0, 2, 0], play({"a": folder / "a.py"}, **options))
+
+
+def test_another_version_of_roundel_plays_again(grade, monkeypatch):
+    grade()
+    monkeypatch.setattr("roundel._tournament.journal.__version__", "99.0")
+    assert grade().reused == 0
+
+
+def test_a_replayed_game_takes_the_place_of_the_earlier_one(grade):
+    grade()
+    replayed = grade(replay="a")
+    assert (replayed.reused, grade().seconds) == (4, replayed.seconds)
+    with pytest.raises(ValueError, match="'hous', which is not one of the bots: did you mean"):
+        grade(replay=["hous"])
+
+
+def test_a_second_run_cannot_use_a_journal_at_the_same_time(tmp_path, grade, journal):
+    trap, caught = tmp_path / "trap", tmp_path / "caught"
+
+    def house(board):
+        caught.touch()
+        while trap.exists():
+            time.sleep(0.02)
+        return board.get_possible_moves()[0]
+
+    trap.touch()
+    limit = ["--time-per-move=600"]
+    with ThreadPoolExecutor(1) as background:
+        first = background.submit(grade, against={"house": house}, time_per_move=600)
+        try:
+            wait_until(caught.exists)
+            second = run_roundel("tournament", "random", "greedy", "--journal", journal, *limit)
+        finally:
+            trap.unlink()
+    assert (second.returncode, first.result().is_complete) == (1, True)
+    assert len(pairs_in(journal)) == 6
+    assert "is in use by another run" in second.stderr
+
+
+@pytest.mark.parametrize(("name", "seed"), [("journal-1.jsonl", 7), ("journal-1-adapted.jsonl", 8)])
+def test_a_journal_of_an_earlier_release_opens_and_loses_no_line(tmp_path, journal, name, seed):
+    """Never write the pinned files again. Their games had other seeds, so none is reused."""
+    write_files(tmp_path, {"a.py": RANDOM})
+    shutil.copy(PINNED / name, journal)
+    options = {"against": {"house": GreedyBot()}, "openings": ["f5d6"], "journal": journal}
+    first, again = (play({"a": tmp_path / "a.py"}, seed=None, **options) for _ in range(2))
+    assert (first.seed, first.reused, again.reused, again) == (seed, 0, 2, first)
+    assert journal.read_bytes().startswith((PINNED / name).read_bytes())
+
+
+def test_a_journal_with_the_fields_of_this_release_is_reused(tmp_path, journal, monkeypatch):
+    """Never write the pinned file again."""
+    monkeypatch.setattr("roundel._tournament.journal.__version__", "0.4.0")
+    write_files(tmp_path, {"a.py": RANDOM, "house.py": FIRST, "rules.py": "EMPTY = 0\n"})
+    shutil.copy(pinned := PINNED / "journal-1-course.jsonl", journal)
+    options = {"against": {"house": tmp_path / "house.py"}, "course": tmp_path / "rules.py"}
     result = play(
-        bots, against={"house": GreedyBot()}, openings=["f5d6"], seed=None, journal=journal
+        {"a": tmp_path / "a.py"}, openings=["f5d6"], seed=None, journal=journal, **options
     )
-    assert journal.read_bytes() == PINNED.read_bytes()
-    stored = [json.loads(line) for line in PINNED.read_bytes().splitlines()[1:]]
+    stored = [json.loads(line) for line in pinned.read_bytes().splitlines()[1:]]
+    assert (result.seed, result.reused, journal.read_bytes()) == (9, 2, pinned.read_bytes())
     assert [moves for _, _, moves in transcripts(result)] == [
         "f5d6" + "".join(game["moves"]).replace("pass", "") for game in stored
     ]
-    assert (result.seed, result.seconds["a"][0]) == (7, stored[0]["seconds"]["a"])
-    assert [forfeit.reason for forfeit in result.forfeits] == [
-        "raised ZeroDivisionError: division by zero"
-    ] * 2

@@ -1,14 +1,12 @@
 """Tournaments on other sizes, and for the fewest discs."""
 
-import csv
-
 import pytest
 
 from roundel import Engine, OthelloBoard, play_game
 from roundel._tournament.schedule import choose_openings
 from roundel.bots import GreedyBot
 from tests.support.arena import play
-from tests.support.classroom import FIRST, write_files
+from tests.support.classroom import FIRST, rows_of, write_files
 from tests.support.helpers import run_roundel
 
 
@@ -35,7 +33,7 @@ def test_the_games_are_those_of_play_game_and_come_back_from_the_journal(
             expected.get_value() < 0 if fewest_wins else expected.get_value() > 0
         )
     again = play(bots, **options)
-    assert (again, again.seconds) == (result, result.seconds)
+    assert (again, again.reused) == (result, 2)
     with pytest.raises(ValueError, match=f"played with rows={start.rows}, not 6"):
         play(bots, **options | {"size": 6})
 
@@ -67,8 +65,8 @@ def test_a_class_plays_on_6x6_from_the_command_line_with_its_page(tmp_path):
     outputs = ["--standings", "g.html", "--standings", "g.csv"]
     done = run_roundel("tournament", "class", *options, *outputs, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
-    rows = csv.DictReader((tmp_path / "g.csv").read_text().splitlines())
-    assert {row["name"]: row["forfeits"] for row in rows} == {"a": "0", "b": "4"}
+    rows = rows_of(tmp_path / "g.csv")
+    assert {name: row["forfeits"] for name, row in rows.items()} == {"a": "0", "b": "4"}
     page = (tmp_path / "g.html").read_text("utf-8")
     assert "The board is 6x6, and more discs win." in page
     assert page.count("data-replay=") == page.count("up to move 6, were given") == 8

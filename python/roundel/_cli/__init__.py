@@ -30,6 +30,8 @@ _COMMANDS = {
     "puzzles": "solve the wins that players missed, from files of games",
     "explore": "see what was played from a position, in files of games",
     "tournament": "run a tournament between bots in Python files and notebooks",
+    "compare": "find out whether one bot is stronger than another",
+    "repeat": "take a bot through a game of a tournament again",
     "serve": "offer the engine or a bot over NBoard or GTP",
 }
 _DONE, _BAD_DATA, _OUTPUT_CLOSED = 0, 1, 141

@@ -1,6 +1,7 @@
 """Arguments that several subcommands take."""
 
 import argparse
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -67,6 +68,22 @@ def _size(text: str) -> tuple[int, int]:
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return board.rows, board.cols
+
+
+def add_course_options(parser: argparse.ArgumentParser) -> None:
+    """Add `adapter` and `course`, for bots from files."""
+    parser.add_argument(
+        "--adapter",
+        type=os.path.expanduser,
+        metavar="FILE.py",
+        help="a file whose adapter(hand_in) makes a bot of each hand-in",
+    )
+    parser.add_argument(
+        "--course",
+        type=os.path.expanduser,
+        metavar="PATH",
+        help="a folder or a file with the course's own modules and data",
+    )
 
 
 def add_encoding(parser: argparse.ArgumentParser, subject: str = "the input") -> None:

@@ -7,10 +7,16 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import TextIO
 
-from roundel._cli._arguments import add_board_options, add_encoding, as_bad_usage, seed
+from roundel._cli._arguments import (
+    add_board_options,
+    add_course_options,
+    add_encoding,
+    as_bad_usage,
+    seed,
+)
 from roundel._console.commands import piped_input
 from roundel._native import OthelloBoard
-from roundel._othello.play import BotFailed
+from roundel._othello.play import BotFailed, BotResigned
 from roundel._othello.types import Bot
 from roundel._support.checks import check_standard
 from roundel._support.runtime import seeded_random
@@ -48,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_board_options(parser)
     add_encoding(parser, "piped commands")
+    add_course_options(parser)
     parser.epilog = (
         "A bot is engine, a Python file, or any other that `roundel tournament --help` lists. "
         "In the game, type help for the commands."
@@ -71,7 +78,9 @@ def run(arguments: argparse.Namespace) -> None:
     engine = _engine_bot(arguments) if has_engine else None
     stdin = piped_input(arguments.encoding)
     with seeded_random(arguments.seed), ExitStack() as stack:
-        bots = {side: _player(side, name, engine, stack) for side, name in players.items()}
+        bots = {
+            side: _player(side, name, engine, arguments, stack) for side, name in players.items()
+        }
         _play(_with_book(bots, board, arguments) if arguments.book else bots, stdin, board)
 
 
@@ -112,6 +121,11 @@ def _play(bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard
     try:
         OthelloController(stdin, sys.stdout, board=board, **bots).run()
         return
+    except BotResigned as resignation:
+        loser = resignation.board.current_player
+        print(f"{loser} resigns, so {loser.opponent} wins.")
+        print(f"Transcript: {resignation.board.to_transcript()}")
+        return
     except BotFailed as error:
         failure = error
     side, moves = failure.board.current_player, failure.board.to_transcript() or "none"
@@ -121,18 +135,20 @@ def _play(bots: dict[str, Bot | None], stdin: TextIO | None, board: OthelloBoard
     raise failure
 
 
-def _player(side: str, name: str, engine: Bot | None, stack: ExitStack) -> Bot | None:
+def _player(
+    side: str, name: str, engine: Bot | None, arguments: argparse.Namespace, stack: ExitStack
+) -> Bot | None:
     if name.lower() in ("human", "engine"):
         return engine if name.lower() == "engine" else None
     # A game between two people need not wait for these to load.
     from roundel._cli._bots import start_bot
-    from roundel.bots._names import parse_bot
+    from roundel.bots._loading import parse_bot
 
     try:
         chosen = parse_bot(name)
     except ValueError as error:
         raise argparse.ArgumentError(None, f"--{side} takes human or a bot; {error}") from None
-    return start_bot(chosen, stack)
+    return start_bot(chosen, arguments, stack)
 
 
 def _engine_bot(arguments: argparse.Namespace) -> Bot:

@@ -143,17 +143,24 @@ def _save(trees: list[GameTree], arguments: argparse.Namespace) -> None:
 def _several_games(arguments: argparse.Namespace) -> dict[int, _Game]:
     """Return the games by the numbers that `--game` takes."""
     name, games = _read(arguments)
-    own = games if arguments.player is None else _games_of(arguments.player, games)
-    if not (chosen := dict(deque(enumerate(own, 1), maxlen=arguments.last))):
+    numbered = (
+        enumerate(games, 1)
+        if arguments.player is None
+        else _games_of(arguments.player, games).items()
+    )
+    if not (chosen := dict(deque(numbered, maxlen=arguments.last))):
         raise ValueError(f"{name} holds no games")
     return chosen
 
 
 def _one_game(arguments: argparse.Namespace) -> dict[int, _Game]:
     name, games = _read(arguments)
-    if arguments.player is not None:
-        name, games = f"{name}, for that player,", iter(_games_of(arguments.player, games))
-    game, has_more = pick_game(games, arguments.game or 1, name)
+    if arguments.player is None:
+        game, has_more = pick_game(games, arguments.game or 1, name)
+    elif arguments.game in (own := _games_of(arguments.player, games)):
+        game, has_more = own[arguments.game], False
+    else:
+        raise ValueError(f"{name} has no game {arguments.game} of that player")
     if has_more and arguments.game is None:
         warnings.warn(
             f"{name} holds several games: this is the first; see --game or --all", stacklevel=1
@@ -186,13 +193,14 @@ def _is_standard_input(path: Path) -> bool:
     return False
 
 
-def _games_of(player: str, games: Iterable[_Game]) -> list[_Game]:
-    own, names = [], set[str | None]()
-    for game in games:
+def _games_of(player: str, games: Iterable[_Game]) -> dict[int, _Game]:
+    """Return a player's games by their numbers among all the games."""
+    own, names = {}, set[str | None]()
+    for number, game in enumerate(games, 1):
         record = as_record(game)
         names.update((record.black, record.white))
         if sides_of(player, record.black, record.white):
-            own.append(game)
+            own[number] = game
     if not own:
         raise no_such_player(player, names)
     return own

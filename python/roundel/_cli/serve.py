@@ -5,7 +5,14 @@ import os
 from contextlib import ExitStack
 from functools import partial
 
-from roundel._cli._arguments import add_encoding, add_threads, as_bad_usage, make_engine, seconds
+from roundel._cli._arguments import (
+    add_course_options,
+    add_encoding,
+    add_threads,
+    as_bad_usage,
+    make_engine,
+    seconds,
+)
 from roundel._cli._bots import start_bot
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
@@ -15,8 +22,8 @@ from roundel._protocols.gtp import GtpServer
 from roundel._protocols.nboard import NBoardServer
 from roundel._support.encodings import decode_lines
 from roundel._support.streams import CHUNK
-from roundel.bots._files import BotFile
-from roundel.bots._names import FORMS, parse_bot
+from roundel.bots._loading import FORMS, parse_bot
+from roundel.bots._runner.hand_ins import BotFile
 
 _NBOARD_SECONDS = 10.0
 _GTP_SECONDS = 0.5
@@ -42,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_threads(parser)
     add_encoding(parser, "the commands")
+    add_course_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -63,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
             replies.write(f"{reply}\n".encode())
             replies.flush()
 
-        bot = None if chosen is None else start_bot(chosen, stack)
+        bot = None if chosen is None else start_bot(chosen, arguments, stack)
         if arguments.protocol == "gtp":
             bot = bot or partial(_engine_move, engine, arguments.time or _GTP_SECONDS)
             GtpServer(bot, name, say).serve(lines)

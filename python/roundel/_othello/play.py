@@ -91,6 +91,10 @@ class BotFailed(ValueError):
         self.board = board
 
 
+class BotResigned(BotFailed):
+    """A command's bot gave the game up."""
+
+
 def play_game(black: Bot, white: Bot, *, board: OthelloBoard | None = None) -> OthelloBoard:
     """Play a game to its end, and return the finished board.
 

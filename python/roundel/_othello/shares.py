@@ -6,7 +6,7 @@ another tells nothing new, so it counts once.
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, pvariance
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from roundel._native import OthelloBoard
@@ -41,5 +41,6 @@ def share_of(pairs: Sequence[Pair]) -> Share:
     # A few samples may be alike by chance, so a lost pair and a won pair are added to their spread.
     padded = [*samples, 0.0, 1.0]
     # The less they vary, next to wins and losses with the same mean, the more each is worth.
-    worth_of_one = fmean(padded) * (1 - fmean(padded)) / pvariance(padded)
+    mean = fmean(padded)
+    worth_of_one = mean * (1 - mean) / fmean((sample - mean) ** 2 for sample in padded)
     return Share(fmean(points for pair in pairs for _, points in pair), len(samples) * worth_of_one)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from inspect import signature
 
 from roundel._native import OthelloBoard, OthelloMove, __version__
-from roundel._othello.play import Clock, can_place_disc
+from roundel._othello.play import BotResigned, Clock, can_place_disc
 from roundel._othello.types import TimedBot
 from roundel._othello.values import Player
 from roundel._protocols.client import Client, Resigned, whole_seconds
@@ -138,7 +138,7 @@ class GtpServer:
                 continue
             try:
                 self._say(f"={number} {self._obey(*words) or ''}\n")
-            except Resigned:
+            except BotResigned:
                 self._say(f"={number} resign\n")
             except ValueError as error:
                 self._say(f"?{number} {printable(str(error))}\n")

@@ -1,6 +1,6 @@
-"""Tournaments between bots that cannot be trusted to behave.
+"""Tournaments between bots that cannot be trusted to behave, and comparisons of two.
 
-`run` checks the arguments, and `schedule` makes the list of games. `dispatch` hands
-those that the `journal` lacks to a `referee`, here or on an executor. `scores` adds up for `tables`
-and `gradebook` to show. `isolation` gives each game of a bot a process and a folder of its own.
+`classes` finds the students in a folder or a download, `run` checks the arguments, and `schedule`
+makes the list of games. `dispatch` hands those that the `journal` lacks to a `referee`, here or on
+an executor. `scores` adds up for `tables`, the `gradebook` and each student's `feedback` to show.
 """

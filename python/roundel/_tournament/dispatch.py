@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from roundel._support.executors import is_exit_waiting_for
-from roundel._tournament.isolation.packing import Entrant
 from roundel._tournament.referee import Referee, Stopped
 from roundel._tournament.schedule import Fixture, PlayedGame, Rules
+from roundel.bots._runner.process import Entrant
 
 _T = TypeVar("_T")
 _ATTEMPTS = 3

@@ -1,26 +1,33 @@
 """A tournament's standings as a file: a spreadsheet, or one page with all the games."""
 
 import base64
-import dataclasses
 import gzip
-import os
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from roundel._othello.games import placed_moves
-from roundel._support.files import check_path, replacing
-from roundel._support.terminal import printable, progress_bar
+from roundel._othello.games import given_moves, placed_moves
+from roundel._support.files import OnBackup, replacing
+from roundel._support.terminal import html_table, printable, progress_bar
 from roundel._tournament import tables
-from roundel._tournament.scores import Forfeit, Scores, Standing
+from roundel._tournament.scores import Forfeit, Scores, ranks
 from roundel._tournament.tables import html_text
 from roundel.notebook import replay
 from roundel.records import GameRecord
 from roundel.records._formats.csv import text_cell
 
 _Writer = Callable[[Scores], str]
+# Excel reads a file as UTF-8 only if it begins with this.
+_BYTE_ORDER_MARK = "\ufeff"
+_STANDING_COLUMNS = "name points wins draws losses forfeits elo elo_low elo_high seconds"
+_OTHER_COLUMNS = "reason complete seed id late file rank margin"
+GAMES_HEADING = (
+    '<div class="heading">'
+    "<span>#</span><span>Black</span><span>White</span><span>Result</span></div>"
+)
 _LIMITS = {
     "time_per_move": "{:g} s for a move",
     "time_per_game": "{:g} s for a game",
@@ -29,17 +36,20 @@ _LIMITS = {
 }
 
 
-def write(result: Scores, path: str | os.PathLike[str]) -> None:
-    """Write the file whole, in the format that its suffix names."""
-    path = check_path("path", path)
-    writer = writer_for(path)
-    with replacing(path) as file:
-        file.write(writer(result).encode(errors="backslashreplace"))
+def write(result: Scores, path: Path, on_backup: OnBackup = None) -> None:
+    """Write the standings in the format that the file's suffix names."""
+    write_text(path, writer_for(path)(result), on_backup)
+
+
+def write_text(path: Path, text: str, on_backup: OnBackup) -> None:
+    """Write a file whole."""
+    with replacing(path, on_backup=on_backup) as file:
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def writer_for(path: Path) -> _Writer:
     """Return what makes the text of this file."""
-    writers = {".csv": _csv, ".html": _page, ".htm": _page}
+    writers = {".csv": _csv, ".html": _class_page, ".htm": _class_page}
     if path.suffix.lower() not in writers:
         raise ValueError(f"the path of the standings must end in .csv or .html, not {path.name!r}")
     return writers[path.suffix.lower()]
@@ -52,31 +62,61 @@ def _csv(result: Scores) -> str:
     # Each row says it all, so that it stays true when it is copied into another sheet.
     reasons = {forfeit.name: printable(forfeit.reason) for forfeit in reversed(result.forfeits)}
     complete = "yes" if result.is_complete else "no"
-    names = [*(field.name for field in dataclasses.fields(Standing)), "reason", "complete", "seed"]
-    rows: list[Sequence[object]] = [
-        names,
-        *(
-            [*dataclasses.astuple(row), reasons.get(row.name), complete, result.seed]
-            for row in result.standings
-        ),
-    ]
-    return "".join(",".join(map(cell, row)) + "\n" for row in rows)
+    rows: list[Sequence[object]] = [f"{_STANDING_COLUMNS} {_OTHER_COLUMNS}".split()]
+    for rank, row in zip(ranks(result.standings), result.standings, strict=True):
+        hand_in = result.hand_ins.get(row.name)
+        number, late = (hand_in["id"], hand_in["late"]) if hand_in else ("", None)
+        rows.append(
+            [
+                *(getattr(row, column) for column in _STANDING_COLUMNS.split()),
+                *(reasons.get(row.name), complete, result.seed),
+                *(number, "" if late is None else "yes" if late else "no"),
+                *(printable(tables.graded_files(result, row.name)), rank, row.margin),
+            ]
+        )
+    return _BYTE_ORDER_MARK + "".join(",".join(map(cell, row)) + "\n" for row in rows)
 
 
-def _page(result: Scores) -> str:
-    page = Template(files("roundel._tournament").joinpath("page.html").read_text(encoding="utf-8"))
-    standings, cross_table = tables.html_tables(result)
+def page(title: str, body: str) -> str:
+    """Return a page that loads nothing else, and that unfolds each `game_line`."""
+    template = files("roundel._tournament").joinpath("page.html").read_text(encoding="utf-8")
+    return Template(template).substitute(title=html_text(title), body=body)
+
+
+def _class_page(result: Scores) -> str:
     state = "Complete" if result.is_complete else "Incomplete"
     counts = f"{len(result.games):,} games, {len(result.forfeits):,} forfeited"
-    return page.substitute(
-        summary=f"{state}: {counts}. Seed {result.seed}.",
-        remarks="".join(f"<p><b>{html_text(each)}</b></p>" for each in tables.remarks(result)),
-        standings=standings,
-        cross_table=cross_table,
-        rules="".join(f"<li>{rule}</li>" for rule in _rules(result)),
-        forfeits="".join(_forfeits(result)) or "<p>None.</p>",
-        games="\n".join(_games(result)),
-    )
+    standings = tables.standings(result)
+    # A phone has room for the two columns that decide the rank.
+    margin = standings[0].index("Margin")
+    for row in standings:
+        row.insert(standings[0].index("Points") + 1, row.pop(margin))
+    forfeits = {forfeit.game: forfeit for forfeit in result.forfeits}
+    parts = [
+        f"<p>{state}: {counts}. Seed {result.seed}.</p>",
+        *(f"<p><b>{html_text(remark)}</b></p>" for remark in tables.remarks(result)),
+        *(
+            f'<h2>{title}</h2><div class="wide">{html_table(table, tables.NAME_COLUMNS)}</div>'
+            for title, table in (
+                ("Standings", standings),
+                ("Cross table", tables.cross_table(result)),
+            )
+        ),
+        f"<h2>Rules</h2>{rules_list(result)}",
+        f"<h2>Forfeits</h2>{''.join(_forfeits(result)) or '<p>None.</p>'}",
+        '<h2>Games</h2><input type="search" placeholder="Find a bot" aria-label="Find a bot">',
+        GAMES_HEADING,
+    ]
+    for index in progress_bar(range(len(result.games)), desc="Replays", unit="game"):
+        forfeit = forfeits.get(index)
+        why = f"<p>It {_public_reason(forfeit)}.</p>" if forfeit else ""
+        parts.append(game_line(result, index, forfeit, why, {}))
+    return page("Othello tournament", "\n".join(parts))
+
+
+def rules_list(result: Scores) -> str:
+    """Return the rules, as HTML."""
+    return f"<ul>{''.join(f'<li>{rule}</li>' for rule in _rules(result))}</ul>"
 
 
 def _rules(result: Scores) -> Iterator[str]:
@@ -110,46 +150,45 @@ def _forfeits(result: Scores) -> Iterator[str]:
 
 
 def _public_reason(forfeit: Forfeit) -> str:
-    """Return a reason without the error's message, which may quote a path or a student's code."""
-    return html_text(forfeit.reason.partition(": ")[0])
+    """Return a reason without the details, which may quote a path, an ID or a student's code."""
+    # Roundel's own words name an illegal move.
+    if forfeit.reason.startswith("made an illegal move: "):
+        return html_text(tables.gist(forfeit))
+    return html_text(re.split(": |, as | \\(", forfeit.reason)[0])
 
 
-def _games(result: Scores) -> Iterator[str]:
-    forfeits = {forfeit.game: forfeit for forfeit in result.forfeits}
-    indices = range(len(result.games))
-    for index in progress_bar(indices, desc="Replays", unit="game", disable=None):
-        yield _game(result, index, forfeits.get(index))
-
-
-def _game(result: Scores, index: int, forfeit: Forfeit | None) -> str:
-    """Return a line that unfolds to a replay. Packed, a replay takes a tenth of the room."""
+def game_line(
+    result: Scores, index: int, forfeit: Forfeit | None, notes: str, aliases: Mapping[str, str]
+) -> str:
+    """Return a line that unfolds to a replay and the `notes`. Some bots may go by `aliases`."""
     game = result.games[index]
-    board = game.board()
-    sides = []
-    for name in filter(None, (game.black, game.white)):
-        seconds = result.seconds.get(name, {}).get(index)
+    board, names, sides = game.board(), [game.black or "", game.white or ""], []
+    black, white = (aliases.get(name, name) for name in names)
+    for name, shown in zip(names, (black, white), strict=True):
+        seconds = None if name in aliases else result.seconds.get(name, {}).get(index)
         time = "" if seconds is None else f" <small>{seconds:.2f} s</small>"
-        sides.append(f"<span><bdi>{html_text(name)}</bdi>{time}</span>")
+        sides.append(f"<span><bdi>{html_text(shown)}</bdi>{time}</span>")
     if forfeit:
-        ending = f'<span class="forfeit">{html_text(forfeit.name)} forfeits</span>'
-        why = f"<p>It {_public_reason(forfeit)}.</p>"
+        loser = html_text(aliases.get(forfeit.name, forfeit.name))
+        ending = f'<span class="forfeit">{loser} forfeits</span>'
+    elif outcome := board.outcome():
+        ending = f"<span>{outcome.black} &ndash; {outcome.white}</span>"
     else:
-        outcome = board.outcome()
-        ending, why = f"<span>{outcome.black} &ndash; {outcome.white}</span>" if outcome else "", ""
-    html = replay(game)._repr_html_()
+        ending = f"<span>{html_text(game.headers.get('Termination', ''))}</span>"
+    html = replay(GameRecord(board, black=black, white=white, headers=game.headers))._repr_html_()
+    # Packed, a replay takes a tenth of the room.
     packed = base64.b64encode(gzip.compress(html.encode(), 6, mtime=0)).decode()
     return (
         f'<details class="game" id="game-{index + 1}">'
         f"<summary><span>{index + 1}</span>{''.join(sides)}{ending}</summary>"
-        f'<div data-replay="{packed}"></div>{why}{_moves(result, game)}</details>'
+        f'<div data-replay="{packed}"></div>{_moves(game)}{notes}</details>'
     )
 
 
-def _moves(result: Scores, game: GameRecord) -> str:
+def _moves(game: GameRecord) -> str:
     """Return a game's transcript, with the opening marked."""
     moves = [move.notation for move in placed_moves(game.board())]
-    opening = result.openings[int(game.headers["Round"]) - 1] if result.openings else None
-    if opening is None or not (given := len(placed_moves(opening))):
+    if not (given := given_moves(game)):
         return f"<code>{''.join(moves)}</code>"
     return (
         f"<code><mark>{''.join(moves[:given])}</mark>{''.join(moves[given:])}</code>"

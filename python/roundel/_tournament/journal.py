@@ -4,54 +4,66 @@ It is JSON, with a value on each line: first the version and the rules, and then
 are only ever added. docs/tournaments.md describes the fields.
 """
 
-import hashlib
 import json
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
+from roundel._native import __version__
 from roundel._othello.values import Player
 from roundel._support.checks import check_seed
 from roundel._support.files import check_writable, is_stream
-from roundel._tournament.isolation.packing import Pickler, file_of
-from roundel._tournament.schedule import Fixture, PlayedGame, Rules, board_to_json, notations
-from roundel.bots._folders import own_files
+from roundel._tournament.schedule import Fixture, PlayedGame, Rules
+from roundel.bots._runner.packing import digest_of
+from roundel.bots._runner.process import Entrant
 
 _VERSION = 1
 _FIRST_KEY = "roundel_journal"
 _MAX_FIRST_LINE = 10_000
 _FIRST_BYTES = f'{{"{_FIRST_KEY}": '.encode()
-_CHUNK = 1 << 20
+_LETTERS = {Player.BLACK: "X", Player.WHITE: "O", 0: "-"}
+DIGEST_LENGTH = 16
 
 
 class Journal:
     """A journal, as one tournament sees it. Nothing is written before `begin`."""
 
     def __init__(
-        self,
-        path: Path,
-        rules: Rules,
-        bots: Mapping[str, object],
-        against: Mapping[str, object],
-        adapter: object,
-        *,
-        may_change_seed: bool,
+        self, path: Path, entrants: Mapping[str, Entrant], fingerprints: Mapping[str, str]
     ) -> None:
-        """Read the first line. `rules` then has the seed to play with."""
-        self._path, self._opponents = path, against.keys()
-        self._check_place({**bots, **against})
-        self.rules = self._agree_on(rules, may_change_seed)
-        adapted = "" if adapter is None else fingerprint(adapter)
-        self._fingerprints = {name: fingerprint(bot) for name, bot in {**bots, **against}.items()}
-        for name in (name for name, bot in bots.items() if file_of(bot)):
-            self._fingerprints[name] += adapted
+        self._path, self._entrants, self._fingerprints = path, entrants, fingerprints
+        self._digest_of = cache(digest_of)
+        check_writable(path)
+        if is_stream(path):
+            raise ValueError(f"the journal must be an ordinary file, and {path} is not")
+        for name, entrant in entrants.items():
+            own = entrant.file.path if entrant.file and entrant.file.parts is None else None
+            for place, what in ((own, f"the hand-in of {name!r}"), (entrant.course, "the course")):
+                if place and path.resolve().is_relative_to(place.resolve()):
+                    raise ValueError(f"the journal must be outside {what}")
 
-    def begin(self, fixtures: list[Fixture]) -> list[PlayedGame]:
-        """Get ready to add games, and return those of the fixtures that need not be played."""
+    @contextmanager
+    def locked(self, rules: Rules, may_change_seed: bool) -> Iterator[Rules]:
+        """Keep other runs out, and give the rules to play by."""
+        # A browser has no tournaments, and so no need of this package.
+        from filelock import FileLock, Timeout
+
+        # What is no journal gets no lock file beside it.
+        self._agree_on(rules, may_change_seed)
+        path = self._path.resolve()
+        try:
+            held = FileLock(path.with_name(f".{path.name}.lock")).acquire(timeout=0)
+        except Timeout:
+            raise OSError(f"{self._path} is in use by another run: wait for that to end") from None
+        with held:
+            yield self._agree_on(rules, may_change_seed)
+
+    def begin(self, rules: Rules, fixtures: list[Fixture]) -> list[PlayedGame]:
+        """Get ready to add games, and return the latest of each fixture whose bots are as now."""
         wanted = {(game.black, game.white, game.round + 1): game for game in fixtures}
         found: dict[int, PlayedGame] = {}
         self._path.touch()
@@ -61,8 +73,8 @@ class Journal:
                 try:
                     stored = json.loads(line) if line.strip() else None
                     if number > 1 and stored is not None and (game := self._game(stored, wanted)):
-                        found.setdefault(game.fixture.number, game)
-                except (ValueError, LookupError, TypeError, RecursionError):
+                        found[game.fixture.number] = game
+                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                     if line.endswith(b"\n"):
                         raise ValueError(
                             f"line {number} of {self._path} is damaged: delete that line, and its "
@@ -73,22 +85,28 @@ class Journal:
                     break
                 last = line
         if not last:
-            self._append({_FIRST_KEY: _VERSION, **asdict(self.rules)})
+            self._append({_FIRST_KEY: _VERSION, **asdict(rules)})
         elif not last.endswith(b"\n"):
             self._write(b"\n")
         return list(found.values())
 
     def add(self, game: PlayedGame) -> None:
         """Put a game on the disk."""
-        fixture = game.fixture
+        fixture, given = game.fixture, len(game.fixture.opening.get_move_history())
+        imports = {
+            name: dict(self._describe_module(name, Path(file)) for file in files)
+            for name, files in game.imports.items()
+        }
         self._append(
             {
                 "black": fixture.black,
                 "white": fixture.white,
                 "round": fixture.round + 1,
                 **self._conditions(fixture),
-                "moves": notations(game.board, len(fixture.opening.get_move_history())),
+                "imports": imports,
+                "moves": [move.notation for move in game.board.get_move_history()[given:]],
                 "forfeit": game.loser and game.loser.name.lower(),
+                "on_time": game.on_time,
                 "reason": game.reason,
                 "traceback": game.traceback,
                 "seconds": game.seconds,
@@ -98,38 +116,59 @@ class Journal:
 
     def _conditions(self, fixture: Fixture) -> dict[str, Any]:
         """Return what must not have changed, for a stored game to stand."""
-        fingerprints = [self._fingerprints[name] for name in fixture.names]
-        return {"fingerprints": fingerprints, "opening": board_to_json(fixture.opening)}
+        root = fixture.opening.root()
+        return {
+            "roundel": __version__,
+            "fingerprints": [self._fingerprints[name] for name in fixture.names],
+            "luck": fixture.luck,
+            "opening": {
+                "rows": ["".join(_LETTERS[disc] for disc in row) for row in root.to_rows()],
+                "player": _LETTERS[root.current_player],
+                "fewest_wins": root.fewest_wins,
+                "moves": [move.notation for move in fixture.opening.get_move_history()],
+            },
+        }
+
+    def _describe_module(self, bot: str, file: Path) -> tuple[str, str]:
+        """Return a module's file as an import finds it, wherever the project is, and its digest."""
+        names = (file.relative_to(each) for each in self._import_path(bot) if each in file.parents)
+        name = next((name for name in names if self._find_module(bot, name) == file), file)
+        return name.as_posix(), self._digest_of(file)[:DIGEST_LENGTH]
+
+    def _find_module(self, bot: str, name: Path) -> Path:
+        files = (folder / name for folder in self._import_path(bot))
+        return next(filter(Path.is_file, files), name)
+
+    def _import_path(self, bot: str) -> list[Path]:
+        code, inherited = self._entrants[bot].code, os.environ.get("PYTHONPATH", "")
+        folders = [*(code.import_path if code else ()), *filter(None, inherited.split(os.pathsep))]
+        return [Path(os.path.abspath(folder)) for folder in folders]
 
     def _game(self, stored: dict[str, Any], wanted: Mapping[Any, Fixture]) -> PlayedGame | None:
         fixture = wanted.get((stored["black"], stored["white"], stored["round"]))
-        if not fixture or any(
-            stored[key] != value for key, value in self._conditions(fixture).items()
-        ):
+        if not fixture or not self._conditions(fixture).items() <= stored.items():
             return None
+        for bot, modules in stored["imports"].items():
+            for name, digest in modules.items():
+                if self._digest_of(self._find_module(bot, Path(name)))[:DIGEST_LENGTH] != digest:
+                    return None
         board = fixture.opening.copy()
         for move in stored["moves"]:
             board.apply_move(move)
         loser = stored["forfeit"] and Player[str.upper(stored["forfeit"])]
         if not loser and not board.is_finished():
             raise ValueError("the game has no end")
-        prints = {
-            name: str(stored["prints"][name]) for name in fixture.names if name in stored["prints"]
-        }
-        seconds = {name: float(stored["seconds"][name]) for name in fixture.names}
-        game = PlayedGame(
-            fixture, board, prints, seconds, loser, str(stored["reason"]), str(stored["traceback"])
+        return PlayedGame(
+            fixture,
+            board,
+            {name: str(stored["prints"].get(name, "")) for name in fixture.names},
+            {name: float(stored["seconds"][name]) for name in fixture.names},
+            {name: list(modules) for name, modules in stored["imports"].items()},
+            loser,
+            str(stored["reason"]),
+            str(stored["traceback"]),
+            bool(stored["on_time"]),
         )
-        # A game that a fixed opponent forfeited has earned nothing, so it gets another try.
-        return None if game.forfeiter in self._opponents else game
-
-    def _check_place(self, bots: Mapping[str, object]) -> None:
-        check_writable(self._path)
-        if is_stream(self._path):
-            raise ValueError(f"the journal must be an ordinary file, and {self._path} is not")
-        for name, bot in bots.items():
-            if (file := file_of(bot)) and self._path.resolve().is_relative_to(file.path.resolve()):
-                raise ValueError(f"the journal must be outside the hand-in of {name!r}")
 
     def _agree_on(self, rules: Rules, may_change_seed: bool) -> Rules:
         """Return the rules with the journal's seed, or raise if it was played under others."""
@@ -171,53 +210,3 @@ class Journal:
                 os.fsync(file.fileno())
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(self._path)) from None
-
-
-def fingerprint(bot: object) -> str:
-    """Return a digest of a hand-in's files, or of a callable's code and data.
-
-    It is the same wherever the files are, and in every run of a script.
-    """
-    digest = hashlib.sha256()
-    if file := file_of(bot):
-        digest.update((file.name or "").encode())
-        # A hand-in that cannot be read is reported when it is to play.
-        with suppress(OSError, ValueError):
-            for path in own_files(file.path) if file.path.is_dir() else [file.path]:
-                digest.update(os.fsencode(path.relative_to(file.path).as_posix()) + b"\0")
-                digest.update(_digest_of(path))
-    else:
-        pickler = _StablePickler()
-        digest.update(pickler.dumps(bot))
-        for module in sorted(pickler.imported_modules(), key=lambda module: module.__name__):
-            digest.update(_digest_of(Path(getattr(module, "__file__", None) or "")))
-    return digest.hexdigest()[:16]
-
-
-def _digest_of(path: Path) -> bytes:
-    digest = hashlib.sha256()
-    if path.is_file():
-        with path.open("rb") as file:
-            while chunk := file.read(_CHUNK):
-                digest.update(chunk)
-    return digest.digest()
-
-
-class _StablePickler(Pickler):
-    """Leaves out what differs from run to run. Its pickles cannot be loaded."""
-
-    def persistent_id(self, value: Any) -> object:
-        if isinstance(value, CodeType):
-            # A notebook's cell has a new file name in each kernel.
-            return value.co_code, value.co_consts, value.co_names
-        if type(value) in (set, frozenset):
-            return sorted(value, key=repr)
-        # Equal strings would otherwise be pickled differently if they are not one object.
-        return value.encode(errors="surrogatepass") if type(value) is str else None
-
-    def reducer_override(self, value: Any) -> Any:
-        reduced = super().reducer_override(value)
-        if isinstance(value, type) and reduced is not NotImplemented:
-            # cloudpickle gives each class that it copies a random number.
-            return tuple, ([value.__qualname__, value.__bases__],), *reduced[2:]
-        return reduced

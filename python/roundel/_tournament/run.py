@@ -1,15 +1,19 @@
-"""`tournament`, and what it returns."""
+"""`tournament`, what it returns, and the `Contest` that it shares with `compare`."""
 
+import hashlib
 import os
 import secrets
 import sys
+import tempfile
 import threading
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from roundel._native import OthelloBoard
 from roundel._othello.types import Bot, SizeLike
@@ -17,11 +21,11 @@ from roundel._support.checks import check_integer, check_seconds, check_seed
 from roundel._support.executors import check_executor
 from roundel._support.files import check_path
 from roundel._support.runtime import check_processes, usable_cores
-from roundel._support.terminal import progress_bar
-from roundel._tournament import gradebook, tables
+from roundel._support.terminal import closest, progress_bar
+from roundel._tournament import feedback, gradebook, tables
+from roundel._tournament.classes import MAX_BOTS, Roster, Student, read_class
 from roundel._tournament.dispatch import play_here, play_on
-from roundel._tournament.isolation.packing import Entrant, pack, pack_adapter
-from roundel._tournament.journal import Journal
+from roundel._tournament.journal import DIGEST_LENGTH, Journal
 from roundel._tournament.schedule import (
     Fixture,
     Openings,
@@ -31,12 +35,14 @@ from roundel._tournament.schedule import (
     gauntlet,
     round_robin,
 )
-from roundel._tournament.scores import Scores, add_up, void_games
+from roundel._tournament.scores import Graded, Scores, add_up, no_hand_in_loaded, void_games
+from roundel.bots._loading import Adapter, Course, check_course, entrant_of, pack_adapter
+from roundel.bots._runner.hand_ins import BotFile, HandIn, NoBot
+from roundel.bots._runner.packing import digest_of
+from roundel.bots._runner.process import Entrant, list_hand_in
 
-_Keep = Callable[[PlayedGame], None]
-_Play = Callable[[dict[str, Entrant], list[Fixture], _Keep], None]
+_Bots: TypeAlias = Mapping[str, Bot | str | os.PathLike[str]]
 
-MAX_BOTS = 256
 MAX_GAMES_A_PAIR = 20_000
 MAX_GAMES = 1_000_000
 MAX_WORKERS = 256
@@ -57,6 +63,10 @@ class TournamentResult(Scores):
     that were cut off, by Ctrl-C if `interrupted` is true, and otherwise by a failure of the
     executor or the machine.
 
+    `hand_ins[name]` is a dict with the `files` that were graded and the SHA-256 of each, notes on
+    what was `left_out` of it, whether it `loaded`, and the `id` and `late` of a download.
+    `left_out` has notes on what is nobody's, and `reused` counts the games that the journal gave.
+
     Of a game's prints, the first and the last 5,000 bytes are kept.
     """
 
@@ -67,7 +77,15 @@ class TournamentResult(Scores):
 
         The page has the rules, the tables, the forfeits and every game, and loads nothing else.
         """
-        gradebook.write(self, path)
+        gradebook.write(self, check_path("path", path))
+
+    def write_feedback(self, folder: str | os.PathLike[str]) -> None:
+        """Write a page for each student into a folder, which is made if it is missing.
+
+        It has the file that was graded, each game to replay, each error with its position and
+        traceback, and a command that repeats it. It has no name, error or print of a classmate's.
+        """
+        feedback.write(self, check_path("folder", folder))
 
     def __repr__(self) -> str:
         counts = f"{len(self.standings)} bots, {len(self.games)} games"
@@ -81,7 +99,7 @@ class TournamentResult(Scores):
 
 
 def tournament(
-    bots: Mapping[str, Bot | os.PathLike[str]],
+    bots: _Bots | str | os.PathLike[str],
     *,
     games: int = 2,
     time_per_move: float | None = None,
@@ -91,19 +109,26 @@ def tournament(
     workers: int | None = None,
     time_to_load: float = 60.0,
     progress: bool = True,
-    against: Mapping[str, Bot | os.PathLike[str]] | None = None,
+    against: _Bots | None = None,
     time_per_game: float | None = None,
     memory_mb: int | None = None,
-    adapter: Callable[[Path], object] | str | os.PathLike[str] | None = None,
+    adapter: Adapter = None,
     journal: str | os.PathLike[str] | None = None,
     size: SizeLike = 8,
     fewest_wins: bool = False,
+    course: Course = None,
+    replay: Collection[str] = (),
 ) -> TournamentResult:
     """Let every pair of bots play `games` games: each opening once with each colour.
 
-    `bots` maps names to callables, or to the `Path`s of hand-ins: Python files, notebooks, folders
-    or zip files. With `against`, a mapping of the same kind, each bot plays those and nobody else.
-    `adapter(path)` makes a bot of a hand-in of any other shape. It is a function, or its file.
+    `bots` maps names to callables, to names such as "engine:3", or to the `Path`s of hand-ins:
+    Python files, notebooks, folders or zip files. It may also be the path of a class: a folder of
+    hand-ins, or a download from Canvas, Moodle or Blackboard. With `against`, a mapping of the same
+    kind, each bot plays those and nobody else.
+
+    `adapter(path)` makes a bot of a hand-in of any other shape. It is a function, or its file. A
+    fixed opponent goes through it only if it is written "adapted:FILE". `course` is a folder or a
+    file with the course's own modules and data, which come before a student's of the same name.
 
     Each game of a bot runs in a fresh process that loads it anew, and a hand-in runs in a private
     copy of its own files. A bot forfeits the game if it raises, exits, makes an illegal move, takes
@@ -117,7 +142,8 @@ def tournament(
     `fewest_wins` are those of `OthelloBoard`.
 
     Ctrl-C returns the games that were finished, with a warning. The file `journal` gets each game
-    at once, and a later call plays only the games that it lacks.
+    at once, and a later call plays only the games that it cannot reuse, and those of the bots that
+    `replay` names.
 
     `memory_mb` holds for each of a bot's processes, from its loading on. Allocations beyond it
     fail, which in native code may show as a crash. Shared memory is counted after each move. A
@@ -126,14 +152,231 @@ def tournament(
 
     There can be a million games in all, and 256 `workers`; the default is at most 64.
     """
-    check_processes("each bot in a tournament")
-    bots = _check_names("bots", bots, 2 if against is None else 1)
-    against = {} if against is None else _check_names("against", against, 1)
-    if both := [name for name in bots if name in against]:
+    fixed = {} if against is None else _check_names("against", against, 1)
+    roster = Roster()
+    if is_class := isinstance(bots, str | os.PathLike):
+        own = [each for each in (adapter, course, journal) if isinstance(each, str | os.PathLike)]
+        teachers = [Path(each).expanduser() for each in own]
+        roster = read_class(check_path("bots", bots), adapter is not None, teachers)
+    graded = _check_names("bots", roster.by_name(fixed) if is_class else bots, 1 if fixed else 2)
+    if both := [name for name in graded if name in fixed]:
         raise ValueError(f"{both[0]!r} is in both bots and against: give one of them another name")
-    games = check_games(games, len(bots), len(against))
+    games, names, opponents = check_games(games, len(graded), len(fixed)), list(graded), list(fixed)
+    rules = check_rules(
+        seed, time_per_move, time_per_game, time_to_load, memory_mb, size, fewest_wins, executor
+    )
+    contest = Contest(graded, fixed, rules, adapter, course, executor, workers)
+    with contest.keeping(journal, replay, may_change_seed=seed is None):
+        starts = contest.openings(openings, games // 2)
+        fixtures = gauntlet(names, opponents, starts) if opponents else round_robin(names, starts)
+        contest.check_loading(
+            {f"the fixed opponent {name!r}": contest.entrants[name] for name in opponents}
+        )
+        options = {"desc": "Tournament", "total": len(fixtures), "unit": "game"}
+        with progress_bar(None, **options, disable=not progress) as bar:
+            contest.play(fixtures, bar)
+    played = list(contest.played.values())
+    for game in played:
+        for name in game.fixture.names:
+            if hand_in := contest.hand_ins.get(name):
+                hand_in["loaded"] = hand_in["loaded"] or name in game.imports
+    settings = {"games": games, "against": opponents, **asdict(contest.rules)}
+    scores = replace(
+        add_up(names, opponents, played, contest.rules.seed),
+        unplayed=len(fixtures) - len(played),
+        interrupted=isinstance(contest.stopped_by, KeyboardInterrupt),
+        settings=settings | {"adapter": _name_of(adapter), "course": _name_of(course)},
+        openings=starts,
+        hand_ins=contest.hand_ins,
+        left_out=roster.left_out,
+        reused=None if journal is None else contest.reused,
+    )
+    if scores.unplayed:
+        count = f"{len(played)} of {len(fixtures)} games"
+        _warn(f"{contest.cause} stopped the tournament after {count}")
+    if void := void_games(scores):
+        _warn(f"a fixed opponent forfeited {void} of the games, and those earn nothing")
+    if no_hand_in_loaded(scores):
+        _warn("no hand-in loaded, so the fault may lie in the set-up")
+    return TournamentResult(**vars(scores))
+
+
+tournament.__module__ = "roundel"
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+
+def _name_of(given: Adapter) -> str | None:
+    """Return what a student would call the adapter or the course, without the teacher's folders."""
+    if isinstance(given, str | os.PathLike):
+        return os.path.basename(os.path.abspath(given))
+    return None if given is None else "adapter.py"
+
+
+class Contest:
+    """Some bots under one set of rules, and the games that they have played so far."""
+
+    def __init__(
+        self,
+        bots: Mapping[str, object],
+        against: Mapping[str, object],
+        rules: Rules,
+        adapter: Adapter,
+        course: Course,
+        executor: Executor | None,
+        workers: int | None,
+    ) -> None:
+        check_processes("each bot in a tournament")
+        self.rules, self._opponents = rules, set(against)
+        self._executor = check_executor(executor)
+        self._workers = _check_workers(workers, executor)
+        self._adapter, self._course = pack_adapter(adapter), check_course(course)
+        self.entrants = {
+            name: entrant_of(name, bot, self._adapter, self._course, is_fixed=name in against)
+            for name, bot in {**bots, **against}.items()
+        }
+        self.hand_ins, self._fingerprints = _survey(self.entrants)
+        self._journal: Journal | None = None
+        self._replayed: set[str] = set()
+        self.played: dict[int, PlayedGame] = {}
+        self.reused = 0
+        self.stopped_by: BaseException | None = None
+
+    @property
+    def cause(self) -> str:
+        """What stopped the games."""
+        return "Ctrl-C" if isinstance(self.stopped_by, KeyboardInterrupt) else repr(self.stopped_by)
+
+    @contextmanager
+    def keeping(
+        self, journal: object, replay: Collection[str], *, may_change_seed: bool
+    ) -> Iterator[None]:
+        """Use a journal meanwhile, if there is one. `rules` then has its seed."""
+        self._replayed = _check_replay(replay, self.entrants)
+        if journal is None:
+            yield
+            return
+        self._journal = Journal(check_path("journal", journal), self.entrants, self._fingerprints)
+        with self._journal.locked(self.rules, may_change_seed) as self.rules:
+            yield
+
+    def openings(self, openings: Openings, count: int) -> list[OthelloBoard]:
+        """Return the boards that the first so many rounds start from."""
+        start = OthelloBoard((self.rules.rows, self.rules.cols), fewest_wins=self.rules.fewest_wins)
+        return choose_openings(openings, count, self.rules.seed, start)
+
+    def check_loading(self, entrants: dict[str, Entrant]) -> None:
+        """Raise for a fault in these or in the adapter, which would make every result wrong."""
+        if self._adapter:
+            entrants = {"the adapter": Entrant(None, self._adapter, self._course), **entrants}
+        trials: list[PlayedGame] = []
+        fixtures = [Fixture(n, name, name, 0, OthelloBoard()) for n, name in enumerate(entrants)]
+        self._dispatch(entrants, fixtures, trials.append)
+        for trial in sorted(trials, key=lambda trial: trial.fixture.number):
+            if trial.forfeiter:
+                message = f"{trial.forfeiter} does not load: it {trial.reason}\n{trial.traceback}"
+                raise ValueError(message.rstrip())
+
+    def play(self, fixtures: list[Fixture], bar: Any) -> None:
+        """Add the games that `played` lacks. If anything stops them, it is kept in `stopped_by`."""
+        lock = threading.Lock()
+
+        def missing() -> list[Fixture]:
+            return [fixture for fixture in fixtures if fixture.number not in self.played]
+
+        def keep(game: PlayedGame) -> None:
+            with lock:
+                if self._journal:
+                    self._journal.add(game)
+                self.played[game.fixture.number] = game
+                bar.update()
+
+        stored = self._journal.begin(self.rules, missing()) if self._journal else []
+        for game in filter(self._may_reuse, stored):
+            self.played[game.fixture.number] = game
+            self.reused += 1
+            bar.update()
+        try:
+            self._dispatch(self.entrants, missing(), keep)
+        except (Exception, KeyboardInterrupt) as error:
+            if not self.played and isinstance(error, Exception):
+                raise
+            self.stopped_by = error if missing() else None
+
+    def _may_reuse(self, game: PlayedGame) -> bool:
+        """Any forfeit but a student's on time may be the set-up's doing, so it gets another try."""
+        stands = not game.forfeiter or (game.on_time and game.forfeiter not in self._opponents)
+        return stands and self._replayed.isdisjoint(game.fixture.names)
+
+    def _dispatch(
+        self,
+        entrants: dict[str, Entrant],
+        fixtures: list[Fixture],
+        keep: Callable[[PlayedGame], None],
+    ) -> None:
+        playing = {name: entrants[name] for game in fixtures for name in game.names}
+        if fixtures and self._executor:
+            play_on(self._executor, playing, fixtures, self.rules, keep)
+        elif fixtures:
+            play_here(playing, fixtures, self.rules, self._workers, keep)
+
+
+def _survey(entrants: dict[str, Entrant]) -> tuple[dict[str, Graded], dict[str, str]]:
+    """Return what will be graded of each hand-in, and a digest of all that each bot plays with."""
+    hand_ins, fingerprints, digest = {}, {}, cache(digest_of)
+
+    def contents(hand_in: HandIn | None) -> list[tuple[str, str]]:
+        files = hand_in.files if hand_in else {}
+        return sorted((str(name), digest(path)) for name, path in files.items())
+
+    with tempfile.TemporaryDirectory(prefix="roundel-") as scratch:
+        course_at = cache(lambda path: HandIn(BotFile(path), Path(scratch)))
+        for name, entrant in entrants.items():
+            course = course_at(entrant.course) if entrant.course else None
+            with tempfile.TemporaryDirectory(dir=scratch) as unpacked:
+                hand_in = None
+                if entrant.file:
+                    # A hand-in that has no bot is reported when it is to play.
+                    with suppress(NoBot):
+                        hand_in = list_hand_in(entrant, course, Path(unpacked))
+                    hand_ins[name] = _graded(entrant.file, hand_in, digest)
+                code = entrant.code and entrant.code.digest
+                function = entrant.file and entrant.file.function
+                parts = code, function, contents(hand_in), contents(course)
+            fingerprints[name] = hashlib.sha256(ascii(parts).encode()).hexdigest()[:DIGEST_LENGTH]
+    return hand_ins, fingerprints
+
+
+def _graded(file: BotFile, hand_in: HandIn | None, digest: Callable[[Path], str]) -> Graded:
+    student = file if isinstance(file, Student) else Student(file.path)
+    files, left_out = {}, list(student.left_out)
+    if hand_in:
+        only = hand_in.main or hand_in.lone
+        files = {
+            str(name): digest(hand_in.files[name]) for name in ([only] if only else hand_in.code())
+        }
+        left_out += hand_in.left_out
+    source = file.with_function("." if file is student else f"./{file.path.name}")
+    return Graded(
+        files=files, left_out=left_out, id=student.id, late=student.late, source=source, loaded=None
+    )
+
+
+def check_rules(
+    seed: int | None,
+    time_per_move: float | None,
+    time_per_game: float | None,
+    time_to_load: float,
+    memory_mb: int | None,
+    size: SizeLike,
+    fewest_wins: bool,
+    executor: Executor | None,
+) -> Rules:
+    """Return the rules that these arguments of `tournament` make."""
     board = OthelloBoard(size, fewest_wins=fewest_wins)
-    rules = Rules(
+    return Rules(
         secrets.randbits(32) if seed is None else check_seed("seed", seed),
         None if time_per_move is None else check_seconds("time_per_move", time_per_move),
         None if time_per_game is None else check_seconds("time_per_game", time_per_game),
@@ -143,94 +386,17 @@ def tournament(
         board.cols,
         board.fewest_wins,
     )
-    executor = check_executor(executor)
-    workers = _check_workers(workers, executor)
-    if isinstance(adapter, str | os.PathLike):
-        adapter = check_path("adapter", adapter).absolute()
-    adapting = None if adapter is None else pack_adapter(adapter)
-    entrants = {name: pack(name, bot, adapting) for name, bot in bots.items()}
-    entrants |= {name: pack(name, bot) for name, bot in against.items()}
-    stored = None
-    if journal is not None:
-        path = check_path("journal", journal)
-        stored = Journal(path, rules, bots, against, adapter, may_change_seed=seed is None)
-        rules = stored.rules
-    starts = choose_openings(openings, games // 2, rules.seed, board)
-    names, opponents = list(bots), list(against)
-    fixtures = gauntlet(names, opponents, starts) if opponents else round_robin(names, starts)
-
-    def play(entrants: dict[str, Entrant], fixtures: list[Fixture], keep: _Keep) -> None:
-        playing = {name for game in fixtures for name in game.names}
-        entrants = {name: entrants[name] for name in playing}
-        if fixtures and executor:
-            play_on(executor, entrants, fixtures, rules, keep)
-        elif fixtures:
-            play_here(entrants, fixtures, rules, workers, keep)
-
-    teachers = {f"the fixed opponent {name!r}": entrants[name] for name in opponents}
-    if adapting:
-        teachers["the adapter"] = Entrant(None, adapting)
-    _check_that_they_load(teachers, play)
-    played, error = _collect(play, entrants, fixtures, stored, progress)
-    scores = replace(
-        add_up(names, opponents, played, rules.seed),
-        unplayed=len(fixtures) - len(played),
-        interrupted=len(played) < len(fixtures) and isinstance(error, KeyboardInterrupt),
-        settings={"games": games, "against": opponents, **asdict(rules)},
-        openings=starts,
-    )
-    if scores.unplayed:
-        cause = "Ctrl-C" if scores.interrupted else repr(error)
-        message = f"{cause} stopped the tournament after {len(played)} of {len(fixtures)} games"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    if void := void_games(scores):
-        message = f"a fixed opponent forfeited {void} of the games, and those earn nothing"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    return TournamentResult(**vars(scores))
 
 
-tournament.__module__ = "roundel"
-
-
-def _check_that_they_load(entrants: dict[str, Entrant], play: _Play) -> None:
-    """Raise for a fault in the teacher's own code, which would make every grade wrong."""
-    trials: list[PlayedGame] = []
-    play(entrants, [Fixture(0, name, name, 0, OthelloBoard()) for name in entrants], trials.append)
-    for trial in trials:
-        if trial.forfeiter:
-            message = f"{trial.forfeiter} does not load: it {trial.reason}\n{trial.traceback}"
-            raise ValueError(message.rstrip())
-
-
-def _collect(
-    play: _Play,
-    entrants: dict[str, Entrant],
-    fixtures: list[Fixture],
-    journal: Journal | None,
-    progress: bool,
-) -> tuple[list[PlayedGame], BaseException | None]:
-    """Return the games that the journal has or that get finished, and whatever stopped the rest."""
-    played = journal.begin(fixtures) if journal else []
-    done = {game.fixture.number for game in played}
-    lock = threading.Lock()
-
-    def keep(game: PlayedGame) -> None:
-        with lock:
-            played.append(game)
-            if journal:
-                journal.add(game)
-            bar.update()
-
-    with progress_bar(
-        desc="Tournament", total=len(fixtures), initial=len(done), unit="game", disable=not progress
-    ) as bar:
-        try:
-            play(entrants, [game for game in fixtures if game.number not in done], keep)
-        except (Exception, KeyboardInterrupt) as error:
-            if not played and isinstance(error, Exception):
-                raise
-            return played, error
-    return played, None
+def _check_replay(replay: object, names: Collection[str]) -> set[str]:
+    replay = [replay] if isinstance(replay, str) else replay
+    if not isinstance(replay, Collection) or not all(isinstance(name, str) for name in replay):
+        raise TypeError("replay must be a list of bots' names")
+    for name in replay:
+        if name not in names:
+            advice = f": did you mean {guess!r}?" if (guess := closest(name, names)) else ""
+            raise ValueError(f"replay names {name[:40]!r}, which is not one of the bots{advice}")
+    return set(replay)
 
 
 def _check_names(argument: str, bots: object, fewest: int) -> dict[str, Any]:

@@ -1,21 +1,21 @@
 """A tournament's rules, and its games: who plays whom, from which opening, and how it ended."""
 
+import hashlib
 import os
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from roundel._engine.openings import balanced_openings
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, as_board
 from roundel._othello.values import Player
+from roundel.bots._runner.host import RESIGNED
 from roundel.records import GameRecord, read_games, read_problems
 
-_DISCS = {"X": Player.BLACK, "O": Player.WHITE, "-": 0}
-_LETTERS = {disc: letter for letter, disc in _DISCS.items()}
 _Round = list[tuple[str, str]]
 Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None
 
@@ -44,6 +44,8 @@ class Fixture:
     # How many games these two have played with these colours before.
     round: int
     opening: OthelloBoard
+    # Games with the same number here get the same random numbers.
+    luck: int = 0
 
     @property
     def names(self) -> tuple[str, str]:
@@ -60,46 +62,34 @@ class Fixture:
 
 @dataclass(frozen=True)
 class PlayedGame:
-    """A game that was played, or forfeited by `loser`."""
+    """A game that was played to its end, or that `loser` forfeited or resigned."""
 
     fixture: Fixture
     board: OthelloBoard
     prints: dict[str, str]
     seconds: dict[str, float]
+    # For each bot that loaded, the files of the user's modules that it got from outside its own.
+    imports: dict[str, list[str]]
     loser: Player | None = None
     reason: str = ""
     traceback: str = ""
+    # Whether the loser ran out of time on its clock.
+    on_time: bool = False
 
     @property
     def forfeiter(self) -> str | None:
         """The name of the bot that forfeited."""
-        return None if self.loser is None else self.fixture.name(self.loser)
+        return self.fixture.name(self.loser) if self.loser and self.reason != RESIGNED else None
 
 
-def board_to_json(board: OthelloBoard) -> dict[str, Any]:
-    """Return a board with its history, as the journal stores it and a bot's process gets it."""
-    root = board.root()
-    return {
-        "rows": ["".join(_LETTERS[disc] for disc in row) for row in root.to_rows()],
-        "player": _LETTERS[root.current_player],
-        "fewest_wins": root.fewest_wins,
-        "moves": notations(board),
-    }
+def seed_for(seed: int, luck: int, player: Player) -> int:
+    """Return a bot's seed for a game. It knows no names, so the same code always has the same luck.
 
-
-def board_from_json(stored: dict[str, Any]) -> OthelloBoard:
-    """Return the board that `board_to_json` was given, but never as a subclass."""
-    rows = [[_DISCS[letter] for letter in row] for row in stored["rows"]]
-    player = Player(_DISCS[stored["player"]])
-    board = OthelloBoard.from_rows(rows, player, fewest_wins=stored["fewest_wins"])
-    for move in stored["moves"]:
-        board.apply_move(move)
-    return board
-
-
-def notations(board: OthelloBoard, start: int = 0) -> list[str]:
-    """Return the history from ply `start` on, passes included."""
-    return [move.notation for move in board.get_move_history()[start:]]
+    It has 32 bits, which is all that NumPy's global generator takes.
+    """
+    return int.from_bytes(
+        hashlib.sha256(f"{seed} {luck} {player.name}".encode()).digest()[:4], "big"
+    )
 
 
 def round_robin(names: list[str], openings: list[OthelloBoard]) -> list[Fixture]:
@@ -126,7 +116,7 @@ def _fixtures(rounds: list[_Round], openings: list[OthelloBoard]) -> list[Fixtur
     for number, opening in enumerate(openings):
         for pairs in rounds:
             for black, white in [*pairs, *((second, first) for first, second in pairs)]:
-                fixtures.append(Fixture(len(fixtures), black, white, number, opening))
+                fixtures.append(Fixture(len(fixtures), black, white, number, opening, number))
     return fixtures
 
 
@@ -192,7 +182,7 @@ def _playable(openings: Iterable[OthelloBoard], start: OthelloBoard) -> list[Oth
         if opening.outcome():
             raise ValueError(f"opening {number} is a finished game")
         # A plain board, as workers may not know a subclass.
-        boards.append(board_from_json(board_to_json(opening)))
+        boards.append(as_board(opening))
     if not boards:
         raise ValueError("openings is empty")
     return boards

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import forfeit_header, given_header, placements
@@ -26,7 +26,8 @@ class Standing:
 
     A win is 1 point and a draw 0.5. `forfeits` are counted among the `losses` too. `elo` averages
     1500 over the tournament, and its 95% interval runs from `elo_low` to `elo_high`. `seconds` is
-    what it used in all its games, and plays no part in comparisons.
+    what it used in all its games, and plays no part in comparisons. `margin` is the sum of its
+    disc margins, which breaks ties.
     """
 
     __module__ = "roundel"
@@ -41,6 +42,7 @@ class Standing:
     elo_low: float = field(repr=False)
     elo_high: float = field(repr=False)
     seconds: float | None = field(default=None, repr=False, compare=False)
+    margin: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,19 @@ class Forfeit:
     name: str
     reason: str
     traceback: str = field(repr=False)
+
+
+class Graded(TypedDict):
+    """What a result keeps of a hand-in. `TournamentResult` describes it."""
+
+    files: dict[str, str]
+    left_out: list[str]
+    id: str
+    late: bool | None
+    # How its student would name it in a command.
+    source: str
+    # Whether it loaded for any game, or None if it had none.
+    loaded: bool | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,11 +84,14 @@ class Scores:
     seconds: dict[str, dict[int, float]] = field(default_factory=dict, compare=False)
     settings: dict[str, Any] = field(default_factory=dict, compare=False)
     openings: list[OthelloBoard] = field(default_factory=list, compare=False)
+    hand_ins: dict[str, Graded] = field(default_factory=dict, compare=False)
+    left_out: list[str] = field(default_factory=list, compare=False)
+    reused: int | None = field(default=None, compare=False)
 
     @property
     def is_complete(self) -> bool:
-        """Whether every game was played, and none was forfeited by a fixed opponent."""
-        return not self.unplayed and not void_games(self)
+        """Whether every game was played and counts, and not every hand-in failed to load."""
+        return not (self.unplayed or void_games(self) or no_hand_in_loaded(self))
 
     def cross_table(self) -> dict[str, dict[str, float]]:
         """Return the points that each bot took from each opponent that it has met."""
@@ -82,12 +100,25 @@ class Scores:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Earlier releases kept less.
-        vars(self).update({"seconds": {}, "settings": {}, "openings": []} | state)
+        vars(self).update(seconds={}, settings={}, openings=[], hand_ins={}, left_out=[])
+        vars(self).update(state)
 
 
 def void_games(scores: Scores) -> int:
     """Return how many games have no result, because a fixed opponent forfeited them."""
     return sum(game.result is None for game in scores.games)
+
+
+def no_hand_in_loaded(scores: Scores) -> bool:
+    """Return whether the students' hand-ins all failed to load, which points to the set-up."""
+    graded = (scores.hand_ins.get(row.name) for row in scores.standings)
+    return {each["loaded"] for each in graded if each} - {None} == {False}
+
+
+def ranks(standings: list[Standing]) -> list[int]:
+    """Return each bot's rank. Those with equal points and margins share one."""
+    results = [(row.points, row.margin) for row in standings]
+    return [results.index(result) + 1 for result in results]
 
 
 def add_up(names: list[str], opponents: list[str], played: list[PlayedGame], seed: int) -> Scores:
@@ -126,10 +157,10 @@ def _never_placed_a_disc(names: list[str], played: list[PlayedGame]) -> set[str]
 def _record(game: PlayedGame, opponents: list[str]) -> GameRecord:
     headers = {"Round": str(game.fixture.round + 1)} | given_header(game.fixture.opening)
     if game.loser:
-        squares = game.board.rows * game.board.cols
         # A fixed opponent's failure says nothing about the bot that it played.
-        margin = None if game.forfeiter in opponents else -squares * game.loser
-        headers |= forfeit_header(game.loser)
+        margin = None if game.forfeiter in opponents else -_squares(game.board) * game.loser
+        resigned = {"Termination": f"{game.loser} resigns"}
+        headers |= forfeit_header(game.loser) if game.forfeiter else resigned
     else:
         outcome = game.board.outcome()
         assert outcome
@@ -145,7 +176,11 @@ def _sides(game: GameRecord, scoreless: Collection[str]) -> Iterator[tuple[str, 
     if game.result is None:
         return
     for name, opponent, sign in ((game.black, game.white, 1), (game.white, game.black, -1)):
-        yield name, opponent, -math.inf if name in scoreless else sign * game.result
+        yield name, opponent, -_squares(game.board()) if name in scoreless else sign * game.result
+
+
+def _squares(board: OthelloBoard) -> int:
+    return board.rows * board.cols
 
 
 def _points(margin: float) -> float:
@@ -199,10 +234,11 @@ def _standings(
         scores = Counter(map(_points, margins[name]))
         wins, draws, losses = scores[1.0], scores[0.5], scores[0.0]
         used = round(sum(seconds[name].values(), 0.0), 3)
+        points, margin = wins + draws / 2, round(sum(margins[name]))
         standings.append(
-            Standing(name, wins + draws / 2, wins, draws, losses, forfeited[name], *rating, used)
+            Standing(name, points, wins, draws, losses, forfeited[name], *rating, used, margin)
         )
-    return sorted(standings, key=lambda row: (-row.points, -sum(margins[row.name]), row.name))
+    return sorted(standings, key=lambda row: (-row.points, -(row.margin or 0), row.name))
 
 
 class Rating(NamedTuple):

@@ -37,6 +37,8 @@ _LEVELS = {
 _FEWEST_WINS_TEMPERATURE = 0.4
 _FULL_STRENGTH_SECONDS = 0.5
 _HASH_MB = 32
+# A shallow search takes less time than the system does to give a new bot that much memory.
+_SHALLOW_DEPTH, _SHALLOW_HASH_MB = 4, 1
 # The levels that use the book, and the discs that each may pay for variety.
 _BOOK_SLACK = {8: 2, 9: 2, 10: 0.5}
 
@@ -76,7 +78,7 @@ class EngineBot(BuiltInBot):
             raise ValueError("give a level or a depth, not both")
         if time is not None:
             time = check_seconds("time", time)
-        self._helper = Engine(threads=threads, hash_mb=_HASH_MB)
+        self._helper = _new_engine(level, depth, threads)
         super().__init__(level=level, depth=depth, time=time, seed=seed)
         if threads != 1:
             self._settings["threads"] = threads and int(threads)
@@ -85,7 +87,8 @@ class EngineBot(BuiltInBot):
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         super().__setstate__(state)
-        self._helper = Engine(threads=self._settings.get("threads", 1), hash_mb=_HASH_MB)
+        level, depth = self._settings.get("level"), self._settings.get("depth")
+        self._helper = _new_engine(level, depth, self._settings.get("threads", 1))
 
     def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
         if len(moves) == 1:
@@ -132,3 +135,9 @@ class EngineBot(BuiltInBot):
         temperature = level.temperature * (_FEWEST_WINS_TEMPERATURE if board.fewest_wins else 1)
         weights = [math.exp((each.score - scored[0].score) / temperature) for each in scored]
         return self._random().choices(scored, weights)[0].line[0]
+
+
+def _new_engine(level: int | None, depth: int | None, threads: int | None) -> Engine:
+    depth = _LEVELS[level].depth if level in _LEVELS else depth
+    is_shallow = depth is not None and depth <= _SHALLOW_DEPTH
+    return Engine(threads=threads, hash_mb=_SHALLOW_HASH_MB if is_shallow else _HASH_MB)

@@ -1,49 +1,80 @@
-"""`load`, and the bots that it makes of files."""
+"""How bots are named, `load`, and the bots that it makes of files."""
 
-import base64
 import math
 import os
-import pickle
 import random
-import shutil
-import subprocess
 import sys
-import tempfile
 import threading
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import as_board
 from roundel._othello.types import Bot, MoveLike
-from roundel._protocols.child import Child, describe_exit
 from roundel._support.checks import check_board
+from roundel._support.files import check_path
 from roundel._support.runtime import check_processes
-from roundel.bots._files import BotFile
-from roundel.bots._names import parse_bot
-from roundel.bots._process import start_python
-from roundel.bots._resident import TIME_TO_EXIT
+from roundel.bots._engine import EngineBot
+from roundel.bots._external import GtpBot, NBoardBot
+from roundel.bots._mcts import MctsBot
+from roundel.bots._runner.hand_ins import BotFile
+from roundel.bots._runner.host import unseal
+from roundel.bots._runner.packing import Parcel, pack, pack_adapter_file
+from roundel.bots._runner.process import BotFailure, Entrant, Host, Runner
+from roundel.bots._simple import GreedyBot, RandomBot
+
+Adapter: TypeAlias = Callable[[Path], object] | str | os.PathLike[str] | None
+Course: TypeAlias = str | os.PathLike[str] | None
+
+FORMS = (
+    "FILE.py[:FUNCTION], FILE.ipynb[:FUNCTION], a student's FOLDER or FILE.zip, adapted:FILE, "
+    "random, greedy, mcts[:PLAYOUTS], engine[:LEVEL], engine:depth=N, engine:time=SECONDS, "
+    "gtp:COMMAND or nboard:COMMAND"
+)
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+# How to read each setting. The first is that of a bare number.
+_MCTS_SETTINGS = {"playouts": int, "time": float, "seed": int}
+_ENGINE_SETTINGS = {
+    "level": int,
+    "depth": int,
+    "time": float,
+    "threads": int,
+    "seed": int,
+    "book": _TRUTHS.__getitem__,
+}
 
 
-def load(name_or_path: str | os.PathLike[str]) -> Bot:
+class NoSuchBot(ValueError):
+    """A name is in none of the `FORMS`."""
+
+
+def load(
+    name_or_path: str | os.PathLike[str], *, adapter: Adapter = None, course: Course = None
+) -> Bot:
     """Return the bot that the command line would make of this.
 
-    That is a built-in bot such as "engine:3", an outside engine such as "gtp:COMMAND", a Python
-    file or a notebook with or without ":FUNCTION", or one student's folder or zip file. Files are
-    run now, in a process of their own, and whatever they print or raise reaches the caller.
+    That is a built-in bot such as "engine:3" or "engine:depth=4", an outside engine such as
+    "gtp:COMMAND", a Python file or a notebook with or without ":FUNCTION", or one student's folder
+    or zip file.
+
+    Files are run now, just as `tournament` runs them with this `adapter` and `course`: in a process
+    of their own, and in a private copy. A lone file is copied alone, so a bot with helpers or data
+    must be a folder. Whatever they print or raise reaches the caller. The process lasts until the
+    bot is discarded or a `with` block ends, but an adapter makes a new bot for each game.
 
     In a folder, the bot is in the topmost file that is called bot.py or bot.ipynb or that defines
-    `bot`. Tests do not count. Of several, it is the one called bot, or else the one that no other
-    imports. A folder with no code of its own and one subfolder or zip file stands for that.
+    `bot`, or else in the only topmost Python file. Tests do not count, and of several, the one
+    called bot is taken. A folder with no code of its own and one subfolder or zip file stands for
+    that.
 
-    A notebook with magics needs IPython. %time, %%time, %%capture, %%prun and %%writefile work, and
-    other magics and shell lines are passed over.
-
-    A bot can import the modules beside it. Folders and notebooks run in their own folder, and a
-    lone Python file runs in the caller's.
+    IPython runs a notebook, or a script that was exported from one. Shell commands, installs,
+    %matplotlib and %timeit are turned off, and each prints that it was not run. A notebook that is
+    only Python runs without IPython too.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = os.path.abspath(os.path.expanduser(name_or_path))
@@ -51,10 +82,101 @@ def load(name_or_path: str | os.PathLike[str]) -> Bot:
         kind = type(name_or_path).__name__
         raise TypeError(f"name_or_path must be a string or a path, not {kind}")
     bot = parse_bot(name_or_path)
-    return LoadedBot(bot) if isinstance(bot, BotFile) else bot
+    return LoadedBot(bot, adapter, course) if isinstance(bot, BotFile) else bot
 
 
 load.__module__ = "roundel.bots"
+
+
+def parse_bot(text: str) -> Bot | BotFile:
+    """Return the bot that `text` names, in one of the `FORMS`."""
+    kind, _, setting = text.partition(":")
+    match kind.lower():
+        case "random" if not setting:
+            return RandomBot()
+        case "greedy" if not setting:
+            return GreedyBot()
+        case "mcts":
+            return MctsBot(**_settings(setting, _MCTS_SETTINGS))
+        case "engine":
+            return EngineBot(**_settings(setting, _ENGINE_SETTINGS))
+        case "gtp":
+            return GtpBot(setting)
+        case "nboard":
+            return NBoardBot(setting)
+        case "adapted" if setting:
+            return replace(_parse_file(setting), is_adapted=True)
+    return _parse_file(text)
+
+
+def _parse_file(text: str) -> BotFile:
+    path, _, function = text.rpartition(":")
+    if not (path and function.isidentifier()) or os.path.exists(text):
+        path, function = text, ""
+    path = os.path.expanduser(path)
+    if not (os.path.isfile(path) or os.path.isdir(path)):
+        raise NoSuchBot(f"{path!r} is not a file or a bot: give {FORMS}")
+    return BotFile(Path(os.path.abspath(path)), function or None)
+
+
+def _settings(text: str, readers: dict[str, Any]) -> dict[str, Any]:
+    """Read "3", or settings such as "time=0.05,book=no"."""
+    settings = {}
+    for part in text.lower().split(",") if text else ():
+        name, _, value = (word.strip() for word in part.rpartition("="))
+        name = name or next(iter(readers))
+        if name not in readers:
+            raise ValueError(f"{name!r} is not a setting: choose from {', '.join(readers)}")
+        try:
+            settings[name] = readers[name](value)
+        except (ValueError, KeyError):
+            kind = {int: "a whole number", float: "a number"}.get(readers[name], "yes or no")
+            raise ValueError(f"the {name} must be {kind}, not {value!r}") from None
+    return settings
+
+
+def pack_adapter(adapter: Adapter) -> Parcel | None:
+    """Return the parcel of an adapter that is a function, or the path of a file with one."""
+    if isinstance(adapter, str | os.PathLike):
+        return pack_adapter_file(check_path("adapter", adapter).absolute())
+    return None if adapter is None else pack("adapter", adapter)
+
+
+def check_course(course: Course) -> Path | None:
+    """Return the course's folder or file."""
+    if course is None:
+        return None
+    path = check_path("course", course)
+    if course == "" or not os.path.exists(path):
+        raise FileNotFoundError(f"course: there is no file or folder {os.fspath(course)!r}")
+    return Path(os.path.abspath(path))
+
+
+def entrant_of(
+    name: str, bot: object, adapter: Parcel | None, course: Path | None, *, is_fixed: bool = False
+) -> Entrant:
+    """Return a bot, its name or its path as the runner takes it, or raise an error that names it.
+
+    A hand-in goes through the adapter, but a fixed opponent only if it asks to.
+    """
+    if isinstance(bot, str):
+        try:
+            bot = parse_bot(bot)
+        except NoSuchBot as error:
+            raise TypeError(f"bot {name!r} must be callable, a Path or a name: {error}") from None
+    if isinstance(bot, LoadedBot):
+        adapter, course = bot.entrant.code or adapter, bot.entrant.course or course
+        bot = replace(bot.file, is_adapted=bool(bot.entrant.code))
+    if isinstance(bot, os.PathLike):
+        file = bot if isinstance(bot, BotFile) else BotFile(Path(os.path.abspath(bot)))
+        if not os.path.lexists(file.path):
+            raise FileNotFoundError(f"bot {name!r}: there is no file {str(file.path)!r}")
+        if file.is_adapted and not adapter:
+            raise ValueError(f"adapted:{file.path.name} needs an adapter")
+        return Entrant(file, adapter if file.is_adapted or not is_fixed else None, course)
+    if isinstance(bot, type):
+        raise TypeError(f"bot {name!r} is a class: enter an instance, such as {bot.__name__}()")
+    return Entrant(None, pack(f"bot {name!r}", bot))
 
 
 class BotTraceback(Exception):
@@ -62,13 +184,16 @@ class BotTraceback(Exception):
 
 
 class LoadedBot:
-    """A file's bot. It has a process to itself, so two students can each have a `helpers.py`.
+    """A file's bot, which plays as in a tournament. A pickle holds only what to load."""
 
-    The process ends when the bot is discarded. A pickle holds only the path.
-    """
+    _host: Host
+    _last_board: OthelloBoard | None
 
-    def __init__(self, file: BotFile) -> None:
+    def __init__(self, file: BotFile, adapter: Adapter, course: Course) -> None:
         self.file, self.__name__ = file, file.title
+        self.entrant = entrant_of(file.title, file, pack_adapter(adapter), check_course(course))
+        is_file = isinstance(adapter, str | os.PathLike)
+        self._adapter = os.path.abspath(check_path("adapter", adapter)) if is_file else adapter
         self._lock = threading.Lock()
         self._start()
 
@@ -81,31 +206,45 @@ class LoadedBot:
     ) -> MoveLike:
         for_game = time_left if game_time_left is None else game_time_left
         # The bot's process does not know the caller's subclasses.
-        plain = board if type(board) is OthelloBoard else as_board(check_board(board))
-        move: MoveLike = self._call("move", plain, for_game, time_left)
+        board = as_board(check_board(board))
+        with self._lock:
+            if self.entrant.code and not self._goes_on_to(board):
+                self._finish()
+            if not self._is_running():
+                self._start()
+            with self._passing_on():
+                move: MoveLike = self._host.consult(board, for_game, time_left)
+            self._last_board = board
         return move
 
     def __enter__(self) -> "LoadedBot":
-        self._call("enter")
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._is_running():
-            self._call("exit")
+        with self._lock:
+            self._finish()
 
-    def __reduce__(self) -> tuple[Callable[[str], Bot], tuple[str]]:
-        return load, (str(self.file),)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(load, adapter=self._adapter, course=self.entrant.course), (str(self.file),)
 
     def __repr__(self) -> str:
         return f"bots.load({str(self.file)!r})"
 
     def _start(self) -> None:
         check_processes("a bot that is loaded from a file")
-        self._child = start_python("roundel.bots._resident", dict(os.environ))
-        self._owner, scratch = os.getpid(), Path(tempfile.mkdtemp(prefix="roundel-"))
-        self._end = weakref.finalize(self, _end, self._child, scratch, self._owner)
+        running, self._owner = ExitStack(), os.getpid()
+        self._end = weakref.finalize(self, _close, running, self._owner)
+        self._last_board = None
         try:
-            self._ask("load", self.file, scratch, random.getrandbits(32))
+            runner = running.enter_context(closing(Runner()))
+            contestant = runner.enter(self.entrant)
+            if contestant.failure:
+                raise self._error_of(contestant.failure)
+            self.main_file = contestant.copies and contestant.copies.hand_in.main
+            self._host = running.enter_context(runner.host_for(contestant))
+            with self._passing_on():
+                self._host.start_game(random.getrandbits(32))
+            running.callback(self._host.end_game)
         except BaseException:
             self._end()
             raise
@@ -114,39 +253,48 @@ class LoadedBot:
         # A fork of the caller must not share the pipes.
         return self._end.alive and self._owner == os.getpid()
 
-    def _call(self, method: str, *arguments: object) -> Any:
-        with self._lock:
-            if not self._is_running():
-                self._start()
-            return self._ask(method, *arguments)
+    def _goes_on_to(self, board: OthelloBoard) -> bool:
+        """Return whether the board is a later turn of the same side, in the game last seen."""
+        if (last := self._last_board) is None:
+            return True
+        known, history = last.get_move_history(), board.get_move_history()
+        is_later = len(history) > len(known) and history[: len(known)] == known
+        return is_later and (board.root(), board.current_player) == (
+            last.root(),
+            last.current_player,
+        )
 
-    def _ask(self, method: str, *arguments: object) -> Any:
-        child = self._child
+    def _finish(self) -> None:
+        if self._is_running():
+            sys.stdout.write(self._host.end_game())
+            self._end()
+
+    @contextmanager
+    def _passing_on(self) -> Iterator[None]:
+        """Pass on what the bot prints or raises meanwhile."""
         try:
             try:
-                child.send(pickle.dumps((method, arguments)))
-                reply = child.read_line(math.inf)
+                yield
             finally:
-                sys.stdout.write(child.take_output())
-        except BaseException as stop:
+                sys.stdout.write(self._host.take_prints())
+        except BotFailure as failure:
+            if not self._host.is_playing:
+                self._end()
+            raise self._error_of(failure) from BotTraceback(f"\n{failure.traceback}")
+        except BaseException:
             # After Ctrl-C, its late answer would be taken for that of the next request.
-            child.process.kill()
+            self._host.kill_bot()
             self._end()
-            if isinstance(stop, EOFError):
-                raise RuntimeError(f"{self!r} {describe_exit(child.process.wait())}") from None
             raise
-        answer, error, stack = pickle.loads(base64.b64decode(reply))
-        if error is not None:
-            raise error from BotTraceback(f"\n{stack}")
-        return answer
+
+    def _error_of(self, failure: BotFailure) -> BaseException:
+        """Return the bot's own error, or one that tells of it if it cannot be rebuilt here."""
+        with suppress(Exception):
+            error: BaseException = unseal(failure.error)
+            return error
+        return RuntimeError(f"{self!r} {failure.reason}")
 
 
-def _end(child: Child, scratch: Path, owner: int) -> None:
+def _close(running: ExitStack, owner: int) -> None:
     if owner == os.getpid():
-        # A bot may have files to flush, which it does at the end of its input.
-        assert child.process.stdin
-        child.process.stdin.close()
-        with suppress(subprocess.TimeoutExpired):
-            child.process.wait(TIME_TO_EXIT)
-        child.close()
-        shutil.rmtree(scratch, ignore_errors=True)
+        running.close()

@@ -10,55 +10,45 @@ import shutil
 import stat
 import tempfile
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from roundel.bots._archives import unpacked
-from roundel.bots._folders import own_files
-from roundel.bots._notebooks import NoBot
+from roundel.bots._runner.hand_ins import HandIn
 
 _CHUNK = 1 << 16
 
 _Stamp = tuple[int, ...]
 
 
-class HandIn:
-    """A student's files, and the copies of them that no game is using. Threads may share it."""
+class Copies:
+    """Lends copies of a hand-in, and keeps them between games. Threads may share it."""
 
-    def __init__(self, path: Path, scratch: Path) -> None:
-        """Unpack and list the files, or raise `NoBot`."""
-        self._scratch = scratch
+    def __init__(self, hand_in: HandIn, scratch: Path) -> None:
+        self.hand_in, self._scratch = hand_in, scratch
         self._idle: deque[Copy] = deque()
-        if not (path.is_file() or path.is_dir()):
-            raise NoBot(f"{path.name} is no file or folder")
+
+    @contextmanager
+    def borrow(self) -> Iterator["Copy"]:
+        """Give a copy for one game."""
         try:
-            self.path = unpacked(path, Path(tempfile.mkdtemp(dir=scratch)))
-            self.files = own_files(self.path) if self.path.is_dir() else [self.path]
-            for file in filter(Path.is_file, self.files):
-                file.open("rb").close()
-        except PermissionError as error:
-            raise NoBot(f"{Path(error.filename).name} may not be read") from None
-
-    def take_copy(self) -> "Copy":
-        """Return a copy for one game."""
+            copy = self._idle.pop().restore()
         # If a bot has left its copy beyond repair, a new one takes its place.
-        with suppress(IndexError, OSError, RecursionError):
-            return self._idle.pop().restore()
-        return Copy(self.path, self.files, Path(tempfile.mkdtemp(dir=self._scratch))).restore()
-
-    def give_back(self, copy: "Copy") -> None:
-        self._idle.append(copy)
+        except (IndexError, OSError, RecursionError):
+            copy = Copy(self.hand_in, Path(tempfile.mkdtemp(dir=self._scratch))).restore()
+        try:
+            yield copy
+        finally:
+            self._idle.append(copy)
 
 
 class Copy:
     """Under `root`, a `folder` with the student's files, and one for temporary files."""
 
-    def __init__(self, original: Path, files: list[Path], root: Path) -> None:
-        is_folder = original.is_dir()
-        self.root, self.temporary = root, root / ".temporary"
-        self.folder = root / (original.name if is_folder else "hand-in")
-        self.hand_in = self.folder if is_folder else self.folder / original.name
-        self._originals = {self.hand_in / file.relative_to(original): file for file in files}
+    def __init__(self, hand_in: HandIn, root: Path) -> None:
+        self.root, self.temporary, self.folder = root, root / ".temporary", root / hand_in.name
+        # In this order, each folder comes before what it holds.
+        self._originals = {self.folder / name: file for name, file in sorted(hand_in.files.items())}
         self._stamps: dict[Path, _Stamp] = {}
         self._trusts_stamps = _stamps_show_mapped_writes(root / ".probe")
 

@@ -1,11 +1,10 @@
-"""Kills the bots' processes if the tournament dies without doing so itself.
+"""Kills the bots' processes if their caller dies without doing so itself.
 
-Run as a script, it reads "+PID" and "-PID" lines. Its input ends when the tournament does, for
-whatever reason, and then it kills the processes that are still on the list, and deletes the folder
-that its argument names.
+Run as a script, it reads lines of "PID" to watch and "-PID" to forget. At a 0, or when its input
+ends because the caller has, it kills the processes that are still on the list, and deletes the
+folder that its argument names.
 """
 
-import ctypes
 import os
 import shutil
 import signal
@@ -13,11 +12,11 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-# Ctrl-C at the terminal is for the tournament, which must not take it for the bots' crashing.
+# Ctrl-C at the terminal is for the caller, which must not take it for the bots' crashing.
 OWN_PROCESS_GROUP: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
     OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -40,6 +39,8 @@ class Watchdog:
         self._tell(-pid)
 
     def close(self) -> None:
+        # A fork of this process may hold the pipe open.
+        self._tell(0)
         self._process.communicate()
 
     def _tell(self, number: int) -> None:
@@ -62,39 +63,40 @@ def kill_group(leader: int) -> None:
         return
 
 
-class _JobLimits(ctypes.Structure):
-    """Windows's JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
-
-    _fields_ = (
-        ("times", c_uint64 * 2),
-        ("flags", c_uint32),
-        ("working_set", c_size_t * 2),
-        ("processes", c_uint32),
-        ("affinity", c_size_t),
-        ("priorities", c_uint32 * 2),
-        ("io_counters", c_uint64 * 6),
-        ("memory", c_size_t * 4),
-    )
-
-
 def end_children_with_this_process() -> None:
     """Windows has no groups to kill, so join a job whose members die when this process does."""
     if sys.platform == "win32":
+        from ctypes import Structure, WinDLL, byref, c_size_t, c_uint32, c_uint64, c_void_p, sizeof
+
+        class ExtendedLimits(Structure):
+            """JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
+            _fields_ = (
+                ("times", c_uint64 * 2),
+                ("flags", c_uint32),
+                ("working_set", c_size_t * 2),
+                ("processes", c_uint32),
+                ("affinity", c_size_t),
+                ("priorities", c_uint32 * 2),
+                ("io_counters", c_uint64 * 6),
+                ("memory", c_size_t * 4),
+            )
+
         extended_limit_information, kill_on_job_close, this_process = 9, 0x2000, c_void_p(-1)
-        kernel = ctypes.WinDLL("kernel32")
+        kernel = WinDLL("kernel32")
         kernel.CreateJobObjectW.restype = c_void_p
         job = c_void_p(kernel.CreateJobObjectW(None, None))
-        limits = _JobLimits(flags=kill_on_job_close)
+        limits = ExtendedLimits(flags=kill_on_job_close)
         kernel.SetInformationJobObject(
-            job, extended_limit_information, ctypes.byref(limits), ctypes.sizeof(limits)
+            job, extended_limit_information, byref(limits), sizeof(limits)
         )
         kernel.AssignProcessToJobObject(job, this_process)
 
 
 def _watch() -> None:
     leaders = set()
-    for line in sys.stdin:
-        if (pid := int(line)) > 0:
+    for pid in takewhile(bool, map(int, sys.stdin)):
+        if pid > 0:
             leaders.add(pid)
         else:
             leaders.discard(-pid)
