@@ -262,8 +262,9 @@ pub fn game_hash(board: &Board) -> u64 {
 }
 
 /// The index of each move of a game, turned by a symmetry.
+#[inline(always)]
 fn indices(board: &Board, symmetry: Symmetry) -> impl Iterator<Item = u8> {
-    let squares = board.history().iter().map(|ply| ply.mv.on_8x8());
+    let squares = board.history().iter().map(|step| step.square);
     squares.map(move |square| square.map_or(64, |square| symmetry.of_square(square).0))
 }
 

@@ -2,7 +2,6 @@
 //!
 //! Only `bindings`, behind the `python` feature, knows about Python.
 
-pub mod alpha_beta;
 pub mod batch;
 pub mod circle;
 pub mod database;

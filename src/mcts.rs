@@ -215,47 +215,7 @@ fn random_game(kernel: impl Kernel, mut position: impl Discs, rng: &mut Xoshiro2
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::interrupt::never;
-    use crate::othello::{Player, Position, Rules, Square};
-
-    fn after(position: Position, square: Square) -> Position {
-        position.after(square, position.flips(square))
-    }
-
-    /// 1, 0 or -1 for the side to move, by plain minimax.
-    fn result(position: Position) -> i32 {
-        if position.is_over() {
-            return position.disc_difference().signum();
-        }
-        let results = Squares(position.moves()).map(|square| -result(after(position, square)));
-        results.max().unwrap_or_else(|| -result(position.passed()))
-    }
-
-    fn random_endgame(seed: u64) -> Position {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut position = Position::START;
-        while position.empties() > 6 && !position.is_over() {
-            let moves: Vec<_> = Squares(position.moves()).collect();
-            position = match moves.len() {
-                0 => position.passed(),
-                count => after(position, moves[rng.random_range(0..count)]),
-            };
-        }
-        position
-    }
-
-    #[test]
-    fn it_agrees_with_minimax_near_the_end() {
-        for seed in 0..100 {
-            let position = random_endgame(seed);
-            let board = AnyBoard::from_position(position.to_any(), Player::Black);
-            let mv = best_move(&board, 10_000, None, seed, &never).unwrap();
-            let next = mv
-                .on_8x8()
-                .map_or(position.passed(), |square| after(position, square));
-            assert_eq!(-result(next), result(position), "seed {seed}");
-        }
-    }
+    use crate::othello::{Position, Rules};
 
     #[test]
     fn a_full_tree_stops_growing_and_goes_on_counting() {

@@ -3,8 +3,9 @@
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use roundel::engine::Node;
 use roundel::engine::evaluation::features::{self, FEATURES, ROWS};
-use roundel::engine::evaluation::patterns::{Node, SHAPES, largest_number};
+use roundel::engine::evaluation::patterns::{SHAPES, largest_number};
 use roundel::engine::evaluation::weights::{
     HALF, OUTPUT_UNIT, ROW_LIMIT, ROW_UNIT, STAGE_LIMIT, STAGES, Stage, WIDTH, Weights, pack_row,
     unpack_row,

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use roundel::engine::{Analysis, Engine, Limits};
 use roundel::interrupt::never;
-use roundel::othello::{AnyMove, Discs, Position, Square, Squares};
+use roundel::othello::{AnyMove, Bits, Discs, Position, Size, Square, Squares};
 
 /// How long an opening is. The searches of a game that starts late are near its end, where their
 /// scores are exact or nearly so.
@@ -176,7 +176,7 @@ fn search(engine: &Engine, position: Position) -> Analysis {
 /// Takes the first placement off a line, with any pass before it.
 fn next_placement(line: &mut Vec<AnyMove>) -> Square {
     loop {
-        if let Some(square) = line.remove(0).on_8x8() {
+        if let Some(square) = u64::square_of(line.remove(0), Size::STANDARD) {
             return square;
         }
     }

@@ -41,7 +41,7 @@ impl People {
         };
         for game in games {
             let game = wthor::parse(game).map_err(io::Error::other)?;
-            let squares = (game.board.history().iter()).filter_map(|ply| ply.mv.on_8x8());
+            let squares = (game.board.history().iter()).filter_map(|step| step.square);
             self.games.push(squares.collect());
             self.solved
                 .extend(solved(game.board, game.theoretical_score));

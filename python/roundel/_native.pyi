@@ -1,6 +1,6 @@
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, SupportsIndex, TypeAlias, final, overload
+from typing import Any, ClassVar, Literal, SupportsIndex, TypeAlias, final, overload
 
 from typing_extensions import Self, disjoint_base
 
@@ -263,8 +263,8 @@ def game_hash(record: GameRecord) -> int: ...
 
 # The engine and tree search
 
-_RawLimits: TypeAlias = tuple[int | None, float | None, int | None]
-_RawAnalysis: TypeAlias = tuple[float, bool, bytes, int, int, float]
+_RawLimits: TypeAlias = tuple[int | None, float | None, int | None, int | None]
+_RawAnalysis: TypeAlias = tuple[float, bool, list[int], int, int, float]
 
 class Cancelled(Exception): ...
 
@@ -278,19 +278,15 @@ class EngineCore:
     def __new__(cls, threads: int, hash_bytes: int) -> Self: ...
     def cancelled_by(self, flag: CancelFlag) -> EngineCore: ...
     def evaluate(self, board: OthelloBoard) -> float: ...
-    def search(
+    def analyse(
         self,
         board: OthelloBoard,
-        raw_limits: _RawLimits,
-        progress: Callable[[_RawAnalysis], object] | None,
+        question: Literal["best move", "every move", "outcome", "move to play"],
+        limits: _RawLimits,
+        progress: Callable[[_RawAnalysis], object] | None = None,
         without: Sequence[int] = ...,
-        floor: int | None = None,
-    ) -> _RawAnalysis: ...
-    def solve_outcome(
-        self, board: OthelloBoard, progress: Callable[[_RawAnalysis], object] | None
-    ) -> _RawAnalysis: ...
-    def play(self, board: OthelloBoard, raw_limits: _RawLimits, seed: int | None) -> int: ...
-    def score_moves(self, board: OthelloBoard, raw_limits: _RawLimits) -> list[_RawAnalysis]: ...
+        seed: int | None = None,
+    ) -> list[_RawAnalysis]: ...
 
 MAX_PLAYOUTS: int
 

@@ -2,7 +2,7 @@
 
 use super::area::{Area, with_area};
 use super::{ActionError, Ending, Planes};
-use crate::othello::{Discs, InvalidMove, Position, Square};
+use crate::othello::{Bits, Discs, InvalidMove, Position, Square};
 
 /// Plays an action in each position, writes what follows, and returns the games that are over.
 ///
@@ -21,11 +21,13 @@ pub fn advance(
         for (start, (positions, actions)) in (0..).step_by(4).zip(fours) {
             let mut plays = [Default::default(); 4];
             for ((play, &position), &action) in plays.iter_mut().zip(positions).zip(actions) {
-                *play = (position, area.square(action).map_or(0, Square::bit));
+                *play = (position.sides(), area.square(action).map_or(0, Square::bit));
             }
-            let children = area.play_four(kernel, plays);
+            let children = u64::play_four(kernel, plays, area.size());
             for (lane, &action) in actions.iter().enumerate() {
-                let ((parent, bit), (child, placements)) = (plays[lane], children[lane]);
+                let (parent, bit, (sides, placements)) =
+                    (positions[lane], plays[lane].1, children[lane]);
+                let child = parent.with_sides(sides);
                 // Judging a move by its flips saves finding the parent's moves.
                 let has_flipped = bit & parent.empty() != 0 && child.mover != parent.opponent;
                 let game = first + start + lane;

@@ -1,11 +1,9 @@
-//! Boards of up to 8 by 8, as a mask on the standard bitboards.
+//! Boards of up to 8 by 8, and the actions on them.
 
 use crate::othello::kernel::{Kernel, with_kernel};
 use crate::othello::{AnyMove, AnyMoves, AnyPosition, Bits, Discs, Position, Rules, Size, Square};
 
-/// The upper left part of the bitboards, where a board of some size lies.
-///
-/// No disc is ever outside it, so flips need no mask. An action is the board's own index of a move.
+/// The size of a board that lies in 64-bit words. An action is the board's own index of a move.
 ///
 /// ```
 /// use roundel::{batch::Area, othello::Size};
@@ -18,7 +16,6 @@ use crate::othello::{AnyMove, AnyMoves, AnyPosition, Bits, Discs, Position, Rule
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
     size: Size,
-    mask: u64,
 }
 
 /// A board that the bitboards cannot hold.
@@ -45,7 +42,6 @@ impl Area {
     /// All 64 squares.
     pub const STANDARD: Self = Self {
         size: Size::STANDARD,
-        mask: u64::MAX,
     };
 
     /// The area of a board of this size.
@@ -53,8 +49,7 @@ impl Area {
         if !size.is_small() {
             return Err(TooLarge(size));
         }
-        let mask = u64::all(size);
-        Ok(Self { size, mask })
+        Ok(Self { size })
     }
 
     /// The size of the board.
@@ -100,27 +95,13 @@ impl Area {
     /// The squares where the mover may place a disc.
     #[inline(always)]
     pub fn placements(self, kernel: impl Kernel, position: Position) -> u64 {
-        kernel.moves(position) & self.mask
-    }
-
-    /// [`Kernel::play_four`], within the area.
-    #[inline(always)]
-    pub fn play_four(
-        self,
-        kernel: impl Kernel,
-        plays: [(Position, u64); 4],
-    ) -> [(Position, u64); 4] {
-        let mut children = kernel.play_four(plays);
-        for (_, placements) in &mut children {
-            *placements &= self.mask;
-        }
-        children
+        self.holding(position).moves_with(kernel)
     }
 
     /// The actions that place a disc, or else the pass.
     #[inline]
     pub fn actions(self, position: Position) -> impl ExactSizeIterator<Item = u8> + Clone {
-        let mut squares = self.compact(position.moves() & self.mask);
+        let mut squares = self.compact(position.moves() & u64::all(self.size));
         (0..squares.count_ones().max(1)).map(move |_| {
             let action = (squares.trailing_zeros() as u8).min(self.pass());
             squares &= squares.wrapping_sub(1);
@@ -142,6 +123,7 @@ impl Area {
     }
 
     /// These discs as a position of this size.
+    #[inline(always)]
     pub fn holding(self, position: Position) -> AnyPosition<u64> {
         let (sides, rules) = (position.sides(), Rules::on(self.size));
         AnyPosition { sides, rules }

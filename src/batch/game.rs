@@ -2,7 +2,9 @@
 
 use super::{ActionError, Area};
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{AnyBoard, AnyPosition, Discs, InvalidMove, Player, Position, Rules, Square};
+use crate::othello::{
+    AnyBoard, AnyPosition, Bits, Discs, InvalidMove, Player, Position, Rules, Square,
+};
 
 /// A game without its history.
 #[derive(Clone, Copy, Debug)]
@@ -98,10 +100,14 @@ impl Game {
     pub(super) fn play_four(area: Area, kernel: impl Kernel, games: &mut [Self], actions: &[u8]) {
         let mut plays = [Default::default(); 4];
         for ((play, game), &action) in plays.iter_mut().zip(&*games).zip(actions) {
-            *play = (game.position, area.square(action).map_or(0, Square::bit));
+            *play = (
+                game.position.sides(),
+                area.square(action).map_or(0, Square::bit),
+            );
         }
-        for (game, child) in games.iter_mut().zip(area.play_four(kernel, plays)) {
-            (game.position, game.placements) = child;
+        let children = u64::play_four(kernel, plays, area.size());
+        for (game, (sides, placements)) in games.iter_mut().zip(children) {
+            (game.position, game.placements) = (game.position.with_sides(sides), placements);
             game.plies += 1;
         }
     }

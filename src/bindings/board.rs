@@ -33,12 +33,6 @@ use crate::othello::{
 pub struct OthelloBoard(pub AnyBoard);
 
 impl OthelloBoard {
-    /// The standard board inside, or the error that `what` is only for the standard game.
-    #[inline]
-    pub fn standard(&self, what: &str) -> PyResult<&Board> {
-        standard(&self.0, what)
-    }
-
     /// Puts `board` into a new instance of the class or of a subclass.
     fn fill<'py>(instance: Bound<'py, PyAny>, board: AnyBoard) -> PyResult<Bound<'py, Self>> {
         let instance = instance.cast_into::<Self>()?;
@@ -269,11 +263,10 @@ impl OthelloBoard {
 
     /// Return whether the move is possible now.
     fn is_legal(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<bool> {
-        let wanted = match Self::read(this, r#move)? {
-            Err(InvalidMove::OffBoard(..)) => return Ok(false),
-            other => other?,
-        };
-        Ok(this.try_borrow()?.0.allows(wanted))
+        match Self::read(this, r#move)? {
+            Err(InvalidMove::OffBoard(..)) => Ok(false),
+            read => Ok(this.try_borrow()?.0.allows(read?)),
+        }
     }
 
     /// Return this board's own `OthelloMove` for a move in any form, possible or not.
@@ -558,7 +551,7 @@ pub fn check_standard<'py>(board: Bound<'py, PyAny>, what: &str) -> PyResult<Bou
     let Ok(game) = board.cast::<OthelloBoard>() else {
         return Err(wrong_type("board", "an OthelloBoard", &board));
     };
-    game.try_borrow()?.standard(what)?;
+    standard(&game.try_borrow()?.0, what)?;
     Ok(board)
 }
 

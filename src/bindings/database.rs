@@ -80,7 +80,7 @@ impl DatabaseCore {
 
     /// Return what was played from a position, by one of these players if any are given.
     fn moves(&self, board: PyRef<OthelloBoard>, players: Option<Vec<u32>>) -> PyResult<Vec<Row>> {
-        let board = board.standard("the database")?;
+        let board = standard(&board.0, "the database")?;
         let side = usize::from(board.turn() == Player::White);
         let wanted = |game: usize| includes(players.as_deref(), &self.sides[game][side..=side]);
         let tallies = self.index.moves(board, wanted).into_iter();
@@ -104,7 +104,7 @@ impl DatabaseCore {
             found.append((game, symmetry))
         };
         match board {
-            Some(board) => (self.index.find(board.standard("the database")?, wanted))
+            Some(board) => (self.index.find(standard(&board.0, "the database")?, wanted))
                 .try_for_each(|each| append(each.game, each.symmetry as u8))?,
             None => (0..self.sides.len())
                 .filter(|&game| wanted(game))

@@ -1,4 +1,4 @@
-//! The engines, as `roundel._engine` uses them: one for the standard game, and one for the others.
+//! The searches behind `Engine` and `MctsBot`.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -6,42 +6,42 @@ use std::time::Duration;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
-use super::board::OthelloBoard;
+use super::board::{OthelloBoard, standard};
 use super::call::call;
-use super::cancel::CancelFlag;
-use crate::alpha_beta;
+use super::interrupt::{CancelFlag, interruptibly};
+use super::moves::{self, OthelloMove};
 use crate::engine::evaluation::weights::Weights;
-use crate::engine::{self, Analysis, Limits, Question};
+use crate::engine::{self, Analysis, Limits, Question, Request};
 use crate::interrupt::Interrupted;
-use crate::othello::{AnyMove, Bitboard, Bits, Position, Size};
+use crate::mcts;
+use crate::othello::{Bitboard, Discs, Size};
 
-/// Depth, seconds and nodes.
-type RawLimits = (Option<u32>, Option<f64>, Option<u64>);
+/// Depth, seconds, nodes and floor.
+type RawLimits = (Option<u32>, Option<f64>, Option<u64>, Option<i16>);
 
 /// Score, exact, the line as indices, depth, nodes and seconds.
 type RawAnalysis = (f32, bool, Vec<usize>, u32, u64, f64);
 
-fn limits((depth, seconds, nodes): RawLimits) -> PyResult<Limits> {
-    let time = seconds.map(Duration::try_from_secs_f64).transpose();
-    let time = time.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    Ok(Limits {
-        depth,
-        time,
-        nodes,
-        floor: None,
-    })
+impl FromPyObject<'_, '_> for Question {
+    type Error = PyErr;
+
+    fn extract(name: Borrowed<PyAny>) -> PyResult<Self> {
+        match name.extract()? {
+            "best move" => Ok(Self::BestMove),
+            "every move" => Ok(Self::EveryMove),
+            "outcome" => Ok(Self::Outcome),
+            "move to play" => Ok(Self::MoveToPlay),
+            other => Err(PyValueError::new_err(format!("{other} is no question"))),
+        }
+    }
 }
 
-fn raw<M: Copy + Into<AnyMove>>(found: &Analysis<M>, size: Size) -> RawAnalysis {
-    let line = found
-        .line
-        .iter()
-        .filter_map(|&mv| size.index_of(mv.into()))
-        .collect();
+fn raw(found: &Analysis, size: Size) -> RawAnalysis {
+    let line = found.line.iter().filter_map(|&mv| size.index_of(mv));
     (
         found.score,
         found.exact,
-        line,
+        line.collect(),
         found.depth,
         found.nodes,
         found.elapsed.as_secs_f64(),
@@ -54,7 +54,6 @@ pub struct EngineCore {
     pub engine: Arc<engine::Engine<'static>>,
     /// Every long call watches this.
     pub cancel: CancelFlag,
-    pub hash_bytes: usize,
 }
 
 #[pymethods]
@@ -66,7 +65,6 @@ impl EngineCore {
         Ok(Self {
             engine: Arc::new(engine),
             cancel: CancelFlag::default(),
-            hash_bytes,
         })
     }
 
@@ -75,140 +73,84 @@ impl EngineCore {
         Self {
             engine: Arc::clone(&self.engine),
             cancel: flag.clone(),
-            hash_bytes: self.hash_bytes,
         }
     }
 
     fn evaluate(&self, board: PyRef<OthelloBoard>) -> f32 {
-        match board.0.standard() {
-            Some(standard) => self.engine.evaluate(standard.position()),
-            None => alpha_beta::evaluate(board.0.position(), board.0.rules()),
-        }
+        self.engine.evaluate(board.0.position())
     }
 
-    /// `without` has the indices of moves to leave out. `floor` is that of `Limits`.
-    #[pyo3(signature = (board, raw_limits, progress, without = Vec::new(), floor = None))]
-    fn search(
+    /// Return the answers to a `Request`, best first. `progress` is called after each iteration,
+    /// and what it raises is raised here.
+    #[pyo3(signature = (board, question, limits, progress = None, without = Vec::new(), seed = None))]
+    fn analyse(
         &self,
         board: &Bound<OthelloBoard>,
-        raw_limits: RawLimits,
+        question: Question,
+        limits: RawLimits,
         progress: Option<Py<PyAny>>,
         without: Vec<usize>,
-        floor: Option<i16>,
-    ) -> PyResult<RawAnalysis> {
-        let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
-        task.without = Bitboard::from_iter(without);
-        task.limits.floor = floor.map(i32::from);
-        Ok(self
-            .analyse(board.py(), standard, task, progress)?
-            .swap_remove(0))
-    }
-
-    fn solve_outcome(
-        &self,
-        board: &Bound<OthelloBoard>,
-        progress: Option<Py<PyAny>>,
-    ) -> PyResult<RawAnalysis> {
-        let (standard, task) = self.task(board, Question::Outcome, (None, None, None))?;
-        Ok(self
-            .analyse(board.py(), standard, task, progress)?
-            .swap_remove(0))
-    }
-
-    /// Return the index of the move to play in a game.
-    fn play(
-        &self,
-        board: &Bound<OthelloBoard>,
-        raw_limits: RawLimits,
         seed: Option<u64>,
-    ) -> PyResult<usize> {
-        let (standard, mut task) = self.task(board, Question::BestMove, raw_limits)?;
-        task.seed = seed;
-        let chosen = self.cancel.watch(board.py(), |poll| match standard {
-            Some(position) => self.engine.play(position, task.limits, seed, poll),
-            None => {
-                let found = task.analyse(poll, &|_| Ok(()))?;
-                Ok(found[0].line.first().copied().unwrap_or(AnyMove::PASS))
-            }
-        })?;
-        let size = task.rules.size;
-        Ok(size.index_of(chosen).unwrap_or(size.squares()))
-    }
-
-    fn score_moves(
-        &self,
-        board: &Bound<OthelloBoard>,
-        raw_limits: RawLimits,
     ) -> PyResult<Vec<RawAnalysis>> {
-        let (standard, task) = self.task(board, Question::EveryMove, raw_limits)?;
-        self.analyse(board.py(), standard, task, None)
+        let (depth, seconds, nodes, floor) = limits;
+        let (time, floor) = (time_limit(seconds)?, floor.map(i32::from));
+        let request = Request {
+            question,
+            limits: Limits {
+                depth,
+                time,
+                nodes,
+                floor,
+            },
+            without: Bitboard::from_iter(without),
+            seed,
+        };
+        let position = board.try_borrow()?.0.position();
+        let (raised, size) = (OnceLock::new(), position.size());
+        let report = |found: &Analysis| {
+            let Some(progress) = &progress else {
+                return Ok(());
+            };
+            let found = raw(found, size);
+            let called = Python::try_attach(|py| call(progress.bind(py), (found,)).map(drop));
+            called.ok_or(Interrupted)?.map_err(|error| {
+                raised.get_or_init(|| error);
+                Interrupted
+            })
+        };
+        let found = self.cancel.watch(board.py(), |poll| {
+            let found = self.engine.analyse(position, request, poll, &report)?;
+            Ok(found.iter().map(|found| raw(found, size)).collect())
+        });
+        raised.into_inner().map_or(found, Err)
     }
 }
 
 /// Return a bit for each move that does not lose every disc by force, or for all if each does.
 #[pyfunction]
 pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> PyResult<u64> {
-    Ok(engine::moves_avoiding_wipe_out(
-        board.standard("the check for wipe-outs")?.position(),
-    ))
+    let board = standard(&board.0, "the check for wipe-outs")?;
+    Ok(engine::moves_avoiding_wipe_out(board.position()))
 }
 
-impl EngineCore {
-    /// The position if the game is the standard one, and what is asked about the board.
-    fn task(
-        &self,
-        board: &Bound<OthelloBoard>,
-        question: Question,
-        raw_limits: RawLimits,
-    ) -> PyResult<(Option<Position>, alpha_beta::Task)> {
-        let board = &board.try_borrow()?.0;
-        let task = alpha_beta::Task {
-            position: board.position(),
-            rules: board.rules(),
-            question,
-            without: Bitboard::EMPTY,
-            limits: limits(raw_limits)?,
-            seed: None,
-            hash_bytes: self.hash_bytes,
-        };
-        Ok((board.standard().map(|board| board.position()), task))
-    }
+/// Return the move that Monte Carlo tree search prefers.
+#[pyfunction]
+pub fn mcts_move(
+    board: &Bound<OthelloBoard>,
+    playouts: u32,
+    time: Option<f64>,
+    seed: u64,
+) -> PyResult<Py<OthelloMove>> {
+    let game = board.try_borrow()?.0.clone();
+    let time = time_limit(time)?;
+    let mv = interruptibly(board.py(), |poll| {
+        mcts::best_move(&game, playouts, time, seed, poll)
+    })?;
+    moves::to_python(board.py(), mv, game.size())
+}
 
-    /// Runs a search that calls `progress` after each iteration, and raises what that call raises.
-    fn analyse(
-        &self,
-        py: Python,
-        standard: Option<Position>,
-        task: alpha_beta::Task,
-        progress: Option<Py<PyAny>>,
-    ) -> PyResult<Vec<RawAnalysis>> {
-        let (raised, size) = (OnceLock::new(), task.rules.size);
-        let report = |found: &dyn Fn() -> RawAnalysis| {
-            let Some(progress) = &progress else {
-                return Ok(());
-            };
-            let called = Python::try_attach(|py| call(progress.bind(py), (found(),)).map(drop));
-            called.ok_or(Interrupted)?.map_err(|error| {
-                raised.get_or_init(|| error);
-                Interrupted
-            })
-        };
-        let found = self.cancel.watch(py, |poll| {
-            let Some(position) = standard else {
-                let found = task.analyse(poll, &|found| report(&|| raw(found, size)))?;
-                return Ok(found.iter().map(|found| raw(found, size)).collect());
-            };
-            let (engine, limits, among) = (&self.engine, task.limits, !task.without.0[0]);
-            let report = |found: &Analysis| report(&|| raw(found, size));
-            let found = match task.question {
-                Question::BestMove => {
-                    vec![engine.search_among(position, among, limits, poll, &report)?]
-                }
-                Question::Outcome => vec![engine.solve_outcome(position, poll, &report)?],
-                Question::EveryMove => engine.score_moves(position, limits, poll)?,
-            };
-            Ok(found.iter().map(|found| raw(found, size)).collect())
-        });
-        raised.into_inner().map_or(found, Err)
-    }
+/// A limit in seconds, if there is one.
+fn time_limit(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    let time = seconds.map(Duration::try_from_secs_f64).transpose();
+    time.map_err(|error| PyValueError::new_err(format!("time: {error}")))
 }

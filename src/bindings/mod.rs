@@ -4,7 +4,6 @@ mod arguments;
 mod batch;
 mod board;
 mod call;
-mod cancel;
 mod circle;
 mod database;
 mod engine;
@@ -13,7 +12,6 @@ mod fork;
 mod grid;
 mod imports;
 mod interrupt;
-mod mcts;
 mod memory;
 mod moves;
 mod pickles;
@@ -37,12 +35,11 @@ mod _native {
             search::ForestCore,
         },
         board::{OthelloBoard, check_standard, perft},
-        cancel::{CancelFlag, Cancelled},
         circle::{CircleScores, CircleState},
         database::{DatabaseCore, game_hash},
-        engine::{EngineCore, moves_avoiding_wipe_out},
+        engine::{EngineCore, mcts_move, moves_avoiding_wipe_out},
         errors::{IllegalMoveError, InvalidMoveError},
-        mcts::mcts_move,
+        interrupt::{CancelFlag, Cancelled},
         moves::OthelloMove,
         records::{
             Entries, GameRecord, Text, holds_game, is_fewest_wins, may_have_other_result,

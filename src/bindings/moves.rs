@@ -25,6 +25,8 @@ pub struct OthelloMove {
     ply: Ply,
     /// The size that its index counts on. With 8x8 it is a plain move, which any board takes.
     size: Size,
+    /// The same, unless the move is beyond that size.
+    fits: Option<Size>,
 }
 
 /// A board's moves without flips, by index. Being immutable, they are made once and shared.
@@ -78,7 +80,7 @@ pub fn other_than_8x8(size: Size) -> Option<Size> {
 #[inline(always)]
 pub fn own_move(value: &Bound<PyAny>, size: Size) -> Option<AnyMove> {
     let own = value.cast_exact::<OthelloMove>().ok()?.get();
-    (own.size == size && size.index_of(own.ply.mv).is_some()).then_some(own.ply.mv)
+    (own.fits == Some(size)).then_some(own.ply.mv)
 }
 
 /// The move on a board of this size that any of the accepted forms stands for.
@@ -129,7 +131,8 @@ impl OthelloMove {
     /// A move as it was played on a board of this size.
     #[inline]
     pub fn played(ply: Ply, size: Size) -> Self {
-        Self { ply, size }
+        let fits = size.index_of(ply.mv).map(|_| size);
+        Self { ply, size, fits }
     }
 
     fn unplayed(mv: AnyMove, size: Size) -> Self {

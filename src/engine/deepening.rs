@@ -4,54 +4,67 @@ use std::cell::Cell;
 use std::thread;
 
 use super::effort::{Confidence, Effort};
-use super::limits::{Budget, Limits};
-use super::root::{Question, RootMove};
-use super::score;
+use super::node::Evaluate;
+use super::regions::{Regions, prefer};
+use super::request::{Budget, Limits, Question, Request};
+use super::root::RootMove;
 use super::search::{Searcher, Shared};
-use super::table::Transpositions;
 use super::threads::{Team, is_worth_sharing};
 use super::{Analysis, Engine, Progress};
 use crate::interrupt::{Interrupted, Poll, never};
+use crate::othello::Bits;
 use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{Discs, Position};
 
 /// Searches up to this depth are cheap, and skip nothing: they give what plain minimax would.
 const FULL_WIDTH_DEPTH: u32 = 3;
 
-/// What to search, and for how long. The game must not be over.
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub position: Position,
-    pub question: Question,
-    pub limits: Limits,
-    pub table: Transpositions<'a>,
-}
+/// Solving is cheaper than a search that skips nothing and stops within so many discs of the end.
+const FULL_WIDTH_LAST_STEP: u32 = 10;
 
 impl Engine<'_> {
-    /// The results of the last iteration that was completed, best first. There is at least one.
-    ///
-    /// `moves` are left as the search left them, which may be partway through a later iteration.
-    pub(super) fn deepen(
+    /// [`analyse`](Self::analyse), for one kind of position.
+    pub(super) fn deepen<P: Evaluate>(
         &self,
-        task: Task,
-        moves: &mut [RootMove],
+        position: P,
+        regions: &Regions<P::Bits>,
+        request: Request,
         poll: Poll,
         progress: Progress,
     ) -> Result<Vec<Analysis>, Interrupted> {
-        let efforts = schedule(task.position.empties(), task.limits);
-        let is_large = |&effort| is_worth_sharing(task.position, effort);
-        let helpers = if efforts.iter().any(is_large) {
+        let Request {
+            question,
+            mut limits,
+            ..
+        } = request;
+        let wanted = !P::Bits::from_indices(request.without, position.size());
+        let mut moves = RootMove::among(position, prefer(position.moves(), wanted), request.seed);
+        // Other games are solved from their start, where that saves half the time.
+        if !P::IS_LEARNED && question != Question::EveryMove && limits.depth.is_none() {
+            RootMove::drop_mirror_images(&mut moves);
+        }
+        let is_playing = question == Question::MoveToPlay;
+        let is_only_timed = limits.time.is_some() && limits.depth.is_none();
+        let table = self
+            .table
+            .open(position.rules(), is_playing && is_only_timed);
+        if is_playing && moves.len() == 1 {
+            limits.depth = Some(1);
+        }
+        let efforts = schedule(position, limits);
+        let is_large = |&effort| is_worth_sharing(position, effort);
+        let helpers = if P::IS_LEARNED && efforts.iter().any(is_large) {
             self.threads - 1
         } else {
             0
         };
         // The helpers use nothing on this stack: on Windows, an exiting Python frees a daemon
         // thread's without unwinding it.
-        let on_heap = Box::new((Budget::new(task.limits), Team::new(helpers > 0)));
+        let on_heap = Box::new((Budget::new(limits), Team::new(helpers > 0)));
         let (budget, team) = &*on_heap;
         let shared = Shared {
             weights: self.weights,
-            table: task.table,
+            regions,
+            table,
             budget,
             team,
         };
@@ -69,11 +82,14 @@ impl Engine<'_> {
                 let _ = thread::Builder::new().spawn_scoped(threads, help);
             }
             Searcher::new(kernel, shared, self.cache_bytes, &poll)
-                .iterate_until_stopped(task, moves, &efforts, progress)
+                .iterate_until_stopped(position, question, &mut moves, &efforts, progress)
         }))?;
         status.get()?;
         for result in &mut results {
             (result.nodes, result.elapsed) = (budget.nodes(), budget.elapsed());
+        }
+        if is_playing {
+            results[0].line = moves.swap_remove(0).line;
         }
         Ok(results)
     }
@@ -88,12 +104,19 @@ impl Drop for StopOnDrop<'_> {
 }
 
 /// The iterations of a search. The first is too small for any limit to cut short.
-fn schedule(empties: u32, limits: Limits) -> Vec<Effort> {
+fn schedule<P: Evaluate>(position: P, limits: Limits) -> Vec<Effort> {
+    let empties = position.empties();
     if empties == 1 {
         return vec![Effort::proof(empties)];
     }
     let depth = limits.depth.unwrap_or(u32::MAX).clamp(1, empties);
     let solving = depth == empties;
+    if !P::IS_LEARNED {
+        let is_useful = |&depth: &u32| depth == 1 || depth + FULL_WIDTH_LAST_STEP <= empties;
+        let confidence = Confidence::Certain;
+        let depths = (1..depth).filter(is_useful).chain([depth]);
+        return depths.map(|depth| Effort { depth, confidence }).collect();
+    }
     // Near the end, a selective search of the whole game is cheaper than a deeper midgame one.
     let last = if solving {
         empties.saturating_sub(8).max(1)
@@ -131,28 +154,29 @@ fn schedule(empties: u32, limits: Limits) -> Vec<Effort> {
     efforts
 }
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     fn iterate_until_stopped(
         &mut self,
-        task: Task,
-        moves: &mut [RootMove],
+        position: P,
+        question: Question,
+        moves: &mut [RootMove<P>],
         efforts: &[Effort],
         progress: Progress,
     ) -> Result<Vec<Analysis>, Interrupted> {
-        let wanted = match task.question {
+        let wanted = match question {
             Question::EveryMove => moves.len(),
-            Question::BestMove | Question::Outcome => 1,
+            _ => 1,
         };
         let mut results = Vec::new();
         for &effort in efforts {
-            let finished = self.iterate(moves, task.question, effort);
+            let finished = self.iterate(moves, question, effort);
             self.report_nodes();
             if finished.is_err() {
                 break;
             }
-            let describe = |mv: &RootMove| Analysis {
-                score: score::to_discs(mv.score),
-                exact: effort == Effort::proof(task.position.empties()),
+            let describe = |mv: &RootMove<P>| Analysis {
+                score: question.answer(mv.score),
+                exact: effort == Effort::proof(position.empties()),
                 line: mv.line.clone(),
                 depth: effort.depth,
                 nodes: self.shared.budget.nodes(),

@@ -1,6 +1,6 @@
 //! How hard a position is searched.
 
-use crate::othello::{Discs, Position};
+use crate::othello::Discs;
 
 /// How sure a shallow search must be before ProbCut trusts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ impl Effort {
     }
 
     /// Whether the search goes on to the end of the game.
-    pub fn reaches_end(self, position: Position) -> bool {
+    pub fn reaches_end(self, position: impl Discs) -> bool {
         self.depth == position.empties()
     }
 

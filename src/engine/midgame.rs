@@ -1,33 +1,37 @@
 //! The last plies before the evaluation, where a table or sorting would cost more than it saves.
 
 use super::effort::Effort;
-use super::evaluation::patterns::Node;
-use super::regions::{BESIDE_CORNERS, prefer};
+use super::node::{Evaluate, Node};
+use super::regions::prefer;
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
 use crate::othello::kernel::Kernel;
-use crate::othello::{Discs, Square};
+use crate::othello::{Bits, Discs};
 
-/// Null windows up to this depth are searched here.
-pub const MAX_DEPTH: u32 = 2;
+/// Null windows up to this depth are searched here. No limit is looked at meanwhile, and on a
+/// large board two plies can have thousands of nodes.
+#[inline(always)]
+pub fn max_depth(position: impl Discs) -> u32 {
+    if position.size().is_small() { 2 } else { 1 }
+}
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     /// Alpha-beta, without a line.
     #[inline(always)]
-    pub fn shallow_alpha_beta(&mut self, node: &Node, window: Window, effort: Effort) -> i32 {
+    pub fn shallow_alpha_beta(&mut self, node: &Node<P>, window: Window, effort: Effort) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let (weights, moves) = (self.shared.weights, self.kernel.moves(node.position));
+                let moves = node.position.moves_with(self.kernel);
                 if effort.depth == 0 {
-                    return weights.evaluate_with_moves(self.kernel, node, moves);
+                    return self.evaluate(node, moves);
                 }
-                if moves == 0 {
-                    return match self.kernel.moves(node.position.passed()) {
-                        0 => DISC * node.position.final_score(),
-                        _ => -self.shallow_alpha_beta(&node.passed(), -window, effort),
-                    };
+                if moves == Bits::EMPTY {
+                    if node.position.passed().moves_with(self.kernel) == Bits::EMPTY {
+                        return DISC * node.position.final_score();
+                    }
+                    return -self.shallow_alpha_beta(&node.passed(), -window, effort);
                 }
                 if window.is_null()
                     && let Some(bound) = self.static_probcut(node, moves, window.alpha, effort)
@@ -43,30 +47,30 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     fn search_killers_first(
         &mut self,
-        node: &Node,
-        mut moves: u64,
+        node: &Node<P>,
+        mut moves: P::Bits,
         mut window: Window,
         effort: Effort,
     ) -> i32 {
-        let stage = node.position.empties() as usize;
+        let stage = node.position.empties() as usize % 64;
         let [latest, earlier] = self.killers[stage];
         let mut best = -INFINITY;
-        while moves != 0 {
-            let likeliest = [latest, earlier, !BESIDE_CORNERS]
+        while moves != Bits::EMPTY {
+            let likeliest = [latest, earlier, self.shared.regions.away_from_corners]
                 .into_iter()
                 .fold(moves, prefer);
-            let square = Square::lowest(likeliest);
-            moves ^= square.bit();
-            let child = node.after(square, self.kernel.flips(node.position, square));
+            let square = likeliest.lowest();
+            moves = moves ^ Bits::single(square);
+            let child = node.after(square, node.position.flips_with(self.kernel, square));
             best = best.max(-if effort.depth == 1 {
                 self.nodes += 1;
-                self.shared.weights.evaluate(self.kernel, &child)
+                self.evaluate(&child, child.position.moves_with(self.kernel))
             } else {
                 self.shallow_alpha_beta(&child, -window, effort.next())
             });
             if best >= window.beta {
-                if square.bit() != latest {
-                    self.killers[stage] = [square.bit(), latest];
+                if latest != Bits::single(square) {
+                    self.killers[stage] = [Bits::single(square), latest];
                 }
                 break;
             }

@@ -1,5 +1,8 @@
 //! The Othello engine: a learned evaluation, a selective search and an exact solver.
 //!
+//! One search serves every game. The others than the standard one have a plain evaluation, skip no
+//! move, and run on one thread.
+//!
 //! ```text
 //! deepening     searches again and again with more effort, until a limit is reached
 //!   root          one iteration over the position's own moves, with aspiration windows
@@ -15,12 +18,13 @@ mod deepening;
 mod effort;
 mod endgame;
 pub mod evaluation;
-mod limits;
 mod memory;
 mod midgame;
+mod node;
 mod ordering;
 mod probcut;
 mod regions;
+mod request;
 mod root;
 mod score;
 mod search;
@@ -30,34 +34,28 @@ mod wipe_out;
 
 use std::time::Duration;
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::SplitMix64;
-
-pub(crate) use limits::Budget;
-pub use limits::Limits;
+pub use node::{Evaluate, Node};
 pub use probcut::ErrorModel;
-pub use root::Question;
+pub use request::{Limits, Question, Request};
 pub use table::OutOfMemory;
 pub use wipe_out::moves_avoiding_wipe_out;
 
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::with_kernel;
-use crate::othello::{AnyMove, Discs, Position};
-use deepening::Task;
-use evaluation::patterns::Node;
+use crate::othello::{AnyMove, Discs, Fastest, Rules};
 use evaluation::weights::Weights;
-use root::RootMove;
+use regions::Regions;
 use table::Table;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Analysis<M = AnyMove> {
+pub struct Analysis {
     /// In discs, for the side to move.
     pub score: f32,
     /// Whether the score is proven.
     pub exact: bool,
     /// The best play for both sides. It is empty when neither can place a disc.
-    pub line: Vec<M>,
+    pub line: Vec<AnyMove>,
     /// How many discs ahead the search looked.
     pub depth: u32,
     /// How many positions it visited.
@@ -67,9 +65,9 @@ pub struct Analysis<M = AnyMove> {
 }
 
 /// Hears the result of each iteration, and may stop the search.
-pub type Progress<'a, M = AnyMove> = &'a dyn Fn(&Analysis<M>) -> Result<(), Interrupted>;
+pub type Progress<'a> = &'a dyn Fn(&Analysis) -> Result<(), Interrupted>;
 
-/// Searches positions. Several searches may run at once, and only [`play`](Self::play) can depend
+/// Searches positions. Several searches may run at once, and only a [`Question::MoveToPlay`] can depend
 /// on an earlier one.
 ///
 /// ```
@@ -79,13 +77,15 @@ pub type Progress<'a, M = AnyMove> = &'a dyn Fn(&Analysis<M>) -> Result<(), Inte
 /// let engine = Engine::new(Weights::shipped(), 1, 1 << 20)?;
 /// let board = roundel::formats::transcript::parse("e6f4e3f6g5d6e7f5", Default::default())?;
 /// let limits = Limits { depth: Some(4), ..Limits::default() };
-/// let found = engine.search(board.standard().unwrap().position(), limits, &never, &|_| Ok(()))?;
+/// let found = engine.search(board.position(), limits, &never, &|_| Ok(()))?;
 /// // Black can flip every white disc.
 /// assert_eq!((found.line[0].to_string(), found.score), ("c5".into(), 64.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Engine<'w> {
     weights: &'w Weights,
+    /// Those of the standard game.
+    regions: Regions<u64>,
     table: Table,
     threads: usize,
     /// The size of each thread's private table of small endgames.
@@ -104,6 +104,7 @@ impl<'w> Engine<'w> {
         let table = Table::new(hash_bytes - threads * cache_bytes)?;
         Ok(Self {
             weights,
+            regions: Regions::new(Rules::STANDARD),
             table,
             threads,
             cache_bytes,
@@ -111,110 +112,51 @@ impl<'w> Engine<'w> {
     }
 
     /// The score of a position in discs, without search.
-    pub fn evaluate(&self, position: Position) -> f32 {
-        let node = Node::new(position);
-        score::to_discs(with_kernel!(|kernel| self.weights.evaluate(kernel, &node)))
+    pub fn evaluate(&self, position: impl Discs) -> f32 {
+        let rules = position.rules();
+        match position.to_any().fastest() {
+            Fastest::Standard(position) => self.estimate(position, &self.regions),
+            Fastest::Small(position) => self.estimate(position, &Regions::new(rules)),
+            Fastest::Large(position) => self.estimate(position, &Regions::new(rules)),
+        }
+    }
+
+    fn estimate<P: Evaluate>(&self, position: P, regions: &Regions<P::Bits>) -> f32 {
+        let (node, moves) = (Node::new(position), position.moves());
+        let score = with_kernel!(|kernel| P::evaluate(kernel, self.weights, regions, &node, moves));
+        score::to_discs(score)
     }
 
     /// The best move and its score. With no limit, the score is exact.
     pub fn search(
         &self,
-        position: Position,
+        position: impl Discs,
         limits: Limits,
         poll: Poll,
         progress: Progress,
     ) -> Result<Analysis, Interrupted> {
-        self.search_among(position, u64::MAX, limits, poll, progress)
-    }
-
-    /// The best of the moves to these `squares`, or of all moves if none goes there.
-    pub fn search_among(
-        &self,
-        position: Position,
-        squares: u64,
-        limits: Limits,
-        poll: Poll,
-        progress: Progress,
-    ) -> Result<Analysis, Interrupted> {
-        let question = Question::BestMove;
-        let found = self.analyse(position, squares, question, limits, poll, progress);
-        Ok(found?.swap_remove(0))
-    }
-
-    /// A score for each move, or for the forced pass, best first and all at the same depth.
-    pub fn score_moves(
-        &self,
-        position: Position,
-        limits: Limits,
-        poll: Poll,
-    ) -> Result<Vec<Analysis>, Interrupted> {
-        let question = Question::EveryMove;
-        self.analyse(position, u64::MAX, question, limits, poll, &|_| Ok(()))
-    }
-
-    /// Proves who wins. The score is 1, 0 or -1, and only a draw has a line beyond its first move.
-    pub fn solve_outcome(
-        &self,
-        position: Position,
-        poll: Poll,
-        progress: Progress,
-    ) -> Result<Analysis, Interrupted> {
-        let as_outcome = |found: &Analysis| Analysis {
-            score: f32::from(i8::from(found.score > 0.0) - i8::from(found.score < 0.0)),
-            ..found.clone()
+        let request = Request {
+            limits,
+            ..Request::default()
         };
-        let report = |found: &Analysis| progress(&as_outcome(found));
-        let (question, limits) = (Question::Outcome, Limits::default());
-        let found = self.analyse(position, u64::MAX, question, limits, poll, &report);
-        Ok(as_outcome(&found?[0]))
+        Ok(self
+            .analyse(position, request, poll, progress)?
+            .swap_remove(0))
     }
 
-    /// The move to play in a game, which is the pass if no disc can be placed.
-    ///
-    /// Unlike [`search`](Self::search), this takes a better move from an iteration that was cut
-    /// short. When time alone limits it, so that it cannot be repeated anyway, it builds on what
-    /// earlier calls left in the table. A `seed` chooses between moves that have the same score.
-    pub fn play(
+    /// The results of the last iteration that was completed, best first. There is at least one.
+    pub fn analyse(
         &self,
-        position: Position,
-        limits: Limits,
-        seed: Option<u64>,
-        poll: Poll,
-    ) -> Result<AnyMove, Interrupted> {
-        let mut moves = RootMove::among(position, moves_avoiding_wipe_out(position));
-        if let Some(mut rng) = seed.map(SplitMix64::seed_from_u64) {
-            for mv in &mut moves {
-                mv.tie_break = rng.next_u64();
-            }
-        }
-        if moves.len() > 1 {
-            let task = Task {
-                position,
-                question: Question::BestMove,
-                limits,
-                table: if limits.time.is_some() && limits.depth.is_none() {
-                    self.table.continued()
-                } else {
-                    self.table.fresh()
-                },
-            };
-            self.deepen(task, &mut moves, poll, &|_| Ok(()))?;
-        }
-        Ok(moves[0].line[0])
-    }
-
-    fn analyse(
-        &self,
-        position: Position,
-        squares: u64,
-        question: Question,
-        limits: Limits,
+        position: impl Discs,
+        mut request: Request,
         poll: Poll,
         progress: Progress,
     ) -> Result<Vec<Analysis>, Interrupted> {
         if position.is_over() {
             let result = Analysis {
-                score: position.final_score() as f32,
+                score: request
+                    .question
+                    .answer(score::DISC * position.final_score()),
                 exact: true,
                 line: Vec::new(),
                 depth: position.empties(),
@@ -223,13 +165,20 @@ impl<'w> Engine<'w> {
             };
             return progress(&result).map(|()| vec![result]);
         }
-        let task = Task {
-            position,
-            question,
-            limits,
-            table: self.table.fresh(),
-        };
-        let mut moves = RootMove::among(position, regions::prefer(position.moves(), squares));
-        self.deepen(task, &mut moves, poll, progress)
+        let rules = position.rules();
+        match position.to_any().fastest() {
+            Fastest::Standard(root) => {
+                if request.question == Question::MoveToPlay {
+                    request.without = request.without | (!moves_avoiding_wipe_out(root)).into();
+                }
+                self.deepen(root, &self.regions, request, poll, progress)
+            }
+            Fastest::Small(root) => {
+                self.deepen(root, &Regions::new(rules), request, poll, progress)
+            }
+            Fastest::Large(root) => {
+                self.deepen(root, &Regions::new(rules), request, poll, progress)
+            }
+        }
     }
 }

@@ -3,44 +3,44 @@
 //! Any cut-off will do, so the best move to try is one that is good enough and leaves the opponent
 //! few replies: its proof is the smallest.
 
-use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
 use super::effort::Effort;
-use super::evaluation::patterns::Node;
-use super::limits::Stopped;
-use super::regions::{CORNERS, potential_moves};
+use super::midgame;
+use super::node::{Evaluate, Node};
+use super::regions::potential_moves;
+use super::request::Stopped;
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
-use super::{endgame, midgame};
 use crate::othello::kernel::Kernel;
-use crate::othello::{Discs, Position, Square, Squares};
+use crate::othello::{Bits, Square, Squares};
 
 /// Moves that look this far below the window need no ranking among themselves.
 const HOPELESS_MARGIN: i32 = 12 * DISC;
 
 /// A move that is waiting to be searched.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct Candidate<B> {
     pub square: Square,
-    pub flips: u64,
+    pub flips: B,
     sort_key: i32,
 }
 
-/// Once ranked, the most promising comes last. A set-up position may have very many moves.
-pub type Candidates = ArrayVec<Candidate, 64>;
+/// Once ranked, the most promising comes last.
+pub type Candidates<B> = SmallVec<[Candidate<B>; 32]>;
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     #[inline(always)]
-    pub fn candidates(&self, position: Position, moves: u64, effort: Effort) -> Candidates {
+    pub fn candidates(&self, position: P, moves: P::Bits, effort: Effort) -> Candidates<P::Bits> {
         let shallow = if effort.reaches_end(position) {
-            endgame::MAX_EMPTIES
+            P::ENDGAME_EMPTIES
         } else {
-            midgame::MAX_DEPTH
+            midgame::max_depth(position)
         };
         let children_use_table = effort.next().depth > shallow;
         let mut candidates = Candidates::new();
         for square in Squares(moves) {
-            let flips = self.kernel.flips(position, square);
+            let flips = position.flips_with(self.kernel, square);
             if children_use_table {
                 self.shared.table.prefetch(position.after(square, flips));
             }
@@ -57,8 +57,8 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn order_moves(
         &mut self,
-        node: &Node,
-        candidates: &mut Candidates,
+        node: &Node<P>,
+        candidates: &mut Candidates<P::Bits>,
         window: Window,
         effort: Effort,
     ) -> Result<(), Stopped> {
@@ -66,22 +66,23 @@ impl<K: Kernel> Searcher<'_, K> {
             return Ok(());
         }
         let solving = effort.reaches_end(node.position);
-        let depth = ordering_depth(effort.depth, solving, window);
+        let depth = ordering_depth::<P>(effort.depth, solving, window);
         // To the end of the game, the size of a proof matters far more than in a short search.
-        let cost_of_freedom = if solving { 6 } else { 1 };
+        let cost_of_freedom = match solving {
+            true if P::IS_LEARNED => 6,
+            true => 3,
+            false => 1,
+        };
         for candidate in candidates.iter_mut() {
             let child = node.after(candidate.square, candidate.flips);
-            let replies = self.kernel.moves(child.position);
+            let replies = child.position.moves_with(self.kernel);
             let value = if depth == 0 {
                 self.nodes += 1;
-                -self
-                    .shared
-                    .weights
-                    .evaluate_with_moves(self.kernel, &child, replies)
+                -self.evaluate(&child, replies)
             } else {
                 self.ordering_score(&child, window, depth)?
             };
-            candidate.sort_key = value - cost_of_freedom * freedom(child.position, replies);
+            candidate.sort_key = value - cost_of_freedom * self.freedom(child.position, replies);
         }
         candidates.sort_unstable_by_key(|candidate| candidate.sort_key);
         Ok(())
@@ -89,31 +90,36 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// The value of the move to `child`, roughly. Far below the window, a bound will do.
     #[inline(always)]
-    fn ordering_score(&mut self, child: &Node, window: Window, depth: u32) -> Result<i32, Stopped> {
+    fn ordering_score(
+        &mut self,
+        child: &Node<P>,
+        window: Window,
+        depth: u32,
+    ) -> Result<i32, Stopped> {
         let alpha = (window.alpha - HOPELESS_MARGIN).max(-INFINITY);
         let window = -Window {
             alpha,
             beta: INFINITY,
         };
-        if depth <= midgame::MAX_DEPTH {
+        if depth <= midgame::max_depth(child.position) {
             return Ok(-self.shallow_alpha_beta(child, window, Effort::selective(depth)));
         }
         Ok(-self.search(child, window, Effort::selective(depth))?)
     }
-}
 
-/// How much choice these `replies` leave the opponent, now and later.
-#[inline(always)]
-fn freedom(child: Position, replies: u64) -> i32 {
-    let count = |squares: u64| squares.count_ones() as i32;
-    5 * count(replies) + 3 * count(replies & CORNERS) + count(potential_moves(child))
+    /// How much choice these `replies` leave the opponent, now and later.
+    #[inline(always)]
+    fn freedom(&self, child: P, replies: P::Bits) -> i32 {
+        let prized = replies & self.shared.regions.prized;
+        (5 * replies.count() + 3 * prized.count() + potential_moves(child).count()) as i32
+    }
 }
 
 /// How deep to look at each move in order to rank it: the larger the tree, the more it pays.
-/// Before the end, ProbCut's shallow searches have left good moves in the table.
-fn ordering_depth(depth: u32, solving: bool, window: Window) -> u32 {
+/// Before the end, shallower searches have left good moves in the table.
+fn ordering_depth<P: Evaluate>(depth: u32, solving: bool, window: Window) -> u32 {
     match solving {
-        true if window.is_null() => depth.saturating_sub(20).min(8),
+        true if P::IS_LEARNED && window.is_null() => depth.saturating_sub(20).min(8),
         true => depth.saturating_sub(13).min(8),
         false => 0,
     }

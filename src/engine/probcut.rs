@@ -4,23 +4,13 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::effort::{Confidence, Effort};
-use super::evaluation::patterns::Node;
 use super::evaluation::weights::STAGES;
-use super::limits::Stopped;
+use super::node::{Evaluate, Node};
+use super::request::Stopped;
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
+use crate::othello::Bits;
 use crate::othello::kernel::Kernel;
-use crate::othello::{Discs, Position};
-
-/// How many standard deviations outside the window a prediction must be.
-fn deviations(confidence: Confidence) -> Option<f32> {
-    match confidence {
-        Confidence::Low => Some(1.05),
-        Confidence::Medium => Some(1.6),
-        Confidence::High => Some(2.2),
-        Confidence::Certain => None,
-    }
-}
 
 /// How far a deep search's score is likely to be from a shallow one's. The trainer fits it.
 ///
@@ -56,38 +46,42 @@ impl ErrorModel {
     }
 }
 
-/// A side with so few discs may lose them all to a short tactic, which no estimate foresees.
+/// How many standard deviations outside the window a prediction must be, if any can be trusted.
 #[inline(always)]
-fn is_near_wipe_out(position: Position) -> bool {
-    position
-        .mover
-        .count_ones()
-        .min(position.opponent.count_ones())
-        <= 3
+fn deviations<P: Evaluate>(position: P, confidence: Confidence) -> Option<f32> {
+    // A side with so few discs may lose them all to a short tactic, which no estimate foresees.
+    let is_near_wipe_out = || position.sides().iter().any(|side| side.count() <= 3);
+    match confidence {
+        _ if !P::IS_LEARNED || is_near_wipe_out() => None,
+        Confidence::Low => Some(1.05),
+        Confidence::Medium => Some(1.6),
+        Confidence::High => Some(2.2),
+        Confidence::Certain => None,
+    }
 }
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     /// ProbCut for the last plies, where the prediction is the evaluation itself.
     #[inline(always)]
     pub fn static_probcut(
         &self,
-        node: &Node,
-        moves: u64,
+        node: &Node<P>,
+        moves: P::Bits,
         alpha: i32,
         effort: Effort,
     ) -> Option<i32> {
-        let deviations = deviations(effort.confidence)?;
+        let deviations = deviations(node.position, effort.confidence)?;
         let (weights, empties) = (self.shared.weights, node.position.empties());
-        if effort.depth == empties || is_near_wipe_out(node.position) {
+        if effort.depth == empties {
             return None;
         }
         // At an odd depth the mover has the last choice, and picks the most hopeful estimate.
         let optimism = (effort.depth % 2) as i32 * DISC / 2;
-        let estimate = weights.evaluate_with_moves(self.kernel, node, moves) + optimism;
+        let estimate = self.evaluate(node, moves) + optimism;
         let deviation = weights.errors.deviation(empties, 0, effort.depth);
         let margin = (deviations * deviation * DISC as f32) as i32;
-        let lower = score::short_of_wipe_out(estimate - margin);
-        let upper = score::short_of_wipe_out(estimate + margin);
+        let lower = score::short_of_wipe_out(estimate - margin, node.position.size());
+        let upper = score::short_of_wipe_out(estimate + margin, node.position.size());
         if lower > alpha {
             Some(lower)
         } else {
@@ -99,16 +93,13 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn probcut(
         &mut self,
-        node: &Node,
+        node: &Node<P>,
         alpha: i32,
         effort: Effort,
     ) -> Result<Option<i32>, Stopped> {
-        let Some(deviations) = deviations(effort.confidence) else {
+        let Some(deviations) = deviations(node.position, effort.confidence) else {
             return Ok(None);
         };
-        if is_near_wipe_out(node.position) {
-            return Ok(None);
-        }
         let empties = node.position.empties();
         // Scores swing between odd and even depths, so the shallow search keeps the parity.
         let depth = effort.depth / 4 * 2 + effort.depth % 2;
@@ -129,13 +120,13 @@ impl<K: Kernel> Searcher<'_, K> {
         };
         let middle = (below + above) >> 1;
         // Only the side that the evaluation leans to is worth a try.
-        let leans_high = self.shared.weights.evaluate(self.kernel, node) > middle;
+        let leans_high = self.evaluate(node, node.position.moves_with(self.kernel)) > middle;
         let (threshold, bound) = if leans_high {
             (middle + margin, above)
         } else {
             (middle - margin, below)
         };
-        if threshold.abs() >= score::MAX {
+        if threshold.abs() >= score::max(node.position.size()) {
             return Ok(None);
         }
         let scores_high =

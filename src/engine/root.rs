@@ -1,52 +1,59 @@
 //! One iteration of a search, over the moves of the position that was asked about.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
 use super::effort::Effort;
-use super::evaluation::patterns::Node;
-use super::limits::Stopped;
+use super::node::{Evaluate, Node};
+use super::request::{Question, Stopped};
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
 use crate::othello::kernel::Kernel;
-use crate::othello::{AnyMove, Discs, Position, Squares};
-
-/// What a search is asked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
-    /// The best move and its score.
-    BestMove,
-    /// The score of each move.
-    EveryMove,
-    /// Who wins with perfect play, but not by how much.
-    Outcome,
-}
+use crate::othello::{AnyMove, Bits, Squares};
 
 /// A move at the root, with what is known of it so far.
 #[derive(Clone)]
-pub struct RootMove {
+pub struct RootMove<P: Evaluate> {
     /// The move, and the best play after it as far as that is known.
     pub line: Vec<AnyMove>,
     /// A move that was only shown to be worse than another keeps the score that it had before.
     pub score: i32,
     /// Of two moves with the same score, the one with the higher number is chosen.
     pub tie_break: u64,
-    child: Node,
+    child: Node<P>,
 }
 
-impl RootMove {
+impl<P: Evaluate> RootMove<P> {
     /// The moves to these squares, or the pass if there are none.
-    pub fn among(position: Position, squares: u64) -> Vec<Self> {
-        let root = Node::new(position);
-        let unsearched = |mv, child| Self {
+    pub fn among(position: P, squares: P::Bits, seed: Option<u64>) -> Vec<Self> {
+        let (root, mut rng) = (Node::new(position), seed.map(SplitMix64::seed_from_u64));
+        let mut unsearched = |mv, child| Self {
             line: vec![mv],
             score: 0,
-            tie_break: 0,
+            tie_break: rng.as_mut().map_or(0, Rng::next_u64),
             child,
         };
-        match squares {
-            0 => vec![unsearched(AnyMove::PASS, root.passed())],
-            _ => Squares(squares)
-                .map(|square| unsearched(square.into(), root.after(square, position.flips(square))))
-                .collect(),
+        if squares == Bits::EMPTY {
+            return vec![unsearched(AnyMove::PASS, root.passed())];
         }
+        let root_move = |square| {
+            let child = root.after(square, position.flips(square));
+            unsearched(P::Bits::move_to(square, position.size()), child)
+        };
+        Squares(squares).map(root_move).collect()
+    }
+
+    /// Of moves that mirror each other, and so have one score, keeps the one that would be chosen.
+    pub fn drop_mirror_images(moves: &mut Vec<Self>) {
+        let mut seen = BTreeSet::new();
+        moves.sort_by_key(|mv| Reverse(mv.tie_break));
+        moves.retain(|mv| {
+            let child = mv.child.position;
+            seen.insert(child.transformed(child.canonical_symmetry()).sides())
+        });
     }
 
     /// The effort that is left after this move. A pass is free.
@@ -63,13 +70,13 @@ impl RootMove {
     }
 }
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     /// Searches the moves with more effort than before, and puts the best first.
     ///
     /// If a search for one move is stopped, the first is still the best that is known.
     pub fn iterate(
         &mut self,
-        moves: &mut [RootMove],
+        moves: &mut [RootMove<P>],
         question: Question,
         effort: Effort,
     ) -> Result<(), Stopped> {
@@ -78,7 +85,7 @@ impl<K: Kernel> Searcher<'_, K> {
             for mv in moves.iter_mut() {
                 self.score(mv, question, effort)?;
             }
-            moves.sort_by_key(|mv| std::cmp::Reverse((mv.score, mv.tie_break)));
+            moves.sort_by_key(|mv| Reverse((mv.score, mv.tie_break)));
             return Ok(());
         }
         self.score(&mut moves[0], question, effort)?;
@@ -99,8 +106,8 @@ impl<K: Kernel> Searcher<'_, K> {
     /// Whether a move is better than the best so far, which a null window can tell.
     fn is_better_than(
         &mut self,
-        mv: &RootMove,
-        best: &RootMove,
+        mv: &RootMove<P>,
+        best: &RootMove<P>,
         question: Question,
         effort: Effort,
     ) -> Result<bool, Stopped> {
@@ -115,7 +122,7 @@ impl<K: Kernel> Searcher<'_, K> {
     /// Finds a move's score and line.
     fn score(
         &mut self,
-        mv: &mut RootMove,
+        mv: &mut RootMove<P>,
         question: Question,
         effort: Effort,
     ) -> Result<(), Stopped> {
@@ -139,7 +146,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// The floor of the limits, if a null window shows that a move ends at or below it.
-    fn unbeaten_floor(&mut self, mv: &RootMove, effort: Effort) -> Result<Option<i32>, Stopped> {
+    fn unbeaten_floor(&mut self, mv: &RootMove<P>, effort: Effort) -> Result<Option<i32>, Stopped> {
         let floor = self.shared.budget.floor().map(|floor| floor * DISC);
         match floor {
             Some(floor) if effort.reaches_end(mv.child.position) && mv.score <= floor => {
@@ -153,7 +160,7 @@ impl<K: Kernel> Searcher<'_, K> {
     /// Searches narrow windows, which are quick, moving from `guess` until one holds the score.
     fn aspiration_search(
         &mut self,
-        node: &Node,
+        node: &Node<P>,
         guess: i32,
         effort: Effort,
     ) -> Result<i32, Stopped> {
@@ -182,6 +189,6 @@ impl<K: Kernel> Searcher<'_, K> {
 }
 
 /// The iterations that stop short of the end of the game find a score, whatever the question.
-fn asks_who_wins(question: Question, mv: &RootMove, effort: Effort) -> bool {
+fn asks_who_wins<P: Evaluate>(question: Question, mv: &RootMove<P>, effort: Effort) -> bool {
     question == Question::Outcome && effort.reaches_end(mv.child.position)
 }

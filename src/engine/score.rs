@@ -2,12 +2,18 @@
 
 use std::ops::Neg;
 
+use crate::othello::Size;
+
 /// One disc.
 pub const DISC: i32 = 8;
-/// Winning every square.
-pub const MAX: i32 = 64 * DISC;
 /// Beyond every score.
-pub const INFINITY: i32 = MAX + DISC;
+pub const INFINITY: i32 = max(Size::LARGEST) + DISC;
+
+/// The score for winning every square.
+#[inline(always)]
+pub const fn max(size: Size) -> i32 {
+    size.squares() as i32 * DISC
+}
 
 /// A score as users see it.
 pub fn to_discs(score: i32) -> f32 {
@@ -16,8 +22,8 @@ pub fn to_discs(score: i32) -> f32 {
 
 /// The nearest score that a guess may have, since a real wipe-out must beat any guess.
 #[inline(always)]
-pub fn short_of_wipe_out(score: i32) -> i32 {
-    score.clamp(1 - MAX, MAX - 1)
+pub fn short_of_wipe_out(score: i32, size: Size) -> i32 {
+    score.clamp(1 - max(size), max(size) - 1)
 }
 
 /// The highest score, not above this one, that a game can end with: final margins are even.

@@ -6,47 +6,42 @@ use std::sync::Arc;
 
 use super::effort::{Confidence, Effort};
 use super::endgame::{self, Endgame};
-use super::evaluation::patterns::Node;
-use super::evaluation::weights::{STAGES, Weights};
-use super::limits::{Budget, Stopped};
+use super::evaluation::weights::Weights;
 use super::midgame;
+use super::node::{Evaluate, Node};
 use super::ordering::{Candidate, Candidates};
+use super::regions::Regions;
+use super::request::{Budget, Stopped};
 use super::score::{self, DISC, Window};
 use super::table::{Entry, Transpositions};
 use super::threads::{Split, Team};
 use crate::interrupt::Poll;
 use crate::othello::kernel::Kernel;
-use crate::othello::{AnyMove, Discs, Position, Square};
-
-/// A thread looks at the limits after this many nodes, which take well under a millisecond.
-const NODES_BETWEEN_CHECKS: u64 = 1024;
-
-/// From this depth on, a node's children are looked up in the table before any is searched.
-/// The solver of the last squares stores nothing there.
-const LOOK_UP_CHILDREN_DEPTH: u32 = endgame::MAX_EMPTIES + 2;
+use crate::othello::{AnyMove, Bits, Square};
 
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
-pub struct Shared<'a> {
+pub struct Shared<'a, P: Evaluate> {
     pub weights: &'a Weights,
+    pub regions: &'a Regions<P::Bits>,
     pub table: Transpositions<'a>,
     pub budget: &'a Budget,
-    pub team: &'a Team,
+    pub team: &'a Team<P>,
 }
 
 /// One thread of a search.
-pub struct Searcher<'a, K> {
+pub struct Searcher<'a, K, P: Evaluate> {
     pub kernel: K,
-    pub shared: Shared<'a>,
+    pub shared: Shared<'a, P>,
     /// The nearest node above that this thread shares with others.
-    pub split: Option<Arc<Split>>,
+    pub split: Option<Arc<Split<P>>>,
     /// Nodes that are not charged to the budget yet.
     pub nodes: u64,
     /// The best line of the last node that was searched with an open window.
     pub line: Vec<AnyMove>,
-    /// By the number of empty squares: the last two moves that cut off near the leaves.
-    pub killers: [[u64; 2]; STAGES],
-    endgame: Endgame<K>,
+    /// By the number of empty squares, modulo 64: the last two moves that cut off near the leaves.
+    pub killers: [[P::Bits; 2]; 64],
+    endgame: Endgame<'a, K, P>,
     poll: Poll<'a>,
 }
 
@@ -79,32 +74,46 @@ impl Best {
     }
 }
 
-impl<'a, K: Kernel> Searcher<'a, K> {
-    pub fn new(kernel: K, shared: Shared<'a>, cache_bytes: usize, poll: Poll<'a>) -> Self {
-        let endgame = Endgame::new(kernel, cache_bytes);
+impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
+    pub fn new(kernel: K, shared: Shared<'a, P>, cache_bytes: usize, poll: Poll<'a>) -> Self {
+        let endgame = Endgame::new(kernel, shared.regions, cache_bytes);
         Self {
             kernel,
             shared,
             split: None,
             nodes: 0,
             line: Vec::new(),
-            killers: [[0; 2]; _],
+            killers: [[Bits::EMPTY; 2]; _],
             endgame,
             poll,
         }
     }
 
+    /// The final score to expect for a mover who has these `moves`.
+    #[inline(always)]
+    pub fn evaluate(&self, node: &Node<P>, moves: P::Bits) -> i32 {
+        let (weights, regions) = (self.shared.weights, self.shared.regions);
+        P::evaluate(self.kernel, weights, regions, node, moves)
+    }
+
     /// The score of a node, by whichever kind of search suits it.
     #[inline(always)]
-    pub fn search(&mut self, node: &Node, window: Window, effort: Effort) -> Result<i32, Stopped> {
+    pub fn search(
+        &mut self,
+        node: &Node<P>,
+        window: Window,
+        effort: Effort,
+    ) -> Result<i32, Stopped> {
         let empties = node.position.empties();
-        if window.is_null() && effort.depth == empties && empties <= endgame::MAX_EMPTIES {
+        if window.is_null() && effort.depth == empties && empties <= P::ENDGAME_EMPTIES {
             let discs = self
                 .endgame
                 .solve(node.position, window.alpha.div_euclid(DISC));
             self.nodes += std::mem::take(&mut self.endgame.nodes);
             Ok(DISC * discs)
-        } else if window.is_null() && effort.depth <= midgame::MAX_DEPTH || effort.depth == 0 {
+        } else if window.is_null() && effort.depth <= midgame::max_depth(node.position)
+            || effort.depth == 0
+        {
             self.line.clear();
             Ok(self.shallow_alpha_beta(node, window, effort))
         } else {
@@ -116,15 +125,20 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, node: &Node, window: Window, mut effort: Effort) -> Result<i32, Stopped> {
+    fn expand(
+        &mut self,
+        node: &Node<P>,
+        window: Window,
+        mut effort: Effort,
+    ) -> Result<i32, Stopped> {
         self.nodes += 1;
         self.check_for_stop()?;
         let position = node.position;
-        let moves = self.kernel.moves(position);
-        if moves == 0 {
+        let moves = position.moves_with(self.kernel);
+        if moves == Bits::EMPTY {
             return self.pass(node, window, effort);
         }
-        if effort.reaches_end(position) && effort.depth <= endgame::MAX_EMPTIES {
+        if effort.reaches_end(position) && effort.depth <= P::ENDGAME_EMPTIES {
             // Solving is about as cheap as guessing here, and serves every later iteration too.
             effort.confidence = Confidence::Certain;
         }
@@ -151,7 +165,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         if !window.is_null() {
             self.line = best
                 .square
-                .map(AnyMove::from)
+                .map(|square| P::Bits::move_to(square, position.size()))
                 .into_iter()
                 .chain(best.continuation)
                 .collect();
@@ -160,7 +174,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     }
 
     #[cold]
-    fn pass(&mut self, node: &Node, window: Window, effort: Effort) -> Result<i32, Stopped> {
+    fn pass(&mut self, node: &Node<P>, window: Window, effort: Effort) -> Result<i32, Stopped> {
         if node.position.is_over() {
             self.line.clear();
             return Ok(DISC * node.position.final_score());
@@ -176,14 +190,15 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     fn bound_without_moves(
         &mut self,
-        node: &Node,
+        node: &Node<P>,
         entry: Option<Entry>,
         alpha: i32,
         effort: Effort,
     ) -> Result<Option<i32>, Stopped> {
         // Nothing beats taking every square, and proving that by search can take hours.
-        if !(-score::MAX..score::MAX).contains(&alpha) {
-            return Ok(Some(alpha.clamp(-score::MAX, score::MAX)));
+        let max = score::max(node.position.size());
+        if !(-max..max).contains(&alpha) {
+            return Ok(Some(alpha.clamp(-max, max)));
         }
         if let Some(score) = entry.and_then(|entry| entry.cutoff_bound(alpha, effort)) {
             return Ok(Some(score));
@@ -200,12 +215,13 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     fn enhanced_transposition_cutoff(
         &self,
-        position: Position,
-        candidates: &Candidates,
+        position: P,
+        candidates: &Candidates<P::Bits>,
         alpha: i32,
         effort: Effort,
     ) -> Option<i32> {
-        if effort.depth < LOOK_UP_CHILDREN_DEPTH {
+        // The solver of the last squares stores nothing in the table.
+        if effort.depth < P::ENDGAME_EMPTIES + 2 {
             return None;
         }
         for candidate in candidates {
@@ -224,8 +240,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     fn search_moves(
         &mut self,
-        node: &Node,
-        mut candidates: Candidates,
+        node: &Node<P>,
+        mut candidates: Candidates<P::Bits>,
         table_move: Option<Square>,
         window: Window,
         effort: Effort,
@@ -266,8 +282,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     pub fn search_null_window_first(
         &mut self,
-        node: &Node,
-        candidate: Candidate,
+        node: &Node<P>,
+        candidate: Candidate<P::Bits>,
         window: Window,
         effort: Effort,
     ) -> Result<Best, Stopped> {
@@ -281,13 +297,13 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     #[inline(always)]
     fn search_move(
         &mut self,
-        node: &Node,
-        Candidate { square, flips, .. }: Candidate,
+        node: &Node<P>,
+        Candidate { square, flips, .. }: Candidate<P::Bits>,
         window: Window,
         effort: Effort,
     ) -> Result<Best, Stopped> {
         let score = -self.search(&node.after(square, flips), -window, effort.next())?;
-        debug_assert!(score.abs() <= score::MAX);
+        debug_assert!(score.abs() <= score::max(node.position.size()));
         let continuation = if window.contains(score) {
             std::mem::take(&mut self.line)
         } else {
@@ -303,7 +319,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     /// Fails if the work in hand is no longer wanted.
     #[inline(always)]
     pub fn check_for_stop(&mut self) -> Result<(), Stopped> {
-        if self.nodes >= NODES_BETWEEN_CHECKS {
+        if self.nodes >= P::NODES_BETWEEN_CHECKS {
             self.report_nodes();
         }
         let is_cut_off = self.split.as_deref().is_some_and(Split::is_cut_off);

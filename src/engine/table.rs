@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::effort::{Confidence, Effort};
 use super::memory::{prefer_huge_pages, prefetch};
-use super::score::{self, Window};
-use crate::othello::{Position, Square};
+use super::score::{INFINITY, Window};
+use crate::othello::{Bits, Discs, Rules, Square};
 
 /// The table could not be allocated.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -30,13 +30,9 @@ impl Entry {
         let lower = if score > window.alpha {
             score
         } else {
-            -score::MAX
+            -INFINITY
         };
-        let upper = if score < window.beta {
-            score
-        } else {
-            score::MAX
-        };
+        let upper = if score < window.beta { score } else { INFINITY };
         Self {
             lower,
             upper,
@@ -78,11 +74,11 @@ impl Entry {
 
     #[inline(always)]
     fn pack(self) -> u64 {
-        let best = self.best.map_or(64, Square::index) as u64;
+        let best = self.best.map_or(256, Square::index) as u64;
         let bounds = u64::from(self.lower as u16) | u64::from(self.upper as u16) << 16;
         bounds
             | best << 32
-            | (self.effort.confidence as u64) << 40
+            | (self.effort.confidence as u64) << 44
             | u64::from(self.effort.depth) << 48
     }
 
@@ -91,20 +87,23 @@ impl Entry {
         Self {
             lower: (data as i16).into(),
             upper: ((data >> 16) as i16).into(),
-            best: Square::from_index((data >> 32) as u8),
+            best: u8::try_from(data >> 32 & 511).ok().map(Square),
             effort: Effort {
-                confidence: Confidence::ALL[(data >> 40) as usize & 3],
+                confidence: Confidence::ALL[(data >> 44) as usize & 3],
                 depth: (data >> 48) as u32,
             },
         }
     }
 }
 
-/// The mover's discs, the opponent's, the packed entry, and the search that wrote it.
-type Slot = [AtomicU64; 4];
+/// The packed entry, the search that wrote it, and the words of the position. Two slots make a
+/// bucket, which is one cache line on boards of up to 8 by 8.
+type Slot = [AtomicU64];
 
-/// Two slots make a bucket, which is one cache line.
-const BUCKET_WORDS: usize = 8;
+const CACHE_LINE_WORDS: usize = 8;
+
+/// Marks the searches of other games than the standard one, so that no later search builds on them.
+const OTHER_GAME: u64 = 1 << 63;
 
 /// The first few nodes of a search touch every huge page of a table, and each has to be cleared.
 /// With more than this, that would overrun a time limit and waste memory on a short search.
@@ -119,7 +118,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(bytes: usize) -> Result<Self, OutOfMemory> {
-        let words = bytemuck::try_zeroed_slice_box((bytes / 8).max(2 * BUCKET_WORDS));
+        let words = bytemuck::try_zeroed_slice_box((bytes / 8).max(4 * CACHE_LINE_WORDS));
         let words = words.map_err(|()| OutOfMemory(bytes))?;
         if bytes <= MAX_BYTES_IN_HUGE_PAGES {
             prefer_huge_pages(&words);
@@ -130,26 +129,18 @@ impl Table {
         })
     }
 
-    /// The table for a new search, to which everything already there looks empty.
-    pub fn fresh(&self) -> Transpositions<'_> {
-        let skip = (self.words.as_ptr().addr() / 8).wrapping_neg() % BUCKET_WORDS;
+    /// The table for a new search, to which everything already there looks empty, unless it is of
+    /// the standard game and `builds_on_earlier` ones.
+    pub fn open(&self, rules: Rules, builds_on_earlier: bool) -> Transpositions<'_> {
+        let skip = (self.words.as_ptr().addr() / 8).wrapping_neg() % CACHE_LINE_WORDS;
         // The count must not depend on the address, or searches would not repeat.
-        let aligned = &self.words[skip..][..self.words.len() - BUCKET_WORDS];
-        let buckets = aligned.as_chunks().0.as_chunks().0;
+        let words = &self.words[skip..][..self.words.len() - CACHE_LINE_WORDS];
         let search = self.searches.fetch_add(1, Relaxed) + 1;
+        let is_standard = rules == Rules::STANDARD;
         Transpositions {
-            buckets,
-            search,
-            earlier_searches: 0,
-        }
-    }
-
-    /// The table for a new search that may use all that earlier ones found.
-    pub fn continued(&self) -> Transpositions<'_> {
-        let fresh = self.fresh();
-        Transpositions {
-            earlier_searches: fresh.search - 1,
-            ..fresh
+            words,
+            search: search | (OTHER_GAME * u64::from(!is_standard)),
+            earlier_searches: (search - 1) * u64::from(is_standard && builds_on_earlier),
         }
     }
 }
@@ -157,7 +148,7 @@ impl Table {
 /// One search's view of the table.
 #[derive(Clone, Copy)]
 pub struct Transpositions<'a> {
-    buckets: &'a [[Slot; 2]],
+    words: &'a [AtomicU64],
     /// Searches are numbered from 1, as a slot that was never written says 0.
     search: u64,
     /// How many of the searches before this one count too.
@@ -166,7 +157,7 @@ pub struct Transpositions<'a> {
 
 impl Transpositions<'_> {
     #[inline(always)]
-    pub fn get(&self, position: Position) -> Option<Entry> {
+    pub fn get(&self, position: impl Discs) -> Option<Entry> {
         let [first, second] = self.bucket(position);
         self.read(first, position)
             .or_else(|| self.read(second, position))
@@ -174,58 +165,64 @@ impl Transpositions<'_> {
 
     /// Starts to load a position's bucket, ahead of `get`.
     #[inline(always)]
-    pub fn prefetch(&self, position: Position) {
-        prefetch(self.bucket(position));
+    pub fn prefetch(&self, position: impl Discs) {
+        prefetch(&self.bucket(position)[0][0]);
     }
 
     /// Adds to what is known about the position, or replaces the bucket's cheaper entry.
-    pub fn put(&self, position: Position, entry: Entry) {
+    #[inline]
+    pub fn put(&self, position: impl Discs, entry: Entry) {
         let bucket = self.bucket(position);
         let known = bucket
-            .iter()
+            .into_iter()
             .find_map(|slot| Some((slot, entry.merged(self.read(slot, position)?))));
         let cheaper = || {
-            &bucket[usize::from(
-                self.replacement_priority(&bucket[1]) < self.replacement_priority(&bucket[0]),
-            )]
+            let [first, second] = bucket.map(|slot| self.replacement_priority(slot));
+            bucket[usize::from(second < first)]
         };
         let (slot, entry) = known.unwrap_or_else(|| (cheaper(), entry));
         let data = entry.pack();
-        let words = [
-            position.mover ^ mix(data),
-            position.opponent ^ mix(data),
-            data,
-            self.search,
-        ];
-        for (cell, word) in slot.iter().zip(words) {
-            cell.store(word, Relaxed);
+        slot[0].store(data, Relaxed);
+        slot[1].store(self.search, Relaxed);
+        for (cell, word) in slot[2..].iter().zip(words(&position.sides())) {
+            cell.store(word ^ mix(data), Relaxed);
         }
     }
 
     #[inline(always)]
-    fn read(&self, [mover, opponent, data, search]: &Slot, position: Position) -> Option<Entry> {
-        let data = data.load(Relaxed);
-        let found = mover.load(Relaxed) ^ mix(data) == position.mover
-            && opponent.load(Relaxed) ^ mix(data) == position.opponent
-            && self.search.wrapping_sub(search.load(Relaxed)) <= self.earlier_searches;
+    fn read(&self, slot: &Slot, position: impl Discs) -> Option<Entry> {
+        let data = slot[0].load(Relaxed);
+        let stored = slot[2..].iter().map(|cell| cell.load(Relaxed) ^ mix(data));
+        let found = stored.eq(words(&position.sides()).iter().copied())
+            && self.search.wrapping_sub(slot[1].load(Relaxed)) <= self.earlier_searches;
         found.then(|| Entry::unpack(data))
     }
 
     /// An earlier search's entry is worth less than any of this one's.
-    fn replacement_priority(&self, [_, _, data, search]: &Slot) -> Option<Effort> {
-        (search.load(Relaxed) == self.search).then(|| Entry::unpack(data.load(Relaxed)).effort)
+    fn replacement_priority(&self, slot: &Slot) -> Option<Effort> {
+        (slot[1].load(Relaxed) == self.search).then(|| Entry::unpack(slot[0].load(Relaxed)).effort)
     }
 
     #[inline(always)]
-    fn bucket(&self, position: Position) -> &[Slot; 2] {
-        &self.buckets[slot_index(position, self.buckets.len())]
+    fn bucket(&self, position: impl Discs) -> [&Slot; 2] {
+        let len = 2 + words(&position.sides()).len();
+        let index = slot_index(position, self.words.len() / (2 * len));
+        self.words[2 * len * index..][..2 * len]
+            .split_at(len)
+            .into()
     }
+}
+
+#[inline(always)]
+fn words<B: Bits>(sides: &[B; 2]) -> &[u64] {
+    bytemuck::cast_slice(sides)
 }
 
 /// Where a position goes among `len` places.
 #[inline(always)]
-pub fn slot_index(position: Position, len: usize) -> usize {
-    let hash = mix(position.mover ^ mix(position.opponent).rotate_left(32));
+pub fn slot_index(position: impl Discs, len: usize) -> usize {
+    let add = |hash: u64, word: &u64| mix(word ^ hash.rotate_left(32));
+    let hash = words(&position.sides()).iter().rfold(0, add);
     ((u128::from(hash) * len as u128) >> 64) as usize
 }
 

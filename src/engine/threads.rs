@@ -9,12 +9,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::effort::Effort;
-use super::evaluation::patterns::Node;
-use super::limits::Stopped;
+use super::node::{Evaluate, Node};
 use super::ordering::{Candidate, Candidates};
+use super::request::Stopped;
 use super::score::Window;
 use super::search::{Best, Searcher};
-use crate::othello::Position;
+use crate::othello::Discs;
 use crate::othello::kernel::Kernel;
 
 /// In smaller midgame searches and endgames, handing a move over costs more than it saves.
@@ -25,7 +25,7 @@ const MIN_EMPTIES: u32 = 14;
 const YIELDS_BEFORE_SLEEP: u32 = 2000;
 
 /// Whether a search is large enough to share.
-pub fn is_worth_sharing(position: Position, effort: Effort) -> bool {
+pub fn is_worth_sharing(position: impl Discs, effort: Effort) -> bool {
     let least = if effort.reaches_end(position) {
         MIN_EMPTIES
     } else {
@@ -35,23 +35,23 @@ pub fn is_worth_sharing(position: Position, effort: Effort) -> bool {
 }
 
 /// A node whose remaining moves any thread may take.
-pub struct Split {
-    node: Node,
+pub struct Split<P: Evaluate> {
+    node: Node<P>,
     window: Window,
     effort: Effort,
-    parent: Option<Arc<Split>>,
+    parent: Option<Arc<Split<P>>>,
     cut_off: AtomicBool,
-    state: Mutex<State>,
+    state: Mutex<State<P>>,
 }
 
-struct State {
-    waiting: Candidates,
+struct State<P: Evaluate> {
+    waiting: Candidates<P::Bits>,
     running: u32,
     finished: u32,
     best: Best,
 }
 
-impl Split {
+impl<P: Evaluate> Split<P> {
     fn ancestry(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |split| split.parent.as_deref())
     }
@@ -63,7 +63,7 @@ impl Split {
     }
 
     /// Takes the next move, with the window to search it in.
-    fn take(&self) -> Option<(Candidate, Window)> {
+    fn take(&self) -> Option<(Candidate<P::Bits>, Window)> {
         let mut state = lock(&self.state);
         let candidate = state.waiting.pop()?;
         state.running += 1;
@@ -83,14 +83,14 @@ impl Split {
 }
 
 /// The threads of one search.
-pub struct Team {
+pub struct Team<P: Evaluate> {
     has_helpers: bool,
-    open: Mutex<Vec<Arc<Split>>>,
+    open: Mutex<Vec<Arc<Split<P>>>>,
     /// Counts the splits ever opened, so that idle threads can watch without taking the lock.
     opened: AtomicU32,
 }
 
-impl Team {
+impl<P: Evaluate> Team<P> {
     pub fn new(has_helpers: bool) -> Self {
         Self {
             has_helpers,
@@ -103,17 +103,18 @@ impl Team {
     #[inline(always)]
     pub fn should_split(
         &self,
-        position: Position,
-        candidates: &Candidates,
+        position: P,
+        candidates: &Candidates<P::Bits>,
         effort: Effort,
     ) -> bool {
         self.has_helpers && candidates.len() > 1 && is_worth_sharing(position, effort)
     }
 
     /// The most useful split with moves left, below `within` if that is given.
-    fn find_work(&self, within: Option<&Split>) -> Option<Arc<Split>> {
-        let is_below = |split: &Split, top| split.ancestry().any(|above| std::ptr::eq(above, top));
-        let usefulness = |split: &Split| {
+    fn find_work(&self, within: Option<&Split<P>>) -> Option<Arc<Split<P>>> {
+        let is_below =
+            |split: &Split<P>, top| split.ancestry().any(|above| std::ptr::eq(above, top));
+        let usefulness = |split: &Split<P>| {
             let state = lock(&split.state);
             // Each move that failed makes it likelier that none will cut off.
             (!state.waiting.is_empty()).then(|| split.effort.depth + 2 * state.finished.min(2))
@@ -127,12 +128,12 @@ impl Team {
     }
 }
 
-impl<K: Kernel> Searcher<'_, K> {
+impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     /// Searches the remaining moves of a node, with any thread that is idle.
     pub fn search_in_parallel(
         &mut self,
-        node: &Node,
-        waiting: Candidates,
+        node: &Node<P>,
+        waiting: Candidates<P::Bits>,
         best: Best,
         window: Window,
         effort: Effort,
@@ -164,7 +165,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// Works for other threads: until the helpers of `own` are done, or else until the search ends.
-    pub fn help(&mut self, own: Option<&Split>) {
+    pub fn help(&mut self, own: Option<&Split<P>>) {
         let Self { shared, .. } = *self;
         let is_done = || {
             own.map_or(shared.budget.is_stopped(), |split| {
@@ -195,7 +196,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// Returns false if the split had no move left.
-    fn search_one_move_of(&mut self, split: &Arc<Split>) -> bool {
+    fn search_one_move_of(&mut self, split: &Arc<Split<P>>) -> bool {
         let Some((candidate, window)) = split.take() else {
             return false;
         };

@@ -74,13 +74,13 @@ fn replay(kernel: impl Kernel, codes: &[u8]) -> Result<Board, WthorError> {
         let Some(square) = SQUARES[usize::from(code)] else {
             return Err(WthorError::Invalid(number, code));
         };
-        let (mv, illegal) = (square.into(), |error| WthorError::Illegal(number, error));
+        let illegal = |error| WthorError::Illegal(number, error);
         // Looking at the flips first costs nothing, as the move needs them anyway.
-        if board.flips_with(kernel, mv).is_none() && kernel.moves(board.position()) == 0 {
+        if board.check(kernel, Some(square)).is_none() && kernel.moves(board.position()) == 0 {
             board.apply(AnyMove::PASS).map_err(illegal)?;
-            board.apply(mv).map_err(illegal)?;
+            board.apply(square.into()).map_err(illegal)?;
         } else {
-            board.apply_with(kernel, mv).map_err(illegal)?;
+            board.apply_with(kernel, Some(square)).map_err(illegal)?;
         }
     }
     let position = board.position();

@@ -1,6 +1,5 @@
 //! A game whose rules are only known at run time.
 
-use super::kernel::with_kernel;
 use super::{
     AnyMove, AnyMoves, AnyPosition, Bitboard, Bits, Board, Discs, Fastest, IllegalMove, Outcome,
     Player, Ply, Rules, Size, Symmetry,
@@ -39,7 +38,32 @@ macro_rules! inside {
     };
 }
 
+/// Methods that the board inside answers as they are.
+macro_rules! forward {
+    ($(fn $name:ident($this:ident: $kind:ty $(, $argument:ident: $type:ty)?) -> $result:ty;)*) => {$(
+        #[doc = concat!("See [`Board::", stringify!($name), "`].")]
+        #[inline(always)]
+        pub fn $name($this: $kind $(, $argument: $type)?) -> $result {
+            let Self(kind) = $this;
+            inside!(kind, |board| board.$name($($argument)?))
+        }
+    )*};
+}
+
 impl AnyBoard {
+    forward! {
+        fn turn(self: &Self) -> Player;
+        fn value(self: &Self) -> i32;
+        fn is_finished(self: &Self) -> bool;
+        fn outcome(self: &Self) -> Option<Outcome>;
+        fn possible_moves(self: &Self) -> AnyMoves;
+        fn allows(self: &Self, mv: AnyMove) -> bool;
+        fn flips(self: &Self, mv: AnyMove) -> Result<Bitboard, Box<IllegalMove>>;
+        fn apply(self: &mut Self, mv: AnyMove) -> Result<(), Box<IllegalMove>>;
+        fn pass_while_forced(self: &mut Self) -> ();
+        fn undo(self: &mut Self) -> Option<AnyMove>;
+    }
+
     /// The start of a game.
     #[inline]
     pub fn new(rules: Rules) -> Self {
@@ -100,76 +124,19 @@ impl AnyBoard {
         inside!(&self.0, |board| board.position().to_any())
     }
 
-    /// See [`Board::turn`].
-    #[inline]
-    pub fn turn(&self) -> Player {
-        inside!(&self.0, |board| board.turn())
-    }
-
-    /// See [`Board::value`].
-    #[inline]
-    pub fn value(&self) -> i32 {
-        inside!(&self.0, |board| board.value())
-    }
-
     /// See [`Board::history`].
     #[inline]
     pub fn history(&self) -> impl DoubleEndedIterator<Item = Ply> + ExactSizeIterator + Clone {
-        (0..inside!(&self.0, |board| board.history().len())).map(|number| {
-            inside!(&self.0, |board| {
-                let Ply { mv, flips } = board.history()[number];
-                let flips = flips.to_indices(board.position().size());
-                Ply { mv, flips }
-            })
-        })
-    }
-
-    /// See [`Board::is_finished`].
-    #[inline]
-    pub fn is_finished(&self) -> bool {
-        inside!(&self.0, |board| board.is_finished())
-    }
-
-    /// See [`Board::possible_moves`].
-    #[inline]
-    pub fn possible_moves(&self) -> AnyMoves {
-        inside!(&self.0, |board| board.possible_moves())
-    }
-
-    /// Whether a move is possible.
-    #[inline]
-    pub fn allows(&self, mv: AnyMove) -> bool {
-        inside!(&self.0, |board| with_kernel!(|kernel| board
-            .flips_with(kernel, mv)
-            .is_some()))
-    }
-
-    /// The discs that a move would flip, or why it is not possible.
-    #[inline]
-    pub fn flips(&self, mv: AnyMove) -> Result<Bitboard, Box<IllegalMove>> {
-        inside!(&self.0, |board| {
-            let flips = with_kernel!(|kernel| board.flips_with(kernel, mv));
-            let flips = flips.ok_or_else(|| board.refusal(mv))?;
-            Ok(flips.to_indices(board.position().size()))
-        })
-    }
-
-    /// See [`Board::apply`].
-    #[inline(always)]
-    pub fn apply(&mut self, mv: AnyMove) -> Result<(), Box<IllegalMove>> {
-        inside!(&mut self.0, |board| board.apply(mv))
-    }
-
-    /// See [`Board::pass_while_forced`].
-    #[inline]
-    pub fn pass_while_forced(&mut self) {
-        inside!(&mut self.0, |board| board.pass_while_forced())
-    }
-
-    /// See [`Board::undo`].
-    #[inline]
-    pub fn undo(&mut self) -> Option<AnyMove> {
-        inside!(&mut self.0, |board| board.undo())
+        (0..inside!(&self.0, |board| board.history().len())).map(
+            #[inline(always)]
+            |number| {
+                inside!(&self.0, |board| {
+                    let (step, size) = (board.history()[number], board.position().size());
+                    let (mv, flips) = (board.move_to(step.square), step.flips.to_indices(size));
+                    Ply { mv, flips }
+                })
+            },
+        )
     }
 
     /// See [`Board::discs`].
@@ -221,12 +188,6 @@ impl AnyBoard {
                 .for_each(|index| cells[index] = Some(side));
         }
         cells.into_iter()
-    }
-
-    /// See [`Board::outcome`].
-    #[inline]
-    pub fn outcome(&self) -> Option<Outcome> {
-        inside!(&self.0, |board| board.outcome())
     }
 
     /// The symmetry that gives the least image of the position, and that image.

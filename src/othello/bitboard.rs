@@ -5,7 +5,6 @@ use std::{array, iter};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bits::Four;
 use super::kernel::Kernel;
 use super::{AnyMove, Bits, Direction, Size, Square, Symmetry};
 
@@ -137,6 +136,7 @@ impl Bits for Bitboard {
         self.indices().filter_map(image).collect()
     }
 
+    #[inline(never)]
     fn stable(self, empty: Self, size: Size) -> Self {
         let all = size.all();
         let lines = [0, 1, 2, 3].map(|line| {
@@ -152,44 +152,14 @@ impl Bits for Bitboard {
         })
     }
 
-    fn moves(_: impl Kernel, [mover, opponent]: [Self; 2], size: Size) -> Self {
-        let mut ends = Self::EMPTY;
-        for direction in Direction::ALL {
-            let mut run = size.step(mover, direction) & opponent;
-            while !run.is_empty() {
-                let next = size.step(run, direction);
-                ends = ends | next;
-                run = next & opponent;
-            }
-        }
-        ends - mover - opponent
-    }
-
-    fn flips(_: impl Kernel, [mover, opponent]: [Self; 2], square: Square, size: Size) -> Self {
-        let (placed, mut flips) = (Self::single(square), Self::EMPTY);
-        for direction in Direction::ALL {
-            let (mut run, mut next) = (Self::EMPTY, size.step(placed, direction));
-            while !(next & opponent).is_empty() {
-                run = run | next;
-                next = size.step(next, direction);
-            }
-            if !(next & mover).is_empty() {
-                flips = flips | run;
-            }
-        }
-        flips
+    #[inline(always)]
+    fn moves(kernel: impl Kernel, sides: [Self; 2], size: Size) -> Self {
+        kernel.runs(sides[0], sides, size).ends & (size.all() - sides[0] - sides[1])
     }
 
     #[inline(always)]
-    fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self> {
-        plays.map(|([mover, opponent], bit)| {
-            let flips = match bit {
-                Self::EMPTY => bit,
-                _ => Self::flips(kernel, [mover, opponent], bit.lowest(), size),
-            };
-            let sides = [opponent ^ flips, mover ^ flips ^ bit];
-            (sides, Self::moves(kernel, sides, size))
-        })
+    fn flips(kernel: impl Kernel, sides: [Self; 2], square: Square, size: Size) -> Self {
+        kernel.runs(Self::single(square), sides, size).flips
     }
 }
 

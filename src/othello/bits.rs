@@ -76,8 +76,32 @@ pub trait Bits:
         Self::flips(kernel, sides, square, size).count() as i32
     }
 
-    /// As [`Kernel::play_four`].
-    fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self>;
+    /// Plays a move in each of four positions, and gives each new position with its moves.
+    ///
+    /// A move is the set of a legal square, or the empty one for a pass.
+    #[inline(always)]
+    fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self> {
+        play_one_by_one(kernel, plays, size)
+    }
+}
+
+/// [`Bits::play_four`], where the processor has no quicker way.
+#[inline(always)]
+pub(super) fn play_one_by_one<B: Bits>(
+    kernel: impl Kernel,
+    mut plays: Four<B>,
+    size: Size,
+) -> Four<B> {
+    for (sides, squares) in &mut plays {
+        let flips = if *squares == B::EMPTY {
+            B::EMPTY
+        } else {
+            B::flips(kernel, *sides, squares.lowest(), size)
+        };
+        *sides = [sides[1] ^ flips, sides[0] ^ flips ^ *squares];
+        *squares = B::moves(kernel, *sides, size);
+    }
+    plays
 }
 
 /// The sides of four positions, each with a set of squares.
@@ -167,9 +191,9 @@ impl Bits for u64 {
 
     #[inline(always)]
     fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self> {
-        let plays = plays.map(|([mover, opponent], bit)| (Position { mover, opponent }, bit));
-        (kernel.play_four(plays))
-            .map(|(child, moves)| ([child.mover, child.opponent], moves & Self::all(size)))
+        kernel
+            .play_four(plays)
+            .map(|(sides, moves)| (sides, moves & Self::all(size)))
     }
 }
 

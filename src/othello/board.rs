@@ -1,10 +1,8 @@
 //! A game in progress: turns, passes, the history and the outcome, for every kind of position.
 
-use std::iter;
-
 use super::kernel::{Kernel, with_kernel};
 use super::{
-    AnyMove, AnyMoves, Bitboard, Bits, Direction, Discs, Outcome, Player, Position, Size, Symmetry,
+    AnyMove, AnyMoves, Bitboard, Bits, Discs, Outcome, Player, Position, Square, Symmetry,
 };
 
 /// A position with whose turn it is, and the moves that led to it.
@@ -22,43 +20,20 @@ use super::{
 /// assert_eq!(board, Board::new());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Board<P: Discs = Position> {
     position: P,
     turn: Player,
-    history: Vec<Ply<P::Bits>>,
+    history: Vec<Step<P::Bits>>,
 }
 
-/// A move as it was played.
+/// A move as a board remembers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ply<B = Bitboard> {
-    /// The move.
-    pub mv: AnyMove,
+pub struct Step<B> {
+    /// Where the disc was placed, or `None` for a pass.
+    pub square: Option<Square>,
     /// The discs that it flipped.
     pub flips: B,
-}
-
-/// The discs that a move flipped in one direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FlipSet {
-    /// From the placed disc towards the flipped ones.
-    pub direction: Direction,
-    /// How many discs were flipped.
-    pub count: u32,
-}
-
-impl Ply {
-    /// The flips, direction by direction, on the size of board that the move was played on.
-    pub fn flip_sets(self, size: Size) -> impl Iterator<Item = FlipSet> {
-        Direction::ALL.into_iter().filter_map(move |direction| {
-            let ray = iter::successors(Some(self.mv), |square| square.step(direction, size));
-            let indices = ray.skip(1).filter_map(|square| size.index_of(square));
-            let count = indices
-                .take_while(|&index| self.flips.contains(index))
-                .count() as u32;
-            (count > 0).then_some(FlipSet { direction, count })
-        })
-    }
 }
 
 /// A move that is not possible on the board that it was tried on.
@@ -95,13 +70,48 @@ impl<P: Discs> Board<P> {
         AnyMoves::new(squares.to_indices(size), size, must_pass)
     }
 
-    /// The discs that a move would flip, if it is possible.
+    /// The move to a square, or else the pass.
     #[inline(always)]
-    pub fn flips_with(&self, kernel: impl Kernel, mv: AnyMove) -> Option<P::Bits> {
+    pub fn move_to(&self, square: Option<Square>) -> AnyMove {
+        square.map_or(AnyMove::PASS, |at| {
+            P::Bits::move_to(at, self.position.size())
+        })
+    }
+
+    /// The square of a move, or `None` for the pass. A move off the board is refused.
+    #[inline(always)]
+    fn square_of(&self, mv: AnyMove) -> Result<Option<Square>, Box<IllegalMove>> {
+        match P::Bits::square_of(mv, self.position.size()) {
+            None if mv != AnyMove::PASS => Err(self.refusal(mv)),
+            square => Ok(square),
+        }
+    }
+
+    /// Whether a move is possible.
+    #[inline]
+    pub fn allows(&self, mv: AnyMove) -> bool {
+        let square = P::Bits::square_of(mv, self.position.size());
+        (square.is_some() || mv == AnyMove::PASS)
+            && with_kernel!(|kernel| self.check(kernel, square).is_some())
+    }
+
+    /// The discs that a move would flip, by the board's own indices, or why it is not possible.
+    #[inline]
+    pub fn flips(&self, mv: AnyMove) -> Result<Bitboard, Box<IllegalMove>> {
+        let square = self.square_of(mv)?;
+        let flips = with_kernel!(|kernel| self.check(kernel, square));
+        Ok(flips
+            .ok_or_else(|| self.refusal(mv))?
+            .to_indices(self.position.size()))
+    }
+
+    /// The flips of the move to a square, or else of the pass, if it is possible.
+    #[inline(always)]
+    pub fn check(&self, kernel: impl Kernel, square: Option<Square>) -> Option<P::Bits> {
         let position = self.position;
-        let Some(square) = P::Bits::square_of(mv, position.size()) else {
-            let may_pass = position.moves_with(kernel) == Bits::EMPTY && !self.is_finished();
-            return (mv == AnyMove::PASS && may_pass).then_some(Bits::EMPTY);
+        let Some(square) = square else {
+            let is_forced = position.moves_with(kernel) == Bits::EMPTY && !self.is_finished();
+            return is_forced.then_some(Bits::EMPTY);
         };
         let flips = position.flips_with(kernel, square);
         let is_empty = position.empty() & Bits::single(square) != Bits::EMPTY;
@@ -110,7 +120,7 @@ impl<P: Discs> Board<P> {
 
     /// Why a move is not possible.
     #[cold]
-    pub fn refusal(&self, mv: AnyMove) -> Box<IllegalMove> {
+    fn refusal(&self, mv: AnyMove) -> Box<IllegalMove> {
         let (player, size) = (self.turn, self.position.size());
         let reason = match P::Bits::square_of(mv, size).map(P::Bits::single) {
             _ if self.is_finished() => format!("{mv} comes after the end of the game"),
@@ -126,37 +136,43 @@ impl<P: Discs> Board<P> {
     }
 
     /// Plays a move, or leaves the board as it was and says why not.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, mv: AnyMove) -> Result<(), Box<IllegalMove>> {
-        with_kernel!(|kernel| self.apply_with(kernel, mv))
+        let square = self.square_of(mv)?;
+        with_kernel!(|kernel| self.apply_with(kernel, square))
     }
 
-    /// [`apply`](Self::apply), for a loop that has chosen its kernel.
+    /// [`apply`](Self::apply) for a loop that has chosen its kernel: plays to a square, or passes.
     #[inline(always)]
-    pub fn apply_with(&mut self, kernel: impl Kernel, mv: AnyMove) -> Result<(), Box<IllegalMove>> {
-        let flips = self.flips_with(kernel, mv);
-        let flips = flips.ok_or_else(|| self.refusal(mv))?;
-        self.position = toggle(self.position, Ply { mv, flips }).passed();
+    pub fn apply_with(
+        &mut self,
+        kernel: impl Kernel,
+        square: Option<Square>,
+    ) -> Result<(), Box<IllegalMove>> {
+        let flips = self.check(kernel, square);
+        let flips = flips.ok_or_else(|| self.refusal(self.move_to(square)))?;
+        self.position = toggle(self.position, Step { square, flips }).passed();
         self.turn = self.turn.opponent();
-        self.history.push(Ply { mv, flips });
+        self.history.push(Step { square, flips });
         Ok(())
     }
 
     /// Plays the passes that are forced: one if only the opponent can place a disc, and enough to
     /// finish the game if neither side can.
     pub fn pass_while_forced(&mut self) {
-        while self.position.moves() == Bits::EMPTY && !self.is_finished() {
-            self.apply(AnyMove::PASS).expect("the pass is forced");
-        }
+        while self.position.moves() == Bits::EMPTY
+            && !self.is_finished()
+            && self.apply(AnyMove::PASS).is_ok()
+        {}
     }
 
     /// Takes back the last move, if there is one.
     #[inline]
     pub fn undo(&mut self) -> Option<AnyMove> {
-        let ply = self.history.pop()?;
+        let step = self.history.pop()?;
         self.turn = self.turn.opponent();
-        self.position = toggle(self.position.passed(), ply);
-        Some(ply.mv)
+        self.position = toggle(self.position.passed(), step);
+        Some(self.move_to(step.square))
     }
 
     /// The discs, as the side to move sees them.
@@ -191,13 +207,13 @@ impl<P: Discs> Board<P> {
     }
 
     /// The moves in the order played, passes too.
-    pub fn history(&self) -> &[Ply<P::Bits>] {
+    pub fn history(&self) -> &[Step<P::Bits>] {
         &self.history
     }
 
     /// Whether the last two moves were passes.
     pub fn is_finished(&self) -> bool {
-        matches!(self.history[..], [.., a, b] if a.mv == AnyMove::PASS && b.mv == AnyMove::PASS)
+        matches!(self.history[..], [.., a, b] if a.square.is_none() && b.square.is_none())
     }
 
     /// The result, once neither side can place a disc.
@@ -217,12 +233,13 @@ impl<P: Discs> Board<P> {
     }
 
     /// The same game, turned or mirrored from its first move on by one of the size's
-    /// [`symmetries`](Size::symmetries).
+    /// [`symmetries`](super::Size::symmetries).
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
         let size = self.position.size();
-        let image = |ply: &Ply<P::Bits>| Ply {
-            mv: size.image(symmetry, ply.mv),
-            flips: ply.flips.image(symmetry, size),
+        let image = |squares: P::Bits| squares.image(symmetry, size);
+        let image = |step: &Step<P::Bits>| Step {
+            square: step.square.map(|at| image(Bits::single(at)).lowest()),
+            flips: image(step.flips),
         };
         Self {
             position: self.position.transformed(symmetry),
@@ -234,9 +251,17 @@ impl<P: Discs> Board<P> {
 
 /// Puts a move's discs onto its player's position, or takes them off again.
 #[inline(always)]
-fn toggle<P: Discs>(position: P, ply: Ply<P::Bits>) -> P {
-    let square = P::Bits::square_of(ply.mv, position.size());
-    square.map_or(position, |at| position.after(at, ply.flips).passed())
+fn toggle<P: Discs>(position: P, Step { square, flips }: Step<P::Bits>) -> P {
+    square.map_or(position, |at| position.after(at, flips).passed())
+}
+
+impl<P: Discs> Clone for Board<P> {
+    #[expect(clippy::iter_cloned_collect)]
+    fn clone(&self) -> Self {
+        // The derived clone would copy a generic history field by field, which is slower.
+        let history = self.history.iter().copied().collect();
+        Self { history, ..*self }
+    }
 }
 
 impl<P: Discs> PartialEq for Board<P> {

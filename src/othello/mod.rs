@@ -30,9 +30,9 @@ mod symmetry;
 
 pub use any_board::AnyBoard;
 pub use bitboard::Bitboard;
-pub use bits::{Bits, Squares};
-pub use board::{Board, FlipSet, IllegalMove, Ply};
-pub use moves::{AnyMove, AnyMoves, InvalidMove};
+pub use bits::{Bits, Four, Squares};
+pub use board::{Board, IllegalMove, Step};
+pub use moves::{AnyMove, AnyMoves, FlipSet, InvalidMove, Ply};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use player::Player;

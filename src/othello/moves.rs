@@ -1,6 +1,6 @@
 //! Moves from a1 to p16, and how people type them.
 
-use std::fmt;
+use std::{fmt, iter};
 
 use super::{Bitboard, Bits, Direction, Size, Square};
 use crate::text::{narrow, quote};
@@ -95,12 +95,6 @@ impl AnyMove {
         let row = i64::from(row) + i64::from(direction.row_delta);
         Self::at(row, i64::from(col) + i64::from(direction.col_delta), size)
     }
-
-    /// The square in a 64-bit word, unless this is a pass or beyond 8x8.
-    #[inline(always)]
-    pub fn on_8x8(self) -> Option<Square> {
-        u64::square_of(self, Size::STANDARD)
-    }
 }
 
 impl From<Square> for AnyMove {
@@ -116,6 +110,38 @@ impl fmt::Display for AnyMove {
             Some((row, col)) => write!(f, "{}{}", char::from(b'a' + col), row + 1),
             None => f.write_str("pass"),
         }
+    }
+}
+
+/// A move as it was played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    /// The move.
+    pub mv: AnyMove,
+    /// The discs that it flipped.
+    pub flips: Bitboard,
+}
+
+/// The discs that a move flipped in one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FlipSet {
+    /// From the placed disc towards the flipped ones.
+    pub direction: Direction,
+    /// How many discs were flipped.
+    pub count: u32,
+}
+
+impl Ply {
+    /// The flips, direction by direction, on the size of board that the move was played on.
+    pub fn flip_sets(self, size: Size) -> impl Iterator<Item = FlipSet> {
+        Direction::ALL.into_iter().filter_map(move |direction| {
+            let ray = iter::successors(Some(self.mv), |square| square.step(direction, size));
+            let indices = ray.skip(1).filter_map(|square| size.index_of(square));
+            let count = indices
+                .take_while(|&index| self.flips.contains(index))
+                .count() as u32;
+            (count > 0).then_some(FlipSet { direction, count })
+        })
     }
 }
 

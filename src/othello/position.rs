@@ -117,7 +117,8 @@ pub trait Discs: Copy + Eq + Debug + Send + Sync {
     /// The image under one of the size's [`symmetries`](Size::symmetries).
     #[inline(always)]
     fn transformed(self, symmetry: Symmetry) -> Self {
-        self.with_sides(self.sides().map(|side| side.image(symmetry, self.size())))
+        let ([mover, opponent], size) = (self.sides(), self.size());
+        self.with_sides([mover.image(symmetry, size), opponent.image(symmetry, size)])
     }
 
     /// The symmetry that gives the least of the position's images, which all of them share.
@@ -131,10 +132,12 @@ pub trait Discs: Copy + Eq + Debug + Send + Sync {
     /// The same position in the form that holds every game.
     #[inline(always)]
     fn to_any(self) -> AnyPosition {
-        AnyPosition {
-            sides: self.sides().map(|side| side.to_indices(self.size())),
-            rules: self.rules(),
-        }
+        let ([mover, opponent], rules) = (self.sides(), self.rules());
+        let sides = [
+            mover.to_indices(rules.size),
+            opponent.to_indices(rules.size),
+        ];
+        AnyPosition { sides, rules }
     }
 }
 

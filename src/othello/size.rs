@@ -104,6 +104,12 @@ impl Size {
         MASKS[self.ordinal()][1]
     }
 
+    /// Every square but those of the first and last columns.
+    #[inline(always)]
+    pub fn inner_columns(self) -> Bitboard {
+        MASKS[self.ordinal()][0] & MASKS[self.ordinal()][2]
+    }
+
     /// The squares one step from `squares`. What steps off the board is lost.
     #[inline(always)]
     pub fn step(self, squares: Bitboard, direction: Direction) -> Bitboard {
@@ -114,18 +120,22 @@ impl Size {
     /// The squares that lie as those of an 8x8 `pattern` do: as far from the nearest edges, where
     /// three squares or more count as three.
     pub fn fit(self, pattern: u64) -> Bitboard {
-        let on_8x8 = |line: u8, lines: u8| match lines - 1 - line {
-            from_end if line < from_end => line.min(3),
-            from_end => 7 - from_end.min(3),
+        // The left half of a row, from the lowest four bits of the pattern's.
+        let half = |bits: u8| {
+            let beyond_three = u16::from(bits & 8).wrapping_neg();
+            (u16::from(bits & 7) | beyond_three) & ((1 << (self.cols / 2)) - 1)
         };
-        let cols = |row: u8| {
-            (0..self.cols).map(move |col| 8 * on_8x8(row, self.rows) + on_8x8(col, self.cols))
-        };
-        let mut squares = Bitboard::EMPTY;
-        for (index, source) in (0..self.rows).flat_map(cols).enumerate() {
-            squares.0[index / 64] |= (pattern >> source & 1) << (index % 64);
-        }
-        squares
+        (0..self.rows).fold(Bitboard::EMPTY, |below, from_end| {
+            let row = self.rows - 1 - from_end;
+            let source = if row < from_end {
+                row.min(3)
+            } else {
+                7 - from_end.min(3)
+            };
+            let bits = (pattern >> (8 * source)) as u8;
+            let right = half(bits.reverse_bits()).reverse_bits() >> (16 - self.cols);
+            below.shifted(self.cols as i8) | u64::from(half(bits) | right).into()
+        })
     }
 
     /// The symmetries that map the board onto itself: all eight, or four on a rectangle.

@@ -66,18 +66,11 @@ impl Square {
 
     /// The squares from here to the edge, without this one.
     pub const fn ray(self, direction: Direction) -> u64 {
-        let (mut square, mut ray) = (self, 0);
-        while let Some(next) = square.step(direction) {
-            square = next;
-            ray |= next.bit();
-        }
-        ray
-    }
-
-    /// The neighbour in this direction, if there is one.
-    pub const fn step(self, direction: Direction) -> Option<Self> {
         let row = self.row() as i64 + direction.row_delta as i64;
-        Self::at(row, self.col() as i64 + direction.col_delta as i64)
+        match Self::at(row, self.col() as i64 + direction.col_delta as i64) {
+            Some(next) => next.bit() | next.ray(direction),
+            None => 0,
+        }
     }
 }
 

@@ -3,11 +3,14 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use roundel::engine::evaluation::features;
-use roundel::engine::evaluation::patterns::Node;
 use roundel::engine::evaluation::weights::{HALF, OUTPUT_UNIT, ROW_UNIT, Weights};
-use roundel::engine::{Analysis, Engine, Limits, moves_avoiding_wipe_out};
+use roundel::engine::{Analysis, Engine, Limits, Node, Question, Request, moves_avoiding_wipe_out};
 use roundel::interrupt::never;
-use roundel::othello::{AnyMove, Discs, Position, Size, Squares, Symmetry};
+use roundel::mcts;
+use roundel::othello::{
+    AnyBoard, AnyMove, AnyPosition, Bitboard, Bits, Discs, Player, Position, Rules, Size, Squares,
+    Symmetry,
+};
 
 use crate::naive;
 
@@ -22,6 +25,29 @@ fn solve(engine: &Engine, position: Position) -> Analysis {
     engine
         .search(position, Limits::default(), &never, &|_| Ok(()))
         .unwrap()
+}
+
+fn ask(engine: &Engine, position: impl Discs, question: Question) -> Vec<Analysis> {
+    let request = Request {
+        question,
+        ..Request::default()
+    };
+    engine
+        .analyse(position, request, &never, &|_| Ok(()))
+        .unwrap()
+}
+
+fn play(engine: &Engine, position: Position, limits: Limits, seed: u64) -> AnyMove {
+    let request = Request {
+        question: Question::MoveToPlay,
+        limits,
+        seed: Some(seed),
+        ..Request::default()
+    };
+    let found = engine
+        .analyse(position, request, &never, &|_| Ok(()))
+        .unwrap();
+    found[0].line.first().copied().unwrap_or(AnyMove::PASS)
 }
 
 fn index_of(mv: AnyMove) -> u8 {
@@ -48,15 +74,15 @@ fn margin_after(mut position: Position, analysis: &Analysis) -> i32 {
 }
 
 /// Minimax with nothing but alpha-beta, which reaches the sizes at which threads share the work.
-fn alpha_beta(position: Position, mut alpha: i32, beta: i32) -> i32 {
+fn alpha_beta(position: impl Discs, mut alpha: i32, beta: i32) -> i32 {
     let after = |square| position.after(square, position.flips(square));
     let mut children: Vec<_> = Squares(position.moves()).map(after).collect();
     if position.is_over() {
-        return naive::minimax(position);
+        return position.final_score();
     } else if children.is_empty() {
         return -alpha_beta(position.passed(), -beta, -alpha);
     }
-    children.sort_by_cached_key(|child| child.moves().count_ones());
+    children.sort_by_cached_key(|child| child.moves().count());
     for child in children {
         if alpha < beta {
             alpha = alpha.max(-alpha_beta(child, -beta, -alpha));
@@ -99,13 +125,53 @@ fn weights_of_another_version_or_size_are_refused() {
     assert!(Weights::from_bytes(bytes).is_err());
 }
 
+#[test]
+fn a_timed_move_never_builds_on_the_search_of_another_game() {
+    let limits = Limits {
+        time: Some(Duration::from_secs(600)),
+        ..Limits::default()
+    };
+    let mut position = Position::START;
+    while position.empties() > 15 || position.moves().count_ones() < 3 {
+        position = naive::children(position)
+            .last()
+            .map_or(position.passed(), |&(_, child)| child);
+    }
+    let rules = Rules {
+        fewest_wins: true,
+        ..Rules::STANDARD
+    };
+    let request = Request {
+        question: Question::MoveToPlay,
+        limits,
+        ..Request::default()
+    };
+    let nodes = |engine: &Engine| {
+        engine
+            .analyse(position, request, &never, &|_| Ok(()))
+            .unwrap()[0]
+            .nodes
+    };
+    let used = engine(1, ROOMY);
+    ask(
+        &used,
+        AnyPosition {
+            sides: position.sides(),
+            rules,
+        },
+        Question::EveryMove,
+    );
+    assert!(nodes(&engine(1, ROOMY)) > 1_000);
+    assert_eq!(nodes(&used), nodes(&engine(1, ROOMY)));
+}
+
 proptest! {
     #![proptest_config(naive::seeded(400))]
 
     #[test]
     fn every_move_gets_its_minimax_score(position in naive::positions(9), tiny: bool) {
         let engine = engine(1, if tiny { TINY } else { ROOMY });
-        let scored = engine.score_moves(position, Limits::default(), &never).unwrap();
+        let scored = ask(&engine, position, Question::EveryMove);
         prop_assert_eq!(scored[0].score as i32, naive::minimax(position));
         prop_assert_eq!(solve(&engine, position).score, scored[0].score);
         for (index, child) in naive::children(position) {
@@ -118,7 +184,7 @@ proptest! {
 
     #[test]
     fn the_outcome_is_the_sign_of_minimax(position in naive::positions(9)) {
-        let found = engine(1, ROOMY).solve_outcome(position, &never, &|_| Ok(())).unwrap();
+        let found = &ask(&engine(1, ROOMY), position, Question::Outcome)[0];
         let outcome = naive::minimax(position).signum();
         prop_assert_eq!((found.score, found.exact), (outcome as f32, true));
         for (index, child) in naive::children(position) {
@@ -136,7 +202,7 @@ proptest! {
             .filter_map(|(index, child)| (-naive::minimax(child) == best).then_some(index))
             .collect();
         let engine = engine(1, TINY);
-        let play = |seed| engine.play(position, Limits::default(), Some(seed), &never).unwrap();
+        let play = |seed| play(&engine, position, Limits::default(), seed);
         let chosen: BTreeSet<_> = (0..80).map(|seed| index_of(play(seed))).collect();
         // When all is lost, a player puts the wipe-out off.
         prop_assert!(expected.is_empty() || best == -64 || chosen == expected);
@@ -191,7 +257,7 @@ proptest! {
         let limits = Limits { time: Some(Duration::from_secs(600)), ..Limits::default() };
         let mut expected = alpha_beta(position, -65, 65);
         while !position.is_over() {
-            position = match engine.play(position, limits, Some(1), &never).unwrap().on_8x8() {
+            position = match u64::square_of(play(&engine, position, limits, 1), Size::STANDARD) {
                 Some(square) => position.after(square, position.flips(square)),
                 None => position.passed(),
             };
@@ -209,8 +275,37 @@ proptest! {
             let found = solve(&engine(threads, hash_bytes), position);
             prop_assert_eq!((found.score as i32, found.exact), (expected, true));
             prop_assert_eq!(margin_after(position, &found), expected);
-            let outcome = engine(threads, hash_bytes).solve_outcome(position, &never, &|_| Ok(()));
-            prop_assert_eq!(outcome.unwrap().score, expected.signum() as f32);
+            let outcome = ask(&engine(threads, hash_bytes), position, Question::Outcome);
+            prop_assert_eq!(outcome[0].score, expected.signum() as f32);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(100))]
+
+    #[test]
+    fn monte_carlo_search_agrees_with_minimax(position in naive::positions(6), seed: u64) {
+        let board = AnyBoard::from_position(position.to_any(), Player::Black);
+        let chosen = index_of(mcts::best_move(&board, 10_000, None, seed, &never).unwrap());
+        let children = naive::children(position);
+        let child = children.iter().find(|&&(index, _)| index == chosen);
+        prop_assert_eq!(child.is_none(), children.is_empty());
+        let child = child.map_or(position.passed(), |&(_, child)| child);
+        prop_assert_eq!(-naive::minimax(child).signum(), naive::minimax(position).signum());
+    }
+
+    #[test]
+    fn other_games_get_their_minimax_scores(
+        discs in naive::positions(30), rows in 2..=5_i64, cols in 2..=8_i64, fewest_wins: bool, tiny: bool,
+    ) {
+        let rules = Rules { size: Size::new(2 * rows, 2 * cols).unwrap(), fewest_wins };
+        // The discs are repeated over the board, and all but some of the empty squares are filled.
+        let [mover, empty] = [discs.mover, discs.empty()].map(|word| Bitboard([word; 4]));
+        let empty: Bitboard = (empty & rules.size.all()).indices().step_by(2).take(11).collect();
+        let taken = rules.size.all() - empty;
+        let position = AnyPosition { sides: [taken & mover, taken - mover], rules };
+        let found = ask(&engine(1, if tiny { TINY } else { ROOMY }), position, Question::BestMove);
+        prop_assert_eq!((found[0].score as i32, found[0].exact), (alpha_beta(position, -257, 257), true));
     }
 }

@@ -32,7 +32,7 @@ fn whole_games() -> impl Strategy<Value = Board> {
 
 fn wthor_codes(board: &Board) -> [u8; wthor::GAME_BYTES] {
     let mut codes = [0; wthor::GAME_BYTES];
-    let squares = board.history().iter().filter_map(|ply| ply.mv.on_8x8());
+    let squares = board.history().iter().filter_map(|step| step.square);
     for (code, square) in codes[8..].iter_mut().zip(squares) {
         *code = 10 * (square.row() + 1) + square.col() + 1;
     }
@@ -56,8 +56,8 @@ proptest! {
 
     #[test]
     fn the_main_line_is_the_same_with_variations(board in whole_games(), at in 0..9usize) {
-        let squares = board.history().iter().filter(|ply| ply.mv.square().is_some());
-        let moves: Vec<_> = squares.map(|ply| ply.mv.to_string()).collect();
+        let squares = board.history().iter().filter_map(|step| step.square);
+        let moves: Vec<_> = squares.map(|square| square.to_string()).collect();
         let (early, late) = (moves[..at].join(" "), moves[at..].join(" "));
         let read = parse(&format!("[Round \"1\"] {early} (a1 {{é)}} (b2)) {late}")).unwrap();
         prop_assert_eq!(read.history(), board.history());

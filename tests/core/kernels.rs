@@ -15,12 +15,12 @@ fn answers(kernel: impl Kernel, position: Position) -> (u64, Vec<u64>) {
 
 /// Each move is played in some lane, beside a pass in another position.
 fn check_four_at_once(kernel: impl Kernel, position: Position) {
-    let with_moves = |child: Position| (child, Portable.moves(child));
+    let with_moves = |child: Position| (child.sides(), Portable.moves(child));
     let other = Position::START;
     for (index, child) in naive::children(position) {
         let lane = usize::from(index % 4);
-        let (mut plays, mut expected) = ([(other, 0); 4], [with_moves(other.passed()); 4]);
-        (plays[lane], expected[lane]) = ((position, 1 << index), with_moves(child));
+        let (mut plays, mut expected) = ([(other.sides(), 0); 4], [with_moves(other.passed()); 4]);
+        (plays[lane], expected[lane]) = ((position.sides(), 1 << index), with_moves(child));
         assert_eq!(kernel.play_four(plays), expected, "{position:x?}");
     }
 }

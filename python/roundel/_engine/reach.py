@@ -1,7 +1,7 @@
 """How far to look on each board when the caller does not say.
 
 Depths and counts of empty squares are chosen for the standard game. The search of the other boards
-is slower, and a larger board has more moves, so they are scaled down there.
+skips no move, and a larger board has more moves, so they are scaled down there.
 """
 
 import math

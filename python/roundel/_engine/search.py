@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PICKLE_VERSION = 1
 _MAX_THREADS = 256
+_NO_LIMITS = (None, None, None, None)
 # With 32-bit addresses, as in a browser, no table can reach 2 GB.
 _MAX_HASH_MB = min(65_536, sys.maxsize >> 20)
 
@@ -63,7 +64,7 @@ class Engine:
 
     `threads` is all cores by default, and `hash_mb` is the memory for the search's tables. No call
     depends on an earlier one, and several threads may use an engine at once. Other sizes and
-    `fewest_wins` get a plainer and slower search, on one thread.
+    `fewest_wins` get a plainer evaluation, and one thread.
     """
 
     __module__ = "roundel"
@@ -84,7 +85,7 @@ class Engine:
         `progress` is called with the result of each iteration.
         """
         board = _own_copy(board)
-        found = self._core.search(board, (None, None, None), _reporter(board, progress))
+        (found,) = self._core.analyse(board, "best move", _NO_LIMITS, _reporter(board, progress))
         return _analysis(board, found)
 
     def solve_outcome(
@@ -96,7 +97,8 @@ class Engine:
         `progress` is called with the result of each iteration.
         """
         board = _own_copy(board)
-        return _analysis(board, self._core.solve_outcome(board, _reporter(board, progress)))
+        (found,) = self._core.analyse(board, "outcome", _NO_LIMITS, _reporter(board, progress))
+        return _analysis(board, found)
 
     def search(
         self,
@@ -115,7 +117,8 @@ class Engine:
         """
         board = _own_copy(board)
         limits = _limits(board, depth, time, nodes)
-        return _analysis(board, self._core.search(board, limits, _reporter(board, progress)))
+        (found,) = self._core.analyse(board, "best move", limits, _reporter(board, progress))
+        return _analysis(board, found)
 
     def score_moves(
         self, board: OthelloBoard, *, depth: int | None = None, time: float | None = None
@@ -127,7 +130,7 @@ class Engine:
         """
         board = _own_copy(board)
         limits = _limits(board, depth, time, None)
-        found = [] if board.is_finished() else self._core.score_moves(board, limits)
+        found = [] if board.is_finished() else self._core.analyse(board, "every move", limits)
         return [_analysis(board, raw) for raw in found]
 
     def evaluate(self, board: OthelloBoard) -> float:
@@ -182,7 +185,9 @@ def play_move(
 
     `seed` chooses between moves that have the same score.
     """
-    return board._move(engine._core.play(board, _limits(board, depth, time, None), seed))
+    limits = _limits(board, depth, time, None)
+    ((_, _, line, *_),) = engine._core.analyse(board, "move to play", limits, seed=seed)
+    return board._move(line[0] if line else "pass")
 
 
 def best_alternative(
@@ -199,9 +204,9 @@ def best_alternative(
     """
     if set(board.get_possible_moves()) <= set(moves):
         return None
-    limits, report = _limits(board, depth, None, None), _reporter(board, progress)
+    limits, report = _limits(board, depth, None, None, floor), _reporter(board, progress)
     without = [board._move(move).index for move in moves]
-    return _analysis(board, engine._core.search(board, limits, report, without, floor))
+    return _analysis(board, engine._core.analyse(board, "best move", limits, report, without)[0])
 
 
 def _own_copy(board: OthelloBoard) -> OthelloBoard:
@@ -220,14 +225,19 @@ def _reporter(
 
 
 def _limits(
-    board: OthelloBoard, depth: int | None, time: float | None, nodes: int | None
+    board: OthelloBoard,
+    depth: int | None,
+    time: float | None,
+    nodes: int | None,
+    floor: int | None = None,
 ) -> _RawLimits:
     if depth is None and time is None and nodes is None:
-        return depth_on(board, DEFAULT_DEPTH), None, None
+        return depth_on(board, DEFAULT_DEPTH), None, None, floor
     return (
         None if depth is None else check_integer("depth", depth, 1, MAX_DEPTH),
         None if time is None else check_seconds("time", time),
         None if nodes is None else check_integer("nodes", nodes, 1, 10**18),
+        floor,
     )
 
 

@@ -5,13 +5,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::positions::{Flat, Packed, Starts, area_of, as_positions, flatten, games_at};
-use crate::alpha_beta;
 use crate::batch::{self, Area, EnginePlay, Game, Rows};
 use crate::bindings::engine::EngineCore;
 use crate::bindings::records::GameRecord;
-use crate::engine::{Limits, Question};
+use crate::engine::Limits;
 use crate::interrupt::{Interrupted, Poll};
-use crate::othello::{AnyMove, Bitboard, Bits, Discs, Position, Rules};
+use crate::othello::{AnyMove, Position};
 
 /// The fields of `Rows`, as arrays.
 fn arrays(py: Python, rows: Rows) -> PyResult<Bound<PyTuple>> {
@@ -25,7 +24,7 @@ fn arrays(py: Python, rows: Rows) -> PyResult<Bound<PyTuple>> {
         .into_pyobject(py)
 }
 
-/// The score and the best action, from the engine that `roundel.Engine` has for this size.
+/// The score and the best action, as `roundel.Engine` finds them.
 fn search(
     core: &EngineCore,
     area: Area,
@@ -37,26 +36,9 @@ fn search(
         depth: Some(depth),
         ..Limits::default()
     };
-    let (score, best) = if area == Area::STANDARD {
-        let found = core.engine.search(position, limits, poll, &|_| Ok(()))?;
-        (found.score, found.line.first().copied())
-    } else {
-        let task = alpha_beta::Task {
-            position: area.holding(position).to_any(),
-            rules: Rules {
-                size: area.size(),
-                fewest_wins: false,
-            },
-            question: Question::BestMove,
-            without: Bitboard::EMPTY,
-            limits,
-            seed: None,
-            hash_bytes: core.hash_bytes,
-        };
-        let found = &task.analyse(poll, &|_| Ok(()))?[0];
-        (found.score, found.line.first().copied())
-    };
-    Ok((score, area.action(best.unwrap_or(AnyMove::PASS))))
+    let found = (core.engine).search(area.holding(position), limits, poll, &|_| Ok(()))?;
+    let best = found.line.first().copied().unwrap_or(AnyMove::PASS);
+    Ok((found.score, area.action(best)))
 }
 
 /// Return the rows of a seed's random games that have these numbers, and a start each or none.

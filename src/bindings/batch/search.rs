@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use super::positions::{Flat, Packed, as_positions, flatten};
 use crate::batch::{Area, search::Forest};
-use crate::bindings::cancel::CancelFlag;
+use crate::bindings::interrupt::CancelFlag;
 
 fn out_of_memory(_: TryReserveError) -> PyErr {
     PyMemoryError::new_err("there is too little memory for so many positions and simulations")

@@ -3,17 +3,17 @@
 use std::hint::select_unpredictable;
 
 use super::{Endgame, Ending, NO_MOVE, stability_bound};
-use crate::engine::regions::{CORNERS, prefer};
-use crate::othello::kernel::{Kernel, Portable};
-use crate::othello::{Bits, Discs, Position, Size, Square};
+use crate::engine::regions::prefer;
+use crate::othello::kernel::Kernel;
+use crate::othello::{Bits, Discs, Square};
 
 /// The most empty squares that are solved here.
 pub const MAX_EMPTIES: u32 = 5;
 
-impl<K: Kernel> Endgame<K> {
+impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
     /// Solves a position with at most [`MAX_EMPTIES`] empty squares.
     #[inline(always)]
-    pub(super) fn last_few(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+    pub(super) fn last_few(&mut self, ending: Ending<P>, moves: P::Bits, alpha: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || match ending.position.empties() {
@@ -21,10 +21,7 @@ impl<K: Kernel> Endgame<K> {
                 4 => self.by_parity::<4>(ending, moves, alpha),
                 3 => self.by_parity::<3>(ending, moves, alpha),
                 2 => self.last_two(ending.position, alpha),
-                1 => last_one(
-                    ending.position.mover,
-                    Square::lowest(ending.position.empty()),
-                ),
+                1 => self.last_one(ending.position, ending.position.empty().lowest()),
                 _ => ending.position.final_score(),
             },
         )
@@ -34,8 +31,8 @@ impl<K: Kernel> Endgame<K> {
     #[inline(always)]
     fn by_parity<const EMPTIES: u32>(
         &mut self,
-        mut ending: Ending,
-        mut moves: u64,
+        mut ending: Ending<P>,
+        mut moves: P::Bits,
         mut alpha: i32,
     ) -> i32 {
         self.nodes += 1;
@@ -45,31 +42,31 @@ impl<K: Kernel> Endgame<K> {
             return bound;
         }
         let mut sign = 1;
-        if moves == 0 {
-            moves = self.kernel.moves(ending.position.passed());
-            if moves == 0 {
+        if moves == Bits::EMPTY {
+            moves = ending.position.passed().moves_with(self.kernel);
+            if moves == Bits::EMPTY {
                 return ending.position.final_score();
             }
             (ending, alpha, sign) = (ending.passed(), -alpha - 1, -1);
         }
         let mut best = NO_MOVE;
         loop {
-            let square = Square::lowest(prefer(prefer(moves, ending.odd), CORNERS));
-            let child = ending.after(square, self.kernel.flips(ending.position, square));
+            let square = prefer(prefer(moves, ending.odd), self.regions.prized).lowest();
+            let child = self.play(ending, square);
             best = best.max(-match EMPTIES {
-                5 => self.by_parity::<4>(child, self.kernel.moves(child.position), -alpha - 1),
-                4 => self.by_parity::<3>(child, self.kernel.moves(child.position), -alpha - 1),
+                5 => self.by_parity::<4>(child, child.position.moves_with(self.kernel), -alpha - 1),
+                4 => self.by_parity::<3>(child, child.position.moves_with(self.kernel), -alpha - 1),
                 _ => self.last_two(child.position, -alpha - 1),
             });
-            moves ^= square.bit();
-            if best > alpha || moves == 0 {
+            moves = moves ^ Bits::single(square);
+            if best > alpha || moves == Bits::EMPTY {
                 return sign * best;
             }
         }
     }
 
     #[inline(always)]
-    fn last_two(&mut self, position: Position, alpha: i32) -> i32 {
+    fn last_two(&mut self, position: P, alpha: i32) -> i32 {
         self.nodes += 1;
         match self.best_of_two(position, alpha) {
             NO_MOVE => match self.best_of_two(position.passed(), -alpha - 1) {
@@ -81,38 +78,37 @@ impl<K: Kernel> Endgame<K> {
     }
 
     #[inline(always)]
-    fn best_of_two(&mut self, position: Position, alpha: i32) -> i32 {
+    fn best_of_two(&mut self, position: P, alpha: i32) -> i32 {
         let empty = position.empty();
-        let (a, b) = (Square::lowest(empty), Square::lowest(empty & (empty - 1)));
+        let (a, b) = (empty.lowest(), empty.without_lowest().lowest());
         let (flips_a, flips_b) = (
-            self.kernel.flips(position, a),
-            self.kernel.flips(position, b),
+            position.flips_with(self.kernel, a),
+            position.flips_with(self.kernel, b),
         );
-        if flips_a | flips_b == 0 {
+        if flips_a | flips_b == Bits::EMPTY {
             return NO_MOVE;
         }
         self.nodes += 1;
-        let (flips, other) = select_unpredictable(flips_a != 0, (flips_a, b), (flips_b, a));
-        let first = -last_one(position.opponent ^ flips, other);
-        if (first > alpha) | (flips_a == 0) | (flips_b == 0) {
-            return first;
+        let (flips, first, other) =
+            select_unpredictable(flips_a != Bits::EMPTY, (flips_a, a, b), (flips_b, b, a));
+        let score = -self.last_one(position.after(first, flips), other);
+        if (score > alpha) | (flips_a == Bits::EMPTY) | (flips_b == Bits::EMPTY) {
+            return score;
         }
         self.nodes += 1;
-        first.max(-last_one(position.opponent ^ flips_b, a))
+        score.max(-self.last_one(position.after(b, flips_b), a))
     }
-}
 
-/// The final margin of the mover, who has `discs`, when only `square` is empty.
-#[inline(always)]
-fn last_one(discs: u64, square: Square) -> i32 {
-    let difference = 2 * discs.count_ones() as i32 - 63;
-    let (own, other) = (count_flips(discs, square), count_flips(!discs, square));
-    let unplayed = difference + (difference >> 31 | 1);
-    let after_pass = select_unpredictable(other > 0, difference - 1 - 2 * other, unplayed);
-    select_unpredictable(own > 0, difference + 1 + 2 * own, after_pass)
-}
-
-#[inline(always)]
-fn count_flips(discs: u64, square: Square) -> i32 {
-    u64::last_flips(Portable, [discs, !discs], square, Size::STANDARD)
+    /// The mover's final margin when only `square` is empty.
+    #[inline(always)]
+    fn last_one(&self, position: P, square: Square) -> i32 {
+        let ([mover, opponent], size) = (position.sides(), position.size());
+        let difference = 2 * mover.count() as i32 - (size.squares() as i32 - 1);
+        let own = Bits::last_flips(self.kernel, [mover, opponent], square, size);
+        let other = Bits::last_flips(self.kernel, [opponent, mover], square, size);
+        let unplayed = difference + (difference >> 31 | 1);
+        let after_pass = select_unpredictable(other > 0, difference - 1 - 2 * other, unplayed);
+        position.rules().sign()
+            * select_unpredictable(own > 0, difference + 1 + 2 * own, after_pass)
+    }
 }

@@ -6,66 +6,37 @@
 //! | empty squares | order of moves                     | shortcuts              |
 //! |---------------|------------------------------------|------------------------|
 //! | 6 and more    | fewest replies first               | cache, stable discs    |
-//! | 3 to 5        | odd quadrants first, then corners  | stable discs, from 4   |
+//! | 3 to 5        | odd quadrants first, then prized   | stable discs, from 4   |
 //! | 2             | as they come                       |                        |
 //! | 1             |                                    | flips are only counted |
 
 mod cache;
 mod last;
-mod stability;
+
+use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-pub use stability::stability_bound;
-
-use super::regions::{CORNERS, X_SQUARES, potential_moves};
+use super::regions::{Regions, potential_moves};
 use crate::othello::kernel::Kernel;
-use crate::othello::{Discs, Position, Square, Squares};
+use crate::othello::{Bits, Discs, Square, Squares};
 use cache::Cache;
-
-/// The most empty squares that are solved here. With more, the evaluation earns its cost in ordering.
-pub const MAX_EMPTIES: u32 = 12;
 
 /// The best size for a thread's cache: well within the processor's second-level one.
 pub const CACHE_BYTES: usize = 192 << 10;
 
 /// Below every final margin.
-const NO_MOVE: i32 = -65;
-
-const QUADRANTS: [u64; 4] = [
-    0x0f0f_0f0f,
-    0xf0f0_f0f0,
-    0x0f0f_0f0f << 32,
-    0xf0f0_f0f0 << 32,
-];
-
-/// The quadrant of each square.
-static QUADRANT_OF: [u64; 64] = {
-    let (mut quadrants, mut index) = ([0; 64], 0);
-    while index < 64 {
-        quadrants[index] = QUADRANTS[index / 32 * 2 + index / 4 % 2];
-        index += 1;
-    }
-    quadrants
-};
+const NO_MOVE: i32 = -257;
 
 /// A position with its quadrants that have an odd number of empty squares. Whoever moves first in
 /// such a region tends to move last there too, and keeps those discs.
 #[derive(Clone, Copy)]
-struct Ending {
-    position: Position,
-    odd: u64,
+struct Ending<P: Discs> {
+    position: P,
+    odd: P::Bits,
 }
 
-impl Ending {
-    #[inline(always)]
-    fn after(self, square: Square, flips: u64) -> Self {
-        Self {
-            position: self.position.after(square, flips),
-            odd: self.odd ^ QUADRANT_OF[square.in_word()],
-        }
-    }
-
+impl<P: Discs> Ending<P> {
     #[inline(always)]
     fn passed(self) -> Self {
         Self {
@@ -76,17 +47,19 @@ impl Ending {
 }
 
 /// One thread's solver.
-pub struct Endgame<K> {
+pub struct Endgame<'a, K, P: Discs> {
     kernel: K,
-    cache: Cache,
+    regions: &'a Regions<P::Bits>,
+    cache: Cache<P>,
     /// Positions visited.
     pub nodes: u64,
 }
 
-impl<K: Kernel> Endgame<K> {
-    pub fn new(kernel: K, cache_bytes: usize) -> Self {
+impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
+    pub fn new(kernel: K, regions: &'a Regions<P::Bits>, cache_bytes: usize) -> Self {
         Self {
             kernel,
+            regions,
             cache: Cache::new(cache_bytes),
             nodes: 0,
         }
@@ -94,16 +67,21 @@ impl<K: Kernel> Endgame<K> {
 
     /// A bound on the final margin, on the same side of `alpha` as the margin itself.
     #[inline(always)]
-    pub fn solve(&mut self, position: Position, alpha: i32) -> i32 {
-        let mut odd = 0;
-        for quadrant in QUADRANTS {
-            odd |= quadrant * u64::from((position.empty() & quadrant).count_ones() % 2);
+    pub fn solve(&mut self, position: P, alpha: i32) -> i32 {
+        let mut odd = Bits::EMPTY;
+        for quadrant in self.regions.quadrants {
+            let is_odd = (position.empty() & quadrant).count() % 2 == 1;
+            odd = odd | select_unpredictable(is_odd, quadrant, Bits::EMPTY);
         }
-        self.solve_with_moves(Ending { position, odd }, self.kernel.moves(position), alpha)
+        self.solve_with_moves(
+            Ending { position, odd },
+            position.moves_with(self.kernel),
+            alpha,
+        )
     }
 
     #[inline(always)]
-    fn solve_with_moves(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+    fn solve_with_moves(&mut self, ending: Ending<P>, moves: P::Bits, alpha: i32) -> i32 {
         let sorted = ending.position.empties() > last::MAX_EMPTIES;
         if sorted {
             self.fastest_first(ending, moves, alpha)
@@ -113,21 +91,30 @@ impl<K: Kernel> Endgame<K> {
     }
 
     #[inline(always)]
-    fn pass(&mut self, ending: Ending, alpha: i32) -> i32 {
-        match self.kernel.moves(ending.position.passed()) {
-            0 => ending.position.final_score(),
-            replies => -self.solve_with_moves(ending.passed(), replies, -alpha - 1),
+    fn play(&self, ending: Ending<P>, square: Square) -> Ending<P> {
+        Ending {
+            position: ending.position.play(self.kernel, square),
+            odd: ending.odd ^ self.regions.quadrant_of[square.index()],
         }
     }
 
     #[inline(always)]
-    fn fastest_first(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
+    fn pass(&mut self, ending: Ending<P>, alpha: i32) -> i32 {
+        let replies = ending.position.passed().moves_with(self.kernel);
+        if replies == Bits::EMPTY {
+            return ending.position.final_score();
+        }
+        -self.solve_with_moves(ending.passed(), replies, -alpha - 1)
+    }
+
+    #[inline(always)]
+    fn fastest_first(&mut self, ending: Ending<P>, moves: P::Bits, alpha: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
                 let position = ending.position;
-                if moves == 0 {
+                if moves == Bits::EMPTY {
                     return self.pass(ending, alpha);
                 }
                 if let Some(bound) = self.cache.cutoff_bound(position, alpha) {
@@ -144,19 +131,19 @@ impl<K: Kernel> Endgame<K> {
     }
 
     #[inline(always)]
-    fn best_by_replies(&mut self, ending: Ending, moves: u64, alpha: i32) -> i32 {
-        let mut children = ArrayVec::<(Ending, u64), 16>::new();
+    fn best_by_replies(&mut self, ending: Ending<P>, moves: P::Bits, alpha: i32) -> i32 {
+        let mut children = ArrayVec::<(Ending<P>, P::Bits), 16>::new();
         // A cost holds its child's index in its low bits, so the least cost names the child.
         let mut costs = [i16::MAX; 16];
         let children_use_cache = ending.position.empties() > last::MAX_EMPTIES + 1;
         let mut least = i16::MAX;
         for square in Squares(moves) {
-            let child = ending.after(square, self.kernel.flips(ending.position, square));
+            let child = self.play(ending, square);
             if children_use_cache {
                 self.cache.prefetch(child.position);
             }
-            let replies = self.kernel.moves(child.position);
-            let cost = (cost(square, child, replies) << 4 | children.len() as i32) as i16;
+            let replies = child.position.moves_with(self.kernel);
+            let cost = (self.cost(square, child, replies) << 4 | children.len() as i32) as i16;
             (costs[children.len()], least) = (cost, least.min(cost));
             children.push((child, replies));
         }
@@ -173,23 +160,39 @@ impl<K: Kernel> Endgame<K> {
         }
         best
     }
-}
 
-/// How much work a move is likely to be, and how unlikely to succeed.
-#[inline(always)]
-fn cost(square: Square, child: Ending, replies: u64) -> i32 {
-    let count = |squares: u64| squares.count_ones() as i32;
-    8 * (count(replies) + count(replies & CORNERS))
-        + count(potential_moves(child.position))
-        + SQUARE_COSTS[square.in_word()] as i32
-        + 3 * (child.odd >> square.index() & 1) as i32
-}
-
-static SQUARE_COSTS: [i8; 64] = {
-    let (mut costs, mut index) = ([0; 64], 0);
-    while index < 64 {
-        costs[index] = 6 * (X_SQUARES >> index & 1) as i8 - 3 * (CORNERS >> index & 1) as i8;
-        index += 1;
+    /// How much work a move is likely to be, and how unlikely to succeed.
+    #[inline(always)]
+    fn cost(&self, square: Square, child: Ending<P>, replies: P::Bits) -> i32 {
+        let count = |squares: P::Bits| squares.count() as i32;
+        8 * (count(replies) + count(replies & self.regions.prized))
+            + count(potential_moves(child.position))
+            + i32::from(self.regions.square_costs[square.index()])
+            + 3 * i32::from(child.odd & Bits::single(square) != Bits::EMPTY)
     }
-    costs
-};
+}
+
+/// An upper bound on the mover's margin that is at most `alpha`, if stable discs give one.
+#[inline(always)]
+pub fn stability_bound<P: Discs>(position: P, alpha: i32) -> Option<i32> {
+    let ([mover, opponent], squares) = (position.sides(), position.size().squares() as i32);
+    // The discs that count against the mover.
+    let discs = if position.rules().fewest_wins {
+        mover
+    } else {
+        opponent
+    };
+    let cap = |discs: P::Bits| squares - 2 * discs.count() as i32;
+    // The count is only worth its time if it can succeed with some discs to spare.
+    // Against a near wipe-out, a single stable disc may do.
+    let spare = if alpha < squares - 8 {
+        3 * position.empties() as i32
+    } else {
+        0
+    };
+    if cap(discs) + spare > alpha {
+        return None;
+    }
+    let bound = cap(discs.stable(position.empty(), position.size()));
+    (bound <= alpha).then_some(bound)
+}

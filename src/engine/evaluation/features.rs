@@ -3,8 +3,9 @@
 //! Each shape has a row for each of its numbers, which all its places on the board share. Then each
 //! side has a row for each count of its moves, and of the risky ones among them.
 
-use super::patterns::{GROUP_SHAPES, GROUPS, Node, SHAPES, largest_number};
-use crate::engine::regions::BESIDE_CORNERS;
+use super::patterns::{GROUP_SHAPES, GROUPS, SHAPES, largest_number};
+use crate::engine::Node;
+use crate::othello::regions::{C_SQUARES, X_SQUARES};
 
 /// How many rows a position picks.
 pub const FEATURES: usize = GROUPS + 2;
@@ -44,7 +45,7 @@ pub fn rows(node: &Node, moves: [u64; 2]) -> [u32; FEATURES] {
         *row = row.wrapping_add_signed(number.into());
     }
     for (row, moves) in rows[GROUPS..].iter_mut().zip(moves) {
-        *row += 16 * moves.count_ones() + (moves & BESIDE_CORNERS).count_ones();
+        *row += 16 * moves.count_ones() + (moves & (X_SQUARES | C_SQUARES)).count_ones();
     }
     rows
 }

@@ -1,4 +1,5 @@
-//! The evaluation: a small network that estimates the final margin.
+//! The evaluation of the standard game: a small network that estimates the final margin. Every
+//! other game has the `plain` one.
 //!
 //! A position has 60 features: what stands on each of 58 groups of squares, and each side's
 //! mobility. Each feature picks a row of [`WIDTH`](weights::WIDTH) weights, and the rows are added
@@ -11,32 +12,59 @@
 
 pub mod features;
 pub mod patterns;
+mod plain;
 pub mod weights;
 
+use super::node::{Evaluate, Node};
+use super::regions::Regions;
 use super::score::{self, DISC};
-use crate::othello::Discs;
 use crate::othello::kernel::Kernel;
+use crate::othello::{Discs, Position, Size, Square};
 use features::FEATURES;
-use patterns::Node;
+use patterns::{Numbers, combine, place_values, sum};
 use weights::{HALF, OUTPUT_UNIT, ROW_UNIT, ROWS_IN_A_BYTE, Weights};
 
-impl Weights {
-    /// The expected final margin of the side to move.
+impl Evaluate for Position {
+    const IS_LEARNED: bool = true;
+    const ENDGAME_EMPTIES: u32 = 12;
+    const NODES_BETWEEN_CHECKS: u64 = 1024;
+    type Numbers = Numbers;
+
     #[inline(always)]
-    pub(super) fn evaluate(&self, kernel: impl Kernel, node: &Node) -> i32 {
-        self.evaluate_with_moves(kernel, node, kernel.moves(node.position))
+    fn numbers(self) -> Numbers {
+        combine(sum(self.mover), sum(self.opponent), i16::wrapping_sub)
     }
 
-    /// [`evaluate`](Self::evaluate), for a caller that has the mover's moves.
     #[inline(always)]
-    pub(super) fn evaluate_with_moves(&self, kernel: impl Kernel, node: &Node, moves: u64) -> i32 {
+    fn numbers_after(numbers: Numbers, square: Square, flips: u64) -> Numbers {
+        // A flip takes a digit from -1 to 1. Doubled sums may wrap, but the total fits.
+        let placed = combine(numbers, place_values(square), i16::wrapping_add);
+        let hand_over = |placed: i16, flipped: i16| flipped.wrapping_mul(-2).wrapping_sub(placed);
+        combine(placed, sum(flips), hand_over)
+    }
+
+    #[inline(always)]
+    fn numbers_passed(numbers: Numbers) -> Numbers {
+        numbers.map(|number| -number)
+    }
+
+    #[inline(always)]
+    fn evaluate(
+        kernel: impl Kernel,
+        weights: &Weights,
+        _: &Regions<u64>,
+        node: &Node,
+        moves: u64,
+    ) -> i32 {
         match [moves, kernel.moves(node.position.passed())] {
             [0, 0] => DISC * node.position.final_score(),
-            [0, replies] => -self.estimate_after_pass(kernel, node, replies),
-            both => self.estimate(kernel, node, both),
+            [0, replies] => -weights.estimate_after_pass(kernel, node, replies),
+            both => weights.estimate(kernel, node, both),
         }
     }
+}
 
+impl Weights {
     #[cold]
     fn estimate_after_pass(&self, kernel: impl Kernel, node: &Node, moves: u64) -> i32 {
         kernel.enter(
@@ -57,7 +85,7 @@ impl Weights {
                 + second.max(0) * i32::from(stage.output[HALF + lane]);
         }
         const UNIT: i32 = ROW_UNIT * OUTPUT_UNIT / DISC;
-        score::short_of_wipe_out((total + UNIT / 2) >> UNIT.ilog2())
+        score::short_of_wipe_out((total + UNIT / 2) >> UNIT.ilog2(), Size::STANDARD)
     }
 
     /// Both halves of the sum of some rows.

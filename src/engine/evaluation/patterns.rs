@@ -4,7 +4,7 @@
 //! opponent, 0 for none. A move adds a constant for each square that it changes, and handing the
 //! turn over negates the number.
 
-use crate::othello::{Discs, Position, Square, Squares, Symmetry};
+use crate::othello::{Square, Squares, Symmetry};
 
 /// Each shape's squares, in one of the places where it occurs. The symmetries give the others.
 pub const SHAPES: [&[u8]; 14] = [
@@ -28,7 +28,7 @@ pub const SHAPES: [&[u8]; 14] = [
 pub const GROUPS: usize = 58;
 
 /// A number for each group, padded to whole vector registers.
-type Numbers = [i16; GROUPS.next_multiple_of(16)];
+pub type Numbers = [i16; GROUPS.next_multiple_of(16)];
 
 /// The largest number that a shape can have. Its numbers run from minus this.
 pub const fn largest_number(shape: usize) -> usize {
@@ -88,68 +88,28 @@ static LAYOUT: Layout = layout();
 /// The shape of each group.
 pub const GROUP_SHAPES: [usize; GROUPS] = layout().shapes;
 
-/// A position with the number of each of its groups.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(C, align(32))]
-pub struct Node {
-    /// The number of each group.
-    pub numbers: Numbers,
-    /// The discs.
-    pub position: Position,
-}
-
-impl Node {
-    /// Reads the groups of a position.
-    #[inline(always)]
-    pub fn new(position: Position) -> Self {
-        let (own, other) = (sum(position.mover), sum(position.opponent));
-        Self {
-            numbers: combine(own, other, |own, other| own - other),
-            position,
-        }
-    }
-
-    /// The node after a move that flips `flips`.
-    #[inline(always)]
-    pub fn after(&self, square: Square, flips: u64) -> Self {
-        // A flip takes a digit from -1 to 1. Doubled sums may wrap, but the total fits.
-        let placed = combine(
-            self.numbers,
-            LAYOUT.place_values[square.in_word()],
-            i16::wrapping_add,
-        );
-        let hand_over = |placed: i16, flipped: i16| flipped.wrapping_mul(-2).wrapping_sub(placed);
-        Self {
-            numbers: combine(placed, sum(flips), hand_over),
-            position: self.position.after(square, flips),
-        }
-    }
-
-    /// The node after a pass.
-    #[inline(always)]
-    pub fn passed(&self) -> Self {
-        Self {
-            numbers: self.numbers.map(|number| -number),
-            position: self.position.passed(),
-        }
-    }
-}
-
+/// What a mover's disc on this square adds to each group.
 #[inline(always)]
-fn sum(discs: u64) -> Numbers {
+pub(super) fn place_values(square: Square) -> Numbers {
+    LAYOUT.place_values[square.in_word()]
+}
+
+/// The number of each group, if these discs are the mover's and the only ones.
+#[inline(always)]
+pub(super) fn sum(discs: u64) -> Numbers {
     let mut sum = [0; _];
     for square in Squares(discs) {
-        sum = combine(
-            sum,
-            LAYOUT.place_values[square.in_word()],
-            i16::wrapping_add,
-        );
+        sum = combine(sum, place_values(square), i16::wrapping_add);
     }
     sum
 }
 
 #[inline(always)]
-fn combine(mut left: Numbers, right: Numbers, operation: impl Fn(i16, i16) -> i16) -> Numbers {
+pub(super) fn combine(
+    mut left: Numbers,
+    right: Numbers,
+    operation: impl Fn(i16, i16) -> i16,
+) -> Numbers {
     for group in 0..left.len() {
         left[group] = operation(left[group], right[group]);
     }

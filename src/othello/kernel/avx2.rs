@@ -11,8 +11,8 @@ use std::arch::x86_64::{
 use bytemuck::cast;
 
 use super::rays::{RAYS, Rays};
-use super::{INNER_COLUMNS, Kernel, avx2_four};
-use crate::othello::{Discs, Position, Square};
+use super::{INNER_COLUMNS, Kernel, Runs, avx2_four, avx2_large};
+use crate::othello::{Bitboard, Discs, Four, Position, Size, Square};
 
 /// The kernel for processors with AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,17 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn play_four(self, plays: [(Position, u64); 4]) -> [(Position, u64); 4] {
+    fn runs(self, from: Bitboard, sides: [Bitboard; 2], size: Size) -> Runs {
+        match size.squares() {
+            // SAFETY: as above.
+            ..=128 => unsafe { avx2_large::runs::<2>(from, sides, size) },
+            // SAFETY: as above.
+            _ => unsafe { avx2_large::runs::<4>(from, sides, size) },
+        }
+    }
+
+    #[inline(always)]
+    fn play_four(self, plays: Four<u64>) -> Four<u64> {
         // SAFETY: as above.
         unsafe { avx2_four::play(plays) }
     }

@@ -9,7 +9,7 @@ use std::arch::x86_64::{
 use bytemuck::cast;
 
 use super::INNER_COLUMNS;
-use crate::othello::Position;
+use crate::othello::Four;
 
 /// The union of what a function finds along the rows, the columns and both kinds of diagonal.
 macro_rules! along_all_lines {
@@ -24,19 +24,16 @@ macro_rules! along_all_lines {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn play(plays: [(Position, u64); 4]) -> [(Position, u64); 4] {
-    let movers: __m256i = cast(plays.map(|(position, _)| position.mover));
-    let opponents: __m256i = cast(plays.map(|(position, _)| position.opponent));
+pub fn play(plays: Four<u64>) -> Four<u64> {
+    let movers: __m256i = cast(plays.map(|([mover, _], _)| mover));
+    let opponents: __m256i = cast(plays.map(|([_, opponent], _)| opponent));
     let placed = cast(plays.map(|(_, bit)| bit));
     let flips = along_all_lines!(flips(opponents, placed, movers));
     let (movers, opponents) = (xor(opponents, flips), or(or(movers, placed), flips));
     let ends = along_all_lines!(beyond_runs(opponents, movers));
     let replies = not_and(or(movers, opponents), ends);
     let [movers, opponents, replies]: [[u64; 4]; 3] = cast([movers, opponents, replies]);
-    [0, 1, 2, 3].map(|lane| {
-        let (mover, opponent) = (movers[lane], opponents[lane]);
-        (Position { mover, opponent }, replies[lane])
-    })
+    [0, 1, 2, 3].map(|lane| ([movers[lane], opponents[lane]], replies[lane]))
 }
 
 /// The runs of `discs` between the `placed` disc and one of the `anchors`.

@@ -1,34 +1,23 @@
 //! The flips on the last empty square, which a solver only needs to count.
 
+use super::rays::RAYS;
+use crate::othello::Square;
 use crate::othello::regions::COLUMN_A;
-use crate::othello::{Direction, Square};
 
 /// How many discs the owner of `discs` flips on the last square, all others being the opponent's.
 #[inline(always)]
 pub fn count_last_flips(discs: u64, square: Square) -> i32 {
     let (row, col) = (square.in_word() / 8, square.in_word() % 8);
     // Each product gathers a line into the top byte: diagonals by column, and a column by row.
-    let [falling, rising] =
-        DIAGONALS[square.in_word()].map(|line| (discs & line).wrapping_mul(COLUMN_A) >> 56);
+    let rays = &RAYS[square.in_word()];
+    let diagonal = |line: usize| discs & (rays.falling[line] | rays.rising[line]);
+    let [rising, falling] =
+        [diagonal(1), diagonal(3)].map(|line| line.wrapping_mul(COLUMN_A) >> 56);
     let down = (discs >> col & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let across = discs >> (8 * row) & 0xff;
     let flips = |place: usize, line: u64| i32::from(LINE_FLIPS[place][line as usize]);
     flips(col, across) + flips(col, falling) + flips(col, rising) + flips(row, down)
 }
-
-static DIAGONALS: [[u64; 2]; 64] = {
-    let (mut diagonals, mut index) = ([[0; 2]; 64], 0);
-    let [up_left, _, up_right, _, _, down_left, _, down_right] = Direction::ALL;
-    while index < 64 {
-        let square = Square::lowest(1 << index);
-        diagonals[index] = [
-            square.ray(up_left) | square.ray(down_right),
-            square.ray(up_right) | square.ray(down_left),
-        ];
-        index += 1;
-    }
-    diagonals
-};
 
 /// The flips along a full line, by the place of the move and the mover's discs on the line.
 static LINE_FLIPS: [[u8; 256]; 8] = {

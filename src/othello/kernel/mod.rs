@@ -8,6 +8,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx2_four;
+#[cfg(target_arch = "x86_64")]
+mod avx2_large;
 mod last_square;
 mod portable;
 mod rays;
@@ -17,7 +19,8 @@ pub use avx2::Avx2;
 pub(super) use last_square::count_last_flips;
 pub use portable::Portable;
 
-use super::{Discs, Position, Square};
+use super::bits::play_one_by_one;
+use super::{Bitboard, Bits, Direction, Four, Position, Size, Square};
 
 /// The bitboard operations on one instruction set. A value proves that the processor has it.
 pub trait Kernel: Copy + Send + Sync {
@@ -63,19 +66,37 @@ pub trait Kernel: Copy + Send + Sync {
         bytemuck::cast(squares.to_le_bytes().map(|row| ROWS[usize::from(row)]))
     }
 
-    /// Plays a move in each of four positions, and gives each new position with its moves.
-    ///
-    /// A move is the bit of a legal square, or 0 for a pass.
-    #[inline(always)]
-    fn play_four(self, plays: [(Position, u64); 4]) -> [(Position, u64); 4] {
-        plays.map(|(position, bit)| {
-            let child = match bit {
-                0 => position.passed(),
-                _ => position.play(self, Square::lowest(bit)),
-            };
-            (child, self.moves(child))
-        })
+    /// On a board of any size, follows the runs of the opponent's discs that start beside `from`.
+    #[inline(never)]
+    fn runs(self, from: Bitboard, [mover, opponent]: [Bitboard; 2], size: Size) -> Runs {
+        let (mut ends, mut flips) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        for direction in Direction::ALL {
+            let (mut run, mut front) = (Bitboard::EMPTY, size.step(from, direction));
+            while !(front & opponent).is_empty() {
+                run = run | front;
+                front = size.step(front & opponent, direction);
+                ends = ends | front;
+            }
+            if !(front & mover).is_empty() {
+                flips = flips | run;
+            }
+        }
+        Runs { ends, flips }
     }
+
+    /// [`Bits::play_four`] on 8x8.
+    #[inline(always)]
+    fn play_four(self, plays: Four<u64>) -> Four<u64> {
+        play_one_by_one(self, plays, Size::STANDARD)
+    }
+}
+
+/// What [`Kernel::runs`] finds.
+pub struct Runs {
+    /// The squares one step on from a disc of a run.
+    pub ends: Bitboard,
+    /// The runs that end at a disc of the mover, if they all start beside one square.
+    pub flips: Bitboard,
 }
 
 /// Evaluates `$body` with the fastest kernel that this processor has.

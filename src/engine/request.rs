@@ -1,7 +1,50 @@
-//! When a search has to stop.
+//! What a search is asked, and when it has to stop.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use super::score;
+use crate::othello::Bitboard;
+
+/// What to find out about a position of any game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// What is asked.
+    pub question: Question,
+    /// When to stop.
+    pub limits: Limits,
+    /// The indices of moves to leave out, unless that leaves none.
+    pub without: Bitboard,
+    /// Chooses between moves that have the same score.
+    pub seed: Option<u64>,
+}
+
+/// What a search is asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Question {
+    /// The best move and its score.
+    #[default]
+    BestMove,
+    /// A score for each move, or for the forced pass, all at the same depth.
+    EveryMove,
+    /// Who wins with perfect play. The score is 1, 0 or -1, and only a draw has a line beyond its
+    /// first move.
+    Outcome,
+    /// The move to play in a game. Only the line counts, as it may come from an iteration that was
+    /// cut short. When time alone limits a search of the standard game, so that it cannot be
+    /// repeated anyway, it builds on what earlier ones left in the table.
+    MoveToPlay,
+}
+
+impl Question {
+    /// A score as the answer gives it.
+    pub(super) fn answer(self, score: i32) -> f32 {
+        match self {
+            Self::Outcome => score.signum() as f32,
+            _ => score::to_discs(score),
+        }
+    }
+}
 
 /// A search stops at the first of these that it reaches, or when its score is exact.
 #[derive(Clone, Copy, Debug, Default)]
