@@ -9,7 +9,7 @@ from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
 DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning", "experiment")
-ON_REQUEST = ("book", "engine", "levels", "release", "study", "tournament")
+ON_REQUEST = ("book", "engine", "levels", "release", "six", "study", "tournament")
 
 PATHS = {
     "edax": "the Edax 4.6 program, with data/eval.dat beside it",
@@ -44,6 +44,14 @@ def main() -> int:
     )
     for name, meaning in PATHS.items():
         parser.add_argument(f"--{name}", type=existing_path, metavar="PATH", help=meaning)
+    parser.add_argument(
+        "--row",
+        action="append",
+        default=[],
+        dest="rows",
+        metavar="TEXT",
+        help="run only the rows of the release benchmark that have this text; may be repeated",
+    )
     arguments = vars(parser.parse_intermixed_args())
     modules = [import_module(f"benches.{name}") for name in arguments.pop("names") or DEFAULT]
     options = Options(**arguments)

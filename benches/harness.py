@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,7 @@ OURS = "roundel"
 
 @dataclass(frozen=True)
 class Options:
-    """The paths given on the command line."""
+    """The paths and rows given on the command line."""
 
     edax: Path | None = None
     voltara: Path | None = None
@@ -27,6 +27,11 @@ class Options:
     zebra: Path | None = None
     corpus: Path | None = None
     release: Path | None = None
+    rows: Sequence[str] = ()
+
+    def wants(self, work: str) -> bool:
+        """Return whether the row of this work was chosen. Without a choice, all are."""
+        return not self.rows or any(text.lower() in work.lower() for text in self.rows)
 
 
 class Timing(NamedTuple):

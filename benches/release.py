@@ -1,4 +1,4 @@
-"""The standard game's figures against those of an earlier release.
+"""Figures against those of an earlier release.
 
 Each run is a process of its own: `python -m benches.release WORK FOLDER` prints the answer and the
 seconds. So the work may use only what both releases have.
@@ -6,8 +6,10 @@ seconds. So the work may use only what both releases have.
 
 import json
 import math
+import random
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -22,6 +24,8 @@ from roundel.bots import MctsBot
 
 GAMES_A_FILE = 5_000
 NO_WORSE = 0.97
+# Work that takes so many seconds is not repeated.
+SLOW = 2
 # How many times as fast each format must be read.
 FORMATS = {"pgn": 2, "ggf": 2, "sgf": 2, "wtb": NO_WORSE, "txt": NO_WORSE, "csv": NO_WORSE}
 
@@ -36,8 +40,8 @@ def walk() -> Work:
     return partial(othello.walk_with_undo, OthelloBoard(), othello.WALK_DEPTH)
 
 
-def count_leaves() -> Work:
-    return partial(perft, OthelloBoard(), 10)
+def count_leaves(size: int, depth: int) -> Work:
+    return partial(perft, OthelloBoard(size), depth)
 
 
 def evaluate() -> Work:
@@ -55,9 +59,22 @@ def search(depth: int, positions: int) -> Work:
     return lambda: [engine.search(board, depth=depth).depth for board in boards]
 
 
-def play_out() -> Work:
-    board = OthelloBoard()
-    return lambda: str(MctsBot(20_000, seed=1)(board))
+def solve(size: int, empties: int, positions: int, *, fewest_wins: bool = False) -> Work:
+    """Solve the positions that random moves lead to."""
+    engine, choice = Engine(threads=1), random.Random(1).choice
+    boards: list[OthelloBoard] = []
+    while len(boards) < positions:
+        board = OthelloBoard(size, fewest_wins=fewest_wins)
+        while len(board.empty_squares()) > empties and not board.outcome():
+            board.apply_move(choice(board.get_possible_moves()))
+        if not board.outcome():
+            boards.append(board)
+    return lambda: [engine.solve(board).score for board in boards]
+
+
+def play_out(size: int, playouts: int) -> Work:
+    board = OthelloBoard(size)
+    return lambda: str(MctsBot(playouts, seed=1)(board))
 
 
 def step() -> Work:
@@ -82,30 +99,52 @@ def self_play() -> Work:
 WORK: dict[str, Callable[[], Work]] = {
     "Random games from Python": random_games,
     "A depth-8 walk": walk,
-    "perft to depth 10": count_leaves,
+    "perft to depth 10": partial(count_leaves, 8, 10),
     "An evaluation with SquareSet": evaluate,
     "Alpha-beta searches with it": search_in_python,
     "Engine.search to depth 2": partial(search, 2, 5_000),
     "Engine.search to depth 10": partial(search, 10, 50),
-    "MctsBot": play_out,
+    "Engine.solve, 18 empty squares": partial(solve, 8, 18, 10),
+    "MctsBot": partial(play_out, 8, 20_000),
     "OthelloBatch.step": step,
     "tree_search": search_trees,
     "self_play, random": self_play,
 }
 
+# How many times as fast as in 0.3.0 each must be.
+OTHER_BOARDS: dict[str, tuple[Callable[[], Work], float]] = {
+    "perft to depth 12 on 6x6": (partial(count_leaves, 6, 12), 10),
+    "Solving 6x6, 22 empty squares": (partial(solve, 6, 22, 5), 20),
+    "Solving 8x8 fewest_wins, 16 empty squares": (partial(solve, 8, 16, 20, fewest_wins=True), 8),
+    "Solving 10x10, 16 empty squares": (partial(solve, 10, 16, 20), 3),
+    "MctsBot on 6x6": (partial(play_out, 6, 50_000), 5),
+}
+
+
+def prepare(name: str, folder: Path) -> Work:
+    if name in OTHER_BOARDS:
+        return OTHER_BOARDS[name][0]()
+    return WORK[name]() if name in WORK else partial(records.read_and_replay, [folder / name])
+
 
 def measure(name: str, folder: Path) -> None:
-    work = WORK[name]() if name in WORK else partial(records.read_and_replay, [folder / name])
-    print(json.dumps(min((timed(work)() for _ in range(3)), key=lambda run: run.seconds)))
+    """Print the best of three runs, or the only one if it is slow."""
+    contender = timed(prepare(name, folder), time.process_time)
+    runs = [contender()]
+    if runs[0].seconds < SLOW:
+        runs += [contender(), contender()]
+    print(json.dumps(min(runs, key=lambda run: run.seconds)))
 
 
-def compare(name: str, folder: str, release: Path, target: float) -> Row:
+def compare(work: str, name: str, folder: str, release: Path, target: float) -> Row:
     def run_with(python: object) -> Timing:
         return timing_from(python, "-m", "benches.release", name, folder)
 
     contenders = {OURS: partial(run_with, sys.executable), "release": partial(run_with, release)}
-    best = race(contenders, rounds=9)
-    work = name if name in WORK else f"Reading {GAMES_A_FILE:,} {name}"
+    best = race(contenders, rounds=1)
+    if max(best.values()) < SLOW:
+        again = race(contenders, rounds=4)
+        best = {who: min(best[who], again[who]) for who in best}
     return versus(work, best[OURS], "the release", best["release"], target=target)
 
 
@@ -114,12 +153,15 @@ def run(options: Options) -> Iterator[Row]:
         yield missing("The figures of an earlier release", "--release")
         return
     games = list(records.random_records(GAMES_A_FILE))
+    targets = {name: target for name, (_, target) in OTHER_BOARDS.items()}
     with tempfile.TemporaryDirectory() as folder:
         for suffix, target in FORMATS.items():
-            records.write_quietly(Path(folder, f"games.{suffix}"), games)
-            yield compare(f"games.{suffix}", folder, options.release, target)
-        for name in WORK:
-            yield compare(name, folder, options.release, NO_WORSE)
+            name = f"games.{suffix}"
+            if options.wants(work := f"Reading {GAMES_A_FILE:,} {name}"):
+                records.write_quietly(Path(folder, name), games)
+                yield compare(work, name, folder, options.release, target)
+        for name in filter(options.wants, [*WORK, *OTHER_BOARDS]):
+            yield compare(name, name, folder, options.release, targets.get(name, NO_WORSE))
 
 
 if __name__ == "__main__":
