@@ -67,3 +67,13 @@ def test_a_module_that_was_edited_after_its_import_plays_as_it_was_imported(tmp_
     script = f"import mine, roundel\nopen('mine.py', 'w').write({text.replace('old', 'newer')!r})\n"
     script += "print(roundel.tournament(dict(a=mine.bot, b='greedy')).prints['a'][0][:4], end='')"
     assert start_script(tmp_path, script).communicate(timeout=200) == ("old\n", "")
+
+
+def test_a_setting_is_found_in_a_plain_folder_and_beside_a_lock(tmp_path, monkeypatch):
+    text = "import threading\nclass Agent:\n    def __init__(self):\n"
+    text += "        self.lock, self.depth, self.me = threading.Lock(), 1, self\nagent = Agent()\n"
+    monkeypatch.chdir(write_files(tmp_path, {"lab/mine.py": text}))
+    script = "import lab.mine, roundel\nlab.mine.agent.depth = 5\n"
+    script += "bot = lambda board: print(lab.mine.agent.depth)\n"
+    script += "print(roundel.tournament(dict(a=bot, b='greedy')).prints['a'][0], end='')"
+    assert start_script(tmp_path, script).communicate(timeout=200) == ("5\n", "")

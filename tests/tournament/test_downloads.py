@@ -117,6 +117,18 @@ def test_a_file_that_is_added_to_a_download_is_named(tmp_path):
     assert roster.left_out == ["_own.py (its name begins with _)"]
 
 
+def test_a_student_in_two_downloads_is_not_graded_twice(tmp_path):
+    write_files(tmp_path, {"a_1_2_bot.py": FIRST, "download.zip": zipped({"a_1_2_bot.py": FIRST})})
+    with pytest.raises(ValueError, match=r"a is in both .* and .*download\.zip"):
+        play(tmp_path, against={"house": "greedy"})
+
+
+def test_a_students_zip_file_may_have_been_unpacked_in_the_download(tmp_path):
+    files = {"a_1_2_work.zip": zipped({"bot.py": FIRST}), "a_1_2_work/bot.py": FIRST}
+    result = play(write_files(tmp_path, files), against={"house": "greedy"})
+    assert (result.forfeits, list(result.hand_ins["a"]["files"])) == ([], ["work/bot.py"])
+
+
 def test_a_students_own_zip_file_is_no_class(tmp_path):
     write_files(tmp_path, {"a.zip": zipped({"agent.py": FIRST, "run_2026_3_log.py": ""})})
     assert not is_class(tmp_path / "a.zip", has_adapter=False)

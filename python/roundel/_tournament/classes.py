@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from roundel._support.encodings import decode
 from roundel._support.files import BACKUP_ENDING
 from roundel.bots._runner.hand_ins import (
     MAIN_FILES,
@@ -32,9 +33,10 @@ _MAX_DOWNLOAD_MB = 5_000
 _MAX_DOWNLOAD_FILES = 50_000
 _MAX_RECEIPT_BYTES = 1 << 20
 
-# Canvas's lib/content_zipper.rb. An anonymous student has no name, and an ID with letters.
+# Canvas's lib/content_zipper.rb. Names are in lower case. An anonymous student has none, and an ID
+# with letters.
 _CANVAS = re.compile(
-    r"(?:(?=(?:LATE_)?anon_)|(?P<name>[\w-]*?)_)(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)_"
+    r"(?:(?=(?:LATE_)?anon_)|(?P<name>(?:[^\WA-Z]|-)*?)_)(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|text\.html|link\.html)"
 )
 # What Canvas adds to the name of a file that the student has uploaded before.
@@ -45,8 +47,8 @@ _MOODLE = re.compile(
 )
 # Blackboard's "Assignment File Download". Each attempt has a receipt, which names the student.
 _BLACKBOARD = re.compile(r"(?P<who>.+_.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)")
-_RECEIPT_NAME = re.compile(r"Name: *(?P<name>.+?) *\((?P<id>[^()]+)\) *$", re.MULTILINE)
-_RECEIPT_FILE = re.compile(r"Original filename: (.+)\n\s*Filename: (.+)")
+_RECEIPT_NAME = re.compile(r"Name:(?P<name>.{1,500})\((?P<id>[^()\n]{1,500})\)")
+_RECEIPT_FILE = re.compile(r"^[ \t]*Original filename: (.+)\n[ \t]*Filename: (.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,12 @@ class Roster:
         """Return the bots by name. Folders tell files of one name apart, and numbers the rest."""
         uses = Counter(name for name, _ in self.entries)
         bots: dict[str, object] = {}
+        downloads: dict[tuple[str, str], Path] = {}
         for name, bot in self.entries:
-            if uses[name] > 1 and isinstance(bot, BotFile) and not isinstance(bot, Student):
+            if isinstance(bot, Student):
+                if (first := downloads.setdefault((name, bot.id), bot.path)) != bot.path:
+                    raise ValueError(f"{name} is in both {first} and {bot.path}: keep the newer")
+            elif uses[name] > 1 and isinstance(bot, BotFile):
                 name = f"{bot.path.parent.name}/{name}"
             used = {*bots, *taken}
             candidates = (name, *(f"{name} ({number + 2})" for number in range(len(used))))
@@ -102,9 +108,7 @@ def is_class(path: Path, has_adapter: bool) -> bool:
     others = [each for each in work if each.name.lower() not in MAIN_FILES]
     if len(others) == len(work) or any(has_adapter or _may_have_bot(each) for each in others):
         return True
-    _say(
-        f"{path} is taken as one student's, as only its file called bot has a bot, and not", others
-    )
+    _say(f"{path} is taken as one student's work, which has these beside its bot", others)
     return False
 
 
@@ -137,10 +141,11 @@ def _read_folder(folder: Path, has_adapter: bool, teachers: Collection[Path]) ->
         if re.sub(f"{BACKUP_ENDING}$", "", os.path.realpath(path)) not in known
         and not _is_hidden(path.name)
     ]
-    entries = {PurePosixPath(path.name): path.is_dir() for path in paths}
     uploads = [path for path in paths if _parse(PurePosixPath(path.name))]
+    # A stray paper whose name happens to fit does not make a download.
     if not any(map(_is_work, uploads)) and uploads != paths:
-        entries, uploads = {}, []
+        uploads = []
+    entries = [PurePosixPath(path.name) for path in uploads]
     roster = _read_download(folder, entries, lambda entry: (folder / entry).read_bytes())
     is_download, hand_ins, papers = bool(uploads), [], []
     for path in sorted(set(paths) - set(uploads)):
@@ -279,8 +284,8 @@ def _student(
     for upload in uploads:
         is_receipt = not upload.own_name and _BLACKBOARD.fullmatch(upload.entry.name)
         if is_receipt and upload.attempt == latest.attempt:
-            receipt = "\n".join(read(upload.entry).decode(errors="replace").splitlines())
-            if found := _RECEIPT_NAME.search(receipt):
+            receipt = decode(read(upload.entry))
+            if found := _RECEIPT_NAME.match(receipt):
                 name, number = found["name"], found["id"]
             own_names = {stored: own for own, stored in _RECEIPT_FILE.findall(receipt)}
     parts: dict[PurePosixPath, PurePosixPath] = {}

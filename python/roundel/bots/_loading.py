@@ -82,7 +82,12 @@ def load(
         kind = type(name_or_path).__name__
         raise TypeError(f"name_or_path must be a string or a path, not {kind}")
     bot = parse_bot(name_or_path)
-    return LoadedBot(bot, adapter, course) if isinstance(bot, BotFile) else bot
+    if isinstance(bot, BotFile):
+        return LoadedBot(bot, adapter, course)
+    # A built-in bot needs neither, but a mistake in them is still named.
+    pack_adapter(adapter)
+    check_course(course)
+    return bot
 
 
 load.__module__ = "roundel.bots"

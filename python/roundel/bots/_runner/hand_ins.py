@@ -186,8 +186,11 @@ class HandIn:
         folder = path if path.is_dir() else self._unzip(path, [part for _, part in parts])
         files: Files = {}
         for name, part in parts:
-            files |= self._list(folder / part) if name == TOP else {name: folder / part}
-        return {name: path for name, path in files.items() if path.exists()}
+            if (folder / part).is_dir():
+                files |= {name / own: file for own, file in self._list(folder / part).items()}
+            if name != TOP and (folder / part).exists():
+                files[name] = folder / part
+        return files
 
     def _unpack_sole_zip_file(self) -> None:
         """Let a zip file stand for its contents, if no other program or folder is beside it."""

@@ -161,17 +161,33 @@ def _settings_of(modules: set[str]) -> tuple[list[_Setting], list[bytes]]:
     A bot's process imports those modules afresh, which would lose a `my_module.DEPTH = 5`.
     """
     settings, digests, seen, waiting = [], [], set[str](), set(modules)
+    opened: set[int] = set()
     while waiting := waiting - seen:
-        seen.add(module := min(waiting))
-        if not users_file(sys.modules[module]):
-            continue
-        for owner, name, value in _attributes(sys.modules[module], f"{module}:"):
+        seen.add(name := min(waiting))
+        module = sys.modules[name]
+        if hasattr(module, "__path__") and not getattr(module, "__file__", None):
+            # A folder without `__init__.py` has no attributes but its modules.
+            waiting |= {part for part in list(sys.modules) if part.startswith(f"{name}.")}
+        attributes = list(_attributes(module, f"{name}:")) if users_file(module) else []
+        for owner, name, value in attributes:
             pickler = _SettingPickler()
             settings.append(_Setting(owner, name, state := pickler.state_of(value)))
             if isinstance(state, bytes):
                 digests.append(hashlib.sha256(_StableSettingPickler().dumps(value)).digest())
                 waiting |= pickler.modules
+            elif _is_users_object(value) and id(value) not in opened:
+                # One lock in it must not keep its other attributes from travelling.
+                opened.add(id(value))
+                attributes += _attributes(value, _path_of(owner, name))
     return settings, digests
+
+
+def _is_users_object(value: object) -> bool:
+    return hasattr(value, "__dict__") and bool(users_file(sys.modules.get(type(value).__module__)))
+
+
+def _path_of(owner: str, name: str) -> str:
+    return f"{owner}{name}" if owner.endswith(":") else f"{owner}.{name}"
 
 
 def _attributes(owner: Any, path: str) -> Iterator[tuple[str, str, Any]]:
@@ -184,7 +200,7 @@ def _attributes(owner: Any, path: str) -> Iterator[tuple[str, str, Any]]:
         is_generator = isinstance(value, random.Random) or "numpy.random" in type(value).__module__
         if not is_special and not is_generator:
             yield path, name, value
-        inner = f"{path}{name}" if isinstance(owner, ModuleType) else f"{path}.{name}"
+        inner = _path_of(path, name)
         is_defined = isinstance(value, type | FunctionType)
         if is_defined and f"{value.__module__}:{value.__qualname__}" == inner:
             yield from _attributes(value, inner)
@@ -197,7 +213,7 @@ def _restore(setting: _Setting) -> None:
     if _SettingPickler().state_of(fresh) == state:
         return
     if isinstance(state, str):
-        full_name = f"{setting.owner.replace(':', '.').rstrip('.')}.{name}"
+        full_name = _path_of(setting.owner, name).replace(":", ".")
         raise NoBot(f"{full_name} was set to a {state}, which cannot be sent to another process")
     setattr(owner, name, pickle.loads(state))
 
