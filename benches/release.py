@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +22,14 @@ from benches.table import Row, missing, versus
 from roundel import Engine, OthelloBoard, perft
 from roundel.batch import OthelloBatch, tree_search
 from roundel.bots import MctsBot
+from roundel.records import read_games, read_trees
 
 GAMES_A_FILE = 5_000
 NO_WORSE = 0.97
 # Work that takes so many seconds is not repeated.
 SLOW = 2
-# How many times as fast each format must be read.
-FORMATS = {"pgn": 2, "ggf": 2, "sgf": 2, "wtb": NO_WORSE, "txt": NO_WORSE, "csv": NO_WORSE}
+# How many times as fast as in 0.3.0 each format must be written.
+FORMATS = {"pgn": 2.5, "ggf": 2.5, "sgf": 2.5, "wtb": NO_WORSE, "txt": NO_WORSE, "csv": NO_WORSE}
 
 Work = Callable[[], object]
 
@@ -121,10 +123,25 @@ OTHER_BOARDS: dict[str, tuple[Callable[[], Work], float]] = {
 }
 
 
+def write(path: Path) -> Work:
+    games = list(read_games(path))
+    return partial(records.write_quietly, path.with_stem("copy"), games)
+
+
+# What is done with a file of games.
+WITH_FILE: dict[str, Callable[[Path], Work]] = {
+    "Reading": lambda path: partial(records.read_and_replay, [path]),
+    "Writing": write,
+    "read_trees on": lambda path: lambda: sum(1 for _ in read_trees(path)),
+    "Every node of": lambda path: lambda: sum(len(tree.mainline()) for tree in read_trees(path)),
+}
+
+
 def prepare(name: str, folder: Path) -> Work:
     if name in OTHER_BOARDS:
         return OTHER_BOARDS[name][0]()
-    return WORK[name]() if name in WORK else partial(records.read_and_replay, [folder / name])
+    action, _, file = name.rpartition(" ")
+    return WORK[name]() if name in WORK else WITH_FILE[action](folder / file)
 
 
 def measure(name: str, folder: Path) -> None:
@@ -136,7 +153,7 @@ def measure(name: str, folder: Path) -> None:
     print(json.dumps(min(runs, key=lambda run: run.seconds)))
 
 
-def compare(work: str, name: str, folder: str, release: Path, target: float) -> Row:
+def compare(name: str, folder: str, release: Path, target: float) -> Row:
     def run_with(python: object) -> Timing:
         return timing_from(python, "-m", "benches.release", name, folder)
 
@@ -145,7 +162,7 @@ def compare(work: str, name: str, folder: str, release: Path, target: float) -> 
     if max(best.values()) < SLOW:
         again = race(contenders, rounds=4)
         best = {who: min(best[who], again[who]) for who in best}
-    return versus(work, best[OURS], "the release", best["release"], target=target)
+    return versus(name, best[OURS], "the release", best["release"], target=target)
 
 
 def run(options: Options) -> Iterator[Row]:
@@ -153,15 +170,20 @@ def run(options: Options) -> Iterator[Row]:
         yield missing("The figures of an earlier release", "--release")
         return
     games = list(records.random_records(GAMES_A_FILE))
-    targets = {name: target for name, (_, target) in OTHER_BOARDS.items()}
+    files = {f"games.{suffix}": games for suffix in FORMATS}
+    targets = dict.fromkeys([*(f"Reading {file}" for file in files), *WORK], NO_WORSE)
+    targets |= {f"Writing games.{suffix}": target for suffix, target in FORMATS.items()}
+    if options.corpus:
+        files["wthor.pgn"] = list(islice(read_games(options.corpus / "wthor"), GAMES_A_FILE))
+        targets |= {"read_trees on wthor.pgn": 3, "Every node of wthor.pgn": NO_WORSE}
+    else:
+        yield missing("read_trees on WTHOR", "--corpus")
+    targets |= {name: target for name, (_, target) in OTHER_BOARDS.items()}
     with tempfile.TemporaryDirectory() as folder:
-        for suffix, target in FORMATS.items():
-            name = f"games.{suffix}"
-            if options.wants(work := f"Reading {GAMES_A_FILE:,} {name}"):
-                records.write_quietly(Path(folder, name), games)
-                yield compare(work, name, folder, options.release, target)
-        for name in filter(options.wants, [*WORK, *OTHER_BOARDS]):
-            yield compare(name, name, folder, options.release, targets.get(name, NO_WORSE))
+        for file, content in files.items():
+            records.write_quietly(Path(folder, file), content)
+        for name in filter(options.wants, targets):
+            yield compare(name, folder, options.release, targets[name])
 
 
 if __name__ == "__main__":
