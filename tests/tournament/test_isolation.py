@@ -14,7 +14,7 @@ import time
 
 import pytest
 
-from roundel.bots import GreedyBot, RandomBot
+from roundel.bots import EngineBot, GreedyBot, MctsBot, RandomBot
 from tests.support.arena import (
     IS_NATIVE_LINUX,
     against_random,
@@ -234,6 +234,13 @@ def test_chance_depends_on_the_seed_and_not_on_the_worker_or_the_other_entrants(
     del bots["module"]
     assert set(transcripts(play(bots))) < set(games)
     assert set(transcripts(play(bots, seed=2))).isdisjoint(games)
+
+
+def test_our_own_bots_share_a_process_and_play_as_in_a_fresh_one():
+    ours = {"a": EngineBot(6), "b": MctsBot(20, seed=1), "c": RandomBot()}
+    wrapped = {name: lambda board, bot=bot: bot(board) for name, bot in ours.items()}
+    limit = {"memory_mb": 200} if IS_NATIVE_LINUX else {}
+    assert play(ours, games=4, workers=1, **limit) == play(wrapped, games=4)
 
 
 def test_a_bot_that_cannot_be_pickled_is_refused_before_any_game():

@@ -181,7 +181,8 @@ def entrant_of(
         return Entrant(file, adapter if file.is_adapted or not is_fixed else None, course)
     if isinstance(bot, type):
         raise TypeError(f"bot {name!r} is a class: enter an instance, such as {bot.__name__}()")
-    return Entrant(None, pack(f"bot {name!r}", bot))
+    is_ours = type(bot) in (RandomBot, GreedyBot, MctsBot, EngineBot)
+    return Entrant(None, pack(f"bot {name!r}", bot), is_ours=is_ours)
 
 
 class BotTraceback(Exception):

@@ -1,10 +1,11 @@
 """The process that bots play in. `process.py` is the other end.
 
 A host imports some libraries, but never a bot. Where forking is safe, each game is played in a fork
-that loads its bot anew. Elsewhere the host plays one game itself.
+that loads its bot anew. Elsewhere the host plays one game itself. Roundel's own bots leave nothing
+behind, so a host that is kept for them plays every game itself, and saves the cost of forking.
 
     caller                    host or fork
-    import MODULE ...         imported FORKS
+    import OURS MODULE ...    imported LASTS
     game                      started PID
     load JOB                  ready FILE ...                     the modules that it imported
     board BOARD
@@ -12,6 +13,7 @@ that loads its bot anew. Elsewhere the host plays one game itself.
     end                       ended STATUS                       also unasked, when a fork dies
 
 Each message is a JSON list on a line of its own. JOB, BOARD, ANSWER and ERROR are sealed pickles.
+OURS says whether the host is for Roundel's bots, and LASTS whether it can play many games.
 TIMES are the seconds left for the game and for the move. FAULT says why an answer is no MOVE.
 `failed REASON TRACEBACK ERROR` can take the place of any answer.
 """
@@ -72,6 +74,7 @@ class Job:
     seed: int
     memory_mb: int | None
     recursion_limit: int
+    is_ours: bool
 
 
 def seal(value: object) -> str:
@@ -161,7 +164,8 @@ def main() -> NoReturn:
     # If memory runs out, Linux then kills a bot and not the tournament.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as preference:
         preference.write("1000")
-    for module in channel.receive()[1:]:
+    _, is_for_our_bots, *libraries = channel.receive()
+    for module in libraries:
         # A bot that needs the library will meet the same error, and report it.
         with suppress(Exception):
             import_module(module)
@@ -169,14 +173,14 @@ def main() -> NoReturn:
     seed_global_generators(0)
     # A collection in a fork would otherwise copy all that was imported, on the bot's clock.
     gc.freeze()
-    forks = _can_fork()
-    channel.send("imported", forks)
+    forks = not is_for_our_bots and _can_fork()
+    channel.send("imported", forks or is_for_our_bots)
     while True:
         # Anything else was meant for a fork that died before it had read it all.
         if (channel.requests.readline() or os._exit(0)) != b'["game"]\n':
             continue
         if not forks:
-            _play(channel)
+            _play_here(channel)
         channel.send("ended", _play_in_a_fork(channel) if forks else 0)
 
 
@@ -197,6 +201,15 @@ def _can_fork() -> bool:
     with suppress(OSError):
         return len(os.listdir("/proc/self/task")) == 1
     return False
+
+
+def _play_here(channel: _Channel) -> None:
+    """Play in this process, and take back what loading a bot has set."""
+    import_path = sys.path.copy()
+    _play(channel)
+    sys.path[:] = import_path
+    if channel.memory:
+        channel.memory.lift()
 
 
 def _play_in_a_fork(channel: _Channel) -> int:
@@ -230,7 +243,8 @@ def _play(channel: _Channel) -> None:
         if job.memory_mb:
             channel.memory = _MemoryLimit(job.memory_mb)
         seed_global_generators(job.seed)
-        seed_new_generators(job.seed ^ 2)
+        if not job.is_ours:
+            seed_new_generators(job.seed ^ 2)
         with ExitStack() as entered:
             bot = load_bot(parcel, job.place, job.course)
             if isinstance(bot, AbstractContextManager):

@@ -18,7 +18,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from roundel._native import OthelloBoard
 from roundel._protocols.child import Child, describe_exit
@@ -70,6 +70,8 @@ class Entrant:
     file: BotFile | None
     code: Parcel | None
     course: Path | None = None
+    # Whether it is one of Roundel's bots, and runs no code of the user's.
+    is_ours: bool = False
     recursion_limit: int = field(default_factory=sys.getrecursionlimit)
 
 
@@ -169,6 +171,13 @@ class Contestant:
         )
 
 
+class _Kind(NamedTuple):
+    """What a host has imported, and whether it is kept for Roundel's own bots."""
+
+    libraries: frozenset[str]
+    is_for_our_bots: bool
+
+
 class Runner:
     """Lends hosts and copies to games, from any number of threads, and keeps them in between.
 
@@ -197,7 +206,7 @@ class Runner:
         with ExitStack() as borrowed:
             copy = borrowed.enter_context(bot.copies.borrow()) if bot.copies else None
             course = borrowed.enter_context(bot.course.borrow()) if bot.course else None
-            host = self._take_host(bot.libraries)
+            host = self._take_host(_Kind(bot.libraries, bot.entrant.is_ours))
             borrowed.callback(self._release, host)
             host.bot, host.copy, host.course = bot, copy, course
             yield host
@@ -210,16 +219,16 @@ class Runner:
         finally:
             self._watchdog.close()
 
-    def _take_host(self, libraries: frozenset[str]) -> "Host":
+    def _take_host(self, kind: _Kind) -> "Host":
         with self._lock:
-            host = next((idle for idle in self._idle if idle.libraries == libraries), None)
+            host = next((idle for idle in self._idle if idle.kind == kind), None)
             if host:
                 self._idle.remove(host)
         if host and host.is_reusable:
             return host
         if host:
             host.close()
-        return Host(libraries, self._watchdog, self._check)
+        return Host(kind, self._watchdog, self._check)
 
     def _release(self, host: "Host") -> None:
         with self._lock:
@@ -230,7 +239,7 @@ class Runner:
 
 
 class Host:
-    """A process for bots to play in, one game at a time, which has imported `libraries`.
+    """A process for bots to play in, one game at a time.
 
     Its methods raise `BotFailure`, or whatever `check` does while they wait.
     """
@@ -240,43 +249,42 @@ class Host:
     copy: Copy | None
     course: Copy | None
 
-    def __init__(
-        self, libraries: frozenset[str], watchdog: Watchdog, check: Callable[[], None]
-    ) -> None:
-        self.libraries = libraries
+    def __init__(self, kind: _Kind, watchdog: Watchdog, check: Callable[[], None]) -> None:
+        self.kind = kind
         self._watchdog, self._check = watchdog, check
         command = [sys.executable, "-u", "-c", _START, *map(os.path.abspath, sys.path)]
         environment = {**_ONE_THREAD, **os.environ, **_ENVIRONMENT}
         self._host = Child(command, env=environment, **OWN_PROCESS_GROUP)
         self._watchdog.watch(self._host.process.pid)
-        self._forks = self.is_playing = False
+        self._lasts = self.is_playing = False
         self._fork: int | None = None
         self._moves_known: int | None = None
         self._stack_dump: list[str] = []
-        self._send("import", *sorted(libraries))
+        self._send("import", kind.is_for_our_bots, *sorted(kind.libraries))
 
     @property
     def is_reusable(self) -> bool:
-        return self._forks and not self.is_playing and self._host.process.poll() is None
+        return self._lasts and not self.is_playing and self._host.process.poll() is None
 
     def start_game(
         self, seed: int, time_to_load: float = math.inf, memory_mb: int | None = None
     ) -> list[str]:
         """Have a fresh process load the bot. Return the user's modules that it got elsewhere."""
         bot, too_slow = self.bot, _overran(_TIME_TO_START, "to start")
-        if not self._forks:
-            (self._forks,) = self._expect("imported", _TIME_TO_START, too_slow)
+        if not self._lasts:
+            (self._lasts,) = self._expect("imported", _TIME_TO_START, too_slow)
         # What the libraries printed is no bot's.
         self._host.take_output()
         self.is_playing, self._moves_known, self._stack_dump = True, None, []
         self._send("game")
         (pid,) = self._expect("started", _TIME_TO_START, too_slow)
-        if self._forks:
+        if self._lasts and not self.kind.is_for_our_bots:
             self._fork = pid
             self._watchdog.watch(pid)
         place = bot.place_in(self.copy) if self.copy else None
         course = self.course.folder if self.course else None
-        job = Job(bot.parcel, place, course, seed, memory_mb, bot.entrant.recursion_limit)
+        recursion_limit, is_ours = bot.entrant.recursion_limit, bot.entrant.is_ours
+        job = Job(bot.parcel, place, course, seed, memory_mb, recursion_limit, is_ours)
         self._send("load", seal(job))
         try:
             files = self._expect("ready", time_to_load, _overran(time_to_load, "to load"))
