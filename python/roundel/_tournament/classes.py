@@ -287,7 +287,7 @@ def _student(
             receipt = decode(read(upload.entry))
             if found := _RECEIPT_NAME.match(receipt):
                 name, number = found["name"], found["id"]
-            own_names = {stored: own for own, stored in _RECEIPT_FILE.findall(receipt)}
+            own_names = {new.strip(): own.strip() for own, new in _RECEIPT_FILE.findall(receipt)}
     parts: dict[PurePosixPath, PurePosixPath] = {}
     left_out = []
     for upload in uploads:
