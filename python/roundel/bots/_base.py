@@ -1,4 +1,4 @@
-"""What the built-in bots share."""
+"""What the built-in bots share, and the two that do not look ahead."""
 
 import copy
 import math
@@ -92,3 +92,28 @@ def with_own_stream(bot: Bot, seed: int | None = None) -> Bot:
     if bot._stream and seed is not None:
         twin._stream = random.Random(f"{bot._settings['seed']} {seed}")
     return twin
+
+
+class RandomBot(BuiltInBot):
+    """Plays any possible move. Without a `seed` it draws on the `random` module."""
+
+    __module__ = "roundel.bots"
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(seed=seed)
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
+        return self._random().choice(moves)
+
+
+class GreedyBot(BuiltInBot):
+    """Flips the most discs, or the fewest if the fewest win. Of equal moves it plays the first."""
+
+    __module__ = "roundel.bots"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def _choose(self, board: OthelloBoard, moves: list[OthelloMove], clock: Clock) -> OthelloMove:
+        best = min if board.fewest_wins else max
+        return best(moves, key=lambda move: len(board.flips(move)))

@@ -19,6 +19,7 @@ from roundel._othello.types import Bot, MoveLike
 from roundel._support.checks import check_board
 from roundel._support.files import check_path
 from roundel._support.runtime import check_processes
+from roundel.bots._base import GreedyBot, RandomBot
 from roundel.bots._engine import EngineBot
 from roundel.bots._external import GtpBot, NBoardBot
 from roundel.bots._mcts import MctsBot
@@ -26,7 +27,6 @@ from roundel.bots._runner.hand_ins import BotFile
 from roundel.bots._runner.host import unseal
 from roundel.bots._runner.packing import Parcel, pack, pack_adapter_file
 from roundel.bots._runner.process import BotFailure, Entrant, Host, Runner
-from roundel.bots._simple import GreedyBot, RandomBot
 
 Adapter: TypeAlias = Callable[[Path], object] | str | os.PathLike[str] | None
 Course: TypeAlias = str | os.PathLike[str] | None
@@ -210,7 +210,8 @@ class LoadedBot:
         *,
         game_time_left: float | None = None,
     ) -> MoveLike:
-        for_game = time_left if game_time_left is None else game_time_left
+        for_move = float(time_left)
+        for_game = for_move if game_time_left is None else float(game_time_left)
         # The bot's process does not know the caller's subclasses.
         board = as_board(check_board(board))
         with self._lock:
@@ -219,7 +220,7 @@ class LoadedBot:
             if not self._is_running():
                 self._start()
             with self._passing_on():
-                move: MoveLike = self._host.consult(board, for_game, time_left)
+                move: MoveLike = self._host.consult(board, for_game, for_move)
             self._last_board = board
         return move
 
@@ -265,10 +266,8 @@ class LoadedBot:
             return True
         known, history = last.get_move_history(), board.get_move_history()
         is_later = len(history) > len(known) and history[: len(known)] == known
-        return is_later and (board.root(), board.current_player) == (
-            last.root(),
-            last.current_player,
-        )
+        is_same_side = board.current_player is last.current_player
+        return is_later and is_same_side and board.root() == last.root()
 
     def _finish(self) -> None:
         if self._is_running():
