@@ -170,7 +170,7 @@ impl<P: Discs> Tree<P> {
         for square in Squares(moves) {
             self.nodes.push(Node::leaf(position.play(kernel, square)));
         }
-        if moves == Bits::EMPTY && position.passed().moves_with(kernel) != Bits::EMPTY {
+        if moves.is_empty() && !position.passed().moves_with(kernel).is_empty() {
             self.nodes.push(Node::leaf(position.passed()));
         }
         self.nodes[index].first_child = first as u32;
@@ -199,11 +199,11 @@ fn random_game(kernel: impl Kernel, mut position: impl Discs, rng: &mut Xoshiro2
     let mut sign = 1;
     loop {
         let moves = position.moves_with(kernel);
-        if moves != Bits::EMPTY {
+        if !moves.is_empty() {
             let skipped = 0..rng.random_range(0..moves.count());
             let rest = skipped.fold(moves, |moves, _| moves.without_lowest());
             position = position.play(kernel, rest.lowest());
-        } else if position.passed().moves_with(kernel) != Bits::EMPTY {
+        } else if !position.passed().moves_with(kernel).is_empty() {
             position = position.passed();
         } else {
             return (1 + sign * position.final_score().signum()) as u32;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use roundel::engine::evaluation::weights::STAGES;
-use roundel::engine::{Analysis, Engine, ErrorModel, Limits};
+use roundel::engine::{Analysis, Engine, ErrorModel, Request};
 use roundel::interrupt::never;
 use roundel::othello::{Discs, Position};
 
@@ -49,9 +49,9 @@ fn surprises(engine: &Engine, position: Position) -> Vec<Surprise> {
     let empties = position.empties();
     let scores = RefCell::new(BTreeMap::from([(0, engine.evaluate(position))]));
     let search = |depth| {
-        let limits = Limits {
+        let request = Request {
             depth: Some(depth),
-            ..Limits::default()
+            ..Request::default()
         };
         let note = |found: &Analysis| {
             if found.exact || depth < empties {
@@ -59,7 +59,7 @@ fn surprises(engine: &Engine, position: Position) -> Vec<Surprise> {
             }
             Ok(())
         };
-        let found = engine.search(position, limits, &never, &note);
+        let found = engine.analyse(position, request, &never, &note);
         found.expect("nothing interrupts");
     };
     // The iterations of a search keep its parity, so these two visit every depth.

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use roundel::engine::{Analysis, Engine, Limits};
+use roundel::engine::{Analysis, Engine, Request};
 use roundel::interrupt::never;
 use roundel::othello::{AnyMove, Bits, Discs, Position, Size, Square, Squares};
 
@@ -165,12 +165,12 @@ fn opening_move(
 }
 
 fn search(engine: &Engine, position: Position) -> Analysis {
-    let limits = Limits {
+    let request = Request {
         depth: (position.empties() > EXACT_FROM).then_some(DEPTH),
-        ..Limits::default()
+        ..Request::default()
     };
-    let found = engine.search(position, limits, &never, &|_| Ok(()));
-    found.expect("nothing interrupts")
+    let found = engine.analyse(position, request, &never, &|_| Ok(()));
+    found.expect("nothing interrupts").swap_remove(0)
 }
 
 /// Takes the first placement off a line, with any pass before it.

@@ -2,7 +2,7 @@
 
 use super::area::{Area, with_area};
 use super::{ActionError, Ending, Planes};
-use crate::othello::{Bits, Discs, InvalidMove, Position, Square};
+use crate::othello::{Bits, Board, Discs, InvalidMove, Player, Position, Square};
 
 /// Plays an action in each position, writes what follows, and returns the games that are over.
 ///
@@ -23,7 +23,8 @@ pub fn advance(
             for ((play, &position), &action) in plays.iter_mut().zip(positions).zip(actions) {
                 *play = (position.sides(), area.square(action).map_or(0, Square::bit));
             }
-            let children = u64::play_four(kernel, plays, area.size());
+            let mut children = plays;
+            u64::play_four(kernel, &mut children, area.size());
             for (lane, &action) in actions.iter().enumerate() {
                 let (parent, bit, (sides, placements)) =
                     (positions[lane], plays[lane].1, children[lane]);
@@ -56,6 +57,6 @@ fn refusal(area: Area, game: usize, position: Position, action: u8) -> ActionErr
         game,
         action,
         mv: area.size().move_at(action.into()),
-        possible: area.moves(position),
+        possible: Board::from_position(area.holding(position), Player::Black).possible_moves(),
     }
 }

@@ -1,7 +1,7 @@
 //! Boards of up to 8 by 8, and the actions on them.
 
-use crate::othello::kernel::{Kernel, with_kernel};
-use crate::othello::{AnyMove, AnyMoves, AnyPosition, Bits, Discs, Position, Rules, Size, Square};
+use crate::othello::kernel::Kernel;
+use crate::othello::{AnyMove, AnyPosition, Bits, Discs, Position, Rules, Size, Square};
 
 /// The size of a board that lies in 64-bit words. An action is the board's own index of a move.
 ///
@@ -14,9 +14,7 @@ use crate::othello::{AnyMove, AnyMoves, AnyPosition, Bits, Discs, Position, Rule
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    size: Size,
-}
+pub struct Area(Size);
 
 /// A board that the bitboards cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,28 +38,26 @@ pub(super) use with_area;
 
 impl Area {
     /// All 64 squares.
-    pub const STANDARD: Self = Self {
-        size: Size::STANDARD,
-    };
+    pub const STANDARD: Self = Self(Size::STANDARD);
 
     /// The area of a board of this size.
     pub fn new(size: Size) -> Result<Self, TooLarge> {
         if !size.is_small() {
             return Err(TooLarge(size));
         }
-        Ok(Self { size })
+        Ok(Self(size))
     }
 
     /// The size of the board.
     #[inline(always)]
     pub const fn size(self) -> Size {
-        self.size
+        self.0
     }
 
     /// The number of squares.
     #[inline(always)]
     pub const fn squares(self) -> usize {
-        self.size.squares()
+        self.0.squares()
     }
 
     /// The action of a pass, which is the highest.
@@ -76,14 +72,14 @@ impl Area {
         if action >= self.pass() {
             return None;
         }
-        let cols = self.size.cols();
+        let cols = self.0.cols();
         Square::from_index(action + action / cols * (8 - cols))
     }
 
     /// The action of a move on this board.
     #[inline(always)]
     pub fn action(self, mv: AnyMove) -> u8 {
-        self.size.index_of(mv).unwrap_or(self.squares()) as u8
+        self.0.index_of(mv).unwrap_or(self.squares()) as u8
     }
 
     /// The action of the lowest of these squares, or the pass if there is none.
@@ -101,7 +97,7 @@ impl Area {
     /// The actions that place a disc, or else the pass.
     #[inline]
     pub fn actions(self, position: Position) -> impl ExactSizeIterator<Item = u8> + Clone {
-        let mut squares = self.compact(position.moves() & u64::all(self.size));
+        let mut squares = self.compact(self.holding(position).moves());
         (0..squares.count_ones().max(1)).map(move |_| {
             let action = (squares.trailing_zeros() as u8).min(self.pass());
             squares &= squares.wrapping_sub(1);
@@ -109,23 +105,16 @@ impl Area {
         })
     }
 
-    /// The same, as moves to name in an error.
-    pub fn moves(self, position: Position) -> AnyMoves {
-        let squares = self.holding(position).moves().to_indices(self.size);
-        AnyMoves::new(squares, self.size, squares.is_empty())
-    }
-
     /// Whether neither side can place a disc.
     #[inline]
     pub fn is_over(self, position: Position) -> bool {
-        with_kernel!(|kernel| self.placements(kernel, position) == 0
-            && self.placements(kernel, position.passed()) == 0)
+        self.holding(position).is_over()
     }
 
     /// These discs as a position of this size.
     #[inline(always)]
     pub fn holding(self, position: Position) -> AnyPosition<u64> {
-        let (sides, rules) = (position.sides(), Rules::on(self.size));
+        let (sides, rules) = (position.sides(), Rules::on(self.0));
         AnyPosition { sides, rules }
     }
 
@@ -137,12 +126,12 @@ impl Area {
     /// A bit for the action of each of these squares.
     #[inline(always)]
     pub fn compact(self, squares: u64) -> u64 {
-        squares.to_indices(self.size).0[0]
+        squares.to_indices(self.0).0[0]
     }
 
     /// The squares of the actions whose bits these are.
     #[inline(always)]
     pub fn expand(self, actions: u64) -> u64 {
-        u64::from_indices(actions.into(), self.size)
+        u64::from_indices(actions.into(), self.0)
     }
 }

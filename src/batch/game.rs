@@ -105,8 +105,8 @@ impl Game {
                 area.square(action).map_or(0, Square::bit),
             );
         }
-        let children = u64::play_four(kernel, plays, area.size());
-        for (game, (sides, placements)) in games.iter_mut().zip(children) {
+        u64::play_four(kernel, &mut plays, area.size());
+        for (game, (sides, placements)) in games.iter_mut().zip(plays) {
             (game.position, game.placements) = (game.position.with_sides(sides), placements);
             game.plies += 1;
         }

@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyInt, PyTuple};
 
-use crate::othello::{Bitboard, InvalidSize, Player, Size, Symmetry};
+use crate::othello::{Bitboard, Bits, InvalidSize, Player, Size, Symmetry};
 use crate::text::shorten;
 
 /// An int or NumPy integer within `range`.

@@ -11,7 +11,7 @@ use super::call::call;
 use super::interrupt::{CancelFlag, interruptibly};
 use super::moves::{self, OthelloMove};
 use crate::engine::evaluation::weights::Weights;
-use crate::engine::{self, Analysis, Limits, Question, Request};
+use crate::engine::{self, Analysis, Question, Request};
 use crate::interrupt::Interrupted;
 use crate::mcts;
 use crate::othello::{Bitboard, Discs, Size};
@@ -96,12 +96,12 @@ impl EngineCore {
         let (time, floor) = (time_limit(seconds)?, floor.map(i32::from));
         let request = Request {
             question,
-            limits: Limits {
-                depth,
-                time,
-                nodes,
-                floor,
-            },
+
+            depth,
+            time,
+            nodes,
+            floor,
+
             without: Bitboard::from_iter(without),
             seed,
         };

@@ -6,7 +6,7 @@ use std::thread;
 use super::effort::{Confidence, Effort};
 use super::node::Evaluate;
 use super::regions::{Regions, prefer};
-use super::request::{Budget, Limits, Question, Request};
+use super::request::{Budget, Question, Request};
 use super::root::RootMove;
 use super::search::{Searcher, Shared};
 use super::threads::{Team, is_worth_sharing};
@@ -27,30 +27,26 @@ impl Engine<'_> {
         &self,
         position: P,
         regions: &Regions<P::Bits>,
-        request: Request,
+        mut request: Request,
         poll: Poll,
         progress: Progress,
     ) -> Result<Vec<Analysis>, Interrupted> {
-        let Request {
-            question,
-            mut limits,
-            ..
-        } = request;
+        let question = request.question;
         let wanted = !P::Bits::from_indices(request.without, position.size());
         let mut moves = RootMove::among(position, prefer(position.moves(), wanted), request.seed);
         // Other games are solved from their start, where that saves half the time.
-        if !P::IS_LEARNED && question != Question::EveryMove && limits.depth.is_none() {
+        if !P::IS_LEARNED && question != Question::EveryMove && request.depth.is_none() {
             RootMove::drop_mirror_images(&mut moves);
         }
         let is_playing = question == Question::MoveToPlay;
-        let is_only_timed = limits.time.is_some() && limits.depth.is_none();
+        let is_only_timed = request.time.is_some() && request.depth.is_none();
         let table = self
             .table
             .open(position.rules(), is_playing && is_only_timed);
         if is_playing && moves.len() == 1 {
-            limits.depth = Some(1);
+            request.depth = Some(1);
         }
-        let efforts = schedule(position, limits);
+        let efforts = schedule(position, request);
         let is_large = |&effort| is_worth_sharing(position, effort);
         let helpers = if P::IS_LEARNED && efforts.iter().any(is_large) {
             self.threads - 1
@@ -59,7 +55,7 @@ impl Engine<'_> {
         };
         // The helpers use nothing on this stack: on Windows, an exiting Python frees a daemon
         // thread's without unwinding it.
-        let on_heap = Box::new((Budget::new(limits), Team::new(helpers > 0)));
+        let on_heap = Box::new((Budget::new(request), Team::new(helpers > 0)));
         let (budget, team) = &*on_heap;
         let shared = Shared {
             weights: self.weights,
@@ -104,12 +100,12 @@ impl Drop for StopOnDrop<'_> {
 }
 
 /// The iterations of a search. The first is too small for any limit to cut short.
-fn schedule<P: Evaluate>(position: P, limits: Limits) -> Vec<Effort> {
+fn schedule<P: Evaluate>(position: P, request: Request) -> Vec<Effort> {
     let empties = position.empties();
     if empties == 1 {
         return vec![Effort::proof(empties)];
     }
-    let depth = limits.depth.unwrap_or(u32::MAX).clamp(1, empties);
+    let depth = request.depth.unwrap_or(u32::MAX).clamp(1, empties);
     let solving = depth == empties;
     if !P::IS_LEARNED {
         let is_useful = |&depth: &u32| depth == 1 || depth + FULL_WIDTH_LAST_STEP <= empties;
@@ -124,7 +120,7 @@ fn schedule<P: Evaluate>(position: P, limits: Limits) -> Vec<Effort> {
         depth
     };
     // Against a limit, small steps lose less when the last one is cut short.
-    let step = if limits.time.is_some() || limits.nodes.is_some() {
+    let step = if request.time.is_some() || request.nodes.is_some() {
         1
     } else {
         2

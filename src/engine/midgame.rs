@@ -27,8 +27,8 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
                 if effort.depth == 0 {
                     return self.evaluate(node, moves);
                 }
-                if moves == Bits::EMPTY {
-                    if node.position.passed().moves_with(self.kernel) == Bits::EMPTY {
+                if moves.is_empty() {
+                    if node.position.passed().moves_with(self.kernel).is_empty() {
                         return DISC * node.position.final_score();
                     }
                     return -self.shallow_alpha_beta(&node.passed(), -window, effort);
@@ -55,7 +55,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         let stage = node.position.empties() as usize % 64;
         let [latest, earlier] = self.killers[stage];
         let mut best = -INFINITY;
-        while moves != Bits::EMPTY {
+        while !moves.is_empty() {
             let likeliest = [latest, earlier, self.shared.regions.away_from_corners]
                 .into_iter()
                 .fold(moves, prefer);

@@ -36,7 +36,7 @@ use std::time::Duration;
 
 pub use node::{Evaluate, Node};
 pub use probcut::ErrorModel;
-pub use request::{Limits, Question, Request};
+pub use request::{Question, Request};
 pub use table::OutOfMemory;
 pub use wipe_out::moves_avoiding_wipe_out;
 
@@ -71,13 +71,13 @@ pub type Progress<'a> = &'a dyn Fn(&Analysis) -> Result<(), Interrupted>;
 /// on an earlier one.
 ///
 /// ```
-/// use roundel::engine::{Engine, Limits, evaluation::weights::Weights};
+/// use roundel::engine::{Engine, Request, evaluation::weights::Weights};
 /// use roundel::interrupt::never;
 ///
 /// let engine = Engine::new(Weights::shipped(), 1, 1 << 20)?;
 /// let board = roundel::formats::transcript::parse("e6f4e3f6g5d6e7f5", Default::default())?;
-/// let limits = Limits { depth: Some(4), ..Limits::default() };
-/// let found = engine.search(board.position(), limits, &never, &|_| Ok(()))?;
+/// let request = Request { depth: Some(4), ..Request::default() };
+/// let found = &engine.analyse(board.position(), request, &never, &|_| Ok(()))?[0];
 /// // Black can flip every white disc.
 /// assert_eq!((found.line[0].to_string(), found.score), ("c5".into(), 64.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -125,23 +125,6 @@ impl<'w> Engine<'w> {
         let (node, moves) = (Node::new(position), position.moves());
         let score = with_kernel!(|kernel| P::evaluate(kernel, self.weights, regions, &node, moves));
         score::to_discs(score)
-    }
-
-    /// The best move and its score. With no limit, the score is exact.
-    pub fn search(
-        &self,
-        position: impl Discs,
-        limits: Limits,
-        poll: Poll,
-        progress: Progress,
-    ) -> Result<Analysis, Interrupted> {
-        let request = Request {
-            limits,
-            ..Request::default()
-        };
-        Ok(self
-            .analyse(position, request, poll, progress)?
-            .swap_remove(0))
     }
 
     /// The results of the last iteration that was completed, best first. There is at least one.

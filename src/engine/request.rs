@@ -6,13 +6,20 @@ use std::time::{Duration, Instant};
 use super::score;
 use crate::othello::Bitboard;
 
-/// What to find out about a position of any game.
+/// What to find out about a position of any game. The search stops at the first limit that it
+/// reaches, or when its score is exact.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request {
     /// What is asked.
     pub question: Question,
-    /// When to stop.
-    pub limits: Limits,
+    /// How many discs to look ahead.
+    pub depth: Option<u32>,
+    /// How long to search.
+    pub time: Option<Duration>,
+    /// About how many positions to visit.
+    pub nodes: Option<u64>,
+    /// A final margin that need only be beaten: a solved score that is lower may come out as this.
+    pub floor: Option<i32>,
     /// The indices of moves to leave out, unless that leaves none.
     pub without: Bitboard,
     /// Chooses between moves that have the same score.
@@ -46,35 +53,22 @@ impl Question {
     }
 }
 
-/// A search stops at the first of these that it reaches, or when its score is exact.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    /// How many discs to look ahead.
-    pub depth: Option<u32>,
-    /// How long to search.
-    pub time: Option<Duration>,
-    /// About how many positions to visit.
-    pub nodes: Option<u64>,
-    /// A final margin that need only be beaten: a solved score that is lower may come out as this.
-    pub floor: Option<i32>,
-}
-
 /// The search in hand is no longer wanted, and its result is void.
 #[derive(Clone, Copy, Debug)]
 pub struct Stopped;
 
 /// What all the threads of a search have spent.
 pub struct Budget {
-    limits: Limits,
+    request: Request,
     start: Instant,
     nodes: AtomicU64,
     stopped: AtomicBool,
 }
 
 impl Budget {
-    pub fn new(limits: Limits) -> Self {
+    pub fn new(request: Request) -> Self {
         Self {
-            limits,
+            request,
             start: Instant::now(),
             nodes: 0.into(),
             stopped: false.into(),
@@ -84,9 +78,9 @@ impl Budget {
     /// Counts a thread's latest nodes, and stops the search if a limit is reached.
     pub fn spend(&self, nodes: u64) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        if self.limits.nodes.is_some_and(|limit| total >= limit)
+        if self.request.nodes.is_some_and(|limit| total >= limit)
             || self
-                .limits
+                .request
                 .time
                 .is_some_and(|limit| self.elapsed() >= limit)
         {
@@ -104,7 +98,7 @@ impl Budget {
     }
 
     pub fn floor(&self) -> Option<i32> {
-        self.limits.floor
+        self.request.floor
     }
 
     pub fn nodes(&self) -> u64 {

@@ -36,7 +36,7 @@ impl<P: Evaluate> RootMove<P> {
             tie_break: rng.as_mut().map_or(0, Rng::next_u64),
             child,
         };
-        if squares == Bits::EMPTY {
+        if squares.is_empty() {
             return vec![unsearched(AnyMove::PASS, root.passed())];
         }
         let root_move = |square| {
@@ -145,7 +145,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         Ok(())
     }
 
-    /// The floor of the limits, if a null window shows that a move ends at or below it.
+    /// The floor of the request, if a null window shows that a move ends at or below it.
     fn unbeaten_floor(&mut self, mv: &RootMove<P>, effort: Effort) -> Result<Option<i32>, Stopped> {
         let floor = self.shared.budget.floor().map(|floor| floor * DISC);
         match floor {

@@ -135,7 +135,7 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
         self.check_for_stop()?;
         let position = node.position;
         let moves = position.moves_with(self.kernel);
-        if moves == Bits::EMPTY {
+        if moves.is_empty() {
             return self.pass(node, window, effort);
         }
         if effort.reaches_end(position) && effort.depth <= P::ENDGAME_EMPTIES {

@@ -21,10 +21,12 @@ use super::{AnyMove, Bits, Direction, Size, Square, Symmetry};
 pub struct Bitboard(pub [u64; 4]);
 
 impl Bitboard {
-    /// Adds the square with this index, which is below 256.
+    /// Adds the square with this index. An index beyond 255 is no square.
     #[inline]
     pub fn insert(&mut self, index: usize) {
-        self.0[index / 64] |= 1 << (index % 64);
+        if let Some(word) = self.0.get_mut(index / 64) {
+            *word |= 1 << (index % 64);
+        }
     }
 
     /// Whether the square with this index is in the set.
@@ -33,12 +35,6 @@ impl Bitboard {
         self.0
             .get(index / 64)
             .is_some_and(|word| word >> (index % 64) & 1 != 0)
-    }
-
-    /// Whether there are no squares.
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     /// The indices of the squares, from the lowest.
@@ -191,10 +187,9 @@ impl From<u64> for Bitboard {
 
 impl FromIterator<usize> for Bitboard {
     fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
-        let squares = indices
-            .into_iter()
-            .map(|index| Self::single(Square(index as u8)));
-        squares.fold(Self::EMPTY, BitOr::bitor)
+        let mut squares = Self::EMPTY;
+        indices.into_iter().for_each(|index| squares.insert(index));
+        squares
     }
 }
 

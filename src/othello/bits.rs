@@ -30,6 +30,12 @@ pub trait Bits:
     /// This square alone.
     fn single(square: Square) -> Self;
 
+    /// Whether there are no squares.
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
     /// How many squares there are.
     fn count(self) -> u32;
 
@@ -70,30 +76,26 @@ pub trait Bits:
     /// The discs that a disc on this empty square would flip.
     fn flips(kernel: impl Kernel, sides: [Self; 2], square: Square, size: Size) -> Self;
 
-    /// How many [`flips`](Self::flips) there are on the only empty square.
+    /// How many [`flips`](Self::flips) there are on the only empty square. Either side may have its bit.
     #[inline(always)]
     fn last_flips(kernel: impl Kernel, sides: [Self; 2], square: Square, size: Size) -> i32 {
         Self::flips(kernel, sides, square, size).count() as i32
     }
 
-    /// Plays a move in each of four positions, and gives each new position with its moves.
+    /// Plays a move in each of four positions, and leaves each new position with its moves.
     ///
     /// A move is the set of a legal square, or the empty one for a pass.
     #[inline(always)]
-    fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self> {
+    fn play_four(kernel: impl Kernel, plays: &mut Four<Self>, size: Size) {
         play_one_by_one(kernel, plays, size)
     }
 }
 
 /// [`Bits::play_four`], where the processor has no quicker way.
 #[inline(always)]
-pub(super) fn play_one_by_one<B: Bits>(
-    kernel: impl Kernel,
-    mut plays: Four<B>,
-    size: Size,
-) -> Four<B> {
-    for (sides, squares) in &mut plays {
-        let flips = if *squares == B::EMPTY {
+pub(super) fn play_one_by_one<B: Bits>(kernel: impl Kernel, plays: &mut Four<B>, size: Size) {
+    for (sides, squares) in plays {
+        let flips = if squares.is_empty() {
             B::EMPTY
         } else {
             B::flips(kernel, *sides, squares.lowest(), size)
@@ -101,7 +103,6 @@ pub(super) fn play_one_by_one<B: Bits>(
         *sides = [sides[1] ^ flips, sides[0] ^ flips ^ *squares];
         *squares = B::moves(kernel, *sides, size);
     }
-    plays
 }
 
 /// The sides of four positions, each with a set of squares.
@@ -190,10 +191,8 @@ impl Bits for u64 {
     }
 
     #[inline(always)]
-    fn play_four(kernel: impl Kernel, plays: Four<Self>, size: Size) -> Four<Self> {
-        kernel
-            .play_four(plays)
-            .map(|(sides, moves)| (sides, moves & Self::all(size)))
+    fn play_four(kernel: impl Kernel, plays: &mut Four<Self>, size: Size) {
+        kernel.play_four(plays, size);
     }
 }
 
@@ -224,7 +223,7 @@ impl<B: Bits> Iterator for Squares<B> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        if self.0 == B::EMPTY {
+        if self.0.is_empty() {
             return None;
         }
         let square = self.0.lowest();

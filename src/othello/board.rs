@@ -66,7 +66,7 @@ impl<P: Discs> Board<P> {
     #[inline]
     pub fn possible_moves(&self) -> AnyMoves {
         let (squares, size) = (self.position.moves(), self.position.size());
-        let must_pass = squares == Bits::EMPTY && !self.is_finished();
+        let must_pass = squares.is_empty() && !self.is_finished();
         AnyMoves::new(squares.to_indices(size), size, must_pass)
     }
 
@@ -110,12 +110,12 @@ impl<P: Discs> Board<P> {
     pub fn check(&self, kernel: impl Kernel, square: Option<Square>) -> Option<P::Bits> {
         let position = self.position;
         let Some(square) = square else {
-            let is_forced = position.moves_with(kernel) == Bits::EMPTY && !self.is_finished();
+            let is_forced = position.moves_with(kernel).is_empty() && !self.is_finished();
             return is_forced.then_some(Bits::EMPTY);
         };
         let flips = position.flips_with(kernel, square);
         let is_empty = position.empty() & Bits::single(square) != Bits::EMPTY;
-        (flips != Bits::EMPTY && is_empty).then_some(flips)
+        (!flips.is_empty() && is_empty).then_some(flips)
     }
 
     /// Why a move is not possible.
@@ -160,7 +160,7 @@ impl<P: Discs> Board<P> {
     /// Plays the passes that are forced: one if only the opponent can place a disc, and enough to
     /// finish the game if neither side can.
     pub fn pass_while_forced(&mut self) {
-        while self.position.moves() == Bits::EMPTY
+        while self.position.moves().is_empty()
             && !self.is_finished()
             && self.apply(AnyMove::PASS).is_ok()
         {}

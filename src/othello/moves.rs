@@ -180,7 +180,7 @@ pub struct AnyMoves {
 impl AnyMoves {
     /// The moves to `squares`, or a `pass` if there are none.
     #[inline]
-    pub fn new(squares: Bitboard, size: Size, pass: bool) -> Self {
+    pub(super) fn new(squares: Bitboard, size: Size, pass: bool) -> Self {
         let len = squares.count() as usize + usize::from(pass);
         Self { squares, size, len }
     }

@@ -68,7 +68,7 @@ fn count<P: Discs>(
             let mut leaves = 0;
             let mut plays = Vec::with_capacity(16 * group.len());
             for &(sides, moves) in group {
-                if moves != Bits::EMPTY {
+                if !moves.is_empty() {
                     // A range has a length that `extend` trusts, so it checks the capacity once.
                     let mut left = moves;
                     plays.extend((0..moves.count()).map(|_| {
@@ -76,7 +76,12 @@ fn count<P: Discs>(
                         left = left.without_lowest();
                         (sides, bit)
                     }));
-                } else if root.with_sides(sides).passed().moves_with(kernel) != Bits::EMPTY {
+                } else if !root
+                    .with_sides(sides)
+                    .passed()
+                    .moves_with(kernel)
+                    .is_empty()
+                {
                     plays.push((sides, Bits::EMPTY));
                 } else {
                     leaves += 1;
@@ -88,7 +93,7 @@ fn count<P: Discs>(
                 ([Bits::EMPTY; 2], Bits::EMPTY),
             );
             for four in plays.as_chunks_mut().0 {
-                *four = Bits::play_four(kernel, *four, root.size());
+                Bits::play_four(kernel, four, root.size());
             }
             let children = &plays[..real_plays];
             if depth == 2 {

@@ -97,7 +97,7 @@ pub trait Discs: Copy + Eq + Debug + Send + Sync {
     /// Whether neither side can place a disc.
     #[inline]
     fn is_over(self) -> bool {
-        self.moves() == Bits::EMPTY && self.passed().moves() == Bits::EMPTY
+        self.moves().is_empty() && self.passed().moves().is_empty()
     }
 
     /// The mover's discs minus the opponent's.

@@ -4,7 +4,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use roundel::engine::evaluation::features;
 use roundel::engine::evaluation::weights::{HALF, OUTPUT_UNIT, ROW_UNIT, Weights};
-use roundel::engine::{Analysis, Engine, Limits, Node, Question, Request, moves_avoiding_wipe_out};
+use roundel::engine::{Analysis, Engine, Node, Question, Request, moves_avoiding_wipe_out};
 use roundel::interrupt::never;
 use roundel::mcts;
 use roundel::othello::{
@@ -22,9 +22,7 @@ fn engine(threads: usize, hash_bytes: usize) -> Engine<'static> {
 }
 
 fn solve(engine: &Engine, position: Position) -> Analysis {
-    engine
-        .search(position, Limits::default(), &never, &|_| Ok(()))
-        .unwrap()
+    ask(engine, position, Question::BestMove).swap_remove(0)
 }
 
 fn ask(engine: &Engine, position: impl Discs, question: Question) -> Vec<Analysis> {
@@ -37,10 +35,10 @@ fn ask(engine: &Engine, position: impl Discs, question: Question) -> Vec<Analysi
         .unwrap()
 }
 
-fn play(engine: &Engine, position: Position, limits: Limits, seed: u64) -> AnyMove {
+fn play(engine: &Engine, position: Position, time: Option<Duration>, seed: u64) -> AnyMove {
     let request = Request {
         question: Question::MoveToPlay,
-        limits,
+        time,
         seed: Some(seed),
         ..Request::default()
     };
@@ -127,10 +125,7 @@ fn weights_of_another_version_or_size_are_refused() {
 
 #[test]
 fn a_timed_move_never_builds_on_the_search_of_another_game() {
-    let limits = Limits {
-        time: Some(Duration::from_secs(600)),
-        ..Limits::default()
-    };
+    let time = Some(Duration::from_secs(600));
     let mut position = Position::START;
     while position.empties() > 15 || position.moves().count_ones() < 3 {
         position = naive::children(position)
@@ -143,7 +138,7 @@ fn a_timed_move_never_builds_on_the_search_of_another_game() {
     };
     let request = Request {
         question: Question::MoveToPlay,
-        limits,
+        time,
         ..Request::default()
     };
     let nodes = |engine: &Engine| {
@@ -202,7 +197,7 @@ proptest! {
             .filter_map(|(index, child)| (-naive::minimax(child) == best).then_some(index))
             .collect();
         let engine = engine(1, TINY);
-        let play = |seed| play(&engine, position, Limits::default(), seed);
+        let play = |seed| play(&engine, position, None, seed);
         let chosen: BTreeSet<_> = (0..80).map(|seed| index_of(play(seed))).collect();
         // When all is lost, a player puts the wipe-out off.
         prop_assert!(expected.is_empty() || best == -64 || chosen == expected);
@@ -254,10 +249,10 @@ proptest! {
         mut position in naive::positions(20).prop_filter("to share", |p| (13..=15).contains(&p.empties()))
     ) {
         let engine = engine(1, ROOMY);
-        let limits = Limits { time: Some(Duration::from_secs(600)), ..Limits::default() };
+        let time = Some(Duration::from_secs(600));
         let mut expected = alpha_beta(position, -65, 65);
         while !position.is_over() {
-            position = match u64::square_of(play(&engine, position, limits, 1), Size::STANDARD) {
+            position = match u64::square_of(play(&engine, position, time, 1), Size::STANDARD) {
                 Some(square) => position.after(square, position.flips(square)),
                 None => position.passed(),
             };

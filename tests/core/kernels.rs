@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use roundel::othello::kernel::{Kernel, Portable};
-use roundel::othello::{Discs, Position, Square};
+use roundel::othello::{Discs, Position, Size, Square};
 
 use crate::naive;
 
@@ -21,7 +21,8 @@ fn check_four_at_once(kernel: impl Kernel, position: Position) {
         let lane = usize::from(index % 4);
         let (mut plays, mut expected) = ([(other.sides(), 0); 4], [with_moves(other.passed()); 4]);
         (plays[lane], expected[lane]) = ((position.sides(), 1 << index), with_moves(child));
-        assert_eq!(kernel.play_four(plays), expected, "{position:x?}");
+        kernel.play_four(&mut plays, Size::STANDARD);
+        assert_eq!(plays, expected, "{position:x?}");
     }
 }
 

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from roundel import Engine, OthelloBoard, Player, play_game
+from roundel import Engine, OthelloBoard, OthelloMove, Player, play_game
 from roundel._engine.hints import hint_depth
 from roundel._engine.search import CancellableEngine, best_alternative
 from roundel._native import CancelFlag, Cancelled
@@ -83,6 +83,12 @@ def test_the_best_alternative_is_the_second_best_move():
     first, second, *_ = ENGINE.score_moves(board, depth=2)
     other = best_alternative(ENGINE, board, first.move, depth=2)
     assert (other.score, other.move != first.move) == (second.score, True)
+
+
+def test_a_pass_among_the_moves_to_leave_out_is_no_square():
+    board = OthelloBoard.from_rows([[0, -1, 1, -1] + [0] * 12] + [[0] * 16] * 15, Player.BLACK)
+    other = best_alternative(ENGINE, board, OthelloMove("e1"), OthelloMove.PASS, depth=1)
+    assert other.move == OthelloMove("a1")
 
 
 def test_limits_and_progress():

@@ -8,7 +8,7 @@ use super::positions::{Flat, Packed, Starts, area_of, as_positions, flatten, gam
 use crate::batch::{self, Area, EnginePlay, Game, Rows};
 use crate::bindings::engine::EngineCore;
 use crate::bindings::records::GameRecord;
-use crate::engine::Limits;
+use crate::engine::Request;
 use crate::interrupt::{Interrupted, Poll};
 use crate::othello::{AnyMove, Position};
 
@@ -32,11 +32,11 @@ fn search(
     depth: u32,
     poll: Poll,
 ) -> Result<(f32, u8), Interrupted> {
-    let limits = Limits {
+    let request = Request {
         depth: Some(depth),
-        ..Limits::default()
+        ..Request::default()
     };
-    let found = (core.engine).search(area.holding(position), limits, poll, &|_| Ok(()))?;
+    let found = &(core.engine).analyse(area.holding(position), request, poll, &|_| Ok(()))?[0];
     let best = found.line.first().copied().unwrap_or(AnyMove::PASS);
     Ok((found.score, area.action(best)))
 }

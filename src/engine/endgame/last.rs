@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Endgame, Ending, NO_MOVE, stability_bound};
 use crate::engine::regions::prefer;
 use crate::othello::kernel::Kernel;
-use crate::othello::{Bits, Discs, Square};
+use crate::othello::{Bits, Discs, Rules, Square};
 
 /// The most empty squares that are solved here.
 pub const MAX_EMPTIES: u32 = 5;
@@ -14,15 +14,20 @@ impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
     /// Solves a position with at most [`MAX_EMPTIES`] empty squares.
     #[inline(always)]
     pub(super) fn last_few(&mut self, ending: Ending<P>, moves: P::Bits, alpha: i32) -> i32 {
+        let position = ending.position;
         self.kernel.enter(
             #[inline(always)]
-            move || match ending.position.empties() {
+            move || match position.empties() {
                 5 => self.by_parity::<5>(ending, moves, alpha),
                 4 => self.by_parity::<4>(ending, moves, alpha),
                 3 => self.by_parity::<3>(ending, moves, alpha),
-                2 => self.last_two(ending.position, alpha),
-                1 => self.last_one(ending.position, ending.position.empty().lowest()),
-                _ => ending.position.final_score(),
+                2 => self.last_two(position, alpha),
+                1 => self.last_one(
+                    position.rules(),
+                    position.sides()[0],
+                    position.empty().lowest(),
+                ),
+                _ => position.final_score(),
             },
         )
     }
@@ -42,9 +47,9 @@ impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
             return bound;
         }
         let mut sign = 1;
-        if moves == Bits::EMPTY {
+        if moves.is_empty() {
             moves = ending.position.passed().moves_with(self.kernel);
-            if moves == Bits::EMPTY {
+            if moves.is_empty() {
                 return ending.position.final_score();
             }
             (ending, alpha, sign) = (ending.passed(), -alpha - 1, -1);
@@ -59,7 +64,7 @@ impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
                 _ => self.last_two(child.position, -alpha - 1),
             });
             moves = moves ^ Bits::single(square);
-            if best > alpha || moves == Bits::EMPTY {
+            if best > alpha || moves.is_empty() {
                 return sign * best;
             }
         }
@@ -89,26 +94,25 @@ impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
             return NO_MOVE;
         }
         self.nodes += 1;
-        let (flips, first, other) =
-            select_unpredictable(flips_a != Bits::EMPTY, (flips_a, a, b), (flips_b, b, a));
-        let score = -self.last_one(position.after(first, flips), other);
-        if (score > alpha) | (flips_a == Bits::EMPTY) | (flips_b == Bits::EMPTY) {
-            return score;
+        let (flips, other) = select_unpredictable(!flips_a.is_empty(), (flips_a, b), (flips_b, a));
+        let [_, opponent] = position.sides();
+        let first = -self.last_one(position.rules(), opponent ^ flips, other);
+        if (first > alpha) | (flips_a.is_empty()) | (flips_b.is_empty()) {
+            return first;
         }
         self.nodes += 1;
-        score.max(-self.last_one(position.after(b, flips_b), a))
+        first.max(-self.last_one(position.rules(), opponent ^ flips_b, a))
     }
 
-    /// The mover's final margin when only `square` is empty.
+    /// The final margin of the mover, who has `discs`, when only `square` is empty.
     #[inline(always)]
-    fn last_one(&self, position: P, square: Square) -> i32 {
-        let ([mover, opponent], size) = (position.sides(), position.size());
-        let difference = 2 * mover.count() as i32 - (size.squares() as i32 - 1);
-        let own = Bits::last_flips(self.kernel, [mover, opponent], square, size);
-        let other = Bits::last_flips(self.kernel, [opponent, mover], square, size);
+    fn last_one(&self, rules: Rules, discs: P::Bits, square: Square) -> i32 {
+        let (others, size) = (P::Bits::all(rules.size) ^ discs, rules.size);
+        let difference = 2 * discs.count() as i32 - (size.squares() as i32 - 1);
+        let own = Bits::last_flips(self.kernel, [discs, others], square, size);
+        let other = Bits::last_flips(self.kernel, [others, discs], square, size);
         let unplayed = difference + (difference >> 31 | 1);
         let after_pass = select_unpredictable(other > 0, difference - 1 - 2 * other, unplayed);
-        position.rules().sign()
-            * select_unpredictable(own > 0, difference + 1 + 2 * own, after_pass)
+        rules.sign() * select_unpredictable(own > 0, difference + 1 + 2 * own, after_pass)
     }
 }

@@ -101,7 +101,7 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
     #[inline(always)]
     fn pass(&mut self, ending: Ending<P>, alpha: i32) -> i32 {
         let replies = ending.position.passed().moves_with(self.kernel);
-        if replies == Bits::EMPTY {
+        if replies.is_empty() {
             return ending.position.final_score();
         }
         -self.solve_with_moves(ending.passed(), replies, -alpha - 1)
@@ -114,7 +114,7 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
             move || {
                 self.nodes += 1;
                 let position = ending.position;
-                if moves == Bits::EMPTY {
+                if moves.is_empty() {
                     return self.pass(ending, alpha);
                 }
                 if let Some(bound) = self.cache.cutoff_bound(position, alpha) {

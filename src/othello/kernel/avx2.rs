@@ -12,7 +12,7 @@ use bytemuck::cast;
 
 use super::rays::{RAYS, Rays};
 use super::{INNER_COLUMNS, Kernel, Runs, avx2_four, avx2_large};
-use crate::othello::{Bitboard, Discs, Four, Position, Size, Square};
+use crate::othello::{Bitboard, Bits, Discs, Four, Position, Size, Square};
 
 /// The kernel for processors with AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]
@@ -86,9 +86,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn play_four(self, plays: Four<u64>) -> Four<u64> {
+    fn play_four(self, plays: &mut Four<u64>, size: Size) {
         // SAFETY: as above.
-        unsafe { avx2_four::play(plays) }
+        unsafe { avx2_four::play(plays, u64::all(size)) }
     }
 
     #[inline(always)]

@@ -24,16 +24,16 @@ macro_rules! along_all_lines {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn play(plays: Four<u64>) -> Four<u64> {
+pub fn play(plays: &mut Four<u64>, board: u64) {
     let movers: __m256i = cast(plays.map(|([mover, _], _)| mover));
     let opponents: __m256i = cast(plays.map(|([_, opponent], _)| opponent));
     let placed = cast(plays.map(|(_, bit)| bit));
     let flips = along_all_lines!(flips(opponents, placed, movers));
     let (movers, opponents) = (xor(opponents, flips), or(or(movers, placed), flips));
     let ends = along_all_lines!(beyond_runs(opponents, movers));
-    let replies = not_and(or(movers, opponents), ends);
+    let replies = not_and(or(movers, opponents), and(ends, cast([board; 4])));
     let [movers, opponents, replies]: [[u64; 4]; 3] = cast([movers, opponents, replies]);
-    [0, 1, 2, 3].map(|lane| ([movers[lane], opponents[lane]], replies[lane]))
+    *plays = [0, 1, 2, 3].map(|lane| ([movers[lane], opponents[lane]], replies[lane]));
 }
 
 /// The runs of `discs` between the `placed` disc and one of the `anchors`.

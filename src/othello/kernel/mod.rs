@@ -84,10 +84,10 @@ pub trait Kernel: Copy + Send + Sync {
         Runs { ends, flips }
     }
 
-    /// [`Bits::play_four`] on 8x8.
+    /// [`Bits::play_four`] on up to 8 by 8.
     #[inline(always)]
-    fn play_four(self, plays: Four<u64>) -> Four<u64> {
-        play_one_by_one(self, plays, Size::STANDARD)
+    fn play_four(self, plays: &mut Four<u64>, size: Size) {
+        play_one_by_one(self, plays, size);
     }
 }
 
