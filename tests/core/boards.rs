@@ -3,7 +3,8 @@
 
 use proptest::prelude::*;
 use roundel::interrupt::never;
-use roundel::othello::{AnyPosition, Bits, Discs, Rules, Size, Squares, perft};
+use roundel::othello::kernel::Portable;
+use roundel::othello::{AnyPosition, Bitboard, Bits, Discs, Rules, Size, Squares, perft};
 
 use crate::naive::{positions, seeded};
 
@@ -28,6 +29,21 @@ proptest! {
         prop_assert_eq!(large.canonical_symmetry(), small.canonical_symmetry());
         for &symmetry in size.symmetries() {
             prop_assert_eq!(large.transformed(symmetry), small.transformed(symmetry).to_any());
+        }
+    }
+
+    #[test]
+    fn the_kernels_agree_on_every_size(
+        words: [[u64; 4]; 4], rows in 2..=8_i64, cols in 2..=8_i64, has_long_runs: bool,
+    ) {
+        let size = Size::new(2 * rows, 2 * cols).unwrap();
+        let [a, b, c, d] = words.map(Bitboard);
+        let taken = (a | b) & size.all();
+        let mover = if has_long_runs { taken & a & b & c & d } else { taken & c };
+        let position = AnyPosition { sides: [mover, taken - mover], rules: Rules::on(size) };
+        prop_assert_eq!(position.moves_with(Portable), position.moves());
+        for square in Squares(position.empty()) {
+            prop_assert_eq!(position.flips_with(Portable, square), position.flips(square));
         }
     }
 }

@@ -39,7 +39,8 @@ impl<P: Discs> Cache<P> {
     pub fn cutoff_bound(&self, position: P, alpha: i32) -> Option<i32> {
         let slot = self.slots.get(slot_index(position, self.capacity))?;
         let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
-        match slot.sides == position.sides() {
+        let [mover, opponent] = position.sides();
+        match slot.sides[0] == mover && slot.sides[1] == opponent {
             true if lower > alpha => Some(lower),
             true if upper <= alpha => Some(upper),
             _ => None,

@@ -56,7 +56,7 @@ impl<K: Kernel, P: Discs> Endgame<'_, K, P> {
         }
         let mut best = NO_MOVE;
         loop {
-            let square = prefer(prefer(moves, ending.odd), self.regions.prized).lowest();
+            let square = prefer(prefer(moves, ending.odd), self.prized).lowest();
             let child = self.play(ending, square);
             best = best.max(-match EMPTIES {
                 5 => self.by_parity::<4>(child, child.position.moves_with(self.kernel), -alpha - 1),

@@ -50,6 +50,8 @@ impl<P: Discs> Ending<P> {
 pub struct Endgame<'a, K, P: Discs> {
     kernel: K,
     regions: &'a Regions<P::Bits>,
+    /// A copy from `regions`, which is quicker to reach.
+    prized: P::Bits,
     cache: Cache<P>,
     /// Positions visited.
     pub nodes: u64,
@@ -60,6 +62,7 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
         Self {
             kernel,
             regions,
+            prized: regions.prized,
             cache: Cache::new(cache_bytes),
             nodes: 0,
         }
@@ -165,7 +168,7 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
     #[inline(always)]
     fn cost(&self, square: Square, child: Ending<P>, replies: P::Bits) -> i32 {
         let count = |squares: P::Bits| squares.count() as i32;
-        8 * (count(replies) + count(replies & self.regions.prized))
+        8 * (count(replies) + count(replies & self.prized))
             + count(potential_moves(child.position))
             + i32::from(self.regions.square_costs[square.index()])
             + 3 * i32::from(child.odd & Bits::single(square) != Bits::EMPTY)

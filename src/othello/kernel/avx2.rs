@@ -7,6 +7,7 @@ use std::arch::x86_64::{
     _mm256_setzero_si256 as zero, _mm256_shuffle_epi8, _mm256_slli_epi64, _mm256_sllv_epi64 as up,
     _mm256_srlv_epi64 as down, _mm256_xor_si256 as xor,
 };
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytemuck::cast;
 
@@ -22,13 +23,20 @@ impl Avx2 {
     /// The kernel, if this processor can run it.
     #[inline(always)]
     pub fn detect() -> Option<Self> {
-        // The standard library remembers the answers, without a lock that a fork could inherit.
+        // Every move from Python comes here. This has no lock that a fork could inherit.
+        static IS_SUPPORTED: AtomicBool = AtomicBool::new(false);
+        if IS_SUPPORTED.load(Relaxed) {
+            return Some(Self(()));
+        }
         let supported = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        supported.then_some(Self(()))
+        supported.then(|| {
+            IS_SUPPORTED.store(true, Relaxed);
+            Self(())
+        })
     }
 }
 
