@@ -176,8 +176,8 @@ def run(options: Options) -> Iterator[Row]:
     if options.corpus:
         files["wthor.pgn"] = list(islice(read_games(options.corpus / "wthor"), GAMES_A_FILE))
         targets |= {"read_trees on wthor.pgn": 3, "Every node of wthor.pgn": NO_WORSE}
-    else:
-        yield missing("read_trees on WTHOR", "--corpus")
+    elif options.wants(work := "read_trees on wthor.pgn"):
+        yield missing(work, "--corpus")
     targets |= {name: target for name, (_, target) in OTHER_BOARDS.items()}
     with tempfile.TemporaryDirectory() as folder:
         for file, content in files.items():

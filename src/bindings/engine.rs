@@ -96,12 +96,10 @@ impl EngineCore {
         let (time, floor) = (time_limit(seconds)?, floor.map(i32::from));
         let request = Request {
             question,
-
             depth,
             time,
             nodes,
             floor,
-
             without: Bitboard::from_iter(without),
             seed,
         };
