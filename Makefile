@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint wheel pyodide-wheel site test-site bench bench-book bench-engine bench-levels bench-study bench-tournament weights book
+.PHONY: play notebook test lint wheel pyodide-wheel site test-site bench bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -43,7 +43,7 @@ test-site: site .venv/test.done
 bench: .venv/bench.done
 	$(BIN)/python -m benches $(PEERS)
 
-bench-book bench-engine bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
+bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
 
 # See docs/engine.md for these two.

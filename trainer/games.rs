@@ -70,7 +70,7 @@ const BEST: u8 = 2;
 pub type Sample = (Position, f32);
 
 /// The position after a move and any forced pass, and 1 if the same side is to move or else -1.
-fn after(position: Position, square: Square) -> (Position, f32) {
+pub fn after(position: Position, square: Square) -> (Position, f32) {
     let next = position.after(square, position.flips(square));
     if next.moves() == 0 {
         (next.passed(), 1.0)

@@ -8,6 +8,7 @@
 mod errors;
 mod fit;
 mod games;
+mod offsets;
 mod people;
 mod stretch;
 
@@ -21,7 +22,7 @@ use people::People;
 use roundel::engine::Engine;
 use roundel::engine::evaluation::weights::Weights;
 
-const USAGE: &str = "usage: train FOLDER WTHOR [START], or train --mean OUTPUT WEIGHTS...";
+const USAGE: &str = "usage: train FOLDER WTHOR [START], or train --mean OUTPUT WTHOR WEIGHTS...";
 
 /// Games are played and saved in batches of this many.
 const BATCH: usize = 10_000;
@@ -47,9 +48,10 @@ const PASSES: usize = 2;
 fn main() -> io::Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     match &arguments[..] {
-        [mean, output, runs @ ..] if mean == Path::new("--mean") && !runs.is_empty() => {
+        [mean, output, wthor, runs @ ..] if mean == Path::new("--mean") && !runs.is_empty() => {
             let runs = runs.iter().map(|path| load_weights(path));
-            let mean = fit::mean(&runs.collect::<io::Result<Vec<_>>>()?);
+            let mut mean = fit::mean(&runs.collect::<io::Result<Vec<_>>>()?);
+            offsets::fit(&mut mean, &People::read(wthor, YEARS)?)?;
             save(output, bytemuck::bytes_of(&*mean))
         }
         [folder, wthor] => train(folder, wthor, None),
@@ -68,7 +70,7 @@ fn train(folder: &Path, wthor: &Path, start: Option<&'static Weights>) -> io::Re
             play_round(folder, round, weights, &people)?;
             let games = load_games(folder, round)?;
             // Going on from the last round would learn the exact scores by heart.
-            let learned = learn(start, &games, &people.solved)?;
+            let learned = learn(start, &games, &people)?;
             save(&path, bytemuck::bytes_of(&*learned))?;
         }
         weights = load_weights(&path)?;
@@ -88,12 +90,14 @@ fn untrained() -> &'static Weights {
     Box::leak(fit::untrained())
 }
 
-/// Fits the weights, from those of `start` if there are any, and then their error model.
+/// Fits the weights, from those of `start` if there are any, and then their offsets and their
+/// error model.
 fn learn(
     start: Option<&'static Weights>,
     games: &[Game],
-    solved: &[Sample],
+    people: &People,
 ) -> io::Result<Box<Weights>> {
+    let solved = &people.solved;
     let (training, held_out) = games.split_at(games.len() - HELD_OUT);
     let mut samples: Vec<_> = training.iter().flat_map(Game::samples).collect();
     let factor = match start {
@@ -103,6 +107,7 @@ fn learn(
     stretch::apply(&mut samples, factor);
     samples.extend(solved.repeat(WEIGHT_OF_SOLVED));
     let mut weights = fit::fit(start.unwrap_or_else(untrained), &mut samples, PASSES);
+    offsets::fit(&mut weights, people)?;
 
     let engine = engine(&weights, 1 << 24)?;
     let mut held_out: Vec<_> = held_out.iter().flat_map(Game::samples).collect();

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::{fs, io};
 
 use roundel::formats::wthor;
-use roundel::othello::{Board, Discs, Square};
+use roundel::othello::{Board, Discs, Position, Square};
 
-use crate::games::Sample;
+use crate::games::{self, Sample};
 
 /// The files have each game's exact score with this many empty squares.
 pub const SOLVED_AT: u32 = 24;
@@ -32,6 +32,18 @@ impl People {
             people.add_file(&path).map_err(named)?;
         }
         Ok(people)
+    }
+
+    /// The positions with so many empty squares of about `count` games, from all the years.
+    pub fn positions(&self, empties: u32, count: usize) -> impl Iterator<Item = Position> {
+        let played = (Position::START.empties() - empties) as usize;
+        let games = self.games.iter().step_by(self.games.len().div_ceil(count));
+        games
+            .filter(move |game| game.len() > played)
+            .map(move |game| {
+                let play = |position, &square| games::after(position, square).0;
+                game[..played].iter().fold(Position::START, play)
+            })
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<()> {

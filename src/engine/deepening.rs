@@ -47,6 +47,12 @@ impl Engine<'_> {
             request.depth = Some(1);
         }
         let efforts = schedule(position, request);
+        if efforts
+            .iter()
+            .any(|effort| effort.confidence != Confidence::Certain)
+        {
+            RootMove::find_wipe_outs(position, &mut moves);
+        }
         let is_large = |&effort| is_worth_sharing(position, effort);
         let helpers = if P::IS_LEARNED && efforts.iter().any(is_large) {
             self.threads - 1

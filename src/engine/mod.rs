@@ -6,12 +6,12 @@
 //! ```text
 //! deepening     searches again and again with more effort, until a limit is reached
 //!   root          one iteration over the position's own moves, with aspiration windows
+//!     wipe_out      the short tactics that a selective search would miss
 //!     search        principal-variation search over the shared `table`, split between `threads`
 //!       ordering      the likeliest cut-off first
 //!       probcut       skips what a shallow search says is hopeless
 //!       midgame       the last plies before the `evaluation`
 //!       endgame       the last empty squares, exactly
-//! wipe_out      keeps a player out of short tactics that the search may miss
 //! ```
 
 mod deepening;

@@ -75,9 +75,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         if effort.depth == empties {
             return None;
         }
-        // At an odd depth the mover has the last choice, and picks the most hopeful estimate.
-        let optimism = (effort.depth % 2) as i32 * DISC / 2;
-        let estimate = self.evaluate(node, moves) + optimism;
+        let estimate = self.evaluate(node, moves);
         let deviation = weights.errors.deviation(empties, 0, effort.depth);
         let margin = (deviations * deviation * DISC as f32) as i32;
         let lower = score::short_of_wipe_out(estimate - margin, node.position.size());
@@ -101,7 +99,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
             return Ok(None);
         };
         let empties = node.position.empties();
-        // Scores swing between odd and even depths, so the shallow search keeps the parity.
+        // Searches in which the same side moves last agree best, so the shallow one keeps the parity.
         let depth = effort.depth / 4 * 2 + effort.depth % 2;
         let deviation = self
             .shared

@@ -11,8 +11,9 @@ use super::node::{Evaluate, Node};
 use super::request::{Question, Stopped};
 use super::score::{self, DISC, Window};
 use super::search::Searcher;
+use super::wipe_out::WipeOut;
 use crate::othello::kernel::Kernel;
-use crate::othello::{AnyMove, Bits, Squares};
+use crate::othello::{AnyMove, Bits, Fastest, Size, Squares};
 
 /// A move at the root, with what is known of it so far.
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub struct RootMove<P: Evaluate> {
     /// Of two moves with the same score, the one with the higher number is chosen.
     pub tie_break: u64,
     child: Node<P>,
+    /// What the move is known to lead to, which no estimate can overrule.
+    wipe_out: Option<WipeOut>,
 }
 
 impl<P: Evaluate> RootMove<P> {
@@ -35,6 +38,7 @@ impl<P: Evaluate> RootMove<P> {
             score: 0,
             tie_break: rng.as_mut().map_or(0, Rng::next_u64),
             child,
+            wipe_out: None,
         };
         if squares.is_empty() {
             return vec![unsearched(AnyMove::PASS, root.passed())];
@@ -44,6 +48,28 @@ impl<P: Evaluate> RootMove<P> {
             unsearched(P::Bits::move_to(square, position.size()), child)
         };
         Squares(squares).map(root_move).collect()
+    }
+
+    /// Finds out which moves win or lose every disc by force, if this is the standard game.
+    pub fn find_wipe_outs(position: P, moves: &mut [Self]) {
+        let Fastest::Standard(position) = position.to_any().fastest() else {
+            return;
+        };
+        for mv in moves {
+            let square = u64::square_of(mv.line[0], Size::STANDARD);
+            mv.wipe_out = square.and_then(|square| WipeOut::after(position, square));
+            // Taking the quickest win makes sure that it comes.
+            if let Some(WipeOut { is_won: true, line }) = &mv.wipe_out {
+                mv.tie_break = u64::MAX - line.len() as u64;
+            }
+        }
+    }
+
+    /// The score and the line of a known wipe-out, for any effort that is no proof.
+    fn known(&self, effort: Effort) -> Option<(i32, &[AnyMove])> {
+        let WipeOut { is_won, line } = self.wipe_out.as_ref()?;
+        let score = score::max(Size::STANDARD) * if *is_won { 1 } else { -1 };
+        (effort != Effort::proof(self.child.position.empties())).then_some((score, line))
     }
 
     /// Of moves that mirror each other, and so have one score, keeps the one that would be chosen.
@@ -116,6 +142,9 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
             return Ok(false);
         }
         let threshold = best.score - i32::from(mv.tie_break > best.tie_break);
+        if let Some((score, _)) = mv.known(effort) {
+            return Ok(score > threshold);
+        }
         Ok(-self.search(&mv.child, -Window::above(threshold), effort)? > threshold)
     }
 
@@ -127,7 +156,10 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         effort: Effort,
     ) -> Result<(), Stopped> {
         let effort = mv.effort_after(effort);
-        if asks_who_wins(question, mv, effort) {
+        if let Some((score, line)) = mv.known(effort) {
+            self.line = line.to_vec();
+            mv.score = score;
+        } else if asks_who_wins(question, mv, effort) {
             let score = -self.search(&mv.child, Window::around(0, DISC), effort)?;
             mv.score = score.signum() * DISC;
             if score != 0 {

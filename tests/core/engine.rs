@@ -109,17 +109,18 @@ fn plain_estimate(position: Position) -> f32 {
         total += first * second * f32::from(stage.output[lane])
             + second.max(0.0) * f32::from(stage.output[HALF + lane]);
     }
-    (total / OUTPUT_UNIT as f32).clamp(-64.0, 64.0)
+    let offset = weights.offsets[position.empties() as usize] as f32 / 8.0;
+    (total / OUTPUT_UNIT as f32 + offset).clamp(-64.0, 64.0)
 }
 
 #[test]
 fn weights_of_another_version_or_size_are_refused() {
     let mut weights = Weights::zero();
     let bytes = bytemuck::bytes_of_mut(&mut *weights);
-    assert!(bytes.starts_with(b"Roundel evaluation\n\0\x01\0\0\0"));
+    assert!(bytes.starts_with(b"Roundel evaluation\n\0\x02\0\0\0"));
     assert!(Weights::from_bytes(bytes).is_ok());
     assert!(Weights::from_bytes(&bytes[..bytes.len() - 4]).is_err());
-    bytes[20] = 2;
+    bytes[20] = 1;
     assert!(Weights::from_bytes(bytes).is_err());
 }
 

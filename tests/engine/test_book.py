@@ -42,10 +42,9 @@ def at(transcript):
 
 
 def naive_scores(book, board):
-    """Score every move: by the book's positions where there are any, and else at depth 2 or 1."""
-    depth = 2 - len(board.empty_squares()) % 2
+    """Score every move: by the book's positions where there are any, and else at depth 2."""
     inside, outside = {}, {}
-    for found in ENGINE.score_moves(board, depth=depth):
+    for found in ENGINE.score_moves(board, depth=2):
         child = board.after(found.move)
         if book.moves(child):
             inside[found.move] = -max(

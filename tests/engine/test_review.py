@@ -126,8 +126,6 @@ def test_an_estimate_is_the_better_of_what_followed_and_the_other_moves(
         assert move.score == -following.best_score
     for move in found.moves:
         reach = depth + 2 * (move.number in searched_deeper)
-        # Every search ends on an even number of empty squares.
-        reach = max(1, reach - (move.number + reach + 1) % 2)
         analyses = engine.score_moves(found.board_before(move.number), depth=reach)
         # The first moves all mirror each other.
         others = [round(a.score, 1) for a in analyses if a.move != move.move and move.number > 1]

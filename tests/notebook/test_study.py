@@ -9,6 +9,7 @@ import pytest
 
 from roundel import Engine, OthelloBoard, OthelloMove, notebook
 from roundel._cli import main
+from roundel._engine.hints import score_moves_with_book
 from roundel.records import GameRecord, GameTree, Problem, read_games, read_trees, write_games
 from roundel.study import Book, Database, puzzles
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
@@ -315,6 +316,18 @@ def test_inside_the_book_the_squares_have_its_scores(study, threads):
     }
     score = round(Book.standard().moves(OthelloBoard())[0].score, 1)
     assert shown == dict.fromkeys(["c4", "d3", "e6", "f5"], score)
+
+
+def test_a_score_that_the_book_caps_is_shown_as_a_bound_and_no_tie():
+    from roundel.notebook._board import score_marks
+
+    engine, bounds = Engine(threads=1), 0
+    for board in (random_board(seed, 4) for seed in range(100)):
+        if known := dict(Book.standard().moves(board)):
+            marks = score_marks(score_moves_with_book(engine, board, depth=2))
+            assert set(marks["highlight"]) == {m for m in known if known[m] == max(known.values())}
+            bounds += sum(label.startswith("≤") for label in marks["labels"].values())
+    assert bounds
 
 
 @pytest.mark.parametrize(("size", "fewest_wins"), [(8, False), (6, True)])

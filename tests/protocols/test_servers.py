@@ -8,6 +8,8 @@ import pytest
 
 from roundel import OthelloBoard, Player
 from roundel._protocols.notation import ggf
+from roundel.bots import EngineBot
+from roundel.study import Book
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 
 FFO_20 = "XXXOXXXXOXXXXXXXOOXXXXXXOOOXXXXXOOOXXOO-OOOOO---OOOOOOO-OOOOOOO- X"
@@ -86,6 +88,18 @@ def test_gtp_plays_on_every_square_board_and_has_a_column_i():
 
 def test_the_engine_is_the_default_gtp_player():
     assert gtp("genmove b", bot="engine")[0] in ("= D3", "= C4", "= F5", "= E6")
+
+
+@pytest.mark.parametrize("moves", [[], ["f5"], ["f5", "d6", "c3", "d3"]])
+def test_the_engine_opens_from_the_book_as_level_10_does(moves):
+    board = OthelloBoard.from_transcript("".join(moves))
+    move, score = Book.standard().moves(board)[0]
+    assert EngineBot(10)(board) == move
+    plays = [f"play {'bw'[ply % 2]} {each}" for ply, each in enumerate(moves)]
+    answer = gtp(*plays, f"genmove {'bw'[len(moves) % 2]}", bot="engine")[-1]
+    assert answer == f"= {move.notation.upper()}"
+    answer = nboard(f"set game {ggf(board)}", "go").stdout.splitlines()[-1]
+    assert answer == f"=== {move.notation.upper()}/{score:.2f}/0.000"
 
 
 def test_nboard_gives_the_published_scores():

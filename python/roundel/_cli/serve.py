@@ -14,6 +14,7 @@ from roundel._cli._arguments import (
     seconds,
 )
 from roundel._cli._bots import start_bot
+from roundel._engine.book import good_moves
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.play import seconds_for_move
@@ -85,5 +86,7 @@ def _engine_move(
     first, *others = board.get_possible_moves()
     if not others:
         return first
+    if good := good_moves(board):
+        return good[0].move
     time = min(limit, seconds_for_move(board, time_left))
     return play_move(engine, board, depth=None, time=time, seed=None)

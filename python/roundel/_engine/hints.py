@@ -1,7 +1,6 @@
 """Hints, wherever one is given: how far they look, and what they take from the book."""
 
 import math
-from dataclasses import replace
 
 from roundel._engine.book import as_analysis, standard_moves
 from roundel._engine.reach import DEFAULT_DEPTH, EXACT_EMPTIES, depth_on, empties_on
@@ -11,6 +10,10 @@ from roundel._othello.games import count_empty_squares
 
 # Solving is so much faster than searching that it can see this many moves further.
 _EXTRA_DEPTH_TO_SOLVE = EXACT_EMPTIES - DEFAULT_DEPTH
+
+
+class Bound(Analysis):
+    """A move that is only known to be no better than its score."""
 
 
 def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:
@@ -31,7 +34,8 @@ def score_moves_with_book(
 ) -> list[Analysis]:
     """Return what `engine.score_moves` does, with the standard book's scores where it has them.
 
-    In the book, mirror images score the same, and each line is only its move.
+    In the book, mirror images score the same, and each line is only its move. A move that the
+    search likes better than the book does is a `Bound`, and comes after others of its score.
     """
     known = standard_moves(board)
     if not known:
@@ -45,6 +49,8 @@ def score_moves_with_book(
     by_position: dict[bytes, float] = {}
     for found in engine.score_moves(board.transformed(symmetry), depth=depth, time=time):
         move = found.line[0].transformed(symmetry.inverse)
-        score = by_position.setdefault(board.after(move).canonical_key(), min(found.score, ceiling))
-        scored.setdefault(move, replace(found, move=move, score=score, exact=False, line=(move,)))
+        score = by_position.setdefault(board.after(move).canonical_key(), found.score)
+        kind = Bound if score >= ceiling else Analysis
+        effort = found.depth, found.nodes, found.seconds
+        scored.setdefault(move, kind(move, min(score, ceiling), False, (move,), *effort))
     return sorted(scored.values(), key=lambda each: -each.score)

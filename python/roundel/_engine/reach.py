@@ -34,14 +34,6 @@ def empties_on(board: OthelloBoard, empties: int) -> int:
     return empties * _reach(board)[1] // 20
 
 
-def even_depth(empty: int, depth: int) -> int:
-    """Return `depth` or one less, so that the search ends on an even number of empty squares.
-
-    An estimate swings with the side that moves last, so only such estimates can be compared.
-    """
-    return max(1, depth - (empty - depth) % 2)
-
-
 def _reach(board: OthelloBoard) -> tuple[int, int]:
     """Return what depth 12 and 20 empty squares become."""
     if is_standard(board):

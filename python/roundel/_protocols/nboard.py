@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from roundel._engine.book import as_analysis, good_moves
 from roundel._engine.hints import hint_depth
 from roundel._engine.reach import DEFAULT_DEPTH
 from roundel._engine.search import Analysis, CancellableEngine, Engine
@@ -191,7 +192,8 @@ class NBoardServer:
             self._say(f"=== {nboard_move(self._bot(board, time_left))}")
         else:
             seconds = min(self._seconds, seconds_for_move(board, time_left))
-            best = self._search(engine, board, seconds)
+            good = good_moves(board)
+            best = as_analysis(good[0]) if good else self._search(engine, board, seconds)
             assert best.move
             self._say(f"nodestats {best.nodes} {best.seconds:.3f}")
             self._say(f"=== {nboard_move(best.move)}/{best.score:.2f}/{best.seconds:.3f}")

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from roundel._engine.book import standard_moves
+from roundel._engine.book import good_moves
 from roundel._engine.reach import MAX_DEPTH, depth_on, empties_on
 from roundel._engine.search import Engine, play_move
 from roundel._native import OthelloBoard, OthelloMove, moves_avoiding_wipe_out
@@ -111,19 +111,10 @@ class EngineBot(BuiltInBot):
         return play_move(self._helper, board, depth=depth, time=time, seed=seed)
 
     def _good_book_moves(self, board: OthelloBoard) -> list[OthelloMove]:
-        """Return the moves that are nearly the book's best and that stay in it, best first.
-
-        Where the book ends it knows no more than one search, and the bot's own may be deeper.
-        """
         slack = _BOOK_SLACK.get(self._settings.get("level", self.LEVELS[-1]))
         if slack is None or "depth" in self._settings or not self._settings.get("book", True):
             return []
-        known = standard_moves(board)
-        best = max((score for _, score in known), default=0)
-        # Variety may cost `slack` discs, but may not leave the bot further behind than that.
-        lowest = max(best - slack, -slack)
-        good = (move for move, score in known if score == best or score >= lowest)
-        return [move for move in good if standard_moves(board.after(move))]
+        return [each.move for each in good_moves(board, slack)]
 
     def _choose_by_chance(
         self, board: OthelloBoard, level: _Level, depth: int, time: float | None

@@ -10,6 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display, update_display
 
 from roundel import svg
+from roundel._engine.hints import Bound
 from roundel._engine.search import Analysis
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score
@@ -123,7 +124,11 @@ def fingerprint(board: OthelloBoard) -> str:
 
 def score_marks(scored: list[Analysis]) -> dict[str, Any]:
     """Return the labels for the engine's scores, and the highlight on the best moves."""
-    return {
-        "labels": {each.move: format_score(each.score, each.exact) for each in scored},
-        "highlight": [each.move for each in scored if each.score == scored[0].score],
-    }
+    labels, best = {}, []
+    for each in scored:
+        labels[each.move] = format_score(each.score, each.exact)
+        if isinstance(each, Bound):
+            labels[each.move] = f"\N{LESS-THAN OR EQUAL TO}{labels[each.move]}"
+        elif each.score == scored[0].score:
+            best.append(each.move)
+    return {"labels": labels, "highlight": best}

@@ -75,7 +75,8 @@ impl Weights {
 
     #[inline(always)]
     fn estimate(&self, kernel: impl Kernel, node: &Node, moves: [u64; 2]) -> i32 {
-        let stage = &self.stages[node.position.empties() as usize];
+        let empties = node.position.empties() as usize;
+        let stage = &self.stages[empties];
         let (first, second) = self.sum_of_rows(kernel, &features::rows(node, moves));
         let mut total = 0;
         for lane in 0..HALF {
@@ -85,7 +86,8 @@ impl Weights {
                 + second.max(0) * i32::from(stage.output[HALF + lane]);
         }
         const UNIT: i32 = ROW_UNIT * OUTPUT_UNIT / DISC;
-        score::short_of_wipe_out((total + UNIT / 2) >> UNIT.ilog2(), Size::STANDARD)
+        let rounded = (total + UNIT / 2) >> UNIT.ilog2();
+        score::short_of_wipe_out(rounded + self.offsets[empties], Size::STANDARD)
     }
 
     /// Both halves of the sum of some rows.

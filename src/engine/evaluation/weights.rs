@@ -44,7 +44,7 @@ struct Header {
 
 const HEADER: Header = Header {
     magic: *b"Roundel evaluation\n\0",
-    version: 1,
+    version: 2,
     width: WIDTH as u32,
     rows: ROWS as u32,
 };
@@ -87,6 +87,9 @@ pub struct Weights {
     pub stages: [Stage; STAGES],
     /// How far a shallow search may be from a deep one.
     pub errors: ErrorModel,
+    /// By the number of empty squares: what is added to an estimate, in eighths of a disc, so that
+    /// a search which ends there is right on average.
+    pub offsets: [i32; STAGES],
 }
 
 /// The bytes are no weights file, or one for another network.

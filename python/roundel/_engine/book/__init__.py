@@ -204,6 +204,18 @@ def standard_moves(board: OthelloBoard) -> list[BookMove]:
     return Book.standard().moves(board) if is_standard(board) else []
 
 
+def good_moves(board: OthelloBoard, slack: float = 0) -> list[BookMove]:
+    """Return the moves to open with: those that stay in the standard book, and are nearly its best.
+
+    Where the book ends it knows no more than one search, and the player's own may be deeper.
+    """
+    known = standard_moves(board)
+    best = max((each.score for each in known), default=0)
+    # Variety may cost `slack` discs, but may not leave the player further behind than that.
+    lowest = min(best, max(best - slack, -slack))
+    return [row for row in known if row.score >= lowest and standard_moves(board.after(row.move))]
+
+
 def as_analysis(known: BookMove) -> Analysis:
     """Return a move of the standard book as a search would, with only itself as its line."""
     depth = Book.standard()._depth

@@ -8,10 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from roundel._engine.reach import even_depth
 from roundel._engine.search import Engine, best_alternative
 from roundel._native import OthelloBoard, OthelloMove
-from roundel._othello.games import count_empty_squares
 from roundel._support.checks import check_standard
 
 # The engine scores in eighths of a disc, and so does a book.
@@ -178,9 +176,8 @@ class GrowingBook:
     def _with_exit(self, node: _Node, new: bytes) -> _Node:
         """Search for the best move that leads neither into the book nor to the `new` position."""
         inside = [move for move, key in node.children.items() if key in self._nodes or key == new]
-        empty = count_empty_squares(node.board)
-        depth = empty if empty <= self._depth else even_depth(empty, self._depth)
-        found = best_alternative(self._engine, node.board, *map(OthelloMove, inside), depth=depth)
+        without = map(OthelloMove, inside)
+        found = best_alternative(self._engine, node.board, *without, depth=self._depth)
         if found is None:
             return node._replace(exit_move=NO_MOVE, exit_score=0)
         return node._replace(exit_move=found.line[0].index, exit_score=round(found.score * DISC))

@@ -10,7 +10,6 @@ from roundel._engine.reach import (
     EXACT_EMPTIES,
     depth_on,
     empties_on,
-    even_depth,
 )
 from roundel._engine.review.verdict import (
     ReviewedMove,
@@ -155,9 +154,7 @@ class Judge:
 
     def _depth_for(self, board: OthelloBoard, deeper: int = 0) -> int:
         empty, depth = count_empty_squares(board), self._depth + deeper
-        if empty <= max(self._exact_empties, depth):
-            return max(1, empty)
-        return even_depth(empty, depth)
+        return max(1, empty) if empty <= max(self._exact_empties, depth) else depth
 
     def _tick(self, _: Analysis) -> None:
         """Keep the bar's clock going, as one deep search can take minutes."""

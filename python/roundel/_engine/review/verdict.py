@@ -116,7 +116,8 @@ def decisive_move(moves: Sequence[ReviewedMove]) -> ReviewedMove | None:
             return None
         if had_chance(move, moves) and fault_of(move):
             suspects.append(move)
-        if _sign(move.best_score) > outcome:
+        # Games end by even margins, so an estimate stands for the nearest of those.
+        if _sign(round(move.best_score / 2)) > outcome:
             break
     return max(suspects, key=lambda move: move.loss, default=None)
 
