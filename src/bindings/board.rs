@@ -18,7 +18,7 @@ use super::{grid, imports, replay};
 use crate::formats::{obf, transcript};
 use crate::othello::{
     self, AnyBoard, AnyMove, AnyPosition, Bitboard, Bits, Board, Discs, InvalidMove, Player, Rules,
-    Size, Squares,
+    Size,
 };
 
 /// A game of Othello: the discs, whose turn it is, and the moves so far.
@@ -250,10 +250,16 @@ impl OthelloBoard {
         // A new list may start a garbage collection, which runs Python code: let go of the board.
         let (py, board) = (this.py(), this.try_borrow()?);
         // The common case is quicker in one word than in a set for any board.
-        if let Some(squares @ 1..) = board.0.standard().map(|board| board.position().moves()) {
+        if let Some(mut squares @ 1..) = board.0.standard().map(|board| board.position().moves()) {
             drop(board);
-            let shared = moves::shared_moves(py, Size::STANDARD)?;
-            return PyList::new(py, Squares(squares).map(|square| &shared[square.index()]));
+            let (shared, count) = (moves::shared_moves(py, Size::STANDARD)?, squares.count());
+            // The processor sees sooner where a counted loop ends.
+            let take = |_| {
+                let index = squares.trailing_zeros() as usize;
+                squares = squares.without_lowest();
+                &shared[index]
+            };
+            return PyList::new(py, (0..count).map(take));
         }
         let (moves, size) = (board.0.possible_moves(), board.0.size());
         drop(board);

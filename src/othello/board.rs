@@ -138,8 +138,7 @@ impl<P: Discs> Board<P> {
     /// Plays a move, or leaves the board as it was and says why not.
     #[inline(always)]
     pub fn apply(&mut self, mv: AnyMove) -> Result<(), Box<IllegalMove>> {
-        let square = self.square_of(mv)?;
-        with_kernel!(|kernel| self.apply_with(kernel, square))
+        with_kernel!(|kernel| self.apply_with(kernel, self.square_of(mv)?))
     }
 
     /// [`apply`](Self::apply) for a loop that has chosen its kernel: plays to a square, or passes.

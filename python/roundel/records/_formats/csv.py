@@ -9,6 +9,7 @@ import re
 import reprlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple, TypeAlias
 
@@ -187,6 +188,7 @@ def _is_whole_row(line: str, table: Table) -> bool:
     return len(cells) == len(table.names) and holds_game(cells[table.moves[0]])
 
 
+@lru_cache
 def _read_margin(text: str) -> Result:
     margin = read_number(text)
     return pgn.read_result(text) if margin is None else Result(margin)
