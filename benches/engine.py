@@ -5,7 +5,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from pathlib import Path
 from benches.harness import OURS, Options, Timing, ctrl_c_delay, output_of, race, timing_from
 from benches.table import Row, at_most, duration, missing, number, versus
 from roundel import Engine, OthelloBoard
-from roundel.records import read_games, read_problems
+from roundel.records import GameRecord, read_games, read_problems
 
 FFO = "FFO 40-49, exact"
 
@@ -94,14 +94,19 @@ def evaluation(games: Sequence[OthelloBoard]) -> Row:
     return at_most(work, error, 6.5, show=discs)
 
 
+def with_published_scores(records: Iterable[GameRecord]) -> list[tuple[OthelloBoard, int]]:
+    """WTHOR gives each game's exact score at 24 empty squares. Here it is for the side to move."""
+    return [
+        (board, (2 * int(record.headers["TheoreticalScore"]) - 64) * board.current_player)
+        for record in records
+        for board in with_empty_squares([record.board()], 24)
+    ]
+
+
 def evaluation_on_wthor(folder: Path) -> Row:
-    """The files give the exact score at 24 empty squares. Training uses no game after 2014."""
-    engine, errors = Engine(), []
-    for year in range(2015, 2020):
-        for record in read_games(folder / f"WTH_{year}.wtb"):
-            for board in with_empty_squares([record.board()], 24):
-                for_black = 2 * int(record.headers["TheoreticalScore"]) - 64
-                errors.append(abs(engine.evaluate(board) - for_black * board.current_player))
+    """Training uses no game after 2014."""
+    engine, records = Engine(), read_games([folder / f"WTH_{y}.wtb" for y in range(2015, 2020)])
+    errors = [abs(engine.evaluate(b) - exact) for b, exact in with_published_scores(records)]
     work = f"Evaluation error, 24 empty squares, {len(errors):,} WTHOR games"
     return at_most(work, statistics.mean(errors), 4.5, show=discs)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from benches.engine import discs, with_empty_squares
+from benches.engine import discs, with_empty_squares, with_published_scores
 from benches.harness import Options
 from benches.table import Row, at_most, missing
 from roundel import Engine, OthelloBoard
@@ -77,12 +77,7 @@ def bias(source: str, scored: Sequence[Scored]) -> Row:
 
 def biases(wthor: Path) -> Iterator[Row]:
     records = list(islice(read_games(sorted(wthor.glob("WTH_201[5-9].wtb"))), GAMES))
-    published = [
-        (board, (2 * int(record.headers["TheoreticalScore"]) - 64) * board.current_player)
-        for record in records
-        for board in with_empty_squares([record.board()], 24)
-    ]
-    yield bias("24 empty squares", published)
+    yield bias("24 empty squares", with_published_scores(records))
     engine, boards = Engine(threads=1), with_empty_squares([r.board() for r in records], 19)
     yield bias("19 empty squares", [(board, engine.solve(board).score) for board in boards])
 

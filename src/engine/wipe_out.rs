@@ -3,7 +3,7 @@
 //! Good play keeps few discs, and the evaluation likes it so. A selective search would skip the
 //! moves that lead to a forced wipe-out, so those of the root are tried here first, without guessing.
 
-use crate::othello::{AnyMove, Bits, Discs, Position, Size, Square, Squares};
+use crate::othello::{AnyMove, Bits, Direction, Discs, Position, Size, Square, Squares};
 
 /// How many moves of the attacker are looked ahead.
 const ATTACKS: u32 = 5;
@@ -65,12 +65,10 @@ fn is_helpless(position: Position, attacks: u32) -> bool {
 fn is_in_line_with_an_empty_square(position: Position) -> bool {
     static LINES: [u64; 64] = {
         let mut lines = [0; 64];
-        let mut pair = 0;
-        while pair < 64 * 64 {
-            let (from, to): (usize, usize) = (pair / 64, pair % 64);
-            let (rows, cols) = ((from / 8).abs_diff(to / 8), (from % 8).abs_diff(to % 8));
-            lines[from] |= ((rows == 0 || cols == 0 || rows == cols) as u64) << to;
-            pair += 1;
+        let mut ray = 0;
+        while ray < 64 * 8 {
+            lines[ray / 8] |= Square((ray / 8) as u8).ray(Direction::ALL[ray % 8]);
+            ray += 1;
         }
         lines
     };
