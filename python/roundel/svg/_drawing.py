@@ -136,10 +136,13 @@ def _width_in_ems(character: str) -> float:
 
 
 class Layout:
-    """The edges of a board's squares, and the lines of text under them, in the picture's units."""
+    """The edges of a board's squares, and the lines of text under them, in the picture's units.
 
-    def __init__(self, board: OthelloBoard) -> None:
-        self.rows, self.cols = board.rows, board.cols
+    A board that `is_turned` is seen from the other side of the table.
+    """
+
+    def __init__(self, board: OthelloBoard, is_turned: bool = False) -> None:
+        self.rows, self.cols, self.is_turned = board.rows, board.cols, is_turned
         # It is even, so that the middle of a square is a whole number.
         self.square = SIDE // max(self.rows, self.cols) // 2 * 2
         self.left = (WIDTH - self.square * self.cols) // 2
@@ -150,10 +153,12 @@ class Layout:
 
     def x(self, col: int) -> int:
         """Return the middle of a column."""
+        col = self.cols - 1 - col if self.is_turned else col
         return self.left + self.square * col + self.square // 2
 
     def y(self, row: int) -> int:
         """Return the middle of a row."""
+        row = self.rows - 1 - row if self.is_turned else row
         return TOP + self.square * row + self.square // 2
 
 
@@ -170,9 +175,17 @@ def check_names(names: object) -> Names:
     return names[0] or "Black", names[1] or "White"
 
 
-def picture(board: OthelloBoard, names: Names, position: str, size: int, title: str = "") -> str:
+def picture(
+    board: OthelloBoard,
+    names: Names,
+    position: str,
+    size: int,
+    title: str = "",
+    *,
+    is_turned: bool = False,
+) -> str:
     """Make a whole picture, `size` pixels wide, of a `position` on the board's backdrop."""
-    layout = Layout(board)
+    layout = Layout(board, is_turned)
     content = paper(WIDTH, layout.height) + _players(names) + _grid(layout) + _coordinates(layout)
     if board.fewest_wins:
         content += text(
@@ -190,13 +203,14 @@ def position(
     mistake: BoardPosition | None = None,
     caption: str | None = None,
     is_numbered: bool = True,
+    is_turned: bool = False,
 ) -> str:
     """Draw the discs, their marks, the score and the captions. `caption` replaces the status."""
-    labels, layout = labels or {}, Layout(board)
+    labels, layout = labels or {}, Layout(board, is_turned)
     placed = placed_moves(board)
     last = placed[-1] if placed else OthelloMove.PASS
     dots = _discs(board) + _marks(board, last, hints, labels)
-    scale, x, y = layout.square, layout.x(0), layout.y(0)
+    scale, x, y = layout.x(1) - layout.x(0), layout.x(0), layout.y(0)
     parts = [
         *(_filled(layout, square, "highlight", _YELLOW) for square in sorted(highlight)),
         _filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
@@ -341,8 +355,9 @@ def _flipped(move: OthelloMove) -> list[BoardPosition]:
 
 def _filled(layout: Layout, square: BoardPosition, kind: str, colour: str) -> str:
     side = layout.square
+    left, top = layout.x(square.col) - side // 2, layout.y(square.row) - side // 2
     return (
-        f'<rect class="{kind}" x="{layout.left + side * square.col}" y="{TOP + side * square.row}"'
+        f'<rect class="{kind}" x="{left}" y="{top}"'
         f' width="{side}" height="{side}" fill="{colour}" stroke="{_GRID}"/>'
     )
 

@@ -267,7 +267,12 @@ class _Plot:
 
 
 def picture(
-    move: ReviewedMove, board: OthelloBoard, names: tuple[str | None, str | None], size: int
+    move: ReviewedMove,
+    board: OthelloBoard,
+    names: tuple[str | None, str | None],
+    size: int,
+    *,
+    is_turned: bool = False,
 ) -> str:
     """Return the board with the best move in yellow, and the played one in red if it is another."""
     scores = {move.move.position: move.score, move.best.position: move.best_score}
@@ -278,9 +283,12 @@ def picture(
         mistake=move.move.position if move.move != move.best else None,
         caption=f"{move.number}. {cost(move)}",
         is_numbered=False,
+        is_turned=is_turned,
     )
     title = f"Move {move.number}: {verdict(move)}."
-    return _drawing.picture(board, _drawing.check_names(names), position, size, title)
+    return _drawing.picture(
+        board, _drawing.check_names(names), position, size, title, is_turned=is_turned
+    )
 
 
 def add_to_tree(
