@@ -4,7 +4,9 @@
 """
 
 from collections import Counter
+from collections.abc import Generator
 from dataclasses import dataclass, field
+from typing import cast
 
 from roundel._engine import reach
 from roundel._engine.review import report
@@ -143,7 +145,23 @@ def review(
     The first `given` moves were not the players' choice. By default they are 8 if the Variant or
     the event says XOT, and a tournament's game has them in its GivenMoves header.
     """
-    engine = check_engine(engine)
+    steps = review_steps(game, check_engine(engine), depth, exact_empties, given, progress)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return cast(Review, end.value)
+
+
+def review_steps(
+    game: GameLike,
+    engine: Engine,
+    depth: int | None = None,
+    exact_empties: int | None = None,
+    given: int | None = None,
+    progress: bool = False,
+) -> Generator[int, None, Review]:
+    """Return a `review`, and yield between its searches, so that one thread can do other work."""
     record = as_record(game)
     board = record.board()
     if depth is None:
@@ -157,7 +175,7 @@ def review(
     with progress_bar(
         desc="Review", total=total, unit="move", miniters=0, disable=not progress
     ) as bar:
-        moves = Judge(board, given, engine, depth, exact_empties, bar.update).verdicts()
+        moves = yield from Judge(board, given, engine, depth, exact_empties, bar.update).verdicts()
     return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
 
 

@@ -1,6 +1,6 @@
 """Scores each move of a game beside the best one, by searching and from the standard book."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 
 from roundel._engine.book import as_analysis, standard_moves
@@ -56,14 +56,17 @@ class Judge:
         self._alternatives: dict[tuple[int, int], Analysis | None] = {}
         self._outcomes: dict[int, float] = {}
 
-    def verdicts(self) -> list[ReviewedMove]:
-        """Return a verdict on each move, after a closer look at those that matter most."""
-        moves = self._work_back()
+    def verdicts(self) -> Generator[int, None, list[ReviewedMove]]:
+        """Return a verdict on each move, after a closer look at those that matter most.
+
+        After each move that took a search, it yields how many have been judged.
+        """
+        moves = yield from self._work_back()
         while self._plan_proof(moves) or self._plan_deeper_searches(moves):
-            moves = self._work_back()
+            moves = yield from self._work_back()
         return moves
 
-    def _work_back(self) -> list[ReviewedMove]:
+    def _work_back(self) -> Generator[int, None, list[ReviewedMove]]:
         """Return the verdicts in the order of the game. Only what has changed is searched again."""
         if not self._turns:
             return []
@@ -73,6 +76,7 @@ class Judge:
         moves = []
         for number, (board, move) in reversed(self._turns.items()):
             player, is_given = board.current_player, number <= self._given
+            searches = len(self._alternatives)
             score = best_score = player * lead + 0  # The sum turns -0.0 into 0.0.
             passes = len(later.get_move_history()) - len(board.get_move_history()) - 1
             line = (move, *[OthelloMove.PASS] * passes, *line)
@@ -86,6 +90,8 @@ class Judge:
             self._count_moves(number not in self._judged)
             self._judged.add(number)
             later, lead = board, player * best_score
+            if len(self._alternatives) > searches:
+                yield len(self._judged)
         boards = [board for board, _ in self._turns.values()]
         return _with_book_scores(moves[::-1], boards)
 
