@@ -2,15 +2,13 @@
 
 import os
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from roundel._native import OthelloBoard
 from roundel._othello.games import as_record, pick_game, played_moves
 from roundel._support.terminal import printable
-from roundel.records import GameTree, RecordWarning
+from roundel.records import GameTree
+from roundel.records._entries import collecting_warnings, warn
 from roundel.records._node import GameNode, in_reading_order
 from roundel.records._reading import Reader, sources_at
 from roundel.records._saving import Sitting
@@ -30,7 +28,7 @@ class GameFiles:
         """Put the game into the file that `typed` names, and return what to say."""
         path = _path("save", typed)
         tree = self._tree = self._tree or GameTree(board)
-        with _collecting_warnings() as notes:
+        with collecting_warnings() as notes:
             _set_main_line(tree, board)
             saved = self._sitting.save(path, [tree], or_format="transcripts")
         return "\n".join(map(printable, [f"Saved {path}{saved}.", *notes]))
@@ -41,7 +39,7 @@ class GameFiles:
         if (numbered := _NUMBERED.fullmatch(typed)) and not os.path.exists(path):
             typed, number = numbered[1], int(numbered[2])
             path = _path("load", typed)
-        with _collecting_warnings() as notes:
+        with collecting_warnings() as notes:
             games = Reader(for_copying=True).annotated_games(sources_at(path))
             game, has_more = pick_game(games, number, str(path))
         self._tree, record = GameTree(game), as_record(game)
@@ -69,17 +67,7 @@ def _set_main_line(tree: GameTree, board: OthelloBoard) -> None:
     items = (item for first in undone for item in in_reading_order(first))
     if has_variations or any(isinstance(item, str) or item.comment for item in items):
         message = "the comments and variations on the moves that were undone are not kept"
-        warnings.warn(message, RecordWarning, stacklevel=2)
-
-
-@contextmanager
-def _collecting_warnings() -> Iterator[list[str]]:
-    """Collect warnings, as sentences to say after the work is done."""
-    notes: list[str] = []
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", RecordWarning)
-        warnings.showwarning = lambda message, *_, **__: notes.append(f"Note: {message}.")
-        yield notes
+        warn(message)
 
 
 def _path(command: str, typed: str) -> Path:

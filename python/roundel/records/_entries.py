@@ -1,6 +1,10 @@
 """What the readers and writers of all formats hand back."""
 
+import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple, TypeAlias, final
 
 
@@ -14,6 +18,28 @@ class RecordWarning(UserWarning):
     """A game was skipped, or something about a game was lost or guessed."""
 
     __module__ = "roundel.records"
+
+
+_NOTES: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+def warn(message: str, stacklevel: int = 2) -> None:
+    """Give a `RecordWarning`, unless this thread is `collecting_warnings`."""
+    if (notes := _NOTES.get()) is None:
+        warnings.warn(message, RecordWarning, stacklevel=stacklevel + 1)
+    else:
+        notes.append(f"Note: {message}.")
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Collect this thread's warnings as sentences. `catch_warnings` would take every thread's."""
+    notes: list[str] = []
+    token = _NOTES.set(notes)
+    try:
+        yield notes
+    finally:
+        _NOTES.reset(token)
 
 
 class NoGamesError(ValueError):

@@ -1,6 +1,7 @@
 """From the bytes of a text file to its records, trees or problems."""
 
-import warnings
+import json
+import zlib
 from collections.abc import Callable, Iterator
 from itertools import compress, pairwise
 from typing import TypeAlias, TypeVar
@@ -14,8 +15,8 @@ from roundel.records._entries import (
     NoGamesError,
     Notice,
     NotTextError,
-    RecordWarning,
     Span,
+    warn,
 )
 from roundel.records._formats import DIALECTS, ReadNote, csv, format_of_text, obf
 from roundel.records._formats.obf import Problem
@@ -37,6 +38,11 @@ _OMISSIONS = (
 )
 # What a tree does not hold either.
 OTHER_NOTES = "drawings, and marks and figures that cannot be read, are not kept"
+
+
+def hash_of_notes(nodes: list[ParsedNode]) -> int:
+    """Return a hash of a game's nodes that, unlike `hash`, is the same in the next process."""
+    return zlib.crc32(json.dumps([(at, move.index, notes) for at, move, notes in nodes]).encode())
 
 
 def read_whole(
@@ -129,7 +135,7 @@ def only_game(text: str | bytes) -> tuple[GameRecord, list[ParsedNode], ReadNote
         raise ValueError(bad_variation)
     record = DIALECTS[format].read(board, tags)
     for message in filter(None, [doubt, *(notice.message for notice in doubt_result(record))]):
-        warnings.warn(f"the text: {message}", RecordWarning, stacklevel=3)
+        warn(f"the text: {message}", stacklevel=3)
     if record.result is None and not record.headers:
         record = record.replace(result=final_margin(board))
     return record, nodes, DIALECTS[format].read_note

@@ -1,7 +1,6 @@
 """Reading files of games and of problems."""
 
 import reprlib
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
@@ -19,7 +18,7 @@ from roundel.records._entries import (
     Notice,
     NotTextError,
     RecordError,
-    RecordWarning,
+    warn,
 )
 from roundel.records._formats import SUFFIXES, check_format, format_of_text, wthor
 from roundel.records._formats.obf import Problem
@@ -210,7 +209,7 @@ class Reader:
                             if not (number or entry.is_playable) and _may_be_other_file(
                                 source, ".csv"
                             ):
-                                _warn(f"{source.name} is passed over: {entry.cause}")
+                                warn(f"{source.name} is passed over: {entry.cause}")
                                 raise NoGamesError(entry.cause)
                             number += 1
                             line = f" (line {entry.line})" if entry.line else ""
@@ -218,7 +217,7 @@ class Reader:
                         elif type(entry) is Notice and (notices := notices + 1) <= _MAX_NOTICES:
                             line = f", line {entry.line}" if entry.line else ""
                             game = f", game {number + 1}" if entry.is_of_next_game else ""
-                            _warn(f"{source.name}{line}{game}: {entry.message}")
+                            warn(f"{source.name}{line}{game}: {entry.message}")
                 except RecordError:
                     raise
                 except MemoryError:
@@ -231,7 +230,7 @@ class Reader:
                     else:
                         self._report(source.name, error)
                 if notices > _MAX_NOTICES:
-                    _warn(f"{source.name}: {notices - _MAX_NOTICES:,} more warnings are not shown")
+                    warn(f"{source.name}: {notices - _MAX_NOTICES:,} more warnings are not shown")
                 has_any = has_any or number > 0
         if other_file and not has_any:
             self._report(*other_file)
@@ -239,7 +238,7 @@ class Reader:
     def _report(self, place: str, cause: Exception) -> None:
         if not self._skips:
             raise RecordError(f"{place}: {cause}") from cause
-        warnings.warn(f"skipped {place}: {cause}", RecordWarning, stacklevel=3)
+        warn(f"skipped {place}: {cause}", stacklevel=3)
 
 
 def _standard_or_failure(entry: object, purpose: str) -> object:
@@ -249,10 +248,6 @@ def _standard_or_failure(entry: object, purpose: str) -> object:
         except ValueError as error:
             return Failure(None, error, is_playable=True)
     return entry
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RecordWarning, stacklevel=3)
 
 
 def _may_be_other_file(source: Source, *other_suffixes: str) -> bool:

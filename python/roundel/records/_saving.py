@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -25,8 +24,8 @@ from roundel.records._entries import (
     NoGamesError,
     Notice,
     RecordError,
-    RecordWarning,
     Span,
+    warn,
 )
 from roundel.records._formats import (
     PGN_WITHOUT_TAGS,
@@ -39,7 +38,7 @@ from roundel.records._formats import (
     sgf,
     wthor,
 )
-from roundel.records._parsing import ParsedNode
+from roundel.records._parsing import ParsedNode, hash_of_notes
 from roundel.records._sources import read_bytes, source_at
 from roundel.records._tree import RECORDED_RESULT, GameTree, Place
 from roundel.records._writing import packing, record_of, save_games, text_of, warn_of, write_tables
@@ -200,7 +199,7 @@ class _File:
                 else "has changed since it was opened"
             )
             game = f"game {known.number:,} of {self._path}"
-            _warn(f"{game} {cause}, so it stays as it is, and this one is added at the end")
+            warn(f"{game} {cause}, so it stays as it is, and this one is added at the end")
         return place
 
     def _games_in(self, data: bytes) -> _Games:
@@ -247,7 +246,7 @@ class _File:
         # Labels and remarks are not read, so no tree has them.
         words = _WORD.findall(_COMMENT.sub("", before) if old.notes else before)
         if lost := [word for word in words if word.encode() not in text]:
-            _warn(f"game {old.number:,} of {self._path} is saved without {quote(' '.join(lost))}")
+            warn(f"game {old.number:,} of {self._path} is saved without {quote(' '.join(lost))}")
         return text
 
     def _with_texts(self, texts: dict[int, bytes], heading: str) -> bytes:
@@ -267,7 +266,7 @@ class _File:
         if self._guessed_encoding:
             if "\N{REPLACEMENT CHARACTER}".encode() in self._data:
                 raise ValueError(f"some of it cannot be read as {self._guessed_encoding}")
-            _warn(f"{self._path} was read as {self._guessed_encoding}, and is now UTF-8")
+            warn(f"{self._path} was read as {self._guessed_encoding}, and is now UTF-8")
         if self.format == "sgf" and not encodings.fits(self._stored, "utf-8"):
             data = sgf.as_unicode(data.decode()).encode()
         mark = codecs.BOM_UTF8 * self._stored.startswith(codecs.BOM_UTF8)
@@ -296,7 +295,7 @@ def _format_of(path: Path, or_format: str | None) -> str:
 
 
 def _hashed(record: GameRecord, nodes: list[ParsedNode], _: ReadNote) -> tuple[_Noted, bool]:
-    return _Noted(record, hash(tuple(nodes))), True
+    return _Noted(record, hash_of_notes(nodes)), True
 
 
 def _check_others(old: _Games, new: _Games, saved: set[int]) -> None:
@@ -314,8 +313,4 @@ def _warn_if_result_moved(tree: GameTree, before: Place | None, now: Place) -> N
     if result and RECORDED_RESULT not in (before.record if before else tree._original).headers:
         is_kept = RECORDED_RESULT in now.record.headers
         fate = f"goes into the header {RECORDED_RESULT}" if is_kept else "is not in this file"
-        _warn(f"the main line is no longer the game as played, so its result of {result} {fate}")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RecordWarning, stacklevel=2)
+        warn(f"the main line is no longer the game as played, so its result of {result} {fate}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from html import escape
@@ -12,10 +11,10 @@ from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, HoldsRecord, as_record, final_margin, played_moves
 from roundel._support.checks import check_pickle_version
 from roundel._support.terminal import printable, without_mathematics
-from roundel.records._entries import RecordWarning
+from roundel.records._entries import warn
 from roundel.records._formats import ReadNote, pgn
 from roundel.records._node import NOTES, GameNode
-from roundel.records._parsing import OTHER_NOTES, ParsedNode, only_game
+from roundel.records._parsing import OTHER_NOTES, ParsedNode, hash_of_notes, only_game
 from roundel.records._tags import RESULT_HEADERS, ROOT_COMMENT
 
 # Version 2 added the starting comment, the mark and the clock to a row.
@@ -78,7 +77,7 @@ class GameTree(HoldsRecord):
             self._notes_as_read, self._saved = game._notes_as_read, dict(game._saved)
         elif isinstance(game, str | bytes):
             if not self._take_nodes(*only_game(game)):
-                warnings.warn(f"the text: {OTHER_NOTES}", RecordWarning, stacklevel=2)
+                warn(f"the text: {OTHER_NOTES}")
         else:
             self._begin(as_record(OthelloBoard() if game is None else game))
 
@@ -171,7 +170,7 @@ class GameTree(HoldsRecord):
     def _take_nodes(self, record: GameRecord, parsed: list[ParsedNode], read: ReadNote) -> bool:
         self._begin(record)
         if parsed:
-            self._root, self._notes_as_read = self._new_root(), hash(tuple(parsed))
+            self._root, self._notes_as_read = self._new_root(), hash_of_notes(parsed)
         nodes, is_whole = list[GameNode](), True
         for parent, move, notes in parsed:
             nodes.append(nodes[parent]._new_child(move) if nodes else self._root)

@@ -1,7 +1,6 @@
 """Writing files of games and of problems."""
 
 import os
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import IO, TypeVar, cast
 from roundel._native import GameRecord
 from roundel._othello.games import GameLike, as_record
 from roundel._support.files import OnBackup, check_writable, is_stream, replacing
-from roundel.records._entries import Losses, RecordError, RecordWarning
+from roundel.records._entries import Losses, RecordError, warn
 from roundel.records._formats import (
     WRITERS,
     TextWriter,
@@ -67,7 +66,7 @@ def warn_of(losses: Losses, file: Path, format: str, count: int) -> None:
     """Say what a format could not hold of so many games, if anything."""
     if losses:
         listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())
-        warnings.warn(f"{file}: {format} cannot hold {listed}", RecordWarning, stacklevel=4)
+        warn(f"{file}: {format} cannot hold {listed}", stacklevel=4)
 
 
 def files_written(file: Path, format: str | None = None) -> list[Path]:
