@@ -32,7 +32,7 @@ from roundel._engine.review import review as review_game
 from roundel._engine.review.report import add_to_tree
 from roundel._native import GameRecord
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
-from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.names import find_player, players_of, sides_of
 from roundel._support.terminal import report
 from roundel.records import GameTree
 from roundel.records._reading import Reader, sources_at
@@ -195,12 +195,7 @@ def _is_standard_input(path: Path) -> bool:
 
 def _games_of(player: str, games: Iterable[_Game]) -> dict[int, _Game]:
     """Return a player's games by their numbers among all the games."""
-    own, names = {}, set[str | None]()
-    for number, game in enumerate(games, 1):
-        record = as_record(game)
-        names.update((record.black, record.white))
-        if sides_of(player, record.black, record.white):
-            own[number] = game
-    if not own:
-        raise no_such_player(player, names)
-    return own
+    own = dict(enumerate(games, 1))
+    records = {number: as_record(game) for number, game in own.items()}
+    name = find_player(player, players_of(records.values()))
+    return {n: own[n] for n, game in records.items() if sides_of(name, game.black, game.white)}

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.values import Player
@@ -42,6 +42,18 @@ def as_record(game: GameLike) -> GameRecord:
 def as_board(game: GameLike) -> OthelloBoard:
     """Return a new board with the history of a board, a record or a transcript."""
     return as_record(game).board()
+
+
+def record_to_json(game: GameRecord) -> dict[str, Any]:
+    """Return all of a record in plain values. Files hold these, so the keys must stay."""
+    details = {name: getattr(game, name) for name in ("black", "white", "event", "date", "result")}
+    return details | {"headers": [*game.headers.items()], "moves": game.board().to_transcript()}
+
+
+def record_from_json(stored: dict[str, Any]) -> GameRecord:
+    """Undo `record_to_json`."""
+    details = {**stored, "headers": dict(stored["headers"])}
+    return GameRecord(OthelloBoard.from_transcript(details.pop("moves")), **details)
 
 
 def is_standard(board: OthelloBoard) -> bool:

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 from unicodedata import combining, normalize
 
-from roundel._native import OthelloBoard
+from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, as_board
 from roundel._othello.values import Player
 from roundel._support.checks import check_standard
@@ -34,10 +34,31 @@ def sides_of(name: str, black: str | None, white: str | None) -> list[Player]:
     return [side for side, other in names if other and name_key(other) == key]
 
 
-def no_such_player(name: str, known: Iterable[str | None]) -> ValueError:
+def find_player(name: str, known: Iterable[str | None]) -> str:
+    """Return the known name that is meant. A surname is enough where only one player has it."""
+    key = name_key(name)
+    names = {name_key(each): each for each in sorted(filter(None, set(known)), reverse=True)}
+    if key in names:
+        return names[key]
+    matches = sorted(names[each] for each in names if key and set(key.split()) <= set(each.split()))
+    if not matches:
+        raise _no_such_player(name, names.values())
+    if len(matches) > 1:
+        listed = " or ".join(map(quote, matches[:_NAMES_TO_OFFER]))
+        more = ", or another" * (len(matches) > _NAMES_TO_OFFER)
+        raise ValueError(f"{len(matches)} players are named {quote(name)}: give {listed}{more}")
+    return matches[0]
+
+
+def players_of(games: Iterable[GameRecord]) -> set[str | None]:
+    """Return the names on both sides of the games."""
+    return {name for game in games for name in (game.black, game.white)}
+
+
+def _no_such_player(name: str, known: Iterable[str]) -> ValueError:
     """Return the error for a name that no game has. It offers the nearest names."""
     key = _key_without_accents(name)
-    names = {_key_without_accents(each): each for each in sorted(filter(None, known))}
+    names = {_key_without_accents(each): each for each in sorted(known)}
     containing = [other for other in names if all(word in other for word in key.split())]
     nearest = dict.fromkeys([*sorted(containing, key=len), *get_close_matches(key, names)])
     offers = " or ".join(quote(names[each]) for each in list(nearest)[:_NAMES_TO_OFFER])

@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 from typing import TypeAlias, TypeVar
 
 from roundel._native import GameRecord, OthelloBoard, OthelloMove, Text, may_have_other_result
-from roundel._othello.games import final_margin
+from roundel._othello.games import final_margin, placed_moves
 from roundel._support.encodings import fits, text_of
 from roundel._support.streams import peek
 from roundel.records._entries import (
@@ -143,7 +143,7 @@ def only_game(text: str | bytes) -> tuple[GameRecord, list[ParsedNode], ReadNote
 
 def problems(text: Text, *, takes_games: bool = False) -> Iterator[Problem | Failure]:
     """Yield each position with its scores. Comments may list moves, so they give no warning."""
-    has_problems = False
+    has_problems, lines = False, ["", *str(text).split("\n")]
     for line, entry in text.entries("transcripts", False):
         if isinstance(entry, str):
             continue
@@ -151,11 +151,20 @@ def problems(text: Text, *, takes_games: bool = False) -> Iterator[Problem | Fai
         try:
             if isinstance(entry, Exception):
                 raise entry
-            yield obf.read(entry[0], dict(entry[1]).get("scores", ""), takes_games=takes_games)
+            problem = obf.read(entry[0], dict(entry[1]).get("scores", ""), takes_games=takes_games)
+            yield obf.with_game(problem, lines[line - 1])
         except ValueError as error:
             yield Failure(line, error)
     if not has_problems and text.has_words:
         raise NoGamesError("it holds no problems: each is 64 of X, O and -, and the side to move")
+
+
+def problems_or_games(text: Text, games: Callable[[Text], Iterator[object]]) -> Iterator[object]:
+    """Yield the problems of a text that begins with a position without moves, or else its games."""
+    entries = text.entries("transcripts", False) if format_of_text(text) == "transcripts" else ()
+    first = next((entry for _, entry in entries if not isinstance(entry, str)), None)
+    is_position = isinstance(first, tuple) and not placed_moves(first[0])
+    return problems(text) if is_position else games(text)
 
 
 def problems_and_games(text: Text) -> Iterator[object]:

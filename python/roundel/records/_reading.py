@@ -170,6 +170,14 @@ class Reader:
         """Yield the problems of the files."""
         return self._all(sources, _parsing.problems, (Problem,), "problem")
 
+    def problems_or_trees(self, sources: Sources) -> Iterator[Problem | GameTree]:
+        """Yield the problems of each file that holds them, and the games of the others."""
+        games = partial(self._games_in, build=GameTree._of_nodes)
+        parse = partial(_parsing.problems_or_games, games=games)
+        kinds: tuple[type[GameRecord | GameTree | Problem], ...] = (GameRecord, GameTree, Problem)
+        found = self._all(sources, parse, kinds, "entry")
+        return (GameTree(each) if isinstance(each, GameRecord) else each for each in found)
+
     def positions(self, sources: Sources) -> Iterator[Problem]:
         """Yield the problems of the files, and the last position of each game as one."""
         kinds: tuple[type[GameRecord | Problem], ...] = (GameRecord, Problem)

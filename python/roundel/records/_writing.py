@@ -88,7 +88,8 @@ def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
 def write_problems(path: str | os.PathLike[str], problems: Iterable[Problem] | Problem) -> int:
     """Write problems to a file in OBF, and return how many there were.
 
-    A name that ends with ".gz" packs the file. After any error the old file is still whole.
+    A problem's game goes into a comment, which `read_problems` reads. A name that ends with ".gz"
+    packs the file. After any error the old file is still whole.
     """
     if isinstance(problems, Problem):
         problems = [problems]

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_board, as_record
-from roundel._othello.names import name_key, no_such_player
+from roundel._othello.names import find_player, name_key
 from roundel._support.checks import check_board, check_integer, check_pickle_version
 from roundel._support.terminal import (
     Table,
@@ -44,7 +44,8 @@ class Database:
     game that is in several files counts once. With `progress`, opening shows a bar if it takes over
     a second. A database never changes, and iterates over its games.
 
-    A `player` that no game has is a `ValueError`, which offers the nearest names.
+    A surname is enough for a `player` where only one has it. A name that no game has is a
+    `ValueError`, which offers the nearest names.
     """
 
     __module__ = "roundel.study"
@@ -142,9 +143,11 @@ class Database:
             return None
         if not isinstance(player, str):
             raise TypeError(f"player must be a name or None, not {type(player).__name__}")
-        if numbers := self._players_by_key.get(name_key(player)):
-            return numbers
-        raise no_such_player(player, self._core.players)
+        numbers = self._players_by_key
+        return numbers.get(name_key(player)) or numbers[name_key(self._full_name(player))]
+
+    def _full_name(self, player: str) -> str:
+        return find_player(player, self._core.players)
 
     @cached_property
     def _players_by_key(self) -> dict[str, list[int]]:

@@ -1,34 +1,34 @@
 """Positions to practise, from problems, reviews and trees, and what an answer was worth."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from roundel._engine.hints import hint_depth, search_with_book
-from roundel._engine.review import Review
+from roundel._engine.review import Review, report
 from roundel._engine.review.verdict import (
     LONGEST_ESTIMATED_LINE,
     Fault,
     ReviewedMove,
+    cost,
     discs,
     fault_of,
 )
 from roundel._engine.search import Engine
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import placed_moves
-from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.games import placed_moves, record_from_json, record_to_json
+from roundel._othello.names import find_player, players_of, sides_of
 from roundel._othello.play import can_place_disc
 from roundel._othello.values import Player
 from roundel._support.checks import check_board
 from roundel._support.terminal import format_score
-from roundel.records import GameNode, GameTree, Problem, read_problems
+from roundel.records import GameTree, Problem
+from roundel.records._reading import Reader, sources_at
+from roundel.study._repertoire import Repertoire, lines_in
 
 _Item: TypeAlias = Problem | Review | GameTree
 Source: TypeAlias = _Item | Iterable[_Item] | str | os.PathLike[str]
-
-_BAD_MARKS = ("?", "??", "?!")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,45 +57,82 @@ class Exercise:
         number = len(placed_moves(self.problem.board)) + 1
         return ", ".join([f"Move {number}", *filter(None, details)]) + "."
 
+    def to_json(self) -> dict[str, Any]:
+        """Return it in plain values. Practice logs hold these, so the keys must stay."""
+        board, game = self.problem.board, self.problem.game
+        return {
+            "transcript": board.to_transcript(),
+            "game": game and record_to_json(game),
+            "proven": {board._move(move).notation: n for move, n in self.problem.scores.items()},
+            "task": self.task,
+            "answers": [move.notation for move in self.answers],
+            "scores": {move.notation: score for move, score in self.scores.items()},
+            "exact": self.exact,
+            "drill": self.is_drill,
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Exercise":
+        """Undo `to_json`."""
+        board = OthelloBoard.from_transcript(stored["transcript"])
+        proven = {board._move(move): int(score) for move, score in stored["proven"].items()}
+        return cls(
+            Problem(board, proven, stored["game"] and record_from_json(stored["game"])),
+            str(stored["task"]),
+            tuple(map(board._move, stored["answers"])),
+            {board._move(move): float(score) for move, score in stored["scores"].items()},
+            bool(stored["exact"]),
+            bool(stored["drill"]),
+        )
+
 
 def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]:
     """Return the exercises for a side, for the player of a name, or with None for anyone."""
     if not isinstance(play_as, Player | str | None):
         raise TypeError(f"play_as must be a Player or a string, not {type(play_as).__name__}")
     if isinstance(source, str | os.PathLike):
-        source = read_problems(source)
+        source = Reader().problems_or_trees(sources_at(source))
     elif isinstance(source, _Item) or not isinstance(source, Iterable):
         source = [source]
+    items = [(item, _game_of(item)) for item in source]
+    if isinstance(play_as, str) and items:
+        play_as = _side_or_name(play_as, [game for _, game in items if game])
     found: list[Exercise] = []
-    names, has_played = set[str | None](), False
-    for item in source:
-        game, exercises = _read(item)
-        players = (game.black, game.white) if game else (None, None)
+    trees: dict[Player, list[GameTree]] = {side: [] for side in Player}
+    for item, game in items:
         if isinstance(play_as, str):
-            sides = sides_of(play_as, "Black", "White") or sides_of(play_as, *players)
+            sides = sides_of(play_as, game.black, game.white) if game else []
         elif play_as is None:
             sides = [item._start.current_player] if isinstance(item, GameTree) else list(Player)
         else:
             sides = [play_as]
-        names.update(players)
-        has_played |= bool(sides)
-        found += (each for each in exercises if each.problem.board.current_player in sides)
-    if isinstance(play_as, str) and names and not has_played:
-        raise ValueError(
-            f"play_as is neither black nor white, and {no_such_player(play_as, names)}"
-        )
-    return found
+        if isinstance(item, GameTree):
+            for side in sides:
+                trees[side].append(item)
+        else:
+            exercises = _faults(item) if isinstance(item, Review) else [exercise_of(item)]
+            found += (each for each in exercises if each.problem.board.current_player in sides)
+    return [*found, *(drill for side in Player for drill in _drills(trees[side], side))]
 
 
-def _read(item: _Item) -> tuple[GameRecord | None, Iterable[Exercise]]:
+def _game_of(item: _Item) -> GameRecord | None:
     match item:
         case Problem():
-            return item.game, [exercise_of(item)]
+            return item.game
         case Review():
-            return item._game(), _faults(item)
+            return item._game()
         case GameTree():
-            return item.record(), _drills(item)
+            return item.record()
     raise TypeError(f"source must be problems, reviews or trees, not {type(item).__name__}")
+
+
+def _side_or_name(play_as: str, games: list[GameRecord]) -> Player | str:
+    if sides := sides_of(play_as, "Black", "White"):
+        return sides[0]
+    try:
+        return find_player(play_as, players_of(games))
+    except ValueError as error:
+        raise ValueError(f"play_as is neither black nor white, and {error}") from None
 
 
 def exercise_of(problem: Problem) -> Exercise:
@@ -121,22 +158,15 @@ def _faults(review: Review) -> Iterator[Exercise]:
         yield Exercise(problem, task, (move.best,), scores, move.exact)
 
 
-def _drills(tree: GameTree) -> Iterator[Exercise]:
-    """Yield the positions line by line. A move is right wherever its position comes up, by any
-    order of moves, unless it is marked as bad."""
-    lines = [(node.board(), _good_moves(node)) for node in tree._nodes()]
-    anywhere = defaultdict[str, list[OthelloMove]](list)
-    for board, moves in lines:
-        anywhere[board.to_obf()] += moves
-    for board, moves in lines:
-        if moves:
-            answers = tuple(dict.fromkeys([*moves, *anywhere[board.to_obf()]]))
+def _drills(trees: list[GameTree], side: Player) -> Iterator[Exercise]:
+    """Yield a side's positions line by line, and only once where the trees begin alike."""
+    repertoire, seen = Repertoire(trees, side), set[str]()
+    for board, own in (line for tree in trees for line in lines_in(tree, side)):
+        is_choice = own and board.current_player is side and can_place_disc(board)
+        if is_choice and board.to_transcript() not in seen:
+            seen.add(board.to_transcript())
+            answers = tuple(dict.fromkeys([*own, *repertoire.moves(board)]))
             yield Exercise(Problem(board, {}), "Play your line.", answers, is_drill=True)
-
-
-def _good_moves(node: GameNode) -> list[OthelloMove]:
-    moves = (child.move for child in node.children if child.mark not in _BAD_MARKS)
-    return [move for move in moves if move and not move.is_pass]
 
 
 @dataclass(frozen=True)
@@ -167,6 +197,15 @@ class Feedback(NamedTuple):
     comparison: ReviewedMove
     line: tuple[OthelloMove, ...]
     text: str
+    caption: str
+
+    def picture(self, size: int, *, is_turned: bool = False) -> str:
+        """Draw the position with the scores of the answer and of the solution."""
+        board, game = self.attempt.problem.board, self.attempt.problem.game
+        names = (game.black, game.white) if game else (None, None)
+        return report.picture(
+            self.comparison, board, names, size, is_turned=is_turned, caption=self.caption
+        )
 
 
 class _Outlook(NamedTuple):
@@ -194,7 +233,8 @@ def judge(exercise: Exercise, answer: OthelloMove | None, engine: Engine) -> Fee
     is_good = move == best or (not exercise.is_drill and loss < Fault.INACCURACY.least_loss)
     attempt = Attempt(exercise.problem, answer, bool(answer) and is_good, loss if answer else None)
     line = tried.line if tried.exact else tried.line[:LONGEST_ESTIMATED_LINE]
-    return Feedback(attempt, comparison, line, _in_words(exercise, attempt, comparison, line))
+    words = _in_words(exercise, attempt, comparison, line)
+    return Feedback(attempt, comparison, line, words, _caption(exercise, comparison))
 
 
 def _compare(
@@ -219,6 +259,14 @@ def _search(board: OthelloBoard, move: OthelloMove, engine: Engine) -> _Outlook:
     after = board.after(move)
     found = search_with_book(engine, after, depth=hint_depth(after))
     return _Outlook(-found.score + 0, found.exact, (move, *found.line))
+
+
+def _caption(exercise: Exercise, scored: ReviewedMove) -> str:
+    """Say what a move is. A line need not be best, and a move may outdo an estimated solution."""
+    move, solution = scored.move.notation, scored.best.notation
+    if exercise.is_drill:
+        return f"Your line is {solution}" + f", not {move}" * (move != solution)
+    return cost(scored) if scored.loss >= 0 else f"{move} is at least as good as {solution}"
 
 
 def _in_words(

@@ -1,12 +1,12 @@
 """Problems made of the wins that players missed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from roundel._engine.reach import EXACT_EMPTIES, empties_on
 from roundel._engine.search import Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import count_empty_squares, placements
-from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.names import find_player, players_of, sides_of
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel._support.terminal import progress_bar
@@ -44,23 +44,19 @@ puzzles.__module__ = "roundel.study"
 _Turns = Iterator[tuple[GameRecord, OthelloBoard, OthelloMove]]
 
 
-def _turns_of(player: str | Player | None, records: Iterator[GameRecord], progress: bool) -> _Turns:
-    names: set[str | None] = set()
-    has_played = False
+def _turns_of(player: str | Player | None, records: Iterable[GameRecord], progress: bool) -> _Turns:
+    if isinstance(player, str):
+        records = list(records)
+        player = find_player(player, players_of(records))
     with progress_bar(records, desc="Puzzles", unit=" games", disable=not progress) as bar:
         for record in bar:
             if isinstance(player, str):
                 sides = sides_of(player, record.black, record.white)
-                names.update((record.black, record.white))
             else:
                 sides = [player] if player else list(Player)
-            if sides:
-                has_played = True
-                for board, move in placements(record.board()):
-                    if board.current_player in sides:
-                        yield record, board, move
-    if isinstance(player, str) and not has_played:
-        raise no_such_player(player, names)
+            for board, move in placements(record.board()) if sides else ():
+                if board.current_player in sides:
+                    yield record, board, move
 
 
 def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:

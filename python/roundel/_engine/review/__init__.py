@@ -21,7 +21,7 @@ from roundel._engine.review.verdict import (
 from roundel._engine.search import Engine, check_engine
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import GameLike, as_record, forfeiter, given_moves, placements
-from roundel._othello.names import no_such_player, sides_of
+from roundel._othello.names import find_player, sides_of
 from roundel._othello.values import Player, check_player
 from roundel._support.checks import check_integer
 from roundel._support.terminal import progress_bar
@@ -79,11 +79,11 @@ class Review:
         """Return the side that the player of this name had."""
         if not isinstance(name, str):
             raise TypeError(f"name must be a str, not {type(name).__name__}")
-        sides = sides_of(name, self.black, self.white) or sides_of(name, "Black", "White")
+        players = self.black, self.white
+        sides = sides_of(name, *players) or sides_of(name, "Black", "White")
+        sides = sides or sides_of(find_player(name, players), *players)
         if len(sides) > 1:
             raise ValueError(f"{name!r} played both sides: give Player.BLACK or Player.WHITE")
-        if not sides:
-            raise no_such_player(name, (self.black, self.white))
         return sides[0]
 
     def board_before(self, number: int) -> OthelloBoard:

@@ -273,6 +273,7 @@ def picture(
     size: int,
     *,
     is_turned: bool = False,
+    caption: str | None = None,
 ) -> str:
     """Return the board with the best move in yellow, and the played one in red if it is another."""
     scores = {move.move.position: move.score, move.best.position: move.best_score}
@@ -281,11 +282,11 @@ def picture(
         labels={at: format_score(score, move.exact) for at, score in scores.items() if at},
         highlight=[move.best.position] if move.best.position else [],
         mistake=move.move.position if move.move != move.best else None,
-        caption=f"{move.number}. {cost(move)}",
+        caption=f"{move.number}. {caption or cost(move)}",
         is_numbered=False,
         is_turned=is_turned,
     )
-    title = f"Move {move.number}: {verdict(move)}."
+    title = f"Move {move.number}: {caption or verdict(move)}."
     return _drawing.picture(
         board, _drawing.check_names(names), position, size, title, is_turned=is_turned
     )

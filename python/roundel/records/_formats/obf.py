@@ -1,18 +1,25 @@
-"""Problem files: OBF has a position a line, with the exact scores of its moves."""
+"""Problem files: OBF has a position a line, with the exact scores of its moves.
+
+The game that a problem came from is JSON in a comment on the line before, which Edax passes over.
+"""
 
 import copy
+import json
 import re
 import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import placed_moves
+from roundel._othello.games import placed_moves, record_from_json, record_to_json
 from roundel._support.checks import check_board, check_integer
 
 _SCORE = re.compile(r"([a-p]\d\d?|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
 # What some files have after their last move.
 _END_MARKER = ("--", "-127")
+_GAME_COMMENT = "% from game: "
+# A bracket with which a name could pass for a part of a game in SGF or GGF.
+_LIKE_A_PROPERTY = re.compile(r"([A-Za-z] *)\[")
 
 
 # Stored pickles make a problem as a tuple of these two, so it must stay one.
@@ -74,8 +81,22 @@ def read(board: OthelloBoard, scores: str, *, takes_games: bool = False) -> Prob
     return problem
 
 
+def with_game(problem: Problem, line_before: str) -> Problem:
+    """Return the problem with the game that this line holds, if that game reached its position."""
+    if not line_before.startswith(_GAME_COMMENT):
+        return problem
+    try:
+        game = record_from_json(json.loads(line_before.removeprefix(_GAME_COMMENT)))
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise ValueError("the game in the comment before it is damaged") from error
+    board = game.board()
+    while board.last_move is not None and board.key() != problem.board.key():
+        board.undo_last_move()
+    return Problem(board, problem.scores, game) if board.key() == problem.board.key() else problem
+
+
 def write(problem: Problem) -> str:
-    """Return a problem as one line, with the best move first."""
+    """Return a problem as one line, with the best move first, and before it any game."""
     if not isinstance(problem, Problem):
         raise TypeError(f"a problem must be a Problem, not {type(problem).__name__}")
     if not isinstance(problem.scores, Mapping):
@@ -89,4 +110,8 @@ def write(problem: Problem) -> str:
     scores = ";" + "".join(f" {name}:{score:+};" for score, name in items)
     # Reading it refuses a move that is not possible, or that is scored twice.
     read(OthelloBoard.from_obf(board.to_obf()), scores)
-    return f"{board.to_obf()}{scores}\n"
+    comment = ""
+    if problem.game:
+        game = _LIKE_A_PROPERTY.sub(r"\1\\u005b", json.dumps(record_to_json(problem.game)))
+        comment = f"{_GAME_COMMENT}{game}\n"
+    return f"{comment}{board.to_obf()}{scores}\n"
