@@ -1,9 +1,12 @@
-"""The database on all of WTHOR, and reviews of real games."""
+"""The database on all of WTHOR, reviews and a report of real games, and the practice log."""
 
+import json
 import random
 import statistics
 import sys
+import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,9 +15,12 @@ from benches.harness import OURS, Options, check_agreement, peak_memory, race, t
 from benches.table import Row, at_least, at_most, duration, missing, times_as_long
 from roundel import Engine, OthelloBoard, Review, review
 from roundel._othello.games import placements
-from roundel.records import GameRecord, read_games
-from roundel.study import Database
+from roundel.records import GameRecord, Problem, read_games
+from roundel.study import Attempt, Database, report
+from roundel.study._exercises import exercise_of
+from roundel.study._log import PracticeLog
 
+LOGGED_POSITIONS, ATTEMPTS_EACH = 5000, 20
 REVIEWED_GAMES = 100
 PROVABLE_EMPTIES = 24
 
@@ -89,6 +95,34 @@ def reviews(games: list[GameRecord]) -> Iterator[Row]:
     yield at_least(work, statistics.mean(named), 0.98, show="{:.0%}".format)
 
 
+def player_report(base: Database) -> Row:
+    """On the latest games of the person who has played most."""
+    people = base.where(programs=False)
+    [(name, _)] = Counter(game.black for game in people).most_common(1)
+    games = people.games(player=name)[-REVIEWED_GAMES:]
+    seconds = timed(lambda: report(games, player=str(name)).to_html())().seconds
+    return at_most(f"A report on {len(games)} games", seconds, 15)
+
+
+def practice_log(games: list[GameRecord]) -> Row:
+    """Each position is logged once for real, and its line is then repeated as later ones are."""
+    problems = (Problem(board, {}, game) for game in games for board, _ in placements(game.board()))
+    distinct = {problem.board.canonical_key(): problem for problem in problems}
+    exercises = [exercise_of(problem) for problem in distinct.values()][:LOGGED_POSITIONS]
+    with tempfile.TemporaryDirectory() as folder:
+        log = PracticeLog(path := Path(folder, "practice.jsonl"))
+        for exercise in exercises:
+            move = exercise.problem.board.get_possible_moves()[0]
+            log.add(exercise, Attempt(exercise.problem, move, False, 4))
+        entries = [json.loads(line) for line in path.read_text().splitlines()[1:]]
+        for entry in entries:
+            del entry["exercise"]
+        with path.open("a") as file:
+            file.writelines(f"{json.dumps(entry)}\n" for entry in entries * (ATTEMPTS_EACH - 1))
+        best = race({OURS: timed(lambda: len(PracticeLog(path).choose(exercises)))})
+    return at_most(f"Opening a log of {len(entries) * ATTEMPTS_EACH:,} attempts", best[OURS], 1)
+
+
 def run(options: Options) -> Iterator[Row]:
     if options.corpus is None:
         yield missing("The database and reviews", "--corpus")
@@ -101,3 +135,5 @@ def run(options: Options) -> Iterator[Row]:
     games = random.Random(0).sample(finished, REVIEWED_GAMES)
     yield from queries(base, games)
     yield from reviews(games)
+    yield player_report(base)
+    yield practice_log(games)

@@ -1,5 +1,6 @@
 import os
 import sys
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,21 @@ def corpus():
     if not folder:
         pytest.skip("ROUNDEL_CORPUS does not name a folder of public games")
     return Path(folder)
+
+
+class Clock:
+    time = datetime(2030, 3, 1, 20, tzinfo=timezone(timedelta(hours=-8)))
+
+    def advance(self, **span):
+        self.time += timedelta(**span)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The practice log's clock, which stands until the test moves it."""
+    clock = Clock()
+    monkeypatch.setattr("roundel.study._log.now", lambda: clock.time)
+    return clock
 
 
 @pytest.fixture

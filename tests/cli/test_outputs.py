@@ -71,6 +71,8 @@ OVERWRITING = {
     f"{REVIEW} club/a.pgn --save club/a.pgn": ["club/a.pgn"],
     f"{REVIEW} club --player bot-a --save club/a.pgn": ["club/a.pgn"],
     f"{REVIEW} - --save club/a.pgn < club/a.pgn": ["club/a.pgn"],
+    f"{REVIEW} f5d6 --save old.html": ["old.html"],
+    "report club --player bot-a --save old.html": ["old.html"],
     "puzzles old.obf --count 1 --save old.obf": ["old.obf"],
     "puzzles old.obf --save other.obf": ["other.obf"],
     "play <<< 'f5\nsave old.sgf'": ["old.sgf"],

@@ -42,6 +42,22 @@ def reviewed_move():
     return roundel.ReviewedMove(1, Player.BLACK, F5, -1.5, 0.5, False, (F5, D6))
 
 
+def deviation():
+    return study.Deviation(record(), Player.BLACK, OthelloBoard(), D6, (F5,), Player.BLACK)
+
+
+def line():
+    return study.Line(Player.BLACK, board(), 2, 1, 0, 1, 3.0)
+
+
+def phase():
+    return study.Phase("end", 6.5, 2.0, 1)
+
+
+def repeated_fault():
+    return study.RepeatedFault(board(), (D6, D6), F5, 4.0, 3)
+
+
 def standing():
     return roundel.Standing("bot-a", 1.0, 1, 0, 0, 0, 1600.0, 1400.0, 1800.0)
 
@@ -141,7 +157,14 @@ EXAMPLES = {
     "study.Book": lambda: study.Book.read(Path(__file__).parents[1] / "pinned" / "book-1.book"),
     "study.BookMove": lambda: study.BookMove(F5, 0.5),
     "study.Database": database,
+    "study.Deviation": deviation,
     "study.GameTable": lambda: database().games(board()),
+    "study.Line": line,
     "study.MoveStats": lambda: study.MoveStats(F5, 3, 1, 0, 1, 2.0),
     "study.MoveTable": lambda: database().moves(OthelloBoard()),
+    "study.Phase": phase,
+    "study.RepeatedFault": repeated_fault,
+    "study.Report": lambda: study.Report(
+        "bot-a", 2, (line(),), (phase(),), (repeated_fault(),), (deviation(),)
+    ),
 }

@@ -5,6 +5,7 @@ import pytest
 import roundel
 from roundel import circle_markers, review, study
 from roundel._cli import main
+from roundel.records import GameRecord, Problem
 
 GAME = "e6f4e3f6g5d6e7f5c5"
 
@@ -25,6 +26,8 @@ LONG_WORK = {
     "review": lambda: review(GAME, depth=1),
     "Book.build": lambda: study.Book.build([GAME], min_games=1, depth=1),
     "Database": lambda: study.Database([GAME]),
+    "report": lambda: study.report(GameRecord(roundel.OthelloBoard(), black="a"), player="a"),
+    "puzzle_sheet": lambda: study.puzzle_sheet(Problem(roundel.OthelloBoard(), {})),
     "self_play": with_batch(lambda batch: list(batch.self_play(1))),
     "random_games": with_batch(lambda batch: batch.random_games(1)),
     "score_positions": with_batch(

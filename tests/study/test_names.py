@@ -49,7 +49,7 @@ def test_each_spelling_finds_the_games_of_every_spelling(name, run):
 @pytest.mark.parametrize(
     ("name", "advice"),
     [
-        ("klein", ': did you mean "Étudiant Klein"?'),
+        ("klei", ': did you mean "Étudiant Klein"?'),
         ("Klein Etudiant", ': did you mean "Étudiant Klein"'),
         ("bot", ': did you mean "bot-0" or "bot-1" or "bot-2"?'),
         ("zzz", ""),

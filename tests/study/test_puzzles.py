@@ -2,9 +2,11 @@ import pickle
 
 import pytest
 
-from roundel import Player
+from roundel import Engine, OthelloBoard, Player, review
+from roundel._othello.games import placements
 from roundel.records import GameRecord
 from roundel.study import Database, puzzles
+from roundel.study._exercises import exercise_of, judge
 from tests.support.helpers import random_board
 from tests.support.reference import othello as naive
 
@@ -59,3 +61,41 @@ def test_playing_on_a_problems_board_leaves_the_problem_alone():
 def test_a_name_that_no_game_has_is_reported():
     with pytest.raises(ValueError, match='"bot-bb": did you mean "bot-b"'):
         found(player="bot-bb")
+
+
+def from_move(number, game):
+    """Minimax is too slow for the first moves."""
+    moves, start = game.get_move_history(), game.root()
+    for move in moves[: number - 1]:
+        start.apply_move(move)
+    board = OthelloBoard.from_obf(start.to_obf())
+    for move in moves[number - 1 :]:
+        board.apply_move(move)
+    return board
+
+
+def test_clear_mistakes_are_those_that_minimax_finds_in_the_whole_game():
+    boards, expected = [random_board(seed, size=4) for seed in range(8)], set()
+    games = [GameRecord(from_move(5, board)) for board in boards]
+    for board, move in (turn for game in games for turn in placements(game.board())):
+        position = naive.Position(board.to_rows(), int(board.current_player), False)
+        if board.current_player is Player.WHITE:
+            best = position.minimax()
+            if best + position.after(move.position).minimax() >= 6:
+                expected.add(board.canonical_key())
+    wins, both = (
+        [each.board.canonical_key() for each in puzzles(games, player=Player.WHITE, mistakes=asked)]
+        for asked in (False, True)
+    )
+    assert expected - set(wins)
+    assert sorted(both) == sorted(expected | set(wins))
+
+
+def test_the_trainer_calls_an_estimated_mistake_wrong_too():
+    game, engine = random_board(3, 24), Engine(threads=1)
+    played = {move.number: move for move in review(game, engine=engine).moves}
+    problems = list(puzzles(game, mistakes=True, engine=engine))
+    assert problems
+    for problem in problems:
+        move = played[len(problem.board.get_move_history()) + 1]
+        assert min(move.loss, judge(exercise_of(problem), move.move, engine).attempt.loss) >= 6

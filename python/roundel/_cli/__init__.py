@@ -16,8 +16,9 @@ from importlib import import_module
 from typing import NoReturn
 
 from roundel import __version__
+from roundel._support import terminal
 from roundel._support.runtime import Stopped, stopping_like_ctrl_c
-from roundel._support.terminal import closest, explain, printable, quote, report
+from roundel._support.terminal import closest, explain, printable, quote
 
 __all__ = ["main"]
 
@@ -29,6 +30,7 @@ _COMMANDS = {
     "review": "find the mistakes in a game",
     "puzzles": "solve the wins that players missed, from files of games",
     "explore": "see what was played from a position, in files of games",
+    "report": "sum up a player's lines and faults, from files of games",
     "tournament": "run a tournament between bots in Python files and notebooks",
     "compare": "find out whether one bot is stronger than another",
     "repeat": "take a bot through a game of a tournament again",
@@ -55,12 +57,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as stop:
         return _SIGNALLED + (stop.signal if isinstance(stop, Stopped) else signal.SIGINT)
     except MemoryError as error:
-        report(str(error) or "there is too little memory")
+        terminal.report(str(error) or "there is too little memory")
         return _BAD_DATA
     except (ValueError, OSError, ModuleNotFoundError) as error:
         if _is_closed_pipe(error):
             return _OUTPUT_CLOSED
-        report(explain(error))
+        terminal.report(explain(error))
         return _BAD_DATA
     return _DONE
 
@@ -73,7 +75,7 @@ def _run(words: list[str]) -> None:
     # A position whose a1 is empty looks like an option, unless something comes before its dash.
     arguments = parser.parse_args([f" {word}" if _POSITION.match(word) else word for word in words])
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: report(f"warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: terminal.report(f"warning: {message}")
         try:
             command.run(arguments)
         except argparse.ArgumentError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from roundel._engine.review import Review
 from roundel._engine.review.verdict import PlayerSummary
 from roundel._othello.games import is_standard
-from roundel._othello.names import find_player, opening_name, sides_of
+from roundel._othello.names import opening_name, sides_of
 from roundel._othello.values import Player
 from roundel._support.terminal import printable
 
@@ -23,7 +23,7 @@ def print_rows(reviews: Iterable[Review], numbers: list[int], player: str | None
     print(f"{whose}{len(numbers):,} game{'s' * (len(numbers) != 1)}\n\n{_ROW.format(*_HEADINGS)}")
     summaries = []
     for number, review in zip(numbers, reviews, strict=True):
-        for side in Player if player is None else _sides(player, review):
+        for side in Player if player is None else sides_of(player, review.black, review.white):
             summaries.append(summary := review.summary(side))
             cells = number, str(side), _result(review, side), *_figures([summary])
             print(
@@ -32,11 +32,6 @@ def print_rows(reviews: Iterable[Review], numbers: list[int], player: str | None
             )
     print(_ROW.format("All", "", "", *_figures(summaries), "", "").rstrip())
     print(f"\n{_LEGEND}")
-
-
-def _sides(player: str, review: Review) -> list[Player]:
-    players = review.black, review.white
-    return sides_of(find_player(player, players), *players)
 
 
 def _figures(summaries: list[PlayerSummary]) -> tuple[object, ...]:

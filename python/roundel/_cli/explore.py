@@ -6,6 +6,7 @@ from pathlib import Path
 
 from roundel._cli._arguments import add_encoding, add_skip_errors, whole_number
 from roundel._cli._files import read_position
+from roundel._cli._filters import add_filters, filtered
 from roundel._engine.book import standard_moves
 from roundel._native import OthelloBoard
 from roundel._support.terminal import format_score, printable
@@ -23,19 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="files, folders or patterns of games, and then a transcript or a position to ask "
         "about (default: the start)",
     )
-    parser.add_argument("--player", metavar="NAME", help="keep the games of this player")
-    parser.add_argument("--event", metavar="TEXT", help="keep the events with this in their name")
-    year = whole_number(0, 9999)
-    parser.add_argument("--since", type=year, metavar="YEAR", help="keep this year and later ones")
-    parser.add_argument(
-        "--until", type=year, metavar="YEAR", help="keep this year and earlier ones"
-    )
-    parser.add_argument(
-        "--no-programs",
-        dest="programs",
-        action="store_false",
-        help='leave out the games of programs, which WTHOR names as "Name (author)"',
-    )
+    add_filters(parser, "keep the games of this player")
     parser.add_argument(
         "--games",
         type=whole_number(0, 10**9),
@@ -55,21 +44,17 @@ def run(arguments: argparse.Namespace) -> None:
     reader = Reader(
         on_error=arguments.on_error, encoding=arguments.encoding, standard_for="the database"
     )
-    base = Database(distinct_records([Path(as_path(path)) for path in paths], reader))
-    base = base.where(
-        event=arguments.event,
-        since=arguments.since,
-        until=arguments.until,
-        programs=arguments.programs,
-    )
+    records = distinct_records([Path(as_path(path)) for path in paths], reader)
+    base = Database(game for _, game in filtered(records, arguments))
     if not base:
         raise ValueError("there are no games to explore")
-    count, games = base._last_games(board, arguments.player, arguments.games)
+    player = None if arguments.player is None else base._full_name(arguments.player)
+    count, games = base._last_games(board, player, arguments.games)
     if name := opening_name(board):
         print(f"Opening: {name}.")
-    whose = "" if arguments.player is None else f" and were played by {printable(arguments.player)}"
+    whose = "" if player is None else f" and were played by {printable(player)}"
     print(f"{count:,} of {len(base):,} games reached this position{whose}.")
-    _print_moves(base, board, arguments.player)
+    _print_moves(base, board, player)
     _print_book(board)
     if games:
         last = GameTable(games)

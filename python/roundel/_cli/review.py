@@ -23,22 +23,25 @@ from roundel._cli._files import (
     add_force,
     check_outputs,
     files_named,
+    is_page,
     output_path,
+    save_page,
     sources_apart_from,
 )
+from roundel._cli._filters import add_filters, filtered, has_filters
 from roundel._engine import reach
 from roundel._engine.review import MAX_GIVEN, Review
 from roundel._engine.review import review as review_game
-from roundel._engine.review.report import add_to_tree
+from roundel._engine.review.report import add_to_tree, as_page
 from roundel._native import GameRecord
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
-from roundel._othello.names import find_player, players_of, sides_of
 from roundel._support.terminal import report
 from roundel.records import GameTree
 from roundel.records._reading import Reader, sources_at
 from roundel.records._saving import Sitting
 from roundel.records._sources import sources_in_standard_input
 from roundel.records._writing import files_written, save_games
+from roundel.study._filters import games_of
 
 _Game = GameRecord | GameTree
 
@@ -56,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--game",
         type=whole_number(1, 10**9),
         metavar="N",
-        help="which of the games (default: 1, or all of a player's)",
+        help="which of the games (default: 1, or all that the filters keep)",
     )
     which.add_argument("--all", action="store_true", help="every game, with a row for each side")
     which.add_argument("--last", type=whole_number(1, 10**9), metavar="N", help="the last N games")
@@ -81,14 +84,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_threads(parser)
     add_encoding(parser)
-    parser.add_argument(
-        "--player", metavar="NAME", help="review every game of this player, with a row for each"
-    )
+    add_filters(parser, "review every game of this player, with a row for each")
     parser.add_argument(
         "--save",
         type=output_path,
         metavar="FILE",
-        help="write the games with scores, comments and better lines, as .sgf or .pgn",
+        help="write the games with scores, comments and better lines, as .sgf or .pgn, "
+        "or a page to print, as .html",
     )
     add_force(parser)
     add_skip_errors(parser)
@@ -104,35 +106,38 @@ def run(arguments: argparse.Namespace) -> None:
         engine=make_engine(arguments),
         progress=True,
     )
-    if arguments.save:
+    if path := arguments.save:
         with as_bad_usage():
-            check_outputs(files_written(arguments.save))
-    has_rows = (
-        arguments.all or arguments.last or (arguments.player is not None and not arguments.game)
-    )
-    games, annotated = _several_games(arguments) if has_rows else _one_game(arguments), []
+            check_outputs([path] if is_page(path) else files_written(path))
+    has_rows = arguments.all or arguments.last or (has_filters(arguments) and not arguments.game)
+    player, games = _several_games(arguments) if has_rows else (None, _one_game(arguments))
+    done: list[tuple[_Game, Review]] = []
 
     def reviews() -> Iterator[Review]:
         for game in games.values():
             review = judge_game(game)
             if arguments.save:
-                add_to_tree(review.moves, review.decisive, tree := GameTree(game))
-                annotated.append(tree)
+                done.append((game, review))
             yield review
 
     try:
         if has_rows:
-            _performance.print_rows(reviews(), list(games), arguments.player)
+            _performance.print_rows(reviews(), list(games), player)
         else:
             print(*reviews())
     finally:
-        if annotated:
-            _save(annotated, arguments)
+        if done:
+            _save(done, arguments)
 
 
-def _save(trees: list[GameTree], arguments: argparse.Namespace) -> None:
+def _save(done: list[tuple[_Game, Review]], arguments: argparse.Namespace) -> None:
     """Put the games back if they came from the output, which is otherwise written anew."""
-    path = arguments.save
+    path, trees = arguments.save, []
+    if is_page(path):
+        return save_page(path, as_page([review for _, review in done]), arguments.on_backup)
+    for game, review in done:
+        add_to_tree(review.moves, review.decisive, tree := GameTree(game))
+        trees.append(tree)
     if os.path.realpath(path) in trees[0]._places():
         sitting = Sitting(keeps_copies=bool(arguments.on_backup), encoding=arguments.encoding)
         report(f"saved to {path}{sitting.save(path, trees)}")
@@ -140,27 +145,24 @@ def _save(trees: list[GameTree], arguments: argparse.Namespace) -> None:
         save_games(path, trees, on_backup=arguments.on_backup)
 
 
-def _several_games(arguments: argparse.Namespace) -> dict[int, _Game]:
-    """Return the games by the numbers that `--game` takes."""
+def _several_games(arguments: argparse.Namespace) -> tuple[str | None, dict[int, _Game]]:
+    """Return the player's full name, and the games by the numbers that `--game` takes."""
     name, games = _read(arguments)
-    numbered = (
-        enumerate(games, 1)
-        if arguments.player is None
-        else _games_of(arguments.player, games).items()
-    )
+    player, numbered = _chosen(games, arguments)
     if not (chosen := dict(deque(numbered, maxlen=arguments.last))):
         raise ValueError(f"{name} holds no games")
-    return chosen
+    return player, chosen
 
 
 def _one_game(arguments: argparse.Namespace) -> dict[int, _Game]:
     name, games = _read(arguments)
-    if arguments.player is None:
+    if not has_filters(arguments):
         game, has_more = pick_game(games, arguments.game or 1, name)
-    elif arguments.game in (own := _games_of(arguments.player, games)):
-        game, has_more = own[arguments.game], False
+    elif arguments.game in (chosen := dict(_chosen(games, arguments)[1])):
+        game, has_more = chosen[arguments.game], False
     else:
-        raise ValueError(f"{name} has no game {arguments.game} of that player")
+        whose = "that the filters keep" if arguments.player is None else "of that player"
+        raise ValueError(f"{name} has no game {arguments.game} {whose}")
     if has_more and arguments.game is None:
         warnings.warn(
             f"{name} holds several games: this is the first; see --game or --all", stacklevel=1
@@ -182,7 +184,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
         sources = sources_apart_from(files, [arguments.save] if arguments.save else [])
     else:
         return "the transcript", iter([GameTree(name)])
-    is_saved = bool(arguments.save)
+    is_saved = bool(arguments.save) and not is_page(arguments.save)
     reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
     return name, reader.annotated_games(sources) if is_saved else reader.games(sources)
 
@@ -193,9 +195,10 @@ def _is_standard_input(path: Path) -> bool:
     return False
 
 
-def _games_of(player: str, games: Iterable[_Game]) -> dict[int, _Game]:
-    """Return a player's games by their numbers among all the games."""
-    own = dict(enumerate(games, 1))
-    records = {number: as_record(game) for number, game in own.items()}
-    name = find_player(player, players_of(records.values()))
-    return {n: own[n] for n, game in records.items() if sides_of(name, game.black, game.white)}
+def _chosen(
+    games: Iterable[_Game], arguments: argparse.Namespace
+) -> tuple[str | None, Iterable[tuple[int, _Game]]]:
+    if arguments.player is None:
+        return None, filtered(games, arguments)
+    player, own = games_of(arguments.player, filtered(games, arguments))
+    return player, own.items()

@@ -30,7 +30,7 @@ def records_of(
     """Return the games that are given, and those of the files that are."""
     return (
         record
-        for are_paths, items in groupby(_items(games), is_path)
+        for are_paths, items in groupby(items_of(games), is_path)
         for record in (read(map(as_path, items)) if are_paths else map(as_record, items))
     )
 
@@ -40,33 +40,40 @@ def distinct_records(games: Games, reader: Reader) -> Iterator[GameRecord]:
 
     Repeats within one file stay, as the same players do play the same game twice.
     """
-    in_earlier_files, in_this_file, key_of = set[int](), list[int](), cache(name_key)
+    seen: set[int] = set()
+    return records_of(games, lambda paths: distinct_in(sources_at(paths), reader, seen))
 
-    def file_by_file(paths: Iterable[PathLike]) -> Sources:
-        with closing(sources_at(paths)) as sources:
+
+def distinct_in(
+    sources: Sources, reader: Reader, seen: set[int] | None = None
+) -> Iterator[GameRecord]:
+    """Yield the games of files in that way. `seen` gathers the keys of each finished file."""
+    in_earlier_files, in_this_file = set() if seen is None else seen, list[int]()
+    key_of = cache(name_key)
+
+    def file_by_file() -> Sources:
+        with closing(sources):
             for source in sources:
+                yield source
                 in_earlier_files.update(in_this_file)
                 in_this_file.clear()
-                yield source
 
-    def read(paths: Iterable[PathLike]) -> Iterator[GameRecord]:
-        for game in reader.games(file_by_file(paths)):
-            players = key_of(game.black or ""), key_of(game.white or "")
-            key = hash((game_hash(game), players, year_of(game.date)))
-            if key not in in_earlier_files:
-                in_this_file.append(key)
-                yield game
-
-    return records_of(games, read)
+    for game in reader.games(file_by_file()):
+        players = key_of(game.black or ""), key_of(game.white or "")
+        key = hash((game_hash(game), players, year_of(game.date)))
+        if key not in in_earlier_files:
+            in_this_file.append(key)
+            yield game
 
 
 def lines_of(games: Games) -> Iterator[GameRecord]:
     """Return the games for a book, with one for each variation of the trees that are given."""
-    lines = (line for game in _items(games) for line in _variations(game))
+    lines = (line for game in items_of(games) for line in _variations(game))
     return distinct_records(lines, Reader(standard_for="a book"))
 
 
-def _items(games: Games) -> Iterable[Any]:
+def items_of(games: Games) -> Iterable[Any]:
+    """Return one path or game in a list, and several as they are."""
     given = [games] if isinstance(games, os.PathLike | GameLike) else games
     if not isinstance(given, Iterable):
         raise TypeError(f"expected a path or games, not {type(given).__name__}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -13,24 +12,21 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from roundel._native import DatabaseCore, GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_board, as_record
 from roundel._othello.names import find_player, name_key
-from roundel._support.checks import check_board, check_integer, check_pickle_version
+from roundel._support.checks import check_board, check_pickle_version
 from roundel._support.terminal import (
     Table,
     format_score,
     html_table,
     printable,
     progress_bar,
-    quote,
     text_table,
     without_mathematics,
 )
-from roundel.records import RecordWarning
 from roundel.records._given import Games, distinct_records
 from roundel.records._reading import Reader
-from roundel.records._tags import year_of
+from roundel.study._filters import Filter
 
 _PICKLE_VERSION = 1
-_LAST_YEAR = 9999
 
 T = TypeVar("T")
 
@@ -73,20 +69,9 @@ class Database:
         has no year that can be read. Without `programs`, no player has a parenthesis in the name,
         which is how WTHOR marks a program.
         """
-        if not isinstance(event, str | None):
-            raise TypeError(f"event must be a str or None, not {type(event).__name__}")
-        first = 0 if since is None else check_integer("since", since, 0, _LAST_YEAR)
-        last = _LAST_YEAR if until is None else check_integer("until", until, first, _LAST_YEAR)
-        if not event and since is None and until is None and programs:
+        if (conditions := Filter(event, since, until, programs)) == Filter():
             return self
-        games: Iterable[GameRecord] = self
-        if event:
-            games = (game for game in games if event.casefold() in (game.event or "").casefold())
-        if not programs:
-            games = (game for game in games if "(" not in f"{game.black}{game.white}")
-        if (since, until) != (None, None):
-            games = _of_years(games, range(first, last + 1))
-        return Database(games, progress=False)
+        return Database(dict(conditions.apply(self)).values(), progress=False)
 
     def moves(self, board: OthelloBoard | str, *, player: str | None = None) -> MoveTable:
         """Return the moves that were played from a board or a transcript, the most played first.
@@ -155,20 +140,6 @@ class Database:
         for name, number in self._core.players.items():
             players[name_key(name)].append(number)
         return players
-
-
-def _of_years(games: Iterable[GameRecord], years: range) -> list[GameRecord]:
-    kept, unread = [], list[str]()
-    for game in games:
-        if (year := year_of(game.date)) is None:
-            unread += filter(None, [game.date])
-        elif year in years:
-            kept.append(game)
-    if unread:
-        count = f"{len(unread):,} game{'s are' if len(unread) > 1 else ' is'} left out"
-        cause = f"a date such as {quote(unread[0])} has no year of four digits"
-        warnings.warn(f"{count}, as {cause}", RecordWarning, stacklevel=3)
-    return kept
 
 
 def _position(board: OthelloBoard | str) -> OthelloBoard:

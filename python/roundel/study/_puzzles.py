@@ -1,17 +1,22 @@
-"""Problems made of the wins that players missed."""
+"""Problems made of the wins that players missed, and of their clear mistakes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from roundel._engine.reach import EXACT_EMPTIES, empties_on
+from roundel._engine.review import review
+from roundel._engine.review.verdict import Fault
 from roundel._engine.search import Engine, check_engine
-from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._native import GameRecord
 from roundel._othello.games import count_empty_squares, placements
-from roundel._othello.names import find_player, players_of, sides_of
+from roundel._othello.names import sides_of
 from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel._support.terminal import progress_bar
 from roundel.records import Problem
 from roundel.records._given import Games, records_of
+from roundel.study._exercises import exercise_of, judge
+from roundel.study._filters import games_of
 
 MAX_EMPTIES = 30
 
@@ -21,6 +26,7 @@ def puzzles(
     *,
     player: str | Player | None = None,
     empties: int | None = None,
+    mistakes: bool = False,
     engine: Engine | None = None,
     progress: bool = True,
 ) -> Iterator[Problem]:
@@ -30,47 +36,72 @@ def puzzles(
     Only positions with at most `empties` empty squares are looked at: 20 by default, and fewer on
     other boards. Every move has its exact score. With `progress`, work that takes over a second
     shows a bar.
+
+    With `mistakes`, each game's clear mistakes follow, from its first move to its last. They lose
+    at least 6 discs by its review, and unless that is proven, by a search of the position too. Only
+    the proven ones have scores: those of the best move and of the played one.
     """
     if not isinstance(player, str | Player | None):
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
     if empties is not None:
         empties = check_integer("empties", empties, 2, MAX_EMPTIES)
-    turns = _turns_of(player, records_of(games), progress)
-    return _missed_wins(check_engine(engine), turns, empties)
+    sides = _sides_in(records_of(games), player, progress)
+    return _problems(sides, check_engine(engine), empties, mistakes)
 
 
 puzzles.__module__ = "roundel.study"
 
-_Turns = Iterator[tuple[GameRecord, OthelloBoard, OthelloMove]]
+_Sides = Iterator[tuple[GameRecord, list[Player]]]
 
 
-def _turns_of(player: str | Player | None, records: Iterable[GameRecord], progress: bool) -> _Turns:
+def _sides_in(games: Iterable[GameRecord], player: str | Player | None, progress: bool) -> _Sides:
     if isinstance(player, str):
-        records = list(records)
-        player = find_player(player, players_of(records))
-    with progress_bar(records, desc="Puzzles", unit=" games", disable=not progress) as bar:
-        for record in bar:
+        player, own = games_of(player, enumerate(games))
+        games = own.values()
+    with progress_bar(games, desc="Puzzles", unit=" games", disable=not progress) as bar:
+        for game in bar:
             if isinstance(player, str):
-                sides = sides_of(player, record.black, record.white)
+                yield game, sides_of(player, game.black, game.white)
             else:
-                sides = [player] if player else list(Player)
-            for board, move in placements(record.board()) if sides else ():
-                if board.current_player in sides:
-                    yield record, board, move
+                yield game, [player] if player else list(Player)
 
 
-def _missed_wins(engine: Engine, turns: _Turns, empties: int | None) -> Iterator[Problem]:
+def _problems(
+    games: _Sides, engine: Engine, empties: int | None, mistakes: bool
+) -> Iterator[Problem]:
     seen = set()
-    for game, board, move in turns:
+    for game, sides in games:
+        wins = _missed_wins(game, sides, engine, empties)
+        for problem in chain(wins, _clear_mistakes(game, sides, engine) if mistakes else ()):
+            if (key := problem.board.canonical_key()) not in seen:
+                seen.add(key)
+                yield problem
+
+
+def _missed_wins(
+    game: GameRecord, sides: list[Player], engine: Engine, empties: int | None
+) -> Iterator[Problem]:
+    for board, move in placements(game.board()):
         most = empties or empties_on(board, EXACT_EMPTIES)
-        if count_empty_squares(board) > most or board.canonical_key() in seen:
+        if board.current_player not in sides or count_empty_squares(board) > most:
             continue
         # A proof of who wins is much quicker than the scores, and rules out most positions.
         if engine.solve_outcome(board).score <= 0:
             continue
         if engine.solve_outcome(board.after(move)).score < 0:
             continue
-        seen.add(board.canonical_key())
         scored = engine.score_moves(board, depth=most)
         if sum(each.score > 0 for each in scored) == 1:
             yield Problem(board, {each.line[0]: int(each.score) for each in scored}, game)
+
+
+def _clear_mistakes(game: GameRecord, sides: list[Player], engine: Engine) -> Iterator[Problem]:
+    found, least = review(game, engine=engine, progress=False), Fault.MISTAKE.least_loss
+    for move in found.moves:
+        if move.player not in sides or move.loss < least:
+            continue
+        scores = {move.best: int(move.best_score), move.move: int(move.score)} if move.exact else {}
+        problem = Problem(found.board_before(move.number), scores, game)
+        # A review has hindsight, and what only that shows is too much to ask.
+        if move.exact or judge(exercise_of(problem), move.move, engine).comparison.loss >= least:
+            yield problem

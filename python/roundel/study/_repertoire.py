@@ -1,10 +1,18 @@
 """A player's prepared lines, and where games left them."""
 
+import os
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
+from roundel._othello.games import placed_moves
+from roundel._othello.names import sides_of
 from roundel._othello.values import Player
-from roundel.records import GameTree
+from roundel.records import GameTree, read_trees
+from roundel.records._given import Games, as_path, is_path, items_of
+from roundel.study._filters import own_games
+
+Lines: TypeAlias = GameTree | str | os.PathLike[str] | Iterable[GameTree | str | os.PathLike[str]]
 
 _BAD_MARKS = ("?", "??", "?!")
 
@@ -41,3 +49,70 @@ def lines_in(tree: GameTree, side: Player) -> Iterator[tuple[OthelloBoard, list[
         children = [child for child in node.children if not (is_own and child.mark in _BAD_MARKS)]
         yield board, [child.move for child in children if child.move and not board.is_finished()]
         waiting += reversed(children)
+
+
+class Deviation(NamedTuple):
+    """Where a game left a repertoire for good.
+
+    `side` is the player's. `board` is the game's last position in the repertoire, `move` was played
+    there, and `expected` has the repertoire's moves. `left_by` is the side that played another. It
+    is None if the line had ended, or the game, and then `expected` is empty or `move` is None.
+    """
+
+    game: GameRecord
+    side: Player
+    board: OthelloBoard
+    move: OthelloMove | None
+    expected: tuple[OthelloMove, ...]
+    left_by: Player | None
+
+    @property
+    def number(self) -> int:
+        """The number of the move, which counts placed discs from 1."""
+        return len(placed_moves(self.board)) + 1
+
+    def __repr__(self) -> str:
+        cause = f"{self.left_by} left the line" if self.left_by else "the line or the game ended"
+        return f"<Deviation at move {self.number}: {cause}>"
+
+
+def deviations(games: Games, repertoire: Lines, *, player: str) -> list[Deviation]:
+    """Return for each of a player's games where it left the repertoire, and who left it.
+
+    `games` is a `Database`, or what makes one. `repertoire` is trees or their files. A tree that
+    names the player as Black or as White is for that colour, and any other is for both. Positions
+    are the same however they are turned or reached, so a game can come back into its lines. The
+    player's own moves that are marked ?, ?? or ?! are no part of them.
+    """
+    trees = [(tree, tree.record()) for tree in _trees(repertoire)]
+    if not trees:
+        raise ValueError("the repertoire has no lines")
+    name, own = own_games(games, player)
+    colours = [(tree, sides_of(name, game.black, game.white) or Player) for tree, game in trees]
+    prepared = {
+        side: Repertoire((tree for tree, sides in colours if side in sides), side)
+        for side in Player
+    }
+    return [
+        _deviation(game, side, prepared[side])
+        for game in own
+        for side in sides_of(name, game.black, game.white)
+    ]
+
+
+Deviation.__module__ = deviations.__module__ = "roundel.study"
+
+
+def _trees(lines: Lines) -> Iterator[GameTree]:
+    for item in items_of(lines):
+        yield from read_trees(as_path(item)) if is_path(item) else [GameTree(item)]
+
+
+def _deviation(game: GameRecord, side: Player, repertoire: Repertoire) -> Deviation:
+    board, move = game.board(), None
+    while board.last_move is not None and board not in repertoire:
+        move = board.last_move if not board.last_move.is_pass else move
+        board.undo_last_move()
+    expected = tuple(each for each in repertoire.moves(board) if not each.is_pass)
+    left_by = board.current_player if move and expected else None
+    return Deviation(game, side, board, move, expected, left_by)

@@ -1,17 +1,20 @@
 """Pictures of boards, as SVG. They need no other package."""
 
+import reprlib
+import sys
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Rational, Real
-from typing import Any
+from typing import Any, Literal
 
 from roundel._native import OthelloBoard, SquareSet
+from roundel._othello.games import GameLike, as_record, placed_moves
 from roundel._othello.types import MoveLike
 from roundel._othello.values import BoardPosition
-from roundel._support.checks import check_board
-from roundel.svg import _drawing
+from roundel._support.checks import check_board, check_integer
+from roundel.svg import _drawing, _print
 from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
-__all__ = ["board"]
+__all__ = ["board", "game"]
 
 
 def board(
@@ -22,21 +25,40 @@ def board(
     labels: Mapping[Any, object] | None = None,
     highlight: Iterable[MoveLike] | MoveLike | None = None,
     names: tuple[str | None, str | None] | None = None,
+    style: Literal["screen", "print"] = "screen",
 ) -> str:
     """Draw a board, and return the SVG as a string that shows itself in a notebook.
 
     `size` is the width in pixels, and `hints` marks the possible moves. `labels` maps squares to
     short texts or numbers, and `highlight` is a square or several. Squares are written as moves
-    are, and a pass is left out. `names` are those of Black and White.
+    are, and a pass is left out. `names` are those of Black and White. The `style` "print" is in
+    black and white, with no hints and no marks of the last move.
     """
     check_board(board)
-    position = _drawing.position(
-        board,
-        hints=hints,
-        labels=_read_labels(board, labels),
-        highlight=_read_highlight(board, highlight),
-    )
-    return _drawing.picture(board, _drawing.check_names(names), position, check_size(size))
+    if style not in ("screen", "print"):
+        raise ValueError(f'style must be "screen" or "print", not {reprlib.repr(style)}')
+    texts, squares = _read_labels(board, labels), _read_highlight(board, highlight)
+    players, size = _drawing.check_names(names), check_size(size)
+    if style == "print":
+        return _print.position(board, players, texts, squares, size)
+    position = _drawing.position(board, hints=hints, labels=texts, highlight=squares)
+    return _drawing.picture(board, players, position, size)
+
+
+def game(
+    game: GameLike, *, first: int = 1, last: int | None = None, size: int = DEFAULT_SIZE
+) -> str:
+    """Draw a game as it is published: each move's number, on a disc of the side that played it.
+
+    `game` is a board with its history, a record, a tree or a transcript. The diagram starts from
+    the position before the move `first`, and goes on to `last` or the end. Passes have no number.
+    It is in black and white, with the players and the result, and `size` pixels wide.
+    """
+    record = as_record(game)
+    count = max(1, len(placed_moves(record.board())))
+    first = check_integer("first", first, 1, count)
+    last = count if last is None else min(count, check_integer("last", last, first, sys.maxsize))
+    return _print.game(record, first, last, check_size(size))
 
 
 def _read_labels(

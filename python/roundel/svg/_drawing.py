@@ -37,9 +37,9 @@ LEFT, TOP = 28, 62
 WIDTH = SIDE + 2 * LEFT
 LINE = 18
 
-_HEADER = 23
+HEADER = 23
 _LONGEST_NAME, _LONGEST_LABEL = 22, 7
-_FEWEST_WINS = "The fewest discs win"
+FEWEST_WINS = "The fewest discs win"
 _DISC = {Player.BLACK: "#111", Player.WHITE: "#fff"}
 _GRID = "#1b5838"
 _RED = "#e8452c"
@@ -86,13 +86,13 @@ def pixel_height(width: int, height: int, size: int) -> int:
     return math.ceil(size * height / width)
 
 
-def document(content: str, width: int, height: int, size: int, title: str) -> str:
+def document(content: str, width: int, height: int, size: int, title: str, ink: str = INK) -> str:
     """Make a whole picture, `size` pixels wide, of content that is `width` by `height` units."""
     return _Svg(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{size}"'
         f' height="{pixel_height(width, height, size)}" role="img" aria-label="{escape(title)}"'
         f' font-family="Helvetica,Arial,sans-serif" font-size="13" text-anchor="middle"'
-        f' fill="{INK}" stroke-linecap="round">{content}</svg>'
+        f' fill="{ink}" stroke-linecap="round">{content}</svg>'
     )
 
 
@@ -186,10 +186,10 @@ def picture(
 ) -> str:
     """Make a whole picture, `size` pixels wide, of a `position` on the board's backdrop."""
     layout = Layout(board, is_turned)
-    content = paper(WIDTH, layout.height) + _players(names) + _grid(layout) + _coordinates(layout)
+    content = paper(WIDTH, layout.height) + _players(names) + grid(layout) + _coordinates(layout)
     if board.fewest_wins:
         content += text(
-            LEFT, layout.footer + LINE, _FEWEST_WINS, text_anchor="start", fill=FAINT_INK
+            LEFT, layout.footer + LINE, FEWEST_WINS, text_anchor="start", fill=FAINT_INK
         )
     return document(content + position, WIDTH, layout.height, size, title or describe(board))
 
@@ -212,12 +212,12 @@ def position(
     dots = _discs(board) + _marks(board, last, hints, labels)
     scale, x, y = layout.x(1) - layout.x(0), layout.x(0), layout.y(0)
     parts = [
-        *(_filled(layout, square, "highlight", _YELLOW) for square in sorted(highlight)),
-        _filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
+        *(filled(layout, square, "highlight", _YELLOW) for square in sorted(highlight)),
+        filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
         f'<g transform="matrix({scale} 0 0 {scale} {x} {y})">{dots}</g>',
         *(
-            _label(layout, square, label, _label_colour(board, square, last, highlight))
-            for square, label in labels.items()
+            label(layout, square, words, _label_colour(board, square, last, highlight))
+            for square, words in labels.items()
         ),
         _score(board),
         text(LEFT, layout.footer, caption or status(board), text_anchor="start"),
@@ -231,11 +231,11 @@ def position(
 def square_set(squares: SquareSet) -> str:
     """Draw a whole picture of an empty board with these squares highlighted."""
     count = f"{len(squares)} square{'s' * (len(squares) != 1)}"
-    heading = text(LEFT, baseline(_HEADER, 13), count, text_anchor="start")
+    heading = text(LEFT, baseline(HEADER, 13), count, text_anchor="start")
     layout = Layout(OthelloBoard(squares._size))
     height = layout.bottom + LEFT
-    layers = [paper(WIDTH, height), heading, _grid(layout), _coordinates(layout)]
-    layers += (_filled(layout, square, "highlight", _YELLOW) for square in squares)
+    layers = [paper(WIDTH, height), heading, grid(layout), _coordinates(layout)]
+    layers += (filled(layout, square, "highlight", _YELLOW) for square in squares)
     names = " ".join(OthelloMove(square).notation for square in squares)
     return document("".join(layers), WIDTH, height, DEFAULT_SIZE, f"A set of {count}. {names}")
 
@@ -256,35 +256,39 @@ def describe(board: OthelloBoard) -> str:
     """Sum a position up for those who cannot see it."""
     black, white = board.count(Player.BLACK), board.count(Player.WHITE)
     size = "" if board.rows == board.cols == 8 else f", {board.rows} by {board.cols}"
-    rule = f" {_FEWEST_WINS}." if board.fewest_wins else ""
+    rule = f" {FEWEST_WINS}." if board.fewest_wins else ""
     return f"Othello board{size}.{rule} Black {black}, White {white}. {status(board)}."
 
 
 def _players(names: Names) -> str:
-    black, white = names
     return (
         f'<g stroke="{INK}">'
-        f'<circle cx="{LEFT + 13}" cy="{_HEADER}" r="13" fill="{_DISC[Player.BLACK]}"/>'
-        f'<circle cx="{LEFT + SIDE - 13}" cy="{_HEADER}" r="13" fill="{_DISC[Player.WHITE]}"/></g>'
-        + _name(black, LEFT + 33, "start")
-        + _name(white, LEFT + SIDE - 33, "end")
+        f'<circle cx="{LEFT + 13}" cy="{HEADER}" r="13" fill="{_DISC[Player.BLACK]}"/>'
+        f'<circle cx="{LEFT + SIDE - 13}" cy="{HEADER}" r="13" fill="{_DISC[Player.WHITE]}"/></g>'
+        + player_names(names)
     )
+
+
+def player_names(names: Names) -> str:
+    """Write Black's name on the left of the header, and White's on the right."""
+    return _name(names[0], LEFT + 33, "start") + _name(names[1], LEFT + SIDE - 33, "end")
 
 
 def _name(name: str, x: int, anchor: str) -> str:
     font_size = fitting_font(name[:_LONGEST_NAME], SIDE // 2 - 36, 13)
-    y = baseline(_HEADER, font_size)
+    y = baseline(HEADER, font_size)
     return text(x, y, name, longest=_LONGEST_NAME, font_size=font_size, text_anchor=anchor)
 
 
 def _score(board: OthelloBoard) -> str:
-    line = baseline(_HEADER, 13)
+    line = baseline(HEADER, 13)
     black = text(LEFT + 13, line, str(board.count(Player.BLACK)), fill="#fff")
     white = text(LEFT + SIDE - 13, line, str(board.count(Player.WHITE)))
     return f'<g font-weight="bold">{black}{white}</g>'
 
 
-def _grid(layout: Layout) -> str:
+def grid(layout: Layout, colour: str = GREEN, ink: str = _GRID) -> str:
+    """Draw the empty squares."""
     left, right, bottom, square = layout.left, layout.right, layout.bottom, layout.square
     width, height = right - left, bottom - TOP
     lines = "".join(f"M{x} {TOP}v{height}" for x in range(left + square, right, square))
@@ -294,8 +298,8 @@ def _grid(layout: Layout) -> str:
         f"M{x} {y}h0" for x in (left + inset, right - inset) for y in (TOP + inset, bottom - inset)
     )
     return (
-        f'<g stroke="{_GRID}"><rect x="{left}" y="{TOP}" width="{width}" height="{height}"'
-        f' fill="{GREEN}" stroke-width="2"/><path d="{lines}"/>'
+        f'<g stroke="{ink}"><rect x="{left}" y="{TOP}" width="{width}" height="{height}"'
+        f' fill="{colour}" stroke-width="2"/><path d="{lines}"/>'
         f'<path d="{stars}" stroke-width="{square * 3 / 20:g}"/></g>'
     )
 
@@ -353,12 +357,13 @@ def _flipped(move: OthelloMove) -> list[BoardPosition]:
     ]
 
 
-def _filled(layout: Layout, square: BoardPosition, kind: str, colour: str) -> str:
+def filled(layout: Layout, square: BoardPosition, kind: str, colour: str, ink: str = _GRID) -> str:
+    """Colour one square."""
     side = layout.square
     left, top = layout.x(square.col) - side // 2, layout.y(square.row) - side // 2
     return (
         f'<rect class="{kind}" x="{left}" y="{top}"'
-        f' width="{side}" height="{side}" fill="{colour}" stroke="{_GRID}"/>'
+        f' width="{side}" height="{side}" fill="{colour}" stroke="{ink}"/>'
     )
 
 
@@ -375,14 +380,15 @@ def _label_colour(
     return INK if is_light else "#fff"
 
 
-def _label(layout: Layout, square: BoardPosition, label: str, colour: str) -> str:
+def label(layout: Layout, square: BoardPosition, words: str, colour: str, largest: int = 15) -> str:
+    """Write on a square, in a font that fits it."""
     font_size = fitting_font(
-        label[:_LONGEST_LABEL], 0.775 * layout.square, min(15, layout.square // 2)
+        words[:_LONGEST_LABEL], 0.775 * layout.square, min(largest, layout.square // 2)
     )
     return text(
         layout.x(square.col),
         baseline(layout.y(square.row), font_size),
-        label,
+        words,
         longest=_LONGEST_LABEL,
         font_size=font_size,
         font_weight="bold",

@@ -108,6 +108,14 @@ class Review:
         report.add_to_tree(self.moves, self.decisive, tree)
         return tree
 
+    def to_html(self) -> str:
+        """Return a whole page that prints well.
+
+        It has the numbered diagram, the graph, and a diagram of each mistake and blunder and of the
+        deciding move.
+        """
+        return report.as_page([self])
+
     def __str__(self) -> str:
         return report.as_text(self)
 
@@ -145,7 +153,11 @@ def review(
     The first `given` moves were not the players' choice. By default they are 8 if the Variant or
     the event says XOT, and a tournament's game has them in its GivenMoves header.
     """
-    steps = review_steps(game, check_engine(engine), depth, exact_empties, given, progress)
+    return finish(review_steps(game, check_engine(engine), depth, exact_empties, given, progress))
+
+
+def finish(steps: Generator[int, None, Review]) -> Review:
+    """Take all the steps of a review."""
     try:
         while True:
             next(steps)
@@ -160,6 +172,7 @@ def review_steps(
     exact_empties: int | None = None,
     given: int | None = None,
     progress: bool = False,
+    looks_closer: bool = True,
 ) -> Generator[int, None, Review]:
     """Return a `review`, and yield between its searches, so that one thread can do other work."""
     record = as_record(game)
@@ -175,7 +188,8 @@ def review_steps(
     with progress_bar(
         desc="Review", total=total, unit="move", miniters=0, disable=not progress
     ) as bar:
-        moves = yield from Judge(board, given, engine, depth, exact_empties, bar.update).verdicts()
+        judge = Judge(board, given, engine, depth, exact_empties, bar.update)
+        moves = yield from judge.verdicts(looks_closer)
     return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
 
 

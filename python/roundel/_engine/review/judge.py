@@ -56,13 +56,13 @@ class Judge:
         self._alternatives: dict[tuple[int, int], Analysis | None] = {}
         self._outcomes: dict[int, float] = {}
 
-    def verdicts(self) -> Generator[int, None, list[ReviewedMove]]:
-        """Return a verdict on each move, after a closer look at those that matter most.
+    def verdicts(self, looks_closer: bool) -> Generator[int, None, list[ReviewedMove]]:
+        """Return a verdict on each move, perhaps after a closer look at those that matter most.
 
         After each move that took a search, it yields how many have been judged.
         """
         moves = yield from self._work_back()
-        while self._plan_proof(moves) or self._plan_deeper_searches(moves):
+        while looks_closer and (self._plan_proof(moves) or self._plan_deeper_searches(moves)):
             moves = yield from self._work_back()
         return moves
 

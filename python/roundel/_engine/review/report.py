@@ -1,4 +1,4 @@
-"""Showing a review: in words, as a table, as a graph, on a board, and in a game's tree."""
+"""Showing a review: in words, as a table or a graph, on a board, on paper, and in a game's tree."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from roundel import svg
 from roundel._engine.review.verdict import (
     LONGEST_ESTIMATED_LINE,
+    Fault,
     ReviewedMove,
     accuracy_and_faults,
     cost,
@@ -21,9 +23,10 @@ from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import forfeiter, is_standard
 from roundel._othello.names import opening_name
 from roundel._othello.values import Player
+from roundel._support.pages import element, figures, page
 from roundel._support.terminal import format_score, printable, without_mathematics
 from roundel.records import GameNode, GameTree
-from roundel.svg import _drawing
+from roundel.svg import _drawing, _print
 from roundel.svg._drawing import (
     FAINT_INK,
     GREEN,
@@ -45,9 +48,10 @@ _LONGEST_NAME = 60
 _COSTLIEST_SHOWN = 8
 # Translucent, so that it suits any theme.
 _DECISIVE_ROW = ' style="background:rgba(232,69,44,.25);font-weight:bold"'
-# What `remark` says of a move that lost discs.
+# What `add_to_tree` says of a move that lost discs. Earlier releases left out the number.
 _REMARK = re.compile(
-    r"\n?((Blunder|Mistake|Inaccuracy): )?(Black|White)'s [a-p]\d+ lost (about )?[\d.]+ discs?; "
+    r"\n?(Move \d+\. )?((Blunder|Mistake|Inaccuracy): )?"
+    r"(Black|White)'s [a-p]\d+ lost (about )?[\d.]+ discs?; "
     r"(?P<best>[a-p]\d+) (was|looks) best\.( This (probably )?decided the game\.)?"
 )
 
@@ -56,6 +60,7 @@ _RIGHT_MARGIN, _BOTTOM_MARGIN = 14, 30
 _LETTER_WIDTH = 6
 _MARK = "#ffb020"
 _GRAPH_TITLE = "Black's lead after each move, in discs"
+_PRINTED_GRAPH = 400, 220
 
 
 def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
@@ -157,6 +162,39 @@ def as_html(review: Review) -> str:
         f'<details><summary style="cursor:pointer">All {len(moves)} moves</summary>'
         f"{_html_table(moves, decisive)}</details>"
     )
+
+
+def as_page(reviews: Sequence[Review]) -> str:
+    """Return a page to print, on which each review begins a sheet."""
+    title = _players(reviews[0]) if len(reviews) == 1 else f"Reviews of {len(reviews):,} games"
+    return page(title, map(_sheet, reviews))
+
+
+def _players(review: Review) -> str:
+    return " against ".join(_drawing.check_names((review.black, review.white)))
+
+
+def _sheet(review: Review) -> str:
+    game, decisive = review._game(), review.decisive
+    words = "".join(element("p", line) for line in _summary(review))
+    parts = [
+        element("h1", _players(review)),
+        element("p", ", ".join(filter(None, [game.event, game.date]))),
+        f'<div class="columns">{svg.game(game)}',
+        f"<div>{graph(review.moves, decisive, *_PRINTED_GRAPH)}{words}</div></div>",
+    ]
+    serious = [
+        move for move in review.moves if move.loss >= Fault.MISTAKE.least_loss or move is decisive
+    ]
+    if serious:
+        parts += [element("h2", "The serious faults"), element("p", _print.LEGEND)]
+        parts.append(figures(_fault(review, move) for move in serious))
+    return "".join(parts)
+
+
+def _fault(review: Review, move: ReviewedMove) -> tuple[str, str]:
+    diagram = _print.small(review.board_before(move.number), [move.move], move.best)
+    return diagram, f"Move {move.number}. {remark(move, is_decisive=move is review.decisive)}"
 
 
 def _html_text(line: str) -> str:
@@ -301,7 +339,8 @@ def add_to_tree(
     for move, node in zip(moves, placed_nodes(tree), strict=True):
         node.score = move.score
         if fault_of(move):
-            words = remark(move, is_decisive=move is decisive)
+            # PGN numbers pairs of moves, so only the comment can give the number that players use.
+            words = f"Move {move.number}. {remark(move, is_decisive=move is decisive)}"
             node.comment = f"{node.comment}\n{words}" if node.comment else words
             _add_better_line(move, node)
 

@@ -1,0 +1,169 @@
+"""Showing a report: as text, in a notebook, as a page to print, and in the app."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from roundel._native import OthelloBoard, OthelloMove
+from roundel._othello.games import is_standard, placed_moves
+from roundel._othello.names import opening_name
+from roundel._othello.values import Player
+from roundel._support.pages import element, figures, page
+from roundel._support.terminal import (
+    Table,
+    format_score,
+    html_table,
+    printable,
+    text_table,
+    without_mathematics,
+)
+from roundel.study._repertoire import Deviation
+from roundel.study._report.counts import Line, RepeatedFault
+from roundel.svg import _print
+from roundel.svg._drawing import data_url
+
+if TYPE_CHECKING:
+    from roundel.study._report import Report
+
+_MOST_REPEATED = 12
+
+
+class Part(NamedTuple):
+    """A heading, a note, and under them a table or some diagrams with their captions."""
+
+    heading: str
+    note: str = ""
+    table: Table | None = None
+    left_columns: tuple[int, ...] = (0,)
+    diagrams: Sequence[tuple[str, str]] = ()
+    # The position of each row or diagram.
+    boards: Sequence[OthelloBoard] = ()
+
+
+def title(report: Report) -> str:
+    """Return the player's name and the number of games."""
+    return f"{report.player}: {report.games:,} game{'s' * (report.games != 1)}"
+
+
+def parts(report: Report) -> Iterator[Part]:
+    """Yield all that a report says."""
+    for side in Player:
+        if lines := [line for line in report.lines if line.side is side]:
+            yield _lines(side, lines)
+    yield _losses(report)
+    yield _repeated(report.repeated)
+    for side in Player:
+        if left := [each for each in report.deviations or () if each.side is side]:
+            yield _deviations(side, left)
+
+
+def _lines(side: Player, lines: list[Line]) -> Part:
+    table = [["Line", "Opening", "Games", "Won", "Drawn", "Lost", "Points", "Margin"]]
+    for line in lines:
+        results, board = (line.wins, line.draws, line.losses), line.board
+        table.append(
+            [
+                _listed(placed_moves(board)) or "All games",
+                (is_standard(board) and opening_name(board)) or "",
+                *(f"{count:,}" for count in (line.games, *results)),
+                f"{(line.wins + line.draws / 2) / sum(results):.0%}" if any(results) else "",
+                "" if line.margin is None else format_score(line.margin, exact=False),
+            ]
+        )
+    return Part(f"With {side}", "", table, (0, 1), boards=[line.board for line in lines])
+
+
+def _losses(report: Report) -> Part:
+    table = [["Phase", "Player", "Opponents", "Mistakes"]]
+    for name, loss, opponents_loss, mistakes in report.phases:
+        means = (f"{total / report.games:.1f}" for total in (loss, opponents_loss))
+        table.append([name.title(), *means, f"{mistakes:,}"])
+    note = (
+        "The mean for a game, in each third of it. "
+        "Mistakes counts all the player's moves that lost 6 discs or more."
+    )
+    return Part("Discs given away", note, table)
+
+
+def _repeated(faults: Sequence[RepeatedFault]) -> Part:
+    shown = faults[:_MOST_REPEATED]
+    note = "" if faults else "No position went wrong more than once."
+    if len(shown) < len(faults):
+        note = f"These are the costliest {len(shown)} of {len(faults):,}."
+    diagrams, boards = list(map(_diagram, shown)), [fault.board for fault in shown]
+    return Part("Faults that come back", note, diagrams=diagrams, boards=boards)
+
+
+def _diagram(fault: RepeatedFault) -> tuple[str, str]:
+    played = [move for move, _ in Counter(fault.moves).most_common()]
+    caption = (
+        f"After {_listed(placed_moves(fault.board)) or 'the start'}, "
+        f"{fault.board.current_player} played {_listed(played, ' or ')} in {len(fault.moves)} of "
+        f"{fault.reached} games, and lost about {fault.loss:.1f} discs. "
+        f"{fault.best.notation} looks best."
+    )
+    return _print.small(fault.board, played, fault.best), caption
+
+
+def _deviations(side: Player, left: list[Deviation]) -> Part:
+    table = [["Against", "Date", "After", "Move", "Left by", "Repertoire"]]
+    who = {side: "the player", side.opponent: "the opponent", None: ""}
+    for each in left:
+        opponent = each.game.white if side is Player.BLACK else each.game.black
+        table.append(
+            [
+                printable(opponent or ""),
+                printable(each.game.date or ""),
+                _listed(placed_moves(each.board)),
+                f"{each.number}. {each.move.notation}" if each.move else "",
+                who[each.left_by],
+                _listed(each.expected, " or ") or "has no more",
+            ]
+        )
+    counts = Counter(each.left_by for each in left)
+    note = (
+        f"The player left it in {counts[side]:,} of {len(left):,} games, and the opponent in "
+        f"{counts[side.opponent]:,}."
+    )
+    boards = [each.board for each in left]
+    return Part(f"The repertoire with {side}", note, table, (0, 1, 2, 3, 4, 5), boards=boards)
+
+
+def _listed(moves: Iterable[OthelloMove], between: str = " ") -> str:
+    return between.join(move.notation for move in moves)
+
+
+def as_text(report: Report) -> str:
+    """Return the tables, with only the caption of each diagram."""
+    blocks = [printable(title(report))]
+    for part in parts(report):
+        table = text_table(part.table, part.left_columns) if part.table else ""
+        captions = (caption for _, caption in part.diagrams)
+        blocks.append("\n".join(filter(None, [part.heading, part.note, table, *captions])))
+    return "\n\n".join(blocks)
+
+
+def as_page(report: Report) -> str:
+    """Return a page to print."""
+    body = (_words(part, "h2") + figures(part.diagrams) for part in parts(report))
+    return page(title(report), [element("h1", title(report)) + "".join(body)])
+
+
+def as_html(report: Report) -> str:
+    """Return the same for a notebook, which has no styles of ours and may not trust an <svg>."""
+    html = [element("h3", title(report))]
+    for part in parts(report):
+        html.append(_words(part, "h4"))
+        html += (
+            '<div style="display:inline-block;width:220px;margin:4px;vertical-align:top">'
+            f'<img alt="The position" width="220" src="{data_url(svg)}">{element("p", words)}</div>'
+            for svg, words in part.diagrams
+        )
+    return without_mathematics("".join(html))
+
+
+def _words(part: Part, heading: str) -> str:
+    table = html_table(part.table, part.left_columns) if part.table else ""
+    return element(heading, part.heading) + (part.note and element("p", part.note)) + table

@@ -1,0 +1,82 @@
+"""The pages of a review, a sheet and a report, in a parser and on Chromium's paper."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from roundel import OthelloBoard, review
+from roundel.records import GameRecord, GameTree, Problem
+from roundel.study import puzzle_sheet, puzzles, report
+from tests.support.pictures import NASTY_TEXTS
+
+START = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O"
+GAME = GameRecord(OthelloBoard.from_transcript(f"{START};f1h1c5b4a1"), black="a", white="b")
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, [name for name, _ in attributes]))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def pages(name):
+    game = GAME.replace(black=name, white=f"{name} 2", event=name, date=name)
+    found = report([game, game], player=game.white, repertoire=GameTree(f"{START};h1"))
+    return review(game).to_html(), puzzle_sheet(puzzles(game)), found.to_html(), found._repr_html_()
+
+
+@pytest.mark.parametrize("name", NASTY_TEXTS)
+def test_names_stay_text(name):
+    # A long name gets a tooltip in a diagram, so the harmless one is as long.
+    for html, harmless in zip(pages(name), pages("x" * len(name)), strict=True):
+        assert Page(html).tags == Page(harmless).tags
+        assert name in "".join(Page(html).texts)
+
+
+def test_a_review_draws_the_game_the_graph_and_each_serious_fault():
+    html = review(GAME).to_html()
+    assert html.count("<svg") == 3
+    [figure] = re.findall("<figure>.*?</figure>", html)
+    assert Page(figure).texts[-3:] == [
+        "?",
+        "!",
+        "Move 3. Blunder: White's c5 lost 14 discs; a1 was best. This decided the game.",
+    ]
+    assert "no moves to review" in review("").to_html()
+
+
+def test_a_sheet_keeps_the_answers_apart():
+    html = puzzle_sheet([*puzzles(GAME), Problem(OthelloBoard.from_obf(START), {})])
+    questions, answers = re.findall("<section>.*?</section>", html)
+    assert "1. White to move. Find the only move that wins." in Page(questions).texts
+    assert not re.search(r"[a-h][1-8]|[!?]", " ".join(Page(questions).texts))
+    assert Page(answers).texts == [
+        "Answers",
+        "a1 is worth +2. The line: a1 c5 b4. The game had c5. Move 3, a against b.",
+        "h1 is worth +6. The line: h1 f1 a1 c5 b4.",
+    ]
+    with pytest.raises(ValueError, match="no problems"):
+        puzzle_sheet([])
+
+
+def test_on_paper_twelve_puzzles_fill_a_sheet_and_the_answers_have_their_own():
+    from tests.support.browser import chromium
+
+    [problem] = puzzles(GAME)
+    sheets = [review(GAME).to_html(), *(puzzle_sheet([problem] * count) for count in (1, 12, 13))]
+    with chromium() as browser:
+        page, counts = browser.new_page(), []
+        if browser.browser_type.name != "chromium":
+            pytest.skip("only Chromium prints for Playwright")
+        for html in sheets:
+            page.set_content(html)
+            counts.append(len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))))
+    assert counts == [1, 2, 2, 3]
