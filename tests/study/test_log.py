@@ -129,8 +129,9 @@ def test_two_writers_lose_nothing_and_build_on_each_other(path, tmp_path, clock)
     assert path.read_text() == (tmp_path / "alone").read_text()
 
 
-def test_a_log_that_an_editor_saved_or_that_two_were_joined_into_opens(path, clock):
-    path.write_bytes(b"\xef\xbb\xbf" + 2 * (PINNED.read_bytes() + b"\n").replace(b"\n", b"\r\n"))
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_a_log_that_an_editor_saved_or_that_two_were_joined_into_opens(path, clock, end):
+    path.write_bytes(b"\xef\xbb\xbf" + 2 * (PINNED.read_bytes() + b"\n").replace(b"\n", end))
     assert PracticeLog(path).summary() == "1 position is due today."
 
 

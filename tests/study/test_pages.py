@@ -1,13 +1,15 @@
 """The pages of a review, a sheet and a report, in a parser and on Chromium's paper."""
 
 import re
+import shutil
 from html.parser import HTMLParser
 
 import pytest
 
 from roundel import OthelloBoard, review
-from roundel.records import GameRecord, GameTree, Problem
+from roundel.records import GameRecord, GameTree, Problem, read_games, write_games, write_problems
 from roundel.study import puzzle_sheet, puzzles, report
+from tests.study.test_log import PINNED
 from tests.support.pictures import NASTY_TEXTS
 
 START = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O"
@@ -65,6 +67,16 @@ def test_a_sheet_keeps_the_answers_apart():
     ]
     with pytest.raises(ValueError, match="no problems"):
         puzzle_sheet([])
+
+
+@pytest.mark.filterwarnings("error")
+def test_pages_problems_and_a_log_can_lie_beside_the_games(tmp_path):
+    write_games(tmp_path / "club.pgn", GAME)
+    write_problems(tmp_path / "set.obf", [Problem(GAME.board().root(), {}, GAME), *puzzles(GAME)])
+    shutil.copy(PINNED, tmp_path)
+    for number, html in enumerate(pages("a")[:3]):
+        (tmp_path / f"{number}.html").write_text(html, encoding="utf-8")
+    assert list(read_games(tmp_path)) == [GAME]
 
 
 def test_on_paper_twelve_puzzles_fill_a_sheet_and_the_answers_have_their_own():

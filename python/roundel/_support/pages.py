@@ -5,6 +5,9 @@ from html import escape
 
 from roundel._support.terminal import printable
 
+# By this, a reader of a folder knows that the moves on a page are no games.
+START = "<!doctype html><!-- Roundel -->"
+
 _STYLE = """
 @page { margin: 12mm 14mm; }
 html { background: #fff; color: #000; font: 10.5pt/1.35 Helvetica, Arial, sans-serif; }
@@ -35,7 +38,7 @@ def page(title: str, sections: Iterable[str]) -> str:
     """Return a whole page. On paper, each section of HTML begins a new sheet."""
     body = "".join(f"<section>{section}</section>\n" for section in sections)
     return (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        f'{START}\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"{element('title', title)}\n<style>{_STYLE}</style>\n{body}</html>\n"
     )

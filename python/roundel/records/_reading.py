@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, Text
+from roundel._support import pages
 from roundel._support.checks import check_standard
 from roundel._support.encodings import check_encoding
 from roundel._support.streams import peek
@@ -20,7 +21,7 @@ from roundel.records._entries import (
     RecordError,
     warn,
 )
-from roundel.records._formats import SUFFIXES, check_format, format_of_text, wthor
+from roundel.records._formats import SUFFIXES, check_format, format_of_text, obf, wthor
 from roundel.records._formats.obf import Problem
 from roundel.records._sources import (
     Paths,
@@ -184,9 +185,16 @@ class Reader:
         found = self._all(sources, _parsing.problems_and_games, kinds, "position")
         return (each if isinstance(each, Problem) else Problem(each.board(), {}) for each in found)
 
-    def _entries(self, source: Source, parse: Callable[[Text], Iterator[object]]) -> Iterable[Any]:
-        head, data = peek(source.chunks(), 16, len)
-        if self._format == "wthor" or (self._format is None and wthor.is_wthor(b"".join(head))):
+    def _entries(
+        self, source: Source, parse: Callable[[Text], Iterator[object]], takes_problems: bool
+    ) -> Iterable[Any]:
+        chunks, data = peek(source.chunks(), len(pages.START), len)
+        # These quote moves, and are often kept beside the games.
+        if (head := b"".join(chunks)).startswith((pages.START.encode(), b'{"roundel_')):
+            raise NoGamesError("it is a page, a log or a journal, and no file of games")
+        if head.startswith(obf.GAME_COMMENT.encode()) and not takes_problems:
+            raise NoGamesError(obf.NOT_GAMES)
+        if self._format == "wthor" or (self._format is None and wthor.is_wthor(head)):
             if parse is _parsing.problems:
                 raise NoGamesError("it is a WTHOR file, and holds no problems")
             return wthor.read(data, source, self._encoding)
@@ -207,7 +215,7 @@ class Reader:
             for source in sources:
                 number, notices, path = 0, 0, source.path if Problem not in kinds else None
                 try:
-                    for entry in self._entries(source, parse):
+                    for entry in self._entries(source, parse, Problem in kinds):
                         if type(entry) in kinds:
                             number += 1
                             if path:

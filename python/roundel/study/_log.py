@@ -127,7 +127,8 @@ class PracticeLog:
             if not _START.startswith(start.partition(_CUT_OFF)[0][: len(_START)]):
                 raise ValueError(f"{self._name} is not a practice log: give the name of a new file")
             file.seek(self._bytes_read)
-            data = file.read()
+            # Whatever an editor made of the ends of lines, each byte stays in its place.
+            data = file.read().replace(b"\r\n", b" \n").replace(b"\r", b"\n")
         *lines, rest = data.decode("utf-8-sig", "replace").split("\n")
         for number, line in enumerate(lines, self._lines_read + 1):
             if not self._take(line) and line.strip() and not line.rstrip().endswith(_CUT_OFF):

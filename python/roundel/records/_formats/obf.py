@@ -17,7 +17,8 @@ from roundel._support.checks import check_board, check_integer
 _SCORE = re.compile(r"([a-p]\d\d?|pa|ps|pass|--)\s*:\s*([+-]?\d{1,3})")
 # What some files have after their last move.
 _END_MARKER = ("--", "-127")
-_GAME_COMMENT = "% from game: "
+NOT_GAMES = "it holds problems, not games: read_problems and `roundel solve` take it"
+GAME_COMMENT = "% from game: "
 # A bracket with which a name could pass for a part of a game in SGF or GGF.
 _LIKE_A_PROPERTY = re.compile(r"([A-Za-z] *)\[")
 
@@ -83,10 +84,10 @@ def read(board: OthelloBoard, scores: str, *, takes_games: bool = False) -> Prob
 
 def with_game(problem: Problem, line_before: str) -> Problem:
     """Return the problem with the game that this line holds, if that game reached its position."""
-    if not line_before.startswith(_GAME_COMMENT):
+    if not line_before.startswith(GAME_COMMENT):
         return problem
     try:
-        game = record_from_json(json.loads(line_before.removeprefix(_GAME_COMMENT)))
+        game = record_from_json(json.loads(line_before.removeprefix(GAME_COMMENT)))
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise ValueError("the game in the comment before it is damaged") from error
     board = game.board()
@@ -113,5 +114,5 @@ def write(problem: Problem) -> str:
     comment = ""
     if problem.game:
         game = _LIKE_A_PROPERTY.sub(r"\1\\u005b", json.dumps(record_to_json(problem.game)))
-        comment = f"{_GAME_COMMENT}{game}\n"
+        comment = f"{GAME_COMMENT}{game}\n"
     return f"{comment}{board.to_obf()}{scores}\n"

@@ -3,7 +3,7 @@
 from roundel._native import GameRecord, OthelloBoard
 from roundel._othello.games import ends_with_pass, final_margin, is_set_up, is_standard
 from roundel.records._entries import Losses, NoGamesError
-from roundel.records._formats import pgn
+from roundel.records._formats import obf, pgn
 from roundel.records._node import GameNode
 from roundel.records._tags import ROOT_COMMENT, Tag, fitting_margin, read_number
 
@@ -14,8 +14,7 @@ def read(board: OthelloBoard, tags: list[Tag]) -> GameRecord:
         return GameRecord(board)
     named = dict(tags)
     if named.get("scores"):
-        advice = "read_problems and `roundel solve` take it"
-        raise NoGamesError(f"it holds problems, not games: {advice}")
+        raise NoGamesError(obf.NOT_GAMES)
     if "Result" in named:
         return pgn.read(board, tags)
     return GameRecord(board, result=fitting_margin(read_number(named.get("result", "")), board))
