@@ -10,7 +10,7 @@ from roundel._console import commands, screen, text
 from roundel._engine.hints import hint_depth, search_with_book
 from roundel._engine.search import Engine
 from roundel._native import IllegalMoveError, OthelloBoard
-from roundel._othello.play import play_turn, with_clock
+from roundel._othello.play import play_turn, plies_back_to, with_clock
 from roundel._othello.types import Bot
 from roundel._othello.values import OthelloView, Player
 from roundel._support.checks import check_board, check_bot
@@ -127,18 +127,13 @@ class OthelloController:
 
     def _undo(self, typed: str) -> str:
         count, length = commands.parse_undo_count(typed), len(self._board.get_move_history())
-        # Stopping on a bot's turn would only let it play again.
-        stops = [back for back in range(1, length + 1) if self._mover(back) not in self._bots]
+        stops = plies_back_to(set(Player).difference(self._bots), self._board)
         if not stops:
             raise ValueError(f"there is no move {'of yours ' if length else ''}to undo")
         for _ in range(next((back for back in stops if back >= count), stops[-1])):
             self._board.undo_last_move()
         self._stays_open = False
         return ""
-
-    def _mover(self, moves_back: int) -> Player:
-        player = self._board.current_player
-        return player.opponent if moves_back % 2 else player
 
     def _hint(self, _: str) -> str:
         if self._board.is_finished():

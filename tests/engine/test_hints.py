@@ -22,7 +22,7 @@ def widget(board):
     from roundel.notebook import _play
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_play, "_HINT_SECONDS", 1000)
+        patch.setattr("roundel._boards.play._HINT_SECONDS", 1000)
         shown = _play.BoardWidget(board)
         shown.hint()
     return "." not in "".join(labels(parse(shown._scene["picture"])).values())

@@ -162,7 +162,7 @@ widget"""
         page.keyboard.press(key)
     expect(widget.get_by_role("alert")).to_contain_text("RuntimeError: <b>no idea</b>")
     wait_for(widget, "f5d6c3d3")
-    for key in ["Tab"] * 5 + ["Enter"]:
+    for key in ["Tab"] * 6 + ["Enter"]:
         page.keyboard.press(key)
     wait_for(widget, "f5d6c3d3c4")
     # To the notebook, "b" means a new cell and "3" a heading.
@@ -370,7 +370,7 @@ def test_a_double_click_on_save_keeps_the_other_games_of_a_file(lab, page):
 # Stands in for any cell that keeps the kernel from answering, until a file appears.
 BUSY = """
 import os, time
-with study._lock:
+with study._model.lock:
     print("busy", flush=True)
     while not os.path.exists("go-on"):
         time.sleep(0.05)

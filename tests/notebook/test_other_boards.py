@@ -6,9 +6,10 @@ from roundel import Engine, OthelloBoard, notebook, play_game
 from roundel._othello.games import placements
 from roundel.bots import GreedyBot
 from tests.notebook.test_replay import Page
-from tests.notebook.test_study import ask_until, press, scene
+from tests.notebook.test_widget import press, scene
+from tests.support.boards import wait_until
 from tests.support.helpers import random_board
-from tests.support.pictures import assert_shows, labels, parse
+from tests.support.pictures import assert_shows, labels
 
 each_board = pytest.mark.parametrize(
     ("size", "fewest_wins"), [((4, 6), False), (8, True), ((12, 10), True)], ids=str
@@ -47,6 +48,6 @@ def test_a_game_is_studied_without_the_database_or_an_opening(size, fewest_wins)
         assert widget.board == game.after(move)
         assert (scene(widget)["played"], scene(widget)["opening"]) == (None, "")
         possible = {move.notation for move in widget.board.get_possible_moves()}
-        ask_until(widget, lambda: labels(parse(scene(widget)["picture"])).keys() == possible)
+        wait_until(lambda: labels(press(widget, "news")).keys() == possible)
     finally:
         widget.close()

@@ -26,7 +26,7 @@ def press(widget, action, **details):
 
 
 def click(widget, square):
-    return press(widget, "play", index=widget._board()._move(square).index)
+    return press(widget, "play", index=widget._model.position().board._move(square).index)
 
 
 def test_a_miss_is_scored_refuted_and_comes_back():
@@ -68,7 +68,7 @@ def test_each_fault_of_a_review_is_to_be_bettered():
     assert scene(widget)["question"] == "White to move. The game had f1. Find a better move."
     assert click(widget, "a1").startswith("No: a1 is worth +2, and loses 4 discs; h1 is worth +6.")
     assert scene(widget)["tally"] == "0 of 2 solved, 1 to come back."
-    assert scene(TrainerWidget(found, play_as=Player.BLACK))["actions"] == []
+    assert scene(TrainerWidget(found, play_as=Player.BLACK))["actions"] == ["turn"]
     with pytest.raises(ValueError, match='did you mean "bot-a"'):
         TrainerWidget(found, play_as="bot-aa")
 
@@ -101,8 +101,8 @@ def test_a_tree_is_drilled_along_the_line_that_is_chosen():
     second.add("c5").add("f4")
     widget, seen = TrainerWidget(tree, play_as="white"), []
     for answer in ("f6", "f4", "f4", "f4", "d3"):
-        seen.append(widget._board().to_transcript())
-        assert_shows(parse(scene(widget)["picture"]), widget._board())
+        seen.append(widget._model.position().board.to_transcript())
+        assert_shows(parse(scene(widget)["picture"]), widget._model.position().board)
         click(widget, answer)
         press(widget, "next")
     assert seen == ["f5", "f5f6e6", "f5d6c3", "f5d6c5", "f5d6c3"]
@@ -133,5 +133,5 @@ def test_a_move_of_the_repertoire_is_right_by_any_order_of_moves(line, answer):
     for move in line.split():
         click(widget, move)
         press(widget, "next")
-    assert widget._board() == OthelloBoard.from_transcript("f5d6c3d3c4")
+    assert widget._model.position().board == OthelloBoard.from_transcript("f5d6c3d3c4")
     assert click(widget, answer).startswith("Right")

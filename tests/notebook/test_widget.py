@@ -24,7 +24,8 @@ def scene(widget):
 
 def press(widget, action, **details):
     widget._on_message(widget, {"action": action, "game": scene(widget)["game"], **details}, [])
-    assert_shows(parse(scene(widget)["picture"]), widget.board)
+    assert_shows(picture := parse(scene(widget)["picture"]), widget.board)
+    return picture
 
 
 def click(widget, *squares):
@@ -71,7 +72,7 @@ def test_a_click_made_while_the_bot_thinks_is_dropped():
     seen = []
     widget = BoardWidget(opponent=lambda board: seen.append(scene(widget)) or "d6")
     click(widget, "f5")
-    assert (seen[0]["busy"], seen[0]["possible"], seen[0]["actions"]) == (True, [], [])
+    assert (seen[0]["working"], seen[0]["possible"]) == (True, [])
     assert widget.board.is_legal("c3")
     press(widget, "play", index=OthelloMove("c3").index, game=seen[0]["game"])
     assert widget.board.to_transcript() == "f5d6"
@@ -141,7 +142,7 @@ def test_a_bots_failure_is_shown_and_the_game_goes_on(fault, shown):
     widget = BoardWidget(opponent=lambda board: next(turns)(board))
     click(widget, "f5", "d6")
     widget.refresh()
-    assert shown in scene(widget)["error"]
+    assert shown in scene(widget)["error"] + scene(widget)["traceback"]
     assert widget.board.to_transcript() == "f5"
     with pytest.raises(IllegalMoveError, match="bot's turn"):
         widget.play("d6")

@@ -40,8 +40,8 @@ assert [standing.forfeits for standing in result.standings] == [0, 0]
 for name in [
     "py.typed",
     "_native.pyi",
-    "notebook/board.js",
-    "notebook/study.css",
+    "notebook/widget.js",
+    "_boards/web/study.css",
     "_tournament/page.html",
 ]:
     assert resources.files("roundel").joinpath(name).is_file(), name

@@ -33,7 +33,7 @@ def by_study_board(name, number, move):
     from roundel.notebook import StudyWidget
 
     widget = StudyWidget(name, engine=Engine(threads=1, hash_mb=1))
-    widget._act({"action": "offered", "index": number - 1})
+    widget._model._act({"action": "offered", "index": number - 1})
     last = widget.tree.mainline()[-1]
     last.remove()
     last.parent.add(move).promote()

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -30,6 +29,7 @@ from roundel.records._reading import Reader
 from roundel.records._writing import save_problems
 from roundel.study import _puzzles
 from roundel.study._exercises import Exercise, exercise_of, judge
+from roundel.study._queue import Queue
 
 _PROBLEM_FILES = (".obf", ".scr")
 _HELP = "Type a move such as d3, or answer to see it, or quit."
@@ -110,32 +110,29 @@ def _problems(arguments: argparse.Namespace, engine: Engine) -> Iterator[Problem
 
 def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
     """Ask each once, and then the missed ones until they are solved."""
-    missed: deque[Exercise] = deque()
-    stdin, asked, right = piped_input(None), 0, 0
+    stdin, queue = piped_input(None), Queue()
 
-    def is_solved(title: str, exercise: Exercise) -> bool:
+    def ask(title: str, exercise: Exercise) -> None:
         board = exercise.problem.board
         picture = Screen(sys.stdout).draw(board) if sys.stdout.isatty() else OthelloView(board)
         _say(f"\n{title}. {printable(exercise.origin())}".rstrip())
         print(picture)
         _say(exercise.question())
         feedback = judge(exercise, _read_answer(board, stdin), engine)
+        queue.record(exercise, feedback.attempt)
         _say(feedback.text)
-        if not feedback.attempt.correct:
-            missed.append(exercise)
-        return feedback.attempt.correct
 
     _say(f"Looking for puzzles. {_HELP}")
     with suppress(EOFError):
-        for exercise in exercises:
-            right += is_solved(f"Puzzle {asked + 1}", exercise)
-            asked += 1
-        if not asked:
+        for number, exercise in enumerate(exercises, 1):
+            queue.add(exercise)
+            ask(f"Puzzle {number}", exercise)
+        if not queue.exercises:
             _say("There are no puzzles in these games.")
-        while missed:
-            is_solved("Once more", missed.popleft())
-    if asked:
-        _say(f"\n{right:,} of {asked:,} right at the first try.")
+        while missed := queue.first():
+            ask("Once more", missed)
+    if queue.attempts:
+        _say(f"\n{queue.first_tries()}")
 
 
 def _read_answer(board: OthelloBoard, stdin: TextIO | None) -> OthelloMove | None:

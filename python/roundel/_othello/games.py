@@ -52,8 +52,11 @@ def record_to_json(game: GameRecord) -> dict[str, Any]:
 
 def record_from_json(stored: dict[str, Any]) -> GameRecord:
     """Undo `record_to_json`."""
-    details = {**stored, "headers": dict(stored["headers"])}
-    return GameRecord(OthelloBoard.from_transcript(details.pop("moves")), **details)
+    try:
+        details = {**stored, "headers": dict(stored["headers"])}
+        return GameRecord(OthelloBoard.from_transcript(details.pop("moves")), **details)
+    except (KeyError, TypeError) as error:
+        raise ValueError("the game's record is damaged") from error
 
 
 def is_standard(board: OthelloBoard) -> bool:

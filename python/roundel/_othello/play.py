@@ -1,7 +1,7 @@
 """Playing a bot's turn and a whole game, and sharing out its clock."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from inspect import signature
 from typing import NamedTuple, Protocol
@@ -127,6 +127,16 @@ def can_place_disc(board: OthelloBoard) -> bool:
     """Return whether the side to move has a move other than a pass."""
     moves = board.get_possible_moves()
     return bool(moves) and not moves[0].is_pass
+
+
+def plies_back_to(people: Container[Player], board: OthelloBoard) -> list[int]:
+    """Return how far undo can go back, the nearest first: to each turn that one of `people` had.
+
+    Stopping on a bot's turn would only let it play again.
+    """
+    movers = board.current_player, board.current_player.opponent
+    plies = range(1, len(board.get_move_history()) + 1)
+    return [back for back in plies if movers[back % 2] in people]
 
 
 def add_closing_passes(board: OthelloBoard) -> None:

@@ -237,13 +237,20 @@ class LoadedBot:
     def __repr__(self) -> str:
         return f"bots.load({str(self.file)!r})"
 
+    @staticmethod
+    def _check() -> None:
+        """It is called while the bot is awaited. A subclass may raise, which kills the bot."""
+
+    def _print(self, text: str) -> None:
+        sys.stdout.write(text)
+
     def _start(self) -> None:
         check_processes("a bot that is loaded from a file")
         running, self._owner = ExitStack(), os.getpid()
         self._end = weakref.finalize(self, _close, running, self._owner)
         self._last_board = None
         try:
-            runner = running.enter_context(closing(Runner()))
+            runner = running.enter_context(closing(Runner(self._check)))
             contestant = runner.enter(self.entrant)
             if contestant.failure:
                 raise self._error_of(contestant.failure)
@@ -271,7 +278,7 @@ class LoadedBot:
 
     def _finish(self) -> None:
         if self._is_running():
-            sys.stdout.write(self._host.end_game())
+            self._print(self._host.end_game())
             self._end()
 
     @contextmanager
@@ -281,7 +288,7 @@ class LoadedBot:
             try:
                 yield
             finally:
-                sys.stdout.write(self._host.take_prints())
+                self._print(self._host.take_prints())
         except BotFailure as failure:
             if not self._host.is_playing:
                 self._end()

@@ -9,10 +9,12 @@ keeps images, inline styles and <details>, which are enough for `_nested_details
 
 from __future__ import annotations
 
+from importlib.resources import files
+
+from roundel._boards.page import WEB
 from roundel._native import OthelloBoard
 from roundel._othello.games import GameLike, as_record, forfeiter, is_standard, placements
 from roundel._othello.names import opening_name
-from roundel.notebook._assets import read_assets
 from roundel.svg import _drawing
 from roundel.svg._drawing import (
     DEFAULT_SIZE,
@@ -88,7 +90,8 @@ class Replay:
         return _drawing.position(self._board, caption=self._ending)
 
     def _repr_html_(self) -> str:
-        style, script = read_assets("controls.css"), read_assets("replay.js")
+        style = (WEB / "controls.css").read_text(encoding="utf-8")
+        script = files("roundel.notebook").joinpath("replay.js").read_text(encoding="utf-8")
         name = opening_name(self._board) if is_standard(self._board) else None
         opening = f'<div style="margin-top:6px">Opening: {escape(name)}</div>' if name else ""
         return _in_ascii(

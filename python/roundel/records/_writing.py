@@ -62,7 +62,7 @@ def save_games(
     return count
 
 
-def warn_of(losses: Losses, file: Path, format: str, count: int) -> None:
+def warn_of(losses: Losses, file: Path | str, format: str, count: int) -> None:
     """Say what a format could not hold of so many games, if anything."""
     if losses:
         listed = ", ".join(f"{what} ({n:,} of {count:,} games)" for what, n in losses.items())

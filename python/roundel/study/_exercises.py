@@ -96,7 +96,7 @@ def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]
         source = [source]
     items = [(item, _game_of(item)) for item in source]
     if isinstance(play_as, str) and items:
-        play_as = _side_or_name(play_as, [game for _, game in items if game])
+        play_as = side_or_name(play_as, [game for _, game in items if game])
     found: list[Exercise] = []
     trees: dict[Player, list[GameTree]] = {side: [] for side in Player}
     for item, game in items:
@@ -126,7 +126,8 @@ def _game_of(item: _Item) -> GameRecord | None:
     raise TypeError(f"source must be problems, reviews or trees, not {type(item).__name__}")
 
 
-def _side_or_name(play_as: str, games: list[GameRecord]) -> Player | str:
+def side_or_name(play_as: str, games: list[GameRecord]) -> Player | str:
+    """Return the side that a text names, or else the full name of a player of these games."""
     if sides := sides_of(play_as, "Black", "White"):
         return sides[0]
     try:

@@ -4,9 +4,8 @@
 """
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import cast
 
 from roundel._engine import reach
 from roundel._engine.review import report
@@ -156,13 +155,11 @@ def review(
     return finish(review_steps(game, check_engine(engine), depth, exact_empties, given, progress))
 
 
-def finish(steps: Generator[int, None, Review]) -> Review:
+def finish(steps: Iterator[int | Review]) -> Review:
     """Take all the steps of a review."""
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return cast(Review, end.value)
+    *_, found = steps
+    assert isinstance(found, Review)
+    return found
 
 
 def review_steps(
@@ -173,8 +170,8 @@ def review_steps(
     given: int | None = None,
     progress: bool = False,
     looks_closer: bool = True,
-) -> Generator[int, None, Review]:
-    """Return a `review`, and yield between its searches, so that one thread can do other work."""
+) -> Iterator[int | Review]:
+    """Yield how many moves are judged after each search, and at last the `review`."""
     record = as_record(game)
     board = record.board()
     if depth is None:
@@ -190,7 +187,7 @@ def review_steps(
     ) as bar:
         judge = Judge(board, given, engine, depth, exact_empties, bar.update)
         moves = yield from judge.verdicts(looks_closer)
-    return Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
+    yield Review(tuple(moves), board.to_transcript(), record.black, record.white, record)
 
 
 review.__module__ = "roundel"

@@ -15,7 +15,10 @@ _State = tuple[GameTree, GameNode, Callable[[], None]]
 
 
 class TreeEditor:
-    """A tree, the node that is on show, and its board. A forced pass is never a step of its own."""
+    """A tree, and the node that is on show. A forced pass is never a step of its own.
+
+    A program may play on `board`. `shown` is the same position, but only the editor changes it.
+    """
 
     def __init__(self, tree: GameTree) -> None:
         self.tree, self.board = tree, tree.root.board()
@@ -32,8 +35,8 @@ class TreeEditor:
         if shown.root() == self.board.root():
             set_history(self.board, shown.get_move_history())
         else:
-            self.board = shown
-        self._history = self.board.get_move_history()
+            self.board = shown.copy()
+        self.shown = shown
 
     def to_end(self, node: GameNode) -> None:
         """Show the last move of the line through a node."""
@@ -131,7 +134,7 @@ class TreeEditor:
 
     def catch_up(self) -> None:
         """Follow what a program has done to the board or the tree."""
-        if self.board.get_move_history() != self._history:
+        if self.board.get_move_history() != self.shown.get_move_history():
             node = self.tree.root
             for move in played_moves(self.board):
                 node = node.add(move)

@@ -1,6 +1,6 @@
-// The page of StudyWidget, around the board of board.js. _panels.py makes what it shows.
+// The board to study on. panels.py makes what it shows beside the picture.
 
-const KEYS = {
+const STUDY_KEYS = {
   ...STEP_KEYS,
   ArrowUp: "up",
   ArrowDown: "down",
@@ -15,14 +15,22 @@ const EDITS = {
   redo: ["Redo", "Make again the change that was taken back"],
   annotate: ["Annotate", "Write the review's scores, comments and better lines into the game"],
 };
+const SET_UP_COLOURS = { black: ["Black discs", ""], white: ["White discs", ""] };
+const SET_UP_EDITS = {
+  done: ["Done", "Study this position"],
+  mover: ["Other side to move", ""],
+  clear: ["Clear", "Leave only the four discs in the middle"],
+  cancel: ["Cancel", "Go back to the game"],
+};
 const FAULTS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
 const RESULTS = { black: "Black won", draw: "Drawn", white: "White won" };
 // A narrower part of a bar has no room for its number.
 const LEAST_LABELLED_SHARE = 0.14;
-const NEWS_MS = 100;
 
 function createNavigation(board) {
-  const toggle = board.addButton(createSteps(board), "scores", "Scores", { title: "Show the engine's scores" });
+  const row = createSteps(board);
+  const toggle = board.addButton(row, "scores", "Scores", { title: "Show the engine's scores" });
+  board.addButton(row, "turn", TURN[0], { title: TURN[1] });
   return (scene) => (toggle.ariaPressed = scene.showsScores);
 }
 
@@ -33,11 +41,10 @@ function createVerdict(board, parent, className) {
   const show = create("button", "", create("span", "roundel-controls", box), { textContent: "Show" });
   show.title = "Show the position before the move";
   return (text, verdict, scene) => {
-    words.textContent = text;
+    write(words, text);
     box.hidden = !text;
     box.dataset.fault = FAULTS[verdict?.mark] ?? "";
-    // A hidden button would hand the keyboard back to the notebook.
-    show.onclick = () => (board.root.focus({ preventScroll: true }), board.send({ action: "choice", node: verdict.id }));
+    show.onclick = () => board.send({ action: "choice", node: verdict.id });
     show.hidden = !verdict || verdict.id === scene.choice || !(verdict.mark || verdict.isDecisive);
   };
 }
@@ -46,10 +53,10 @@ function createGraph(board) {
   const graph = create("div", "roundel-graph", board.column);
   const summarize = createVerdict(board, board.column, "roundel-overview");
   let drawn = null;
-  return (scene, verdicts, moves) => {
-    if (drawn !== verdicts) graph.innerHTML = verdicts.graph ?? "";
-    drawn = verdicts;
-    const summary = verdicts.summary?.join(" ") ?? (moves.length > 1 ? "Reviewing…" : "");
+  return (scene) => {
+    const { verdicts } = scene;
+    if (drawn !== verdicts.graph) graph.innerHTML = (drawn = verdicts.graph) ?? "";
+    const summary = verdicts.summary?.join(" ") ?? scene.progress;
     summarize(summary, verdicts.moves?.find((move) => move.isDecisive), scene);
     graph.querySelectorAll("rect[fill=transparent]").forEach((strip, index) => {
       const node = verdicts.moves[index].id;
@@ -67,10 +74,10 @@ function createHeading(card) {
   const line = create("span", "roundel-line", second);
   const effort = create("span", "roundel-faint", second);
   return (scene) => {
-    score.textContent = scene.best?.score ?? "";
-    line.textContent = scene.best?.line ?? "";
-    effort.textContent = scene.best?.effort ?? "";
-    opening.textContent = scene.opening;
+    write(score, scene.best?.score ?? "");
+    write(line, scene.best?.line ?? "");
+    write(effort, scene.best?.effort ?? "");
+    write(opening, scene.opening);
   };
 }
 
@@ -80,6 +87,8 @@ function createMoves(board, card) {
   const elements = new Map();
   let drawn = null;
   let current = null;
+  // The list has no height until it is on the page, and a remark may take some of that.
+  new ResizeObserver(() => reveal(list, current)).observe(list);
 
   function build(moves) {
     elements.clear();
@@ -101,9 +110,9 @@ function createMoves(board, card) {
     }
   }
 
-  return (scene, verdicts, moves) => {
-    if (drawn !== moves) build((drawn = moves));
-    const marks = new Map(verdicts.moves?.map(({ id, mark }) => [id, mark]));
+  return (scene) => {
+    if (drawn !== (drawn = JSON.stringify(scene.moves))) build(scene.moves);
+    const marks = new Map(scene.verdicts.moves?.map(({ id, mark }) => [id, mark]));
     for (const [id, move] of elements) {
       const mark = move.dataset.own || (marks.get(id) ?? "");
       Object.assign(move.dataset, { mark, fault: FAULTS[mark] ?? "" });
@@ -124,14 +133,14 @@ function reveal(list, move) {
 
 function createRemark(board, card) {
   const remark = createVerdict(board, card, "roundel-remark");
-  return (scene, verdicts) => {
-    const verdict = verdicts.moves?.find(({ id }) => id === (scene.choice ?? scene.node));
+  return (scene) => {
+    const verdict = scene.verdicts.moves?.find(({ id }) => id === (scene.choice ?? scene.node));
     remark(verdict?.remark ?? "", verdict, scene);
   };
 }
 
 // Once typing has begun, the field stays with its move, wherever a running cell takes the board.
-// If it begins while a step awaits the kernel, that move is not known yet. The text is then added
+// If it begins while a step awaits its answer, that move is not known yet. The text is then added
 // to the comment of whichever move the step reaches.
 function createComment(board, card) {
   const field = create("textarea", "", card, { rows: 2, ariaLabel: "Comment" });
@@ -146,10 +155,10 @@ function createComment(board, card) {
     if (!node && field.value) board.send({ action: "append", text: field.value });
     redraw();
   };
-  return function draw(scene, verdicts, moves) {
-    redraw = () => draw(scene, verdicts, moves);
-    const move = moves.find(({ id }) => id === scene.node);
-    field.placeholder = move === moves[0] ? "Comment on the game" : `Comment on ${move?.name}`;
+  return function draw(scene) {
+    redraw = () => draw(scene);
+    const move = scene.moves.find(({ id }) => id === scene.node);
+    field.placeholder = move === scene.moves[0] ? "Comment on the game" : `Comment on ${move?.name}`;
     if (board.isWaiting()) return;
     if (!field.matches(":focus")) [node, field.value] = [scene.node, scene.comment];
     else if (!node) {
@@ -169,15 +178,14 @@ function createGames(board, parent, action) {
   let drawn;
 
   function addRow([index, players, result, details]) {
-    // The row goes when the list is drawn anew, and the keyboard must not go with it.
-    const onclick = () => (board.root.focus({ preventScroll: true }), board.send({ action, index }));
+    const onclick = () => board.send({ action, index });
     const row = create("button", "", list, { onclick, title: `${players}\n${details}` });
     create("span", "", row, { textContent: players });
     create("b", "", row, { textContent: result });
     create("span", "roundel-faint", row, { textContent: details });
   }
 
-  function draw(_scene, _verdicts, _moves, { [action]: games }) {
+  function draw({ [action]: games }) {
     if (drawn === (drawn = JSON.stringify(games))) return;
     card.hidden = !games;
     card.ariaLabel = title.textContent = games?.title ?? "";
@@ -221,63 +229,83 @@ function createDatabase(board, parent) {
   };
 }
 
-function createFiles(board) {
-  const row = create("div", "roundel-controls roundel-files", board.root);
-  const field = (tag, ariaLabel, properties) => create(tag, "", row, { ariaLabel, spellcheck: false, ...properties });
-  const button = (textContent, onclick) => create("button", "", row, { textContent, onclick });
-  const pasted = field("textarea", "Game to open", { rows: 1, placeholder: "Paste a game, or name a file" });
-  const open = button("Open", () => pasted.value.trim() && board.send({ action: "open", text: pasted.value }));
-  const name = field("input", "File name");
-  const save = button("Save", () => board.send({ action: "save", name: name.value }));
+function download({ name, text }) {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
+  link.click();
+}
+
+// A field with its buttons. Enter presses the first of them.
+function createField(parent, tag, properties, buttons) {
+  const row = create("div", "roundel-controls", parent);
+  const field = create(tag, "", row, { spellcheck: false, ...properties });
+  const [first] = Object.entries(buttons).map(([textContent, press]) =>
+    create("button", "", row, { textContent, onclick: () => press(field.value) }),
+  );
+  field.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    first.focus();
+    first.click();
+  };
+  return field;
+}
+
+function createOpening(board) {
+  const top = create("div", "roundel-open", board.root);
+  board.root.prepend(top);
+  const Open = (text) => text.trim() && ((find.value = ""), board.send({ action: "open", text }));
+  const properties = { ariaLabel: "Game to open", rows: 1, placeholder: "Paste a game, or name a file" };
+  const pasted = createField(top, "textarea", properties, { Open });
   pasted.onfocus = () => pasted.select();
-  for (const [input, action] of [[pasted, open], [name, save]]) {
-    input.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      action.focus();
-      action.click();
-    };
-  }
-  const notice = create("div", "roundel-notice", board.root, { role: "alert" });
-  const offered = createGames(board, board.root, "offered");
+  board.addButton(pasted.parentNode, "new", "New", { title: "Begin an empty game" });
+  board.addButton(pasted.parentNode, "setup", "Set up", { title: "Set up a position by clicking" });
+  const notice = create("div", "roundel-notice", top, { role: "alert" });
+  const offered = createGames(board, top, "offered");
   const find = create("input", "", offered.heading, { ariaLabel: "Find a game", placeholder: "Find a name or a date" });
   find.oninput = () => board.send({ action: "find", text: find.value });
-  open.addEventListener("click", () => (find.value = ""));
-  let file = null;
-  return (scene, verdicts, moves, lists) => {
-    notice.textContent = scene.notice;
-    if (file !== lists.file) name.value = file = lists.file;
-    offered.draw(scene, verdicts, moves, lists);
+  return (scene) => {
+    write(notice, scene.notice);
+    offered.draw(scene);
   };
 }
 
-function render({ model, el }) {
-  const board = createBoard({ model, el }, "roundel-study roundel-panels", { keys: () => KEYS });
-  const panels = [board.draw, createNavigation(board), createGraph(board)];
+function createSaving(board, side) {
+  const name = createField(side, "input", { ariaLabel: "File name" }, {
+    Save: (name) => board.send({ action: "save", name }),
+    Download: (name) => board.send({ action: "download", name }).then((scene) => scene?.download && download(scene.download)),
+  });
+  const mark = create("span", "roundel-unsaved", name.parentNode, { textContent: "Not saved" });
+  let file = null;
+  return (scene) => {
+    mark.style.visibility = scene.unsaved ? "" : "hidden";
+    if (file !== scene.file) name.value = file = scene.file;
+  };
+}
+
+function createSetUp(board) {
+  const panel = create("div", "roundel-side roundel-set-up", board.root);
+  create("div", "", panel, { textContent: "Choose a colour, and click the squares. A second click takes the disc off." });
+  const colours = createButtons(board, panel, SET_UP_COLOURS);
+  createButtons(board, panel, SET_UP_EDITS);
+  return (scene) => {
+    board.keys = () => (scene.setUp ? {} : STUDY_KEYS);
+    board.root.classList.toggle("roundel-setting-up", Boolean(scene.setUp));
+    for (const button of colours.children) button.ariaPressed = button.value === scene.setUp;
+  };
+}
+
+function createStudy(board) {
+  board.root.classList.add("roundel-panels");
+  const panels = [(scene) => board.draw(scene), createOpening(board), createNavigation(board), createGraph(board)];
   const side = create("div", "roundel-side", board.root);
   const card = create("div", "roundel-card roundel-game", side);
   panels.push(createHeading(card), createMoves(board, card), createRemark(board, card), createComment(board, card));
-  createButtons(board, side, EDITS);
-  panels.push(createDatabase(board, side), createGames(board, side, "reached").draw, createFiles(board));
-
-  const state = ["_scene", "_verdicts", "_moves", "_lists"];
-  function draw() {
-    for (const panel of panels) panel(...state.map((name) => model.get(name)));
-  }
-
-  for (const name of [...state, "_answered"]) model.on(`change:${name}`, draw);
-  draw();
-
-  // Any change may have set the engine to work, and the kernel tells of its finds only when asked.
-  let timer = null;
-  function askSoon() {
-    clearTimeout(timer);
-    timer = setTimeout(() => model.send({ action: "news" }), NEWS_MS);
-  }
-  for (const event of ["change:_scene", "change:_moves", "change:_answered", "msg:custom"]) model.on(event, askSoon);
-  model.send({ action: "hello" });
-  askSoon();
-  return () => clearTimeout(timer);
+  const edits = createButtons(board, side, EDITS);
+  // The second click of a double click would delete the move before.
+  edits.querySelector("[value=delete]").onclick = (event) => event.detail < 2 && board.act("delete");
+  panels.push(createSaving(board, side));
+  board.addLinks(create("div", "roundel-controls", side), "train", "play");
+  panels.push(createDatabase(board, side), createGames(board, side, "reached").draw, createSetUp(board));
+  return (scene) => panels.forEach((panel) => panel(scene));
 }
-
-export default { render };

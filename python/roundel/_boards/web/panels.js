@@ -1,7 +1,8 @@
-// What the study board and the trainer both have around their board.
+// The buttons that several boards have.
 
 const STEP_KEYS = { Home: "start", ArrowLeft: "back", ArrowRight: "forward", End: "end" };
 const STEPS = { start: ["«", "Start"], back: ["‹", "Back"], forward: ["›", "Forward"], end: ["»", "End"] };
+const TURN = ["Turn", "See the board from the other side"];
 
 // Returns a row of buttons that step through moves.
 function createSteps(board) {

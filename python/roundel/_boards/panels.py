@@ -12,7 +12,6 @@ from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import GameLike, as_record, is_standard
 from roundel._othello.values import Player
 from roundel._support.terminal import format_score
-from roundel.notebook._board import sendable
 from roundel.records import GameNode, GameTree
 from roundel.records._node import in_reading_order
 from roundel.study import Database
@@ -20,7 +19,7 @@ from roundel.study import Database
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 400, 190
 _LONGEST_LINE = 8
 # The lists of the database's games and of a file's show at most so many.
-LISTED_GAMES, _OFFERED_GAMES = 100, 1000
+_LISTED_GAMES, _OFFERED_GAMES = 100, 1000
 
 
 def node_id(node: GameNode) -> str:
@@ -41,8 +40,8 @@ def move_list(tree: GameTree) -> list[dict[str, Any] | str]:
             "name": node.move.notation if node.move else "Start",
             "side": str(node._player).lower() if is_disc else "",
             "mark": node.mark or "",
-            "before": sendable(node.starting_comment or ""),
-            "comment": sendable(node.comment or ""),
+            "before": node.starting_comment or "",
+            "comment": node.comment or "",
         }
 
     items = in_reading_order(tree.root)
@@ -96,7 +95,7 @@ def game_row(game: GameRecord) -> list[str]:
     players = f"{game.black or 'Black'} \u2013 {game.white or 'White'}"
     result = "" if game.result is None else f"{game.result:+g}" if game.result else "0"
     details = ", ".join(filter(None, [game.date, game.event])) or game.board().to_transcript()
-    return [sendable(players), result, sendable(details)]
+    return [players, result, details]
 
 
 def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
@@ -111,20 +110,39 @@ def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
     return {"title": title, "rows": shown}
 
 
-def database_games(database: Database | None, board: OthelloBoard) -> dict[str, Any] | None:
-    """Return the last games that reached a position, the last first."""
-    if database is None or not is_standard(board):
-        return None
-    count, games = database._last_games(board, None, LISTED_GAMES)
+class Explorer:
+    """Looks the position on show up in a database, once however often it is drawn."""
+
+    def __init__(self, database: Database | None) -> None:
+        self._database = database
+        self._board: OthelloBoard | None = None
+        self._games: Sequence[GameRecord] = ()
+        self._panels: dict[str, Any] = {}
+
+    def panels(self, board: OthelloBoard) -> dict[str, Any]:
+        """Return the moves that were played here, and the last games that came here."""
+        if self._database is None or not is_standard(board):
+            self._board, self._games = None, ()
+            return {"played": None, "reached": None}
+        if board != self._board:
+            count, self._games = self._database._last_games(board, None, _LISTED_GAMES)
+            played, reached = _played(self._database, board), _reached(count, self._games)
+            self._board, self._panels = board, {"played": played, "reached": reached}
+        return self._panels
+
+    def game(self, index: int) -> GameRecord | None:
+        """Return one of the games that were last listed."""
+        return self._games[index] if 0 <= index < len(self._games) else None
+
+
+def _reached(count: int, games: Sequence[GameRecord]) -> dict[str, Any]:
     title = f"{count:,} game{'s' * (count != 1)} reached this position"
     rows = [[index, *game_row(game)] for index, game in enumerate(games)]
     return {"title": title + f" (the last {len(games)})" * (count > len(games)), "rows": rows[::-1]}
 
 
-def database_rows(database: Database | None, board: OthelloBoard) -> list[dict[str, Any]] | None:
-    """Return the moves that were played here, with Black's wins, the draws and White's wins."""
-    if database is None or not is_standard(board):
-        return None
+def _played(database: Database, board: OthelloBoard) -> list[dict[str, Any]]:
+    """Return each move with Black's wins, the draws and White's wins."""
     return [
         {
             "index": row.move.index,

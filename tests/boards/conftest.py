@@ -1,0 +1,1 @@
+from tests.support.boards import open_page, threads  # noqa: F401
