@@ -73,6 +73,8 @@ OVERWRITING = {
     f"{REVIEW} - --save club/a.pgn < club/a.pgn": ["club/a.pgn"],
     f"{REVIEW} f5d6 --save old.html": ["old.html"],
     "report club --player bot-a --save old.html": ["old.html"],
+    "puzzles old.obf --log old.log": [],
+    "puzzles old.obf --save old.html": ["old.html"],
     "puzzles old.obf --count 1 --save old.obf": ["old.obf"],
     "puzzles old.obf --save other.obf": ["other.obf"],
     "play <<< 'f5\nsave old.sgf'": ["old.sgf"],
@@ -96,7 +98,7 @@ OVERWRITING = {
 def test_no_byte_is_lost(line, replaced):
     before, done, after = files(), run(line), files()
     said = (done.stdout + done.stderr).replace(os.sep, "/")
-    refused = 1 if "--journal" in line else 2
+    refused = 1 if "--journal" in line or "puzzles old.obf --log" in line else 2
     assert done.returncode == (0 if replaced else refused), said
     for name, content in before.items():
         if name in replaced:

@@ -2,10 +2,10 @@
 
 import pytest
 
-from roundel import OthelloBoard, review
+from roundel import OthelloBoard, review, svg
 from roundel._cli import main
-from roundel.records import GameRecord, read_trees, write_games
-from roundel.study import report
+from roundel.records import GameRecord, read_problems, read_trees, write_games
+from roundel.study import puzzle_sheet, puzzles, report
 
 ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
 BOARD = OthelloBoard.from_transcript(ENDING)
@@ -46,7 +46,7 @@ def test_each_command_keeps_the_same_games(run, filters, count):
     assert f"of {count} games" in run(f"explore {words}")[1]
 
 
-@pytest.mark.parametrize("command", ["report", "review", "explore"])
+@pytest.mark.parametrize("command", ["report", "review", "explore", "puzzles --save a.obf"])
 def test_each_command_refuses_the_same(run, command):
     status, _, error = run(f"{command} club.pgn --player bot")
     assert (status, '2 players are named "bot"' in error) == (1, True)
@@ -66,6 +66,20 @@ def test_reviews_are_saved_as_one_page(run, tmp_path):
     assert (tmp_path / "one.html").read_text() == review(GAMES[1]).to_html()
     run("review club.pgn --all --save all.HTML")
     assert (tmp_path / "all.HTML").read_text().count("<section>") == 4
+
+
+def test_one_game_is_saved_as_a_diagram(run, tmp_path):
+    run("review club.pgn --game 2 --save one.svg")
+    assert (tmp_path / "one.svg").read_text() == svg.game(GAMES[1])
+    with pytest.raises(SystemExit):
+        run("review club.pgn --all --save all.svg")
+
+
+def test_puzzles_of_the_filtered_games_are_saved_with_their_game_or_as_a_sheet(run, tmp_path):
+    for name in ("set.obf", "set.html"):
+        assert run(f"puzzles club.pgn --player ada --since 2022 --mistakes --save {name}")[0] == 0
+    assert [problem.game for problem in read_problems("set.obf")] == [GAMES[3]]
+    assert (tmp_path / "set.html").read_text() == puzzle_sheet(puzzles(GAMES[3], mistakes=True))
 
 
 def test_a_saved_comment_has_the_number_that_the_review_gives(run, tmp_path):

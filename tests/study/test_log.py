@@ -45,9 +45,12 @@ def test_what_is_due_comes_first_and_what_is_not_is_left_out(path, clock):
     answer(log := PracticeLog(path), solved)
     answer(log, missed, False)
     assert PracticeLog(path).choose([new, solved, missed, old]) == [old, missed, new]
-    assert (transcripts(log.due()), log.summary()) == (["f5", "f5f6"], "2 positions are due today.")
+    assert (transcripts(log.due()), log.summary()[1]) == (
+        ["f5", "f5f6"],
+        "2 positions are due today.",
+    )
     answer(log, missed), answer(log, old)
-    assert log.summary() == "Nothing is due today. 1 position is due on 2030-03-11."
+    assert log.summary()[1] == "Nothing is due today. 1 position is due on 2030-03-11."
 
 
 def test_the_schedule_is_that_of_fsrs_over_restarts(path, clock):
@@ -132,7 +135,7 @@ def test_two_writers_lose_nothing_and_build_on_each_other(path, tmp_path, clock)
 @pytest.mark.parametrize("end", [b"\r\n", b"\r"])
 def test_a_log_that_an_editor_saved_or_that_two_were_joined_into_opens(path, clock, end):
     path.write_bytes(b"\xef\xbb\xbf" + 2 * (PINNED.read_bytes() + b"\n").replace(b"\n", end))
-    assert PracticeLog(path).summary() == "1 position is due today."
+    assert PracticeLog(path).summary()[1] == "1 position is due today."
 
 
 @pytest.mark.parametrize(

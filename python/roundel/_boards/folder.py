@@ -22,6 +22,8 @@ class Folder:
 
     # Whether a file is still there tomorrow. If not, only a download counts as saving.
     is_lasting = True
+    # The file that practice is logged in, if any.
+    log_name: str | None = None
 
     def names_a_file(self, text: str) -> bool:
         """Return whether a typed text is a name, where it could also be a game."""

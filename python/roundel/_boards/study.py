@@ -4,6 +4,7 @@ import base64
 import os
 from functools import partial
 
+from roundel import svg
 from roundel._boards import panels
 from roundel._boards.analyst import Analyst
 from roundel._boards.editor import TreeEditor, next_moves
@@ -60,7 +61,7 @@ class StudyModel(Model):
         self._offer_games()
 
     def handle(self, message: Json) -> Json:
-        """Obey a message, and return the scene. Only the answer to "download" has the file."""
+        """Obey a message, and return the scene. Only the answer to a request for a file has it."""
         with self.lock:
             self._has_page, self._download = True, None
             return super().handle(message) | {"download": self._download}
@@ -130,6 +131,9 @@ class StudyModel(Model):
                 return notice
             case {"action": "download", "name": str(name)}:
                 self._download = self._files.download(editor.tree, name)
+            case {"action": "diagram", "first": int(first), "last": int() | None as last}:
+                diagram = svg.game(editor.tree, first=first, last=last)
+                self._download = {"name": "diagram.svg", "text": diagram}
             case _:
                 return super()._act(message)
         return None
@@ -208,6 +212,7 @@ class StudyModel(Model):
         review = self._analyst.review
         if review and list(self._analyst.verdicts) == report.placed_nodes(editor.tree):
             actions["annotate"] = partial(self._annotate, review)
+            actions["page"] = partial(self._offer_page, review)
         return actions
 
     def _toggle_set_up(self) -> None:
@@ -224,6 +229,9 @@ class StudyModel(Model):
         report.add_to_tree(review.moves, review.decisive, self._editor.tree)
         # The node on show may have been in a line of an earlier review.
         self._editor.catch_up()
+
+    def _offer_page(self, review: Review) -> None:
+        self._download = {"name": "review.html", "text": review.to_html()}
 
     def _show_choice(self, node: GameNode) -> None:
         self._editor.to_choice(node)

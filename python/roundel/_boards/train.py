@@ -11,9 +11,12 @@ from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import as_record, record_from_json, record_to_json
 from roundel._othello.names import sides_of
 from roundel._othello.values import Player
+from roundel._support.terminal import explain
+from roundel.records import Problem
 from roundel.records._reading import Reader
-from roundel.study import puzzles
+from roundel.study import _sheet, puzzles
 from roundel.study._exercises import Exercise, Feedback, exercises_of, judge, side_or_name
+from roundel.study._log import PracticeLog
 from roundel.study._queue import Queue
 from roundel.svg._drawing import DEFAULT_SIZE
 
@@ -34,9 +37,19 @@ class TrainModel(Model):
     ) -> None:
         super().__init__(folder, engine, has_threads)
         self._judging, self._finding = self._new_worker(), self._new_worker()
+        self._printing = self._new_worker()
         self.queue = queue or Queue()
         self._settings: Json | None = None
+        self._download: dict[str, str] | None = None
+        self._due, self._due_text = 0, ""
+        self._count_due()
         self._next()
+
+    def handle(self, message: Json) -> Json:
+        """Obey a message, and return the scene. Only the one that finishes a sheet has the file."""
+        with self.lock:
+            self._download = None
+            return super().handle(message) | {"download": self._download}
 
     def position(self) -> Position:
         """Return the position that is asked about."""
@@ -54,8 +67,8 @@ class TrainModel(Model):
             looking = f"{solved} Looking for more" if queue.exercises else "Looking for positions"
             return f"{looking}\N{HORIZONTAL ELLIPSIS}"
         if not queue.exercises:
-            return "There is nothing to practise."
-        return solved if queue.first() else f"Done: {queue.first_tries()}"
+            return f"There is nothing to practise. {self._due_text}".rstrip()
+        return solved if queue.first() else f"Done: {queue.first_tries()} {self._due_text}".rstrip()
 
     def _act(self, message: Json) -> str | None:
         board = self.position().board
@@ -65,10 +78,9 @@ class TrainModel(Model):
             case {"action": "play", "index": int(index)} if is_answer and board.is_legal(index):
                 self._judge(board._move(index))
             case {"action": "start", "kind": str()}:
-                self.close()
-                self.queue = Queue()
-                self._next()
-                self._find({key: message[key] for key in message if key not in ("game", "id")})
+                self._start({key: message[key] for key in message if key not in ("game", "id")})
+            case {"action": "hello"}:
+                self._open_log()
             case _:
                 return super()._act(message)
         return None
@@ -83,6 +95,8 @@ class TrainModel(Model):
             actions["again"] = self._again
         if self._finding.is_busy:
             actions["stop"] = self._finding.cancel
+        if self.queue.exercises and not self._printing.is_busy:
+            actions["sheet"] = self._print
         return actions
 
     def _is_asking(self) -> bool:
@@ -104,19 +118,60 @@ class TrainModel(Model):
             self._feedback = feedback
             if self.queue.record(exercise, feedback.attempt):
                 self._next(feedback.text)
+            self._count_due()
 
         self._judging.call(partial(judge, exercise, move), take)
 
+    def _open_log(self) -> None:
+        """Take up the folder's log. One that cannot be used is no reason not to practise."""
+        if self._folder.log_name and not self.queue.log:
+            try:
+                self.queue.log = PracticeLog(self._folder.path(self._folder.log_name))
+            except (ValueError, OSError) as error:
+                self._due_text = f"Your answers are not logged: {explain(error)}."
+        self._count_due()
+
+    def _count_due(self) -> None:
+        if self.queue.log:
+            self._due, self._due_text = self.queue.log.summary()
+
+    def _start(self, settings: Json) -> None:
+        self.close()
+        self._open_log()
+        log, self._settings = self.queue.log, settings
+        match settings:
+            case {"kind": "due"}:
+                self.queue = Queue(log.due() if log else (), log)
+            case {"kind": "exercise", "exercise": dict(exercise)}:
+                self.queue = Queue([Exercise.from_json(exercise)], log)
+            case _:
+                self.queue = Queue(log=log)
+                self._find(settings)
+        self._next()
+
+    def _print(self) -> None:
+        exercises, answered = list(self.queue.exercises), list[tuple[Exercise, str]]()
+
+        def take(answer: str) -> None:
+            answered.append((exercises[len(answered)], answer))
+            if len(answered) == len(exercises):
+                self._download = {"name": "puzzles.html", "text": _sheet.as_page(answered)}
+
+        self._printing.start(lambda engine: (_sheet.answer_to(e, engine) for e in exercises), take)
+
     def _find(self, settings: Json) -> None:
-        self._settings = settings
+        # The game that was just studied is wanted whether or not it is due.
+        log = None if "record" in settings else self.queue.log
         # A search that a restart broke off begins again, and finds these too.
         known = {fingerprint(exercise.problem.board) for exercise in self.queue.exercises}
 
         def take(exercises: list[Exercise]) -> None:
-            for exercise in exercises:
+            for exercise in log.choose(exercises) if log else exercises:
                 if (key := fingerprint(exercise.problem.board)) not in known:
                     known.add(key)
                     self.queue.add(exercise)
+            if log and exercises:
+                self.queue.unasked.sort(key=log.due_day)
             if len(self.queue.exercises) >= _MOST_FROM_GAMES:
                 self._finding.cancel()
             if self._current is None:
@@ -135,8 +190,9 @@ class TrainModel(Model):
             "tally": self.tally(),
             "solved": queue.solved() / (len(queue.exercises) or 1),
             "settings": self._settings,
+            "due": {"count": self._due, "text": self._due_text},
             # The study board would give the answer away.
-            "links": {"study": _to_study(exercise)} if exercise and feedback else {},
+            "links": {"study": to_study(exercise.problem)} if exercise and feedback else {},
         }
 
     def _frames(self, feedback: Feedback) -> list[str]:
@@ -169,13 +225,15 @@ class TrainModel(Model):
         )
         queue.missed = set(missed)
         self.queue, self._settings = queue, state["settings"]
+        self._open_log()
         self._next()
         if state["isFinding"]:
             self._find(state["settings"])
 
 
-def _to_study(exercise: Exercise) -> Json:
-    board, game = exercise.problem.board, exercise.problem.game
+def to_study(problem: Problem) -> Json:
+    """Return the message that shows a position on the study board, in its game if it has one."""
+    board, game = problem.board, problem.game
     record = record_to_json(game or as_record(board))
     return {"action": "open", "record": record, "position": board.to_transcript()}
 
@@ -187,7 +245,7 @@ def _exercises_for(settings: Json, folder: Folder, engine: Engine) -> Iterator[l
     if kind == "file":
         yield exercises_of(Reader().problems_or_trees(folder.sources(name)), player)
         return
-    if kind not in ("puzzles", "faults"):
+    if kind not in ("puzzles", "mistakes", "faults"):
         raise ValueError(f"there is no practice of the kind {kind!r}")
     if "record" in settings:
         games = [record_from_json(settings["record"])]
@@ -197,10 +255,12 @@ def _exercises_for(settings: Json, folder: Folder, engine: Engine) -> Iterator[l
     who = side_or_name(player, games) if player else None
     for game in reversed(games):
         for side in sides_of(who, game.black, game.white) if isinstance(who, str) else [who]:
-            if kind == "puzzles":
-                yield exercises_of(puzzles(game, player=side, engine=engine, progress=False), side)
-            else:
+            if kind == "faults":
                 yield from _faults_of(game, side, engine)
+            else:
+                is_whole = kind == "mistakes"
+                found = puzzles(game, player=side, mistakes=is_whole, engine=engine, progress=False)
+                yield exercises_of(found, side)
 
 
 def _faults_of(game: GameRecord, side: Player | None, engine: Engine) -> Iterator[list[Exercise]]:

@@ -28,7 +28,7 @@ _COMMANDS = {
     "convert": "convert a file of games to another format",
     "solve": "find the exact score of positions",
     "review": "find the mistakes in a game",
-    "puzzles": "solve the wins that players missed, from files of games",
+    "puzzles": "solve the missed wins and mistakes in files of games",
     "explore": "see what was played from a position, in files of games",
     "report": "sum up a player's lines and faults, from files of games",
     "tournament": "run a tournament between bots in Python files and notebooks",

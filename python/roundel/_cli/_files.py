@@ -67,10 +67,10 @@ def is_page(path: Path) -> bool:
     return path.suffix.lower() in (".html", ".htm")
 
 
-def save_page(path: Path, html: str, on_backup: OnBackup) -> None:
-    """Write a page."""
+def save_page(path: Path, text: str, on_backup: OnBackup) -> None:
+    """Write a page or a picture."""
     with replacing(path, on_backup=on_backup) as stream:
-        stream.write(html.encode())
+        stream.write(text.encode())
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

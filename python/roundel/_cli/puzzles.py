@@ -1,8 +1,8 @@
-"""`roundel puzzles`: the wins that players missed, to solve in the terminal or to save."""
+"""`roundel puzzles`: missed wins and mistakes, to solve in the terminal or to save."""
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,15 @@ from roundel._cli._arguments import (
     make_engine,
     whole_number,
 )
-from roundel._cli._files import add_force, check_outputs, output_path, sources_apart_from
+from roundel._cli._files import (
+    add_force,
+    check_outputs,
+    is_page,
+    output_path,
+    save_page,
+    sources_apart_from,
+)
+from roundel._cli._filters import add_filters, filtered, has_filters
 from roundel._console import commands, text
 from roundel._console.commands import piped_input
 from roundel._console.screen import Screen, wrap
@@ -24,12 +32,13 @@ from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import OthelloView
 from roundel._support.terminal import printable
-from roundel.records import Problem
 from roundel.records._reading import Reader
 from roundel.records._writing import save_problems
 from roundel.study import _puzzles
 from roundel.study._exercises import Exercise, exercise_of, judge
+from roundel.study._log import PracticeLog
 from roundel.study._queue import Queue
+from roundel.study._sheet import write_sheet
 
 _PROBLEM_FILES = (".obf", ".scr")
 _HELP = "Type a move such as d3, or answer to see it, or quit."
@@ -39,11 +48,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
     parser.add_argument(
         "source",
-        nargs="+",
+        nargs="*",
         metavar="GAMES",
-        help="files, folders or patterns of games, or .obf files of problems",
+        help="files, folders or patterns of games, or .obf files of problems "
+        "(default: all that is due in the log)",
     )
-    parser.add_argument("--player", metavar="NAME", help="keep the wins that this player missed")
+    add_filters(parser, "keep what this player got wrong")
+    parser.add_argument(
+        "--mistakes", action="store_true", help="add the clear mistakes of the whole game"
+    )
+    parser.add_argument(
+        "--log",
+        metavar="FILE",
+        help="add each answer to this file, set first what is due, and leave out what is not",
+    )
     parser.add_argument(
         "--empties",
         type=whole_number(2, _puzzles.MAX_EMPTIES),
@@ -57,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save",
         type=output_path,
         metavar="FILE",
-        help="write the problems to an .obf file, in place of setting them",
+        help="write the problems to an .obf file, or to an .html sheet, in place of setting them",
     )
     add_force(parser)
     add_threads(parser)
@@ -67,50 +85,68 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Set the problems, or save them. Ctrl-C still saves those that were found."""
-    engine = make_engine(arguments)
-    if arguments.save:
-        if not _holds_problems(arguments.save.name):
-            raise argparse.ArgumentError(None, "--save writes OBF, so the name must end with .obf")
-        check_outputs([arguments.save])
-    problems = islice(_problems(arguments, engine), arguments.count)
-    if not arguments.save:
-        _set(map(exercise_of, problems), engine)
-        return
-    found: list[Problem] = []
+    engine, path = make_engine(arguments), arguments.save
+    if path and not (_holds_problems(path.name) or is_page(path)):
+        raise argparse.ArgumentError(None, "the name for --save must end with .obf or .html")
+    log = None if arguments.log is None else PracticeLog(arguments.log)
+    check_outputs([Path(each).expanduser() for each in (path, arguments.log) if each])
+    exercises = islice(_exercises(arguments, engine, log), arguments.count)
+    if not path:
+        return _set(exercises, engine, log)
+    found: list[Exercise] = []
     try:
-        found += problems
+        found += exercises
     finally:
         if found:
-            save_problems(arguments.save, found, on_backup=arguments.on_backup)
-            print(f"Saved {len(found):,} problem{'s' * (len(found) != 1)}.")
+            _save(found, arguments, engine)
     if not found:
-        print("There are no puzzles in these games, so nothing was saved.")
+        print(f"There are no puzzles {'due' if log else 'in these games'}, so nothing was saved.")
+
+
+def _save(exercises: list[Exercise], arguments: argparse.Namespace, engine: Engine) -> None:
+    if is_page(path := arguments.save):
+        save_page(path, write_sheet(exercises, engine), arguments.on_backup)
+    else:
+        save_problems(path, [each.problem for each in exercises], on_backup=arguments.on_backup)
+    print(f"Saved {len(exercises):,} problem{'s' * (len(exercises) != 1)}.")
 
 
 def _holds_problems(name: str) -> bool:
     return Path(name.lower().removesuffix(".gz")).suffix in _PROBLEM_FILES
 
 
-def _problems(arguments: argparse.Namespace, engine: Engine) -> Iterator[Problem]:
+def _exercises(
+    arguments: argparse.Namespace, engine: Engine, log: PracticeLog | None
+) -> Iterable[Exercise]:
+    has_games = not all(map(_holds_problems, arguments.source))
+    if not has_games and (has_filters(arguments) or arguments.empties or arguments.mistakes):
+        cause = "--player, the other filters, --empties and --mistakes are for files of games"
+        raise argparse.ArgumentError(None, cause)
+    if not arguments.source:
+        if log is None:
+            raise argparse.ArgumentError(None, "give files of games or problems, or --log")
+        return log.due()
     reader = Reader(encoding=arguments.encoding, on_error=arguments.on_error)
     sources = sources_apart_from(arguments.source, [arguments.save] if arguments.save else [])
-    if all(map(_holds_problems, arguments.source)):
-        if (arguments.player, arguments.empties) != (None, None):
-            raise argparse.ArgumentError(None, "--player and --empties are for files of games")
-        return reader.problems(sources)
-    return _puzzles.puzzles(
-        reader.games(sources),
-        player=arguments.player,
-        empties=arguments.empties,
-        engine=engine,
-        # A bar would stay under the questions.
-        progress=bool(arguments.save),
-    )
+    if has_games:
+        problems = _puzzles.puzzles(
+            (game for _, game in filtered(reader.games(sources), arguments)),
+            player=arguments.player,
+            empties=arguments.empties,
+            mistakes=arguments.mistakes,
+            engine=engine,
+            # Otherwise the search goes on between the questions, and a bar would stay under them.
+            progress=bool(arguments.save or log),
+        )
+    else:
+        problems = reader.problems(sources)
+    exercises = map(exercise_of, problems)
+    return log.choose(exercises) if log else exercises
 
 
-def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
+def _set(exercises: Iterable[Exercise], engine: Engine, log: PracticeLog | None) -> None:
     """Ask each once, and then the missed ones until they are solved."""
-    stdin, queue = piped_input(None), Queue()
+    stdin, queue = piped_input(None), Queue(log=log)
 
     def ask(title: str, exercise: Exercise) -> None:
         board = exercise.problem.board
@@ -122,17 +158,19 @@ def _set(exercises: Iterable[Exercise], engine: Engine) -> None:
         queue.record(exercise, feedback.attempt)
         _say(feedback.text)
 
-    _say(f"Looking for puzzles. {_HELP}")
+    _say(_HELP if log else f"Looking for puzzles. {_HELP}")
     with suppress(EOFError):
         for number, exercise in enumerate(exercises, 1):
             queue.add(exercise)
             ask(f"Puzzle {number}", exercise)
         if not queue.exercises:
-            _say("There are no puzzles in these games.")
+            _say(f"There are no puzzles {'to set today' if log else 'in these games'}.")
         while missed := queue.first():
             ask("Once more", missed)
     if queue.attempts:
         _say(f"\n{queue.first_tries()}")
+    if log:
+        _say(log.summary()[1])
 
 
 def _read_answer(board: OthelloBoard, stdin: TextIO | None) -> OthelloMove | None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from roundel import svg
 from roundel._cli import _performance
 from roundel._cli._arguments import (
     add_encoding,
@@ -90,7 +91,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=output_path,
         metavar="FILE",
         help="write the games with scores, comments and better lines, as .sgf or .pgn, "
-        "or a page to print, as .html",
+        "a page to print, as .html, or one game's numbered diagram, as .svg",
     )
     add_force(parser)
     add_skip_errors(parser)
@@ -108,9 +109,11 @@ def run(arguments: argparse.Namespace) -> None:
     )
     if path := arguments.save:
         with as_bad_usage():
-            check_outputs([path] if is_page(path) else files_written(path))
+            check_outputs([path] if _is_for_paper(path) else files_written(path))
     has_rows = arguments.all or arguments.last or (has_filters(arguments) and not arguments.game)
     player, games = _several_games(arguments) if has_rows else (None, _one_game(arguments))
+    if path and _is_diagram(path) and len(games) > 1:
+        raise argparse.ArgumentError(None, "a diagram is of one game: choose it with --game")
     done: list[tuple[_Game, Review]] = []
 
     def reviews() -> Iterator[Review]:
@@ -135,6 +138,8 @@ def _save(done: list[tuple[_Game, Review]], arguments: argparse.Namespace) -> No
     path, trees = arguments.save, []
     if is_page(path):
         return save_page(path, as_page([review for _, review in done]), arguments.on_backup)
+    if _is_diagram(path):
+        return save_page(path, svg.game(done[0][0]), arguments.on_backup)
     for game, review in done:
         add_to_tree(review.moves, review.decisive, tree := GameTree(game))
         trees.append(tree)
@@ -143,6 +148,14 @@ def _save(done: list[tuple[_Game, Review]], arguments: argparse.Namespace) -> No
         report(f"saved to {path}{sitting.save(path, trees)}")
     else:
         save_games(path, trees, on_backup=arguments.on_backup)
+
+
+def _is_diagram(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
+
+
+def _is_for_paper(path: Path) -> bool:
+    return is_page(path) or _is_diagram(path)
 
 
 def _several_games(arguments: argparse.Namespace) -> tuple[str | None, dict[int, _Game]]:
@@ -184,7 +197,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
         sources = sources_apart_from(files, [arguments.save] if arguments.save else [])
     else:
         return "the transcript", iter([GameTree(name)])
-    is_saved = bool(arguments.save) and not is_page(arguments.save)
+    is_saved = bool(arguments.save) and not _is_for_paper(arguments.save)
     reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
     return name, reader.annotated_games(sources) if is_saved else reader.games(sources)
 

@@ -1,10 +1,13 @@
 """The board to practise on."""
 
+import os
+
 from roundel._boards.model import Json
 from roundel._boards.train import TrainModel
 from roundel._othello.values import Player
 from roundel.notebook._board import ClickableBoard
 from roundel.study._exercises import Attempt, Source, exercises_of
+from roundel.study._log import PracticeLog
 from roundel.study._queue import Queue
 from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
@@ -12,18 +15,33 @@ from roundel.svg._drawing import DEFAULT_SIZE, check_size
 class TrainerWidget(ClickableBoard[TrainModel]):
     """Sets positions, says what each answer was worth, and brings back the ones that were missed.
 
-    `source` is problems or their file, a review whose faults are to be bettered, a tree whose lines
-    are to be played, or a list of these. `play_as` keeps the positions of a side, or of the player
-    of a name; a tree is by default drilled for its first mover. `size` is the width in pixels.
+    `source` is problems, a review whose faults are to be bettered, a tree whose lines are to be
+    played, a list of these, or a file of problems or of lines. `play_as` keeps the positions of a
+    side, or of the player of a name; a tree is by default drilled for its first mover. `size` is
+    the width in pixels.
+
+    `log` is a file that every answer is added to. With it, the positions that are due come first,
+    then the new ones, and the rest are left out. Without a `source`, all that is due is set.
     """
 
     __module__ = "roundel.notebook"
 
     def __init__(
-        self, source: Source, *, play_as: Player | str | None = None, size: int = DEFAULT_SIZE
+        self,
+        source: Source | None = None,
+        *,
+        play_as: Player | str | None = None,
+        log: str | os.PathLike[str] | None = None,
+        size: int = DEFAULT_SIZE,
     ) -> None:
-        size = check_size(size)
-        queue = Queue(exercises_of(source, play_as))
+        size, practice = check_size(size), None if log is None else PracticeLog(log)
+        if source is not None:
+            exercises = exercises_of(source, play_as)
+            queue = Queue(practice.choose(exercises) if practice else exercises, practice)
+        elif practice and play_as is None:
+            queue = Queue(practice.due(), practice)
+        else:
+            raise TypeError("give a source, or only a log")
         super().__init__("train", TrainModel(queue, has_threads=False), size)
 
     @property

@@ -73,17 +73,20 @@ class Exercise:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Exercise":
-        """Undo `to_json`."""
-        board = OthelloBoard.from_transcript(stored["transcript"])
-        proven = {board._move(move): int(score) for move, score in stored["proven"].items()}
-        return cls(
-            Problem(board, proven, stored["game"] and record_from_json(stored["game"])),
-            str(stored["task"]),
-            tuple(map(board._move, stored["answers"])),
-            {board._move(move): float(score) for move, score in stored["scores"].items()},
-            bool(stored["exact"]),
-            bool(stored["drill"]),
-        )
+        """Undo `to_json`, or raise `ValueError`."""
+        try:
+            board = OthelloBoard.from_transcript(stored["transcript"])
+            proven = {board._move(move): int(score) for move, score in stored["proven"].items()}
+            return cls(
+                Problem(board, proven, stored["game"] and record_from_json(stored["game"])),
+                str(stored["task"]),
+                tuple(map(board._move, stored["answers"])),
+                {board._move(move): float(score) for move, score in stored["scores"].items()},
+                bool(stored["exact"]),
+                bool(stored["drill"]),
+            )
+        except (LookupError, TypeError, AttributeError) as error:
+            raise ValueError("a stored exercise is damaged") from error
 
 
 def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]:
@@ -166,8 +169,12 @@ def _drills(trees: list[GameTree], side: Player) -> Iterator[Exercise]:
         is_choice = own and board.current_player is side and can_place_disc(board)
         if is_choice and board.to_transcript() not in seen:
             seen.add(board.to_transcript())
-            answers = tuple(dict.fromkeys([*own, *repertoire.moves(board)]))
-            yield Exercise(Problem(board, {}), "Play your line.", answers, is_drill=True)
+            yield drill(board, dict.fromkeys([*own, *repertoire.moves(board)]))
+
+
+def drill(board: OthelloBoard, answers: Iterable[OthelloMove]) -> Exercise:
+    """Return the exercise of playing one of these prepared moves."""
+    return Exercise(Problem(board, {}), "Play your line.", tuple(answers), is_drill=True)
 
 
 @dataclass(frozen=True)

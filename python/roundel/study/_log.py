@@ -60,13 +60,15 @@ class PracticeLog:
     def choose(self, exercises: Iterable[Exercise]) -> list[Exercise]:
         """Return those that are due, the longest overdue first, and then the new ones."""
         self._catch_up()
-        today, due, new = now().date(), [], []
-        for exercise in exercises:
-            if not (memory := self._memories.get(_position(exercise.problem.board))):
-                new.append(exercise)
-            elif memory.due <= today:
-                due.append((memory.due, exercise))
-        return [exercise for _, exercise in sorted(due, key=lambda pair: pair[0])] + new
+        today = now().date()
+        days = [(self.due_day(exercise), exercise) for exercise in exercises]
+        days.sort(key=lambda pair: pair[0])
+        return [exercise for day, exercise in days if day <= today or day == date.max]
+
+    def due_day(self, exercise: Exercise) -> date:
+        """Return when an exercise is due. A new one has the last of all days."""
+        memory = self._memories.get(_position(exercise.problem.board))
+        return memory.due if memory else date.max
 
     def due(self) -> list[Exercise]:
         """Return all that is due, whatever it came from, as it was last set."""
@@ -75,19 +77,21 @@ class PracticeLog:
         due = sorted((key for key in days if days[key] <= today), key=days.__getitem__)
         try:
             return [Exercise.from_json(self._exercises[key]) for key in due]
-        except _DAMAGE as error:
-            raise ValueError(f"an exercise in {self._name} is damaged: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"{self._name}: {error}") from None
 
-    def summary(self) -> str:
-        """Say how many positions are due today, or else when the next are."""
+    def summary(self) -> tuple[int, str]:
+        """Count the positions that are due today. Say that too, or else when the next are."""
         self._catch_up()
         days, today = [memory.due for memory in self._memories.values()], now().date()
         if not days:
-            return "Nothing has been practised yet."
+            return 0, "Nothing has been practised yet."
         day = max(today, min(days))
         count = sum(each <= day for each in days)
         due = f"{count:,} position{' is' if count == 1 else 's are'} due"
-        return f"{due} today." if day == today else f"Nothing is due today. {due} on {day}."
+        if day == today:
+            return count, f"{due} today."
+        return 0, f"Nothing is due today. {due} on {day}."
 
     def add(self, exercise: Exercise, attempt: Attempt) -> None:
         """Put an attempt on the disk."""

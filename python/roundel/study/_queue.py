@@ -4,12 +4,17 @@ from collections.abc import Iterable
 
 from roundel._native import OthelloBoard
 from roundel.study._exercises import Attempt, Exercise
+from roundel.study._log import PracticeLog
 
 
 class Queue:
-    """Sets each exercise once, and then the missed ones until they are solved."""
+    """Sets each exercise once, and then the missed ones until they are solved.
 
-    def __init__(self, exercises: Iterable[Exercise] = ()) -> None:
+    Every answer goes into the `log`, if there is one.
+    """
+
+    def __init__(self, exercises: Iterable[Exercise] = (), log: PracticeLog | None = None) -> None:
+        self.log = log
         self.exercises, self.attempts = list(exercises), list[Attempt]()
         self.restart()
 
@@ -34,7 +39,9 @@ class Queue:
         if not attempt.correct:
             self.missed.add(exercise)
             self.to_repeat.append(exercise)
-        elif attempt.move and exercise.is_drill:
+        if self.log:
+            self.log.add(exercise, attempt)
+        if attempt.correct and attempt.move and exercise.is_drill:
             return self._follow(exercise.problem.board.after(attempt.move))
         return False
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import OthelloMove
 from roundel._othello.games import is_standard, placed_moves
 from roundel._othello.names import opening_name
 from roundel._othello.values import Player
@@ -19,6 +19,8 @@ from roundel._support.terminal import (
     text_table,
     without_mathematics,
 )
+from roundel.records import Problem
+from roundel.study._exercises import Exercise, drill, exercise_of
 from roundel.study._repertoire import Deviation
 from roundel.study._report.counts import Line, RepeatedFault
 from roundel.svg import _print
@@ -36,10 +38,10 @@ class Part(NamedTuple):
     heading: str
     note: str = ""
     table: Table | None = None
-    left_columns: tuple[int, ...] = (0,)
+    left_columns: Sequence[int] = (0,)
     diagrams: Sequence[tuple[str, str]] = ()
-    # The position of each row or diagram.
-    boards: Sequence[OthelloBoard] = ()
+    # The position of each row or diagram, and what there is to practise in it.
+    positions: Sequence[tuple[Problem, Exercise | None]] = ()
 
 
 def title(report: Report) -> str:
@@ -72,7 +74,8 @@ def _lines(side: Player, lines: list[Line]) -> Part:
                 "" if line.margin is None else format_score(line.margin, exact=False),
             ]
         )
-    return Part(f"With {side}", "", table, (0, 1), boards=[line.board for line in lines])
+    positions = [(Problem(line.board, {}), None) for line in lines]
+    return Part(f"With {side}", "", table, (0, 1), positions=positions)
 
 
 def _losses(report: Report) -> Part:
@@ -92,8 +95,9 @@ def _repeated(faults: Sequence[RepeatedFault]) -> Part:
     note = "" if faults else "No position went wrong more than once."
     if len(shown) < len(faults):
         note = f"These are the costliest {len(shown)} of {len(faults):,}."
-    diagrams, boards = list(map(_diagram, shown)), [fault.board for fault in shown]
-    return Part("Faults that come back", note, diagrams=diagrams, boards=boards)
+    problems, diagrams = [Problem(fault.board, {}) for fault in shown], list(map(_diagram, shown))
+    positions = [(problem, exercise_of(problem)) for problem in problems]
+    return Part("Faults that come back", note, diagrams=diagrams, positions=positions)
 
 
 def _diagram(fault: RepeatedFault) -> tuple[str, str]:
@@ -127,8 +131,14 @@ def _deviations(side: Player, left: list[Deviation]) -> Part:
         f"The player left it in {counts[side]:,} of {len(left):,} games, and the opponent in "
         f"{counts[side.opponent]:,}."
     )
-    boards = [each.board for each in left]
-    return Part(f"The repertoire with {side}", note, table, (0, 1, 2, 3, 4, 5), boards=boards)
+    positions = [
+        (
+            Problem(each.board, {}, each.game),
+            drill(each.board, each.expected) if each.left_by is side else None,
+        )
+        for each in left
+    ]
+    return Part(f"The repertoire with {side}", note, table, range(6), positions=positions)
 
 
 def _listed(moves: Iterable[OthelloMove], between: str = " ") -> str:
