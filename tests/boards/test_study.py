@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from roundel import Engine, OthelloBoard
+from roundel import Engine, OthelloBoard, review, svg
 from roundel._boards.folder import Folder
 from roundel._boards.study import StudyModel
 from roundel._cli import main
@@ -428,7 +428,18 @@ def test_where_files_do_not_last_only_a_download_clears_the_mark(study, tmp_path
     assert (page["unsaved"], page["download"]["name"]) == (False, "a.pgn")
     assert str(GameTree(page["download"]["text"])) == str(tree_of(page))
     press(page, "hello")
-    assert page["download"] is None
+    assert "download" not in page.scene
+
+
+def test_the_diagram_and_the_reviews_page_are_those_of_python(study):
+    game = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
+    press(page := study(game), "diagram", first=2, last=None)
+    assert page["download"] == {"name": "diagram.svg", "text": svg.game(game, first=2)}
+    page.settle()
+    press(page, "page")
+    assert page["download"] == {"name": "review.html", "text": review(game).to_html()}
+    press(page, "diagram", first=9, last=None)
+    assert "first must be" in page["notice"]
 
 
 def test_the_folders_database_is_loaded_in_the_background_and_after_a_save(

@@ -129,7 +129,7 @@ def test_the_app_practises_without_a_log_that_it_cannot_use(tmp_path):
 def test_the_apps_sheet_is_that_of_python():
     write_games("club.pgn", GAME)
     (page := app(kind="puzzles", name="club.pgn")).press("sheet")
-    page.ask_until(lambda: page["download"])
+    page.ask_until(lambda: "download" in page.scene)
     assert page["download"] == {"name": "puzzles.html", "text": puzzle_sheet(puzzles(GAME))}
     page.press("news")
-    assert page["download"] is None
+    assert "download" not in page.scene

@@ -53,6 +53,8 @@ class Model(ABC):
         self._has_threads = HAS_THREADS if has_threads is None else has_threads
         self._workers: list[Worker] = []
         self._notice, self._is_turned = "", False
+        # The name and the text of a file, for the next scene alone.
+        self._download: dict[str, str] | None = None
 
     def handle(self, message: Json) -> Json:
         """Obey a message, and return the scene. Bad input becomes the scene's "notice"."""
@@ -64,7 +66,8 @@ class Model(ABC):
                 said = f"Sorry, {explain(error)}."
             if said or notes or action not in ("news", "hello"):
                 self._notice = " ".join(filter(None, [said, *notes]))
-            return self.scene()
+            download, self._download = self._download, None
+            return self.scene() | ({"download": download} if download else {})
 
     def scene(self) -> Json:
         """Return all that the page shows, in one piece so that it is never half changed."""

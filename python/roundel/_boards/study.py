@@ -57,14 +57,12 @@ class StudyModel(Model):
         # The end of a game that was just opened, from where the board goes to its deciding move.
         self._awaiting_review: GameNode | None = None
         self._drawn_review: tuple[Review | None, Json] = None, {}
-        self._download: dict[str, str] | None = None
         self._offer_games()
 
     def handle(self, message: Json) -> Json:
-        """Obey a message, and return the scene. Only the answer to a request for a file has it."""
-        with self.lock:
-            self._has_page, self._download = True, None
-            return super().handle(message) | {"download": self._download}
+        """Obey a message, and return the scene."""
+        self._has_page = True
+        return super().handle(message)
 
     def position(self) -> Position:
         """Return the move on show, or the position that is being set up."""

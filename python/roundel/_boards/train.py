@@ -40,16 +40,9 @@ class TrainModel(Model):
         self._printing = self._new_worker()
         self.queue = queue or Queue()
         self._settings: Json | None = None
-        self._download: dict[str, str] | None = None
         self._due, self._due_text = 0, ""
         self._count_due()
         self._next()
-
-    def handle(self, message: Json) -> Json:
-        """Obey a message, and return the scene. Only the one that finishes a sheet has the file."""
-        with self.lock:
-            self._download = None
-            return super().handle(message) | {"download": self._download}
 
     def position(self) -> Position:
         """Return the position that is asked about."""
