@@ -69,6 +69,14 @@ def test_a_game_is_tapped_on_a_turned_board_then_studied_and_practised(mount):
     expect(area.get_by_role("alert")).to_have_text("Right: h1 is worth +6.")
 
 
+def test_a_paste_shows_the_deciding_move_with_no_click(mount):
+    area = mount("study")
+    area.get_by_label("File name").fill(ENDING)
+    for label, key in [("File name", "a"), ("File name", "x"), ("Game to open", "v")]:
+        area.get_by_label(label).press(f"ControlOrMeta+{key}")
+    expect(area.locator(PICTURE)).to_contain_text("c5 lost 14 discs")
+
+
 def test_a_double_click_on_delete_removes_one_move(mount):
     area = mount("study", {"action": "open", "text": "f5d6c3d3", "ply": 4})
     button(area, "Delete").dblclick()

@@ -65,6 +65,7 @@ def test_a_game_is_played_to_its_end_and_studied(play, open_page, threads, oppon
     message = page["links"]["study"]
     assert study.press(message.pop("action"), **message) == page.board.to_transcript()
     assert study.model.position().names == page.model.position().names
+    assert study["links"]["train"]["player"] == ("" if opponent == "person" else "You")
 
 
 def test_a_balanced_opening_is_drawn_anew_for_each_game(play):

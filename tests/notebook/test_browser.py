@@ -485,6 +485,42 @@ for _ in progress_bar(range(3)):
     expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
 
 
+def test_a_save_after_a_reload_has_the_latest_picture(lab, page):
+    lab.open(page, "reload", [code("from roundel.notebook import BoardWidget\nBoardWidget()")])
+    widget = run_cell(page, 0)
+    for game, words in [("f5", "Black 4, White 1"), ("f5d6", "Black 3, White 3")]:
+        wait_for(widget, game[:-2])
+        click(widget, game[-2:])
+        expect(widget.get_by_alt_text(words)).to_be_attached()
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        [cell] = nbformat.read(lab.folder / "reload.ipynb", 4).cells
+        assert words in cell.outputs[0].data["text/html"]
+        assert len(cell.outputs) == 2
+        page.reload()
+
+
+def test_a_slow_bot_that_begins_shows_its_board_and_escape_leaves_it(lab, page):
+    source = """
+import os, time
+from roundel.notebook import BoardWidget
+
+def slow(board):
+    while not os.path.exists("may-move"):
+        time.sleep(0.05)
+    return "f5"
+
+BoardWidget(opponent=slow, play_as="white")"""
+    lab.open(page, "slow", [code(source)])
+    start_cell(page, 0)
+    expect(widget := output(page, 0)).to_contain_text("Thinking")
+    expect(widget.locator(PICTURE)).to_be_visible()
+    (lab.folder / "may-move").touch()
+    wait_for(widget, "f5")
+    button(widget, "a1, empty").press("Escape")
+    page.keyboard.press("b")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+
+
 def test_a_picture_shows_without_trust(lab, page):
     bundle, _ = (
         pytest.importorskip("IPython.core.formatters")
@@ -512,11 +548,12 @@ def test_a_saved_replay_steps_without_trust_and_slides_with_it(lab, page):
     expect(untrusted.locator("img")).to_have_count(2)
     page.wait_for_function("[...document.querySelectorAll('.roundel img')].every(i => i.complete)")
     seen = [frame_in_window(untrusted)]
-    for label in ["Forward"] * 11 + ["Back"] * 3:
+    for label in ["Back"] * 10 + ["Forward"] * 20 + ["Back"] * 3:
         # The click lands on the invisible <summary> above the label.
         untrusted.get_by_text(label).click(force=True)
         seen.append(frame_in_window(untrusted))
-    assert seen == [*range(11), 10, 9, 8, 7]
+    # The film has the game twice, and opens at the end of the first.
+    assert seen == [*range(9, -1, -1), *range(20), 19, 18, 17, 16]
 
     trusted = run_cell(page, 1)
     wait_for(trusted, SHORTEST_GAME)

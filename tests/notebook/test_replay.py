@@ -17,7 +17,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.images = [], []
         self.feed(shown._repr_html_())
-        self.backdrop, (self.cover, *self.frames) = self.images
+        self.backdrop, (self.frames, _) = self.images
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
@@ -27,11 +27,12 @@ class Page(HTMLParser):
 
 def test_there_is_a_frame_for_the_start_and_each_disc():
     page = Page(replay(THIRTEEN_PASSES))
-    assert len(page.frames) == page.tags.count("details") == 56
+    assert len(page.frames) == 56
+    assert page.tags.count("details") == 56 + 55
     for discs, frame in enumerate(page.frames):
         assert_shows(frame, OthelloBoard.from_transcript(THIRTEEN_PASSES[: 2 * discs]))
     assert sum("passed" in " ".join(texts(frame)) for frame in page.frames) == 13
-    assert "White wins" in texts(page.cover)
+    assert "White wins" in texts(page.frames[-1])
 
 
 def test_a_game_without_moves():

@@ -11,12 +11,14 @@ from typing import Any
 from roundel._boards.folder import FileBot, Folder
 from roundel._engine.openings import balanced_opening
 from roundel._native import OthelloBoard
-from roundel._othello.play import plies_back_to, with_clock
+from roundel._othello.play import can_place_disc, plies_back_to, with_clock
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_standard
 from roundel._support.terminal import quote
 from roundel.bots import BookBot, EngineBot, GreedyBot, MctsBot, RandomBot
+
+YOU = "You"
 
 _LEVELS = {f"engine:{level}": level for level in EngineBot.LEVELS}
 # No name that a page sends can start a program, as "gtp:COMMAND" would.
@@ -56,12 +58,14 @@ class InteractiveGame:
         if self.bot is None:
             return None, None
         bot = _bot_name(self.bot)
-        return ("You", bot) if self.person is Player.BLACK else (bot, "You")
+        return (YOU, bot) if self.person is Player.BLACK else (bot, YOU)
 
-    def result(self) -> str:
-        """Say how the game ended, if it has."""
+    def status(self) -> str:
+        """Say what the person is to do, or how the game ended."""
         if (outcome := self.board.outcome()) is None:
-            return ""
+            if not self.is_persons_turn():
+                return ""
+            return "Play on a dot." if can_place_disc(self.board) else "There is no move, so pass."
         if (winner := outcome.winner) is None:
             return f"A draw, {outcome.black}\u2013{outcome.white}."
         side, words = winner, f"{winner} won"

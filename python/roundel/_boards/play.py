@@ -225,7 +225,7 @@ class PlayModel(Model):
         black, white = game.names()
         record = record_to_json(as_record(board).replace(black=black, white=white))
         return self._draw(playable=self._is_playable(), **marks) | {
-            "status": "Thinking\N{HORIZONTAL ELLIPSIS}" if self.is_working else game.result(),
+            "status": "Thinking\N{HORIZONTAL ELLIPSIS}" if self.is_working else game.status(),
             "finished": bool(board.outcome()),
             "error": self._failure.sentence,
             "traceback": self._failure.traceback,

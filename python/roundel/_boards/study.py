@@ -9,6 +9,7 @@ from roundel._boards import panels
 from roundel._boards.analyst import Analyst
 from roundel._boards.editor import TreeEditor, next_moves
 from roundel._boards.folder import Folder
+from roundel._boards.game import YOU
 from roundel._boards.games import GameFiles
 from roundel._boards.model import Actions, Json, Model, Position, fingerprint, score_marks
 from roundel._boards.setup import SetUp
@@ -51,7 +52,7 @@ class StudyModel(Model):
         self._files = GameFiles(self._folder)
         self._editor = self._first_editor(game)
         self._set_up: SetUp | None = None
-        self._has_page, self._shows_scores = False, True
+        self._has_page, self._shows_scores, self._must_choose = False, True, False
         # Where the person has asked for the review's scores (True) or for the deeper ones (False).
         self._asked_for_verdict: tuple[GameNode, bool] | None = None
         # The end of a game that was just opened, from where the board goes to its deciding move.
@@ -144,6 +145,7 @@ class StudyModel(Model):
                 self._files.read(source if "text" in message else base64.b64decode(source))
                 self._offer_games()
                 if (count := len(self._files.games)) > 1:
+                    self._must_choose = True
                     return f"There are {count:,} games. Choose one from the list."
                 tree = self._files.open(0)
             case _:
@@ -160,7 +162,7 @@ class StudyModel(Model):
         is_loss = tree is not self._editor.tree and self._files.is_unsaved(self._editor.tree)
         if tree is not self._editor.tree:
             self._editor.replace(tree)
-        self._set_up = None
+        self._set_up, self._must_choose = None, False
         if position is None:
             self._awaiting_review = self._editor.node
         else:
@@ -276,7 +278,14 @@ class StudyModel(Model):
             links["play"] = {"action": "start", "position": board.to_transcript(), "side": side}
         if tree.root.children:
             record = record_to_json(tree.record())
-            links["train"] = {"action": "start", "kind": "faults", "record": record}
+            # Of a game against a bot, only the person's own mistakes are worth practice.
+            player = YOU if YOU in (record["black"], record["white"]) else ""
+            links["train"] = {
+                "action": "start",
+                "kind": "faults",
+                "record": record,
+                "player": player,
+            }
         return {
             **self._board_scene(),
             **self._explorer.panels(board),
@@ -287,6 +296,7 @@ class StudyModel(Model):
             "verdicts": self._drawn_review[1],
             "progress": self._analyst.progress(),
             "offered": self._offered,
+            "mustChoose": self._must_choose,
             "file": self._files.name_for(tree),
             "unsaved": self._files.is_unsaved(tree),
             "links": links,

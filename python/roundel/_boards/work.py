@@ -107,5 +107,8 @@ class _Job:
 
     def finish(self) -> None:
         _IS_CANCELLED.set(self.is_cancelled)
-        while not (self.has_ended or self.is_cancelled.is_set()):
-            self.step()
+        try:
+            while not (self.has_ended or self.is_cancelled.is_set()):
+                self.step()
+        finally:
+            self.has_ended = True

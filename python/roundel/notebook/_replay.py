@@ -65,14 +65,17 @@ class Replay:
     def _window(self) -> str:
         units_high = Layout(self._board).height
         width, height = self._size, pixel_height(WIDTH, units_high, self._size)
-        # The end comes first too, as the cover: it says more about a game than the start does.
-        end = self._end()
-        frames = [end, *(_drawing.position(board) for board, _ in placements(self._board)), end]
+        frames = [*(_drawing.position(board) for board, _ in placements(self._board)), self._end()]
+        count = len(frames)
         film = "".join(
             f'<g transform="translate({index * WIDTH})">{frame}</g>'
             for index, frame in enumerate(frames)
         )
-        film = document(film, WIDTH * len(frames), units_high, width * len(frames), "")
+        # It opens at the end, which says more than the start. Forward from there begins again.
+        film = f'<g id="game">{film}</g><use href="#game" x="{count * WIDTH}"/>'
+        film = document(film, 2 * count * WIDTH, units_high, 2 * count * width, "")
+        back = _nested_details(count - 1, "right", width // 2, width, height + _BUTTON_ROW)
+        forward = _nested_details(count, "left", -width // 2, width, height + _BUTTON_ROW)
         backdrop = _drawing.picture(self._board, self._names, "", width, "Othello board")
         return (
             f'<div style="position:relative;overflow:hidden;width:{width}px;'
@@ -80,10 +83,11 @@ class Replay:
             f'<img alt="{self._title()}" src="{data_url(backdrop)}" style="display:block;margin:0">'
             f'<div style="display:flex;text-align:center;line-height:{_BUTTON_ROW}px">'
             '<span style="width:50%">← Back</span><span style="width:50%">Forward →</span></div>'
+            f'<div style="position:absolute;top:0px;left:{width}px">{back}'
             '<div style="position:absolute;top:0px;right:0px">'
             f'<img alt="" src="{data_url(film)}" '
-            f'style="position:absolute;left:-{width}px;max-width:none;margin:0">'
-            f"{_nested_details(len(frames) - 1, width, height + _BUTTON_ROW)}</div></div>"
+            f'style="position:absolute;left:-{count * width}px;max-width:none;margin:0">'
+            f"{forward}</div></div></div>"
         )
 
     def _end(self) -> str:
@@ -108,20 +112,20 @@ class Replay:
         return f"<Replay of {black!r} against {white!r}: {self._ending}>"
 
 
-def _nested_details(count: int, width: int, height: int) -> str:
+def _nested_details(count: int, edge: str, first: int, width: int, height: int) -> str:
     """Nest `count` <details>, which step through the film without a script.
 
-    They and the film hang in a box that grows leftwards from the window's right edge. Each one
-    that opens widens it by a frame, and so pulls the film along. Its invisible <summary> straddles
-    the join of two frames: a click on the right half of the first opens it, and a click on the
-    left half of the second closes it.
+    They are in a box whose `edge` is free and carries the film. Each one that opens widens the box
+    by a frame, and so pulls the film along. Its invisible <summary> straddles the join of two
+    frames: a click on the near half of one opens it, and on that of the other closes it.
     """
-    opening = (
+    openings = (
         f'<details><summary style="position:absolute;opacity:0;cursor:pointer;width:{width}px;'
-        f'height:{height}px;margin-left:-{width // 2}px"></summary>'
+        f'height:{height}px;{edge}:{first + step * width}px"></summary>'
         f'<div style="padding-left:{width}px">'
+        for step in range(count)
     )
-    return opening * count + "</div></details>" * count
+    return "".join(openings) + "</div></details>" * count
 
 
 def _in_ascii(html: str) -> str:

@@ -14,7 +14,7 @@
   function upgrade(root) {
     const images = root.querySelectorAll("img");
     const [picture, film] = [...images].map(readSvg);
-    const frames = [...film.children].slice(1);
+    const frames = [...film.firstChild.children];
     const last = frames.length - 1;
     const slider = create("input", { type: "range", max: last, ariaLabel: "Move" });
     let shown = picture.appendChild(frames[last]);

@@ -169,11 +169,10 @@ function createComment(board, card) {
   };
 }
 
-// A list of games, of which a click opens one.
+// A list of games, of which a click opens one. Its title folds it away.
 function createGames(board, parent, action) {
-  const card = create("div", `roundel-card roundel-games roundel-${action}`, parent, { role: "group" });
-  const heading = create("div", "roundel-heading", card);
-  const title = create("span", "", heading);
+  const card = create("details", `roundel-card roundel-games roundel-${action}`, parent, { open: true });
+  const title = create("summary", "roundel-heading", card);
   const list = create("div", "roundel-list", card);
   let drawn;
 
@@ -192,7 +191,7 @@ function createGames(board, parent, action) {
     list.replaceChildren();
     games?.rows.forEach(addRow);
   }
-  return { heading, draw };
+  return { card, list, draw };
 }
 
 function createDatabase(board, parent) {
@@ -258,14 +257,25 @@ function createOpening(board) {
   const properties = { ariaLabel: "Game to open", rows: 1, placeholder: "Paste a game, or name a file" };
   const pasted = createField(top, "textarea", properties, { Open });
   pasted.onfocus = () => pasted.select();
+  pasted.oninput = (event) => event.inputType === "insertFromPaste" && Open(pasted.value);
   board.addButton(pasted.parentNode, "new", "New", { title: "Begin an empty game" });
   board.addButton(pasted.parentNode, "setup", "Set up", { title: "Set up a position by clicking" });
   const notice = create("div", "roundel-notice", top, { role: "alert" });
   const offered = createGames(board, top, "offered");
-  const find = create("input", "", offered.heading, { ariaLabel: "Find a game", placeholder: "Find a name or a date" });
+  const find = create("input", "", offered.card, { ariaLabel: "Find a game", placeholder: "Find a name or a date" });
+  offered.list.before(find);
+  // The list stands above the board, so it makes way for the game that was chosen.
+  offered.list.onclick = ({ target }) => {
+    if (!target.closest("button")) return;
+    board.root.focus({ preventScroll: true });
+    offered.card.open = false;
+  };
   find.oninput = () => board.send({ action: "find", text: find.value });
+  let mustChoose = false;
   return (scene) => {
     write(notice, scene.notice);
+    if (scene.mustChoose && !mustChoose) offered.card.open = true;
+    mustChoose = scene.mustChoose;
     offered.draw(scene);
   };
 }
