@@ -127,6 +127,7 @@ def test_a_position_is_played_out_against_the_same_opponent(play, open_page):
 
 @pytest.mark.parametrize(("action", "game"), [("stop", "f5"), ("undo", ""), ("new", "")])
 def test_a_bot_that_thinks_blocks_nothing_and_its_late_move_is_dropped(play, action, game):
+    wait_until(lambda: not jobs())
     page = started(play(folder=(club := Club())), opponent="file:slow")
     page.click("f5")
     wait_until(club.is_asked.is_set)

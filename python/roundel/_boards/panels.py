@@ -1,6 +1,7 @@
 """What the study board shows beside its picture, as plain data for study.js."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -98,16 +99,27 @@ def game_row(game: GameRecord) -> list[str]:
     return [players, result, details]
 
 
-def offered_games(games: Sequence[GameLike], wanted: str) -> dict[str, Any]:
-    """Return the first of a file's games whose rows have every wanted word, with their indices."""
-    words = wanted.casefold().split()
-    rows = ([index, *game_row(as_record(game))] for index, game in enumerate(games))
-    fitting = (
-        row for row in rows if all(word in f"{row[1]} {row[3]}".casefold() for word in words)
-    )
-    shown = list(islice(fitting, _OFFERED_GAMES))
-    title = f"{len(shown):,} of " * (len(shown) < len(games)) + f"{len(games):,} games"
-    return {"title": title, "rows": shown}
+class Offer:
+    """The list of a file's games. Each row is made once, as a search goes through all of them."""
+
+    def __init__(self, games: Sequence[GameLike]) -> None:
+        self._count = len(games)
+        self._row = cache(lambda index: [index, *game_row(as_record(games[index]))])
+        self._words = cache(lambda index: " ".join(self._row(index)[1::2]).casefold())
+
+    def panel(self, wanted: str) -> dict[str, Any] | None:
+        """Return the first rows that have every wanted word. A lone game needs no list."""
+        if self._count < 2:
+            return None
+        fitting: Iterable[int] = range(self._count)
+        for word in wanted.casefold().split():
+            fitting = filter(partial(self._has, word), fitting)
+        shown = list(map(self._row, islice(fitting, _OFFERED_GAMES)))
+        title = f"{len(shown):,} of " * (len(shown) < self._count) + f"{self._count:,} games"
+        return {"title": title, "rows": shown}
+
+    def _has(self, word: str, index: int) -> bool:
+        return word in self._words(index)
 
 
 class Explorer:

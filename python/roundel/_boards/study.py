@@ -116,7 +116,7 @@ class StudyModel(Model):
             case {"action": "append", "text": str(text)}:
                 editor.comment(editor.node, "\n".join(filter(None, [editor.node.comment, text])))
             case {"action": "find", "text": str(text)}:
-                self._offer_games(text)
+                self._wanted_words, self._offered = text, self._offer.panel(text)
             case {"action": "offered", "index": int(at)} if 0 <= at < len(self._files.games):
                 return self._replace(self._files.open(at))
             # The list was of another position if the board has moved on since.
@@ -177,8 +177,8 @@ class StudyModel(Model):
             self._loading.call(lambda _: self._folder.database(), take)
 
     def _offer_games(self, words: str = "") -> None:
-        games, self._wanted_words = self._files.games, words
-        self._offered = panels.offered_games(games, words) if len(games) > 1 else None
+        self._offer = panels.Offer(self._files.games)
+        self._wanted_words, self._offered = words, self._offer.panel(words)
 
     def _node_named(self, name: object) -> GameNode | None:
         nodes = self._editor.tree._nodes()
