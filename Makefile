@@ -4,10 +4,17 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play notebook test lint wheel pyodide-wheel site test-site bench bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
+.PHONY: play app notebook test lint wheel pyodide-wheel site test-site bench bench-app bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
+
+# FOLDER holds your games and bots.
+FOLDER ?= games
+
+app: .venv/app.done
+	@mkdir -p "$(FOLDER)"
+	@$(BIN)/roundel app "$(FOLDER)"
 
 notebook: .venv/notebook.done
 	$(BIN)/jupyter lab notebooks
@@ -37,7 +44,7 @@ site:
 	.ci/pyodide site
 
 test-site: site .venv/test.done
-	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py
+	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py tests/app/test_browser.py
 
 # PEERS passes the paths of built peers and of the corpus: see docs/performance.md.
 bench: .venv/bench.done
@@ -45,6 +52,9 @@ bench: .venv/bench.done
 
 bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament: bench-%: .venv/roundel.done
 	$(BIN)/python -m benches $* $(PEERS)
+
+bench-app: .venv/test.done
+	$(BIN)/python -m benches app
 
 # See docs/engine.md for these two.
 GAMES = $(error Give the folder of WTHOR's files, as in: make $@ GAMES=wthor/)
@@ -73,9 +83,13 @@ book: .venv/roundel.done
 	$(PIP) --group lab "roundel[notebook,rl]"
 	@touch $@
 
+.venv/app.done: pyproject.toml | .venv/roundel.done
+	$(PIP) "roundel[app]"
+	@touch $@
+
 # Each of these installs the dependency group of its name.
 .venv/test.done .venv/lint.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
-	$(PIP) --group $* --group lab "roundel[notebook,rl,dask]"
+	$(PIP) --group $* --group lab "roundel[app,notebook,rl,dask]"
 	@touch $@
 
 .venv/wheel.done: pyproject.toml .venv/pip.done

@@ -1,34 +1,61 @@
-"""Builds the JupyterLite site: build_site.py PYODIDE WHEELS NOTEBOOKS SITE."""
+"""Builds the site, the app with JupyterLite behind it: build_site.py PYODIDE WHEELS SITE."""
 
 import hashlib
 import json
+import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from itertools import takewhile
 from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 
+ROOT = Path(__file__).resolve().parents[1]
 # These hold only what the page needs, and nothing for Python.
 PAGE_ONLY = ("jupyterlab_widgets", "widgetsnbextension")
 WITH_AN_EXTENSION = ("anywidget", "jupyterlab_widgets")
+STARTUP = "/lib/python3.14/site-packages/roundel_startup.py"
+# JupyterLite's pages look for this in the front page.
+LITE_SETTINGS = '<script id="jupyter-config-data" type="application/json">{}</script>'
 
 
 def copy_notebooks(source: Path, target: Path) -> None:
-    """Copy each notebook up to its first cell with the tag "not-in-browser"."""
+    """Copy each notebook up to a cell tagged "not-in-browser", but for those "skip-in-browser"."""
     target.mkdir()
     for path in source.glob("*.ipynb"):
         notebook = json.loads(path.read_bytes())
-        notebook["cells"] = list(takewhile(runs_in_browser, notebook["cells"]))
+        cells = takewhile(lambda cell: "not-in-browser" not in tags(cell), notebook["cells"])
+        notebook["cells"] = [cell for cell in cells if "skip-in-browser" not in tags(cell)]
         if notebook["cells"]:
             (target / path.name).write_text(json.dumps(notebook))
 
 
-def runs_in_browser(cell: dict[str, dict[str, list[str]]]) -> bool:
-    """Return whether a cell lacks the tag."""
-    return "not-in-browser" not in cell["metadata"].get("tags", [])
+def tags(cell: dict[str, dict[str, list[str]]]) -> list[str]:
+    """Return a cell's tags."""
+    return cell["metadata"].get("tags", [])
+
+
+def pack_startup(folder: Path) -> Path:
+    """Return a package of the file that each notebook runs first."""
+    with zipfile.ZipFile(package := folder / "roundel_startup-1-any.zip", "w") as archive:
+        archive.write(ROOT / "site" / "startup.py", Path(STARTUP).name)
+    return package
+
+
+def add_app(site: Path) -> None:
+    """Make the app the front page, with a worker in place of the server."""
+    boards = runpy.run_path(str(ROOT / "python/roundel/_boards/page.py"))
+    shutil.copytree(ROOT / "python/roundel/_app/page", site / "app", dirs_exist_ok=True)
+    (site / "app/boards.js").write_text(boards["script"](), encoding="utf-8")
+    (site / "app/boards.css").write_text(boards["styles"](), encoding="utf-8")
+    for script in ROOT.glob("site/*.js"):
+        shutil.copy(script, site / "app")
+    shutil.copy(ROOT / "site/notebooks.html", site)
+    front = (site / "app/index.html").replace(site / "index.html")
+    front.write_bytes(front.read_bytes().replace(b"</head>", f"{LITE_SETTINGS}</head>".encode()))
 
 
 def copy_pyodide(source: Path, target: Path, wheels: list[Path]) -> list[str]:
@@ -64,13 +91,14 @@ def lock_entry(wheel: Path) -> dict[str, object]:
     }
 
 
-def build(pyodide: Path, wheel_folder: Path, notebooks: Path, site: Path, source: Path) -> None:
+def build(pyodide: Path, wheel_folder: Path, site: Path, source: Path) -> None:
     """Lay out `source` as JupyterLite expects it, and have it build the site."""
     wheels = sorted(wheel_folder.glob("*.whl"))
     for_python = [wheel for wheel in wheels if not wheel.name.startswith(PAGE_ONLY)]
-    copy_notebooks(notebooks, source / "files")
+    for_python.append(pack_startup(source))
+    copy_notebooks(ROOT / "notebooks", source / "files")
     packages = copy_pyodide(pyodide, source / "static" / "pyodide", for_python)
-    kernel = {"loadPyodideOptions": {"packages": packages}}
+    kernel = {"loadPyodideOptions": {"packages": packages, "env": {"PYTHONSTARTUP": STARTUP}}}
     page = {
         "appName": "Roundel",
         "exposeAppInBrowser": True,
@@ -82,6 +110,7 @@ def build(pyodide: Path, wheel_folder: Path, notebooks: Path, site: Path, source
     (source / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": settings}))
     command = [sys.executable, "-W", "ignore", "-m", "jupyterlite_core", "build"]
     subprocess.run(command, cwd=source, check=True, stdout=subprocess.DEVNULL)
+    add_app(site)
 
 
 if __name__ == "__main__":

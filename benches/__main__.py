@@ -9,7 +9,17 @@ from benches.harness import DisagreementError, Options
 from benches.table import print_table
 
 DEFAULT = ("circle", "othello", "bots", "startup", "records", "batch", "learning", "experiment")
-ON_REQUEST = ("book", "engine", "estimates", "levels", "release", "six", "study", "tournament")
+ON_REQUEST = (
+    "app",
+    "book",
+    "engine",
+    "estimates",
+    "levels",
+    "release",
+    "six",
+    "study",
+    "tournament",
+)
 
 PATHS = {
     "edax": "the Edax 4.6 program, with data/eval.dat beside it",

@@ -35,7 +35,7 @@ jobs:
           python-version: ${{ matrix.python }}
       # Dependency groups need pip 25.1.
       - run: python -m pip install "pip>=25.1"
-      - run: python -m pip install --group test --group lab ".[notebook,rl,dask]"
+      - run: python -m pip install --group test --group lab ".[app,notebook,rl,dask]"
       - run: cargo test
       - run: python -m pytest
 

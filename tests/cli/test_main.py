@@ -47,7 +47,7 @@ def test_version():
     [
         ("slove", '"slove" is not a command: did you mean solve?'),
         ("Review", "did you mean review?"),
-        ("xyz", "choose from play, circle, convert,"),
+        ("xyz", "choose from play, app, circle, convert,"),
         ("--colour", "unrecognized arguments: --colour"),
         ("--\x1b[2J", r"--\x1b[2J"),
     ],

@@ -1,40 +1,24 @@
 """The site that `make site` builds, in Chromium, with no host but a local static server."""
 
 import json
-import os
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
-
-if not os.environ.get("ROUNDEL_SITE"):
-    pytest.skip("ROUNDEL_SITE does not name a built site", allow_module_level=True)
 
 from roundel import OthelloBoard, Player
 from roundel._othello.games import placements
 from tests.notebook.test_browser import PICTURE, click
+from tests.support.app import built_site, served_site
 from tests.support.browser import PATIENCE_SECONDS, chromium, expect, output, run_cell
 
-SITE = Path(os.environ["ROUNDEL_SITE"]).resolve()
+SITE = built_site()
 NOTEBOOKS = sorted(path.stem for path in SITE.glob("files/*.ipynb"))
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_request(self, *_):
-        pass
 
 
 @pytest.fixture(scope="module")
 def address():
-    """The site is in a subfolder, as it would be among a teacher's other pages."""
-    handler = partial(QuietHandler, directory=SITE.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
-        server.shutdown()
+    with served_site(SITE) as address:
+        yield address
 
 
 @pytest.fixture
@@ -72,13 +56,19 @@ def run(page, index):
 
 
 def run_notebook(page, address, name):
-    """Run all but the plots, as Matplotlib would come from Pyodide's CDN."""
-    cells = open_notebook(page, address, name)
-    return [run(page, index) for index, code in cells.items() if "matplotlib" not in code]
+    return [run(page, index) for index in open_notebook(page, address, name)]
 
 
 def test_the_site_has_the_notebooks_that_need_no_process():
     assert NOTEBOOKS == ["circle-markers", "othello", "play", "review", "train"]
+
+
+def test_a_page_that_leads_to_each_notebook_is_one_link_away(page, address):
+    page.goto(address)
+    page.get_by_role("link", name="Notebooks").click()
+    expect(page.get_by_role("main")).to_contain_text("Shift+Enter")
+    links = page.locator("dt a").evaluate_all("links => links.map((link) => link.href)")
+    assert sorted(links) == [f"{address}lab/index.html?path={name}.ipynb" for name in NOTEBOOKS]
 
 
 def test_circle_markers_gives_the_known_scores(page, address):
@@ -128,9 +118,18 @@ def test_a_game_against_the_engine_is_clicked_to_its_end(page, address):
     assert [move.notation for move in blacks] == clicked
 
 
-def test_installing_roundel_asks_no_other_host(page, address):
-    first, *_ = open_notebook(page, address, "play")
-    code = "%pip install roundel anywidget\nfrom roundel import batch\nbatch.random_games(3).shape"
-    cell = f"jupyterapp.shell.currentWidget.model.cells.get({first}).sharedModel"
+def run_code(page, index, code):
+    cell = f"jupyterapp.shell.currentWidget.model.cells.get({index}).sharedModel"
     page.evaluate(f"code => {cell}.setSource(code)", code)
-    assert run(page, first) == "(3, 60)"
+    return run(page, index)
+
+
+def test_installing_asks_no_other_host_and_an_upload_can_be_imported(page, address):
+    first, *_ = open_notebook(page, address, "play")
+    texts = "".join(path.read_text(encoding="utf-8") for path in SITE.glob("files/*.ipynb"))
+    installs = ["%pip install roundel", *re.findall(r"%?pip install [\w ]+", texts)]
+    code = "\n".join([*installs, "from roundel import batch", "batch.random_games(3).shape"])
+    assert run_code(page, first, code) == "(3, 60)"
+    upload = {"type": "file", "format": "text", "content": "def bot(board): return 'f5'"}
+    page.evaluate("file => jupyterapp.serviceManager.contents.save('my_bot.py', file)", upload)
+    assert run_code(page, first, "from my_bot import bot\nbot(None)") == "'f5'"

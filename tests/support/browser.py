@@ -39,7 +39,7 @@ SETTINGS = {
 
 
 @contextmanager
-def chromium():
+def chromium(*more_flags):
     if IS_EMULATED:
         pytest.skip("Playwright starts its Node outside QEMU, where it cannot run")
     names = ("chromium", "chromium-browser", "google-chrome")
@@ -56,7 +56,7 @@ def chromium():
             yield driver.firefox.launch(executable_path=path, channel="moz-firefox")
         else:
             flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-            yield driver.chromium.launch(executable_path=path, args=flags)
+            yield driver.chromium.launch(executable_path=path, args=[*flags, *more_flags])
 
 
 class Lab:

@@ -24,6 +24,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "play": "play Othello in the console (the default)",
+    "app": "play, study and train in a browser",
     "circle": "score a game of Circle Markers",
     "convert": "convert a file of games to another format",
     "solve": "find the exact score of positions",

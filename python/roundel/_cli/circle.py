@@ -3,20 +3,15 @@
 import argparse
 import os
 import re
-import reprlib
 import sys
 from contextlib import nullcontext
-from decimal import Decimal
 
 from roundel._circle import circle_markers, circle_scores
+from roundel._circle.numbers import read_whole_number
 from roundel._cli._arguments import add_encoding, as_bad_usage
 from roundel._support.encodings import decode, narrow
 from roundel._support.terminal import quote
 
-_GROUPED = re.compile(r"[+-]?\d{1,3}(,\d{3})+")
-_DECIMAL = re.compile(r"[+-]?\d+(_\d+)*((\.\d+)?[eE]\+?\d{1,2})?")
-_POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d{1,2})")
-_LONGEST_NUMBER = 40
 _EXAMPLE = "10 players; last marker is worth 1618 points"
 # The puzzle's examples go on to give their high score.
 _SENTENCE = re.compile(
@@ -71,7 +66,7 @@ def _games(arguments: argparse.Namespace) -> list[tuple[int, int]]:
     with as_bad_usage():
         if arguments.last is None:
             return [_read_sentence(source, "give players and last, a file, or a sentence")]
-        return [(_whole_number(source), _whole_number(arguments.last))]
+        return [(read_whole_number(source), read_whole_number(arguments.last))]
 
 
 def _read_sentences(name: str, text: str) -> list[tuple[int, int]]:
@@ -90,17 +85,4 @@ def _read_sentence(text: str, complaint: str) -> tuple[int, int]:
     words = " ".join(narrow(text).split())
     if not (found := _SENTENCE.fullmatch(words)):
         raise ValueError(f'{complaint} such as "{_EXAMPLE}", not {quote(text)}')
-    return _whole_number(found[1]), _whole_number(found[2])
-
-
-def _whole_number(typed: str) -> int:
-    """Read 7132000, 7,132,000, 7_132_000, 7.132e6 or 10^12 exactly."""
-    text = narrow(typed.strip())
-    if len(text) <= _LONGEST_NUMBER:
-        if power := _POWER.fullmatch(text):
-            return int(pow(int(power[1]), int(power[2])))
-        if _GROUPED.fullmatch(text) or _DECIMAL.fullmatch(text):
-            number, fraction = Decimal(text.replace(",", "")).as_integer_ratio()
-            if fraction == 1:
-                return number
-    raise ValueError(f"{reprlib.repr(typed)} is not a whole number such as 1618, 7,132,000 or 1e12")
+    return read_whole_number(found[1]), read_whole_number(found[2])

@@ -20,7 +20,7 @@ from roundel.records._tree import GameTree
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
 
-_SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
+FILE_SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
 
 
@@ -101,18 +101,18 @@ def as_path(name: PathLike) -> PathLike:
 
 def names_a_file(text: str) -> bool:
     """Return whether a text is meant as a path, where it could also be a game."""
-    return exists(text) or _looks_like_file_name(text.strip())
+    return exists(text) or looks_like_file_name(text.strip())
 
 
 def exists(text: str) -> bool:
     """Return whether a file or a folder has this name, or matches it as a pattern."""
     name = os.fspath(as_path(text))
     # A lone star is more likely the side to move, or the result of a game, than every file.
-    is_pattern = _looks_like_file_name(name) and bool(re.search(r"[./\\]", name))
+    is_pattern = looks_like_file_name(name) and bool(re.search(r"[./\\]", name))
     return os.path.exists(name) or (is_pattern and bool(matches(Path(os.path.expanduser(name)))))
 
 
-def _looks_like_file_name(text: str) -> bool:
+def looks_like_file_name(text: str) -> bool:
     """Return whether a text ends as a file of games does, or is like a path and holds no game."""
     is_like_path = bool(_FILE_NAME.fullmatch(text))
-    return is_like_path and (text.lower().endswith(_SUFFIXES) or not holds_game(text))
+    return is_like_path and (text.lower().endswith(FILE_SUFFIXES) or not holds_game(text))

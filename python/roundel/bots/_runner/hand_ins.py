@@ -173,7 +173,7 @@ class HandIn:
                     files[name] = path
                 elif path.is_symlink() or not path.is_dir():
                     self.left_out.append(f"{name} (it leads to no file)")
-                elif any((path / mark).exists() for mark in _ENVIRONMENT_MARKS):
+                elif is_environment(path):
                     self.left_out.append(f"{name} (a virtual environment)")
                 elif not _is_made_by_a_tool(path.name):
                     files[name] = path
@@ -298,6 +298,11 @@ def _follow_links(
 
 def _is_made_by_a_tool(folder: str) -> bool:
     return folder.startswith(".") or folder in ("__pycache__", "__MACOSX")
+
+
+def is_environment(folder: Path) -> bool:
+    """Return whether a folder is a virtual environment."""
+    return any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
 
 
 def is_private(name: str) -> bool:

@@ -64,7 +64,10 @@ def load_bot(code: Parcel | None, place: Place | None, course: Path | None) -> A
     sys.path[:0] = map(str, [course, *folders] if course else folders)
     if SHELL in sys.modules:
         sys.modules[SHELL].serve_exported_scripts()
-    return adapter(place.hand_in) if adapter else _run_main_file(place, folders)
+    if adapter:
+        return adapter(place.hand_in)
+    assert place.main
+    return run_main_file(place.main, place.function, folders)
 
 
 def newest_module() -> str:
@@ -111,9 +114,8 @@ def _forget_modules(names: Collection[str]) -> None:
             del sys.modules[module]
 
 
-def _run_main_file(place: Place, folders: list[Path]) -> Any:
-    main = place.main
-    assert main
+def run_main_file(main: Path, function: str | None, folders: list[Path]) -> Any:
+    """Run a file in this process, and return its bot. `folders` lead up from it."""
     # The last of the folders is the top of the path, and so is no package.
     packages = takewhile(lambda folder: (folder / "__init__.py").exists(), folders[:-1])
     # The module gets a private name, as the file may well be called random.py.
@@ -130,7 +132,7 @@ def _run_main_file(place: Place, folders: list[Path]) -> Any:
         vars(builtins)["display"] = print
         for title, cell in read_cells(main).items():
             exec(compile(cell, title, "exec", dont_inherit=True), vars(module))
-    function = place.function or _name_of_bot(module)
+    function = function or _name_of_bot(module)
     bot = getattr(module, function, None)
     is_entered = hasattr(bot, "__enter__")
     if not (callable(bot) or is_entered) or inspect.isclass(bot):

@@ -1,0 +1,41 @@
+// The study board, and the ways to open a file on it.
+
+import { create, onFilesChosen } from "./forms.js";
+import { ask, createBoard, encode, follow } from "./tab.js";
+
+export const title = "Study";
+export const html = `
+  <div class="board"></div>
+  <div class="card sidebar">
+    <h1>Study a game</h1>
+    <p class="faint">Paste a game or drop its file, and see the move that decided it. Step with ←&nbsp;and&nbsp;→, and choose
+      a square to try another move. A score is the lead in discs to expect for the side to move.</p>
+    <div class="choices" role="group" aria-label="Your files"></div>
+    <button name="browse">Open a file…</button>
+  </div>`;
+
+export async function openFile(file) {
+  follow("study", { action: "open", data: await encode(file) });
+}
+
+export function mount(section) {
+  const choices = section.querySelector(".choices");
+  const link = document.querySelector("nav [href='#study']");
+  const board = createBoard(section.querySelector(".board"), "study", ({ unsaved, notice }) => {
+    link.classList.toggle("unsaved", unsaved);
+    link.title = unsaved ? "The game is not saved" : "";
+    // A save may have made a file.
+    if (noticed !== (noticed = notice)) listFiles();
+  });
+  let [noticed, listed] = ["", ""];
+  onFilesChosen(section.querySelector("[name=browse]"), ([file]) => openFile(file), { multiple: false });
+
+  async function listFiles() {
+    const { games } = await ask("files", {});
+    if (listed === (listed = JSON.stringify(games))) return;
+    const choice = (text) => create("button", { onclick: () => follow("study", { action: "open", text }) }, text);
+    choices.replaceChildren(...games.map(choice));
+  }
+  // With "hello", the board's database catches up with the files.
+  return { ...board, refresh: () => (board.send({ action: "hello" }), listFiles()) };
+}
