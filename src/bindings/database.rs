@@ -113,6 +113,20 @@ impl DatabaseCore {
         Ok(found)
     }
 
+    /// Return how many games `find` would give, and the last `count` of them.
+    fn find_last(
+        &self,
+        board: PyRef<OthelloBoard>,
+        players: Option<Vec<u32>>,
+        count: usize,
+    ) -> PyResult<(usize, Vec<(usize, u8)>)> {
+        let wanted = |game: usize| includes(players.as_deref(), &self.sides[game]);
+        let found = self.index.find(standard(&board.0, "the database")?, wanted);
+        let mut found: Vec<_> = found.map(|each| (each.game, each.symmetry as u8)).collect();
+        let total = found.len();
+        Ok((total, found.split_off(total.saturating_sub(count))))
+    }
+
     /// Return a game, turned by a symmetry.
     fn record(&self, game: usize, symmetry: &Bound<PyAny>) -> PyResult<GameRecord> {
         check_spare_memory()?;

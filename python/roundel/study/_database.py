@@ -89,7 +89,9 @@ class Database:
 
         They are in the order that they were read. `player` keeps those of the player of that name.
         """
-        found = self._find(None if board is None else _position(board), player)
+        found = self._core.find(
+            None if board is None else _position(board), self._numbers_of(player)
+        )
         return GameTable(starmap(self._core.record, found))
 
     def __iter__(self) -> Iterator[GameRecord]:
@@ -116,11 +118,8 @@ class Database:
         self, board: OthelloBoard, player: str | None, count: int
     ) -> tuple[int, list[GameRecord]]:
         """Return how many games `games` would give, and the last `count` of them."""
-        found = self._find(board, player)
-        return len(found), list(starmap(self._core.record, found[max(0, len(found) - count) :]))
-
-    def _find(self, board: OthelloBoard | None, player: str | None) -> list[tuple[int, int]]:
-        return self._core.find(board, self._numbers_of(player))
+        total, last = self._core.find_last(board, self._numbers_of(player), count)
+        return total, list(starmap(self._core.record, last))
 
     def _numbers_of(self, player: str | None) -> list[int] | None:
         """Return the number of each spelling of this name."""
