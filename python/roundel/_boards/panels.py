@@ -147,7 +147,9 @@ class Explorer:
         return self._games[index] if 0 <= index < len(self._games) else None
 
 
-def _reached(count: int, games: Sequence[GameRecord]) -> dict[str, Any]:
+def _reached(count: int, games: Sequence[GameRecord]) -> dict[str, Any] | None:
+    if not count:
+        return None
     title = f"{count:,} game{'s' * (count != 1)} reached this position"
     rows = [[index, *game_row(game)] for index, game in enumerate(games)]
     return {"title": title + f" (the last {len(games)})" * (count > len(games)), "rows": rows[::-1]}

@@ -40,6 +40,7 @@ class TrainModel(Model):
         self._printing = self._new_worker()
         self.queue = queue or Queue()
         self._settings: Json | None = None
+        self._has_own_queue = queue is not None
         self._due, self._due_text = 0, ""
         self._count_due()
         self._next()
@@ -60,7 +61,9 @@ class TrainModel(Model):
             looking = f"{solved} Looking for more" if queue.exercises else "Looking for positions"
             return f"{looking}\N{HORIZONTAL ELLIPSIS}"
         if not queue.exercises:
-            return f"There is nothing to practise. {self._due_text}".rstrip()
+            has_source = self._has_own_queue or self._settings
+            words = "There is nothing to practise." if has_source else "Choose what to practise."
+            return f"{words} {self._due_text}".rstrip()
         return solved if queue.first() else f"Done: {queue.first_tries()} {self._due_text}".rstrip()
 
     def _act(self, message: Json) -> str | None:
