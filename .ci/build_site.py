@@ -1,5 +1,6 @@
 """Builds the site, the app with JupyterLite behind it: build_site.py PYODIDE WHEELS SITE."""
 
+import gzip
 import hashlib
 import json
 import runpy
@@ -53,6 +54,8 @@ def add_app(site: Path) -> None:
     (site / "app/boards.css").write_text(boards["styles"](), encoding="utf-8")
     for script in ROOT.glob("site/*.js"):
         shutil.copy(script, site / "app")
+    python = (site / "static/pyodide/pyodide.asm.wasm").read_bytes()
+    (site / "app/python.packed").write_bytes(gzip.compress(python, mtime=0))
     shutil.copy(ROOT / "site/notebooks.html", site)
     front = (site / "app/index.html").replace(site / "index.html")
     front.write_bytes(front.read_bytes().replace(b"</head>", f"{LITE_SETTINGS}</head>".encode()))

@@ -33,6 +33,10 @@ class Mirror {
   async pull() {
     const [contents, times] = await this.open("readonly");
     const [paths, stored] = await Promise.all([done(times.getAllKeys()), done(times.getAll())]);
+    for (const path of [...this.times.keys()].filter((path) => !paths.includes(path))) {
+      this.FS.unlink(path);
+      this.times.delete(path);
+    }
     for (const [index, path] of paths.entries()) {
       if (this.times.get(path) === stored[index]) continue;
       this.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -62,6 +66,15 @@ class Mirror {
     }
   }
 }
+
+// Half of all that the page loads is Python itself, which many servers send uncompressed. The packed
+// copy does not end in ".gz", as some servers would have the browser unpack that too.
+const plainFetch = fetch;
+globalThis.fetch = async (url, options) => {
+  if (!`${url}`.endsWith("/pyodide.asm.wasm")) return plainFetch(url, options);
+  const unpacked = (await plainFetch("python.packed")).body.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
+};
 
 async function start() {
   const { loadPyodide } = await import("../static/pyodide/pyodide.mjs");

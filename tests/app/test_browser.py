@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from roundel.records import parse_games
 from tests.support.app import GAME, pgn
 from tests.support.browser import expect
@@ -195,3 +197,15 @@ def test_work_by_keys_alone_survives_a_reload_a_second_tab_and_a_restart(host):
     expect(part(page).get_by_text("Not saved")).to_be_visible()
     go(page, "Circle Markers")
     expect(page.get_by_label("Last marker")).to_have_value("7,999")
+
+
+@pytest.mark.parametrize("host", ["site"], indirect=True)
+def test_two_tabs_of_the_site_share_their_files(host):
+    first, second = host.open("files"), host.open("files")
+    host.add(first, {"a.pgn": pgn()})
+    host.add(second, {"b.pgn": pgn("f5")})
+    second.once("dialog", lambda dialog: dialog.accept())
+    button(second, "Remove a.pgn").click()
+    expect(part(second)).to_contain_text("has 1 game from")
+    first.evaluate("dispatchEvent(new Event('focus'))")
+    expect(first.get_by_role("listitem")).to_have_text([re.compile("b.pgn")])

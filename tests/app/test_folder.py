@@ -59,9 +59,9 @@ def add(tab, name, text):
 def test_games_and_bots_are_listed_and_nothing_else(tab, folder):
     write(folder, {"club.pgn": "", "2024/june/a.SGF": "", "mine.py": BOT, "team/bot.py": BOT})
     write(folder, {"README.txt": "", "club.pgn.bak": "", ".git/a.pgn": "", "plot.py": "x = 1"})
-    write(folder, {"env/pyvenv.cfg": "", "env/a.txt": ""})
+    write(folder, {"env/pyvenv.cfg": "", "env/a.txt": "", "NEWS.gz": "", "old.ggf.gz": ""})
     listing = tab.scene("files")
-    assert listing["games"] == ["2024/june/a.SGF", "club.pgn"]
+    assert listing["games"] == ["2024/june/a.SGF", "club.pgn", "old.ggf.gz"]
     assert listing["bots"] == ["mine.py", "team"]
 
 
@@ -75,6 +75,11 @@ def test_the_database_has_each_standard_game_once_and_follows_the_files(folder):
     assert files.database() is files.database()
     write(folder, {"a.pgn": pgn() + pgn("f5f6")})
     assert len(files.database()) == 2
+
+
+def test_the_page_removes_nothing_from_a_disk(tab, folder):
+    write(folder, {"club.pgn": pgn()})
+    assert tab.scene("files", "remove", name="club.pgn")["games"] == ["club.pgn"]
 
 
 def test_an_added_file_replaces_none(tab, folder):

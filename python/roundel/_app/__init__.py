@@ -129,8 +129,8 @@ class App:
         return []
 
     def _leave(self, tab: str) -> None:
-        self.store()
         with self._lock:
+            self.store()
             parts = self._tabs.pop(tab, {})
         for part in parts.values():
             part.model.close()

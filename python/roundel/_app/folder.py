@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -31,7 +32,6 @@ from roundel.study import Database
 LARGEST_FILE = 32 << 20
 # The working folder may be a whole home.
 _MOST_ENTRIES = 5_000
-_MOST_NOTES = 20
 
 
 class UserFolder(Folder):
@@ -166,7 +166,8 @@ class UserFolder(Folder):
 
 
 def _may_hold_games(name: str) -> bool:
-    return name.lower().endswith(FILE_SUFFIXES) and not is_not_games(name)
+    unpacked = re.sub(r"\.(gz|bz2|xz)$", "", name.lower())
+    return unpacked.endswith(FILE_SUFFIXES) and not is_not_games(name)
 
 
 class FilesModel:
@@ -185,15 +186,19 @@ class FilesModel:
                 if not folder.can_add(name):
                     raise ValueError(f"{quote(name)} is not a file of games")
                 return {"data": base64.b64encode(folder.path(name).read_bytes()).decode()}
+            # On a disk, that is left to the user's own tools, which can undo it.
+            case {"action": "remove", "name": str(name)} if not folder.is_lasting:
+                folder.path(name).unlink()
             case {"action": "database"}:
                 database = folder.database()
                 return {
                     "players": sorted(database._core.players) if database else [],
                     "count": len(database or ()),
-                    "notes": folder.database_notes[:_MOST_NOTES],
+                    "notes": folder.database_notes,
                 }
         return {
             "games": list(map(folder.name_of, folder.game_files(folder.root))),
             "bots": list(map(folder.name_of, folder.bot_files())),
             "place": folder.describe(),
+            "canRemove": not folder.is_lasting,
         }

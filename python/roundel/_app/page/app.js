@@ -10,7 +10,7 @@ import * as files from "./files.js";
 import { create } from "./forms.js";
 import * as play from "./play.js";
 import * as study from "./study.js";
-import { arrive, follow, showError } from "./tab.js";
+import { follow, showError } from "./tab.js";
 import * as train from "./train.js";
 
 const PARTS = { play, study, train, circle, files };
@@ -39,6 +39,7 @@ function show() {
 function listen() {
   addEventListener("hashchange", () => (showError(""), show().root?.focus({ preventScroll: true })));
   addEventListener("focus", () => mounted[nameOnShow()].refresh?.());
+  addEventListener("restarted", () => Object.values(mounted).forEach(({ send }) => send?.({ action: "hello" })));
   addEventListener("follow", ({ detail: { part, message } }) => {
     if (nameOnShow() !== part) history.pushState(null, "", `#${part}`);
     showError("");
@@ -79,9 +80,6 @@ addEventListener("unhandledrejection", (event) => {
 });
 for (const [name, { title }] of Object.entries(PARTS)) nav.append(create("a", { href: `#${name}` }, title));
 for (const [title, href] of Object.entries(links)) nav.after(create("a", { href, className: "away" }, title));
+listen();
+show();
 setUpTheme();
-arrive().then(() => {
-  main.replaceChildren();
-  listen();
-  show();
-});

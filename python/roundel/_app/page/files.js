@@ -1,4 +1,4 @@
-// The user's files: to add, open and download.
+// The user's files: to add, open, download and remove.
 
 import { create, download, onFilesChosen } from "./forms.js";
 import { addFiles, ask, follow } from "./tab.js";
@@ -20,11 +20,6 @@ async function downloadFile(name) {
   download(name.split("/").pop(), Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
 }
 
-function row(name, actions) {
-  const button = ([label, onclick]) => create("button", { onclick, ariaLabel: `${label} ${name}` }, label);
-  return create("li", {}, create("span", {}, name), ...Object.entries(actions).map(button));
-}
-
 export function mount(section) {
   const list = section.querySelector("ul");
   let shown = "";
@@ -32,6 +27,11 @@ export function mount(section) {
   function draw(listing) {
     if (shown === (shown = JSON.stringify(listing))) return;
     section.querySelector(".place").textContent = listing.place;
+    function row(name, actions) {
+      const all = Object.entries({ ...actions, ...(listing.canRemove && { Remove: () => remove(name) }) });
+      const buttons = all.map(([label, onclick]) => create("button", { onclick, ariaLabel: `${label} ${name}` }, label));
+      return create("li", {}, create("span", {}, name), ...buttons);
+    }
     const game = (name) =>
       row(name, { Study: () => follow("study", { action: "open", text: name }), Download: () => downloadFile(name) });
     const bot = (name) => row(name, { Play: () => follow("play", { action: "start", opponent: `file:${name}` }) });
@@ -45,6 +45,7 @@ export function mount(section) {
     const games = `The study board's database has ${count.toLocaleString("en")} game${count > 1 ? "s" : ""} from these files.`;
     section.querySelector(".database").textContent = [...(count ? [games] : []), ...notes].join("\n");
   }
+  const remove = (name) => confirm(`Remove ${name} for good?`) && ask("files", { action: "remove", name }).then(refresh);
   const drop = (files) => addFiles(files).finally(refresh);
   onFilesChosen(section.querySelector("button"), drop);
   return { refresh, drop };

@@ -4,6 +4,8 @@ import { choose, onSubmit, setOptions, suggestPlayers } from "./forms.js";
 import { ask, createBoard, follow } from "./tab.js";
 
 const LEVELS = { 1: "the easiest", 10: "the strongest" };
+const EXAMPLE =
+  "d3c5c6e3c4c2e2d2f3f1e6f4f2g3d1e1g1c3c1b3b4b2f5g5g4g6f6h4h6d6h5h7e7e8d7f7d8h3g2c8a1b1c7a4f8g8a5a6a2a3g7b5b6h8a7b7a8b8h1h2";
 const SIZES = [4, 6, 8, 10, 12, 14, 16];
 
 export const title = "Play";
@@ -22,9 +24,10 @@ export const html = `
           placeholder="Paste its moves: f5 d6 c3…"></textarea>
         <button>Study</button>
       </div>
-      <p class="faint">PGN, SGF and GGF will do too, pasted or dropped here. Then <a href="#train">train</a> on your own mistakes.</p>
+      <p class="faint">PGN, SGF and GGF will do too, and so does dropping a file. See
+        <a href="#study" id="example">an example</a>, or <a href="#train">train</a> on your own mistakes.</p>
     </form>
-    <form class="card" name="settings">
+    <form class="card" name="settings" hidden>
       <h2>Choose a game</h2>
       <div class="fields">
         <label>Opponent
@@ -86,6 +89,7 @@ export function mount(section) {
   function fill(scene) {
     if (shown === (shown = JSON.stringify(scene.settings))) return;
     const given = scene.settings;
+    settings.hidden = false;
     if (given.opponent.startsWith("file:") && !bots.children.length) setBots([given.opponent.slice(5)]);
     choose(opponent, given.opponent);
     choose(side, given.side);
@@ -104,6 +108,7 @@ export function mount(section) {
   });
   const study = (text) => (paste.reset(), follow("study", { action: "open", text }));
   onSubmit(paste, ({ text }) => study(text));
+  section.querySelector("#example").onclick = (event) => (event.preventDefault(), study(EXAMPLE));
   paste.text.onpaste = (event) => (event.preventDefault(), study(event.clipboardData.getData("text")));
   paste.text.onkeydown = (event) => {
     if (event.key === "Enter" && !event.shiftKey) event.preventDefault(), paste.requestSubmit();

@@ -7,7 +7,6 @@ const ROLL_CALL_MS = 80;
 const PATIENCE_MS = 4000;
 const [busy, error] = ["busy", "error"].map((id) => document.getElementById(id));
 const queues = {};
-const boards = [];
 let tab = null;
 let largestFile = 0;
 
@@ -26,8 +25,8 @@ async function request(content) {
 
 // Finds out whose work this page is to show. A duplicated tab has the first one's storage, so the
 // open tabs are asked which work is theirs.
-export async function arrive() {
-  const channel = new BroadcastChannel(location.pathname);
+async function arrive() {
+  const channel = new BroadcastChannel(import.meta.url);
   const taken = [];
   channel.onmessage = ({ data }) => (data ? taken.push(data) : tab && channel.postMessage(tab));
   channel.postMessage("");
@@ -37,10 +36,12 @@ export async function arrive() {
   addEventListener("pagehide", () => post({ leave: tab }, { isLast: true }).catch(() => {}));
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
+const arrived = arrive();
 
 // Sends a message to a part's model once it has answered the ones before, and returns its scene.
 export function ask(part, message) {
   async function send() {
+    await arrived;
     const timer = restart && setTimeout(() => (busy.hidden = false), PATIENCE_MS);
     try {
       return await request({ tab, part, message });
@@ -49,15 +50,17 @@ export function ask(part, message) {
       busy.hidden = true;
     }
   }
+  if (message.action === "stop" && !busy.hidden) stop();
   return (queues[part] = (queues[part] ?? Promise.resolve()).then(send, send));
 }
 
 // Where Python has one thread, only a new Python ends a bot that hangs. It must not ask that again.
-busy.lastChild.onclick = async () => {
+async function stop() {
   restart();
   await Promise.all(Object.keys(queues).map((part) => request({ tab, part, message: { action: "stop" } })));
-  for (const board of boards) board.send({ action: "hello" });
-};
+  dispatchEvent(new Event("restarted"));
+}
+busy.lastChild.onclick = stop;
 
 // Goes to a part, and gives it a message. app.js listens.
 export function follow(part, message) {
@@ -65,13 +68,12 @@ export function follow(part, message) {
 }
 
 export function createBoard(element, part, onScene) {
-  const board = mountBoard(element, part, { ask: (message) => ask(part, message), onScene, follow });
-  boards.push(board);
-  return board;
+  return mountBoard(element, part, { ask: (message) => ask(part, message), onScene, follow });
 }
 
 // Returns a file of the user's in base64.
 export async function encode(file) {
+  await arrived;
   if (file.size > largestFile) throw new Error(`Sorry, ${file.name} is over the limit of ${largestFile >> 20} MB.`);
   const reader = new FileReader();
   await new Promise((onload, reject) => {
