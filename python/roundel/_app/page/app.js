@@ -40,12 +40,12 @@ function listen() {
   addEventListener("hashchange", () => (showError(""), show().root?.focus({ preventScroll: true })));
   addEventListener("focus", () => mounted[nameOnShow()].refresh?.());
   addEventListener("restarted", () => Object.values(mounted).forEach(({ send }) => send?.({ action: "hello" })));
-  addEventListener("follow", ({ detail: { part, message } }) => {
+  addEventListener("follow", async ({ detail: { part, message } }) => {
     if (nameOnShow() !== part) history.pushState(null, "", `#${part}`);
     showError("");
     const { send, root } = show();
-    send(message);
     root?.focus({ preventScroll: true });
+    await send(message);
     root?.scrollIntoView();
   });
   addEventListener("paste", ({ target, clipboardData }) => {
