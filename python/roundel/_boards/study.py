@@ -8,11 +8,11 @@ from roundel import svg
 from roundel._boards import panels
 from roundel._boards.analyst import Analyst
 from roundel._boards.editor import TreeEditor, next_moves
+from roundel._boards.files import GameFiles
 from roundel._boards.folder import Folder
 from roundel._boards.game import YOU
-from roundel._boards.games import GameFiles
 from roundel._boards.model import Actions, Json, Model, Position, fingerprint, score_marks
-from roundel._boards.setup import SetUp
+from roundel._boards.set_up import SetUp
 from roundel._engine.review import Review, report
 from roundel._engine.search import Engine
 from roundel._native import GameRecord, OthelloBoard
