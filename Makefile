@@ -44,7 +44,7 @@ site:
 	.ci/pyodide site
 
 test-site: site .venv/test.done
-	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py tests/app/test_browser.py
+	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py tests/app/test_browser.py tests/app/test_season_in_browser.py
 
 # PEERS passes the paths of built peers and of the corpus: see docs/performance.md.
 bench: .venv/bench.done

@@ -16,6 +16,7 @@ from typing import Protocol
 
 from roundel._app.circle import CircleModel
 from roundel._app.folder import LARGEST_FILE, FilesModel, UserFolder
+from roundel._app.report import ReportModel
 from roundel._boards.model import Json
 from roundel._boards.play import PlayModel
 from roundel._boards.study import StudyModel
@@ -46,6 +47,7 @@ PARTS: dict[str, Callable[..., Model]] = {
     "play": PlayModel,
     "study": StudyModel,
     "train": TrainModel,
+    "report": ReportModel,
     "circle": CircleModel,
 }
 _WORK_FOLDER = ".roundel"

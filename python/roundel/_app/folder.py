@@ -37,6 +37,8 @@ _MOST_ENTRIES = 5_000
 class UserFolder(Folder):
     """What is in a folder and its subfolders, but for hidden files and links that lead outside."""
 
+    log_name = "practice.jsonl"
+
     def __init__(self, root: Path) -> None:
         if not root.is_dir():
             raise ValueError(f"there is no folder {root}")

@@ -9,11 +9,12 @@ import { links } from "./connection.js";
 import * as files from "./files.js";
 import { create } from "./forms.js";
 import * as play from "./play.js";
+import * as report from "./report.js";
 import * as study from "./study.js";
 import { follow, showError } from "./tab.js";
 import * as train from "./train.js";
 
-const PARTS = { play, study, train, circle, files };
+const PARTS = { play, study, train, report, circle, files };
 const [nav, main] = ["nav", "main"].map((tag) => document.querySelector(tag));
 const mounted = {};
 

@@ -1,6 +1,6 @@
 // The study board, and the ways to open a file on it.
 
-import { create, onFilesChosen } from "./forms.js";
+import { create, download, onFilesChosen, onSubmit } from "./forms.js";
 import { ask, createBoard, encode, follow } from "./tab.js";
 
 export const title = "Study";
@@ -12,6 +12,15 @@ export const html = `
       a square to try another move. A score is the lead in discs to expect for the side to move.</p>
     <div class="choices" role="group" aria-label="Your files"></div>
     <button name="browse">Open a file…</button>
+    <form class="offer">
+      <h2>For paper</h2>
+      <div class="fields">
+        <label>First move <input name="first" type="number" min="1" placeholder="1" /></label>
+        <label>Last move <input name="last" type="number" min="1" placeholder="End" /></label>
+        <button title="Save the numbered diagram of these moves">Diagram</button>
+        <button name="page" type="button" title="Save the review as a page to print" disabled>Review</button>
+      </div>
+    </form>
   </div>`;
 
 export async function openFile(file) {
@@ -20,8 +29,10 @@ export async function openFile(file) {
 
 export function mount(section) {
   const choices = section.querySelector(".choices");
+  const form = section.querySelector(".offer");
   const link = document.querySelector("nav [href='#study']");
-  const board = createBoard(section.querySelector(".board"), "study", ({ unsaved, notice }) => {
+  const board = createBoard(section.querySelector(".board"), "study", ({ unsaved, notice, actions }) => {
+    form.elements.page.disabled = !actions.includes("page");
     link.classList.toggle("unsaved", unsaved);
     link.title = unsaved ? "The game is not saved" : "";
     // A save may have made a file.
@@ -29,6 +40,12 @@ export function mount(section) {
   });
   let [noticed, listed] = ["", ""];
   onFilesChosen(section.querySelector("[name=browse]"), ([file]) => openFile(file), { multiple: false });
+  async function save(message) {
+    const file = (await board.send(message))?.download;
+    if (file) download(file.name, file.text);
+  }
+  onSubmit(form, ({ first, last }) => save({ action: "diagram", first: Number(first) || 1, last: Number(last) || null }));
+  form.elements.page.onclick = () => save({ action: "page" });
 
   async function listFiles() {
     const { games } = await ask("files", {});

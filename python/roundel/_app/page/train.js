@@ -1,6 +1,6 @@
 // The trainer, and the choice of what to practise.
 
-import { choose, onFilesChosen, onSubmit, setOptions, suggestPlayers } from "./forms.js";
+import { choose, download, onFilesChosen, onSubmit, setOptions, suggestPlayers } from "./forms.js";
 import { addFiles, ask, createBoard, follow } from "./tab.js";
 
 export const title = "Train";
@@ -10,7 +10,8 @@ export const html = `
     <div class="fields">
       <label>Practise
         <select name="kind">
-          <option value="faults">Mistakes</option>
+          <option value="faults">Every fault</option>
+          <option value="mistakes">Clear mistakes</option>
           <option value="puzzles">Missed wins</option>
           <option value="file">Repertoire or problems</option>
         </select>
@@ -22,12 +23,17 @@ export const html = `
     <p class="faint" id="no-games" hidden>You have no files of games yet. Add some, or <a href="#play">play a game</a>,
       study it, and practise its mistakes.</p>
     <button name="add" type="button">Add files…</button>
+    <div class="offer">
+      <p role="status"></p>
+      <button class="primary" name="due" type="button" hidden>Practise what is due</button>
+      <button name="sheet" type="button" title="Save these positions as a page, with the answers apart" disabled>Sheet to print</button>
+    </div>
   </form>
   <div class="board"></div>`;
 
 export function mount(section) {
   const form = section.querySelector("form");
-  const { kind, name, player, start, add } = form.elements;
+  const { kind, name, player, start, add, due, sheet } = form.elements;
   let games = [];
   let given = {};
   suggestPlayers(player);
@@ -40,16 +46,24 @@ export function mount(section) {
   }
   kind.onchange = offerFiles;
 
-  const board = createBoard(section.querySelector(".board"), "train", ({ settings }) => {
-    if (JSON.stringify(given) === JSON.stringify((given = settings ?? {}))) return;
+  const board = createBoard(section.querySelector(".board"), "train", (scene) => {
+    form.querySelector("[role=status]").textContent = scene.due.text;
+    due.hidden = !scene.due.count;
+    sheet.disabled = !scene.actions.includes("sheet");
+    if (scene.download) download(scene.download.name, scene.download.text);
+    if (JSON.stringify(given) === JSON.stringify((given = scene.settings ?? {}))) return;
     choose(kind, given.kind);
     offerFiles();
     choose(name, given.name);
     player.value = given.player ?? "";
   });
   onSubmit(form, (chosen) => follow("train", { action: "start", ...chosen, player: chosen.player.trim() || undefined }));
+  due.onclick = () => follow("train", { action: "start", kind: "due" });
+  sheet.onclick = () => board.send({ action: "sheet" });
 
   async function refresh() {
+    // Another day may have begun, or another tab may have practised.
+    board.send({ action: "hello" });
     const isFirst = !games.length;
     ({ games } = await ask("files", {}));
     offerFiles();
