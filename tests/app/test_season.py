@@ -9,7 +9,7 @@ from roundel._app import App
 from roundel._app.folder import UserFolder
 from roundel._app.report import ReportModel
 from roundel._engine.search import Engine
-from roundel.records import GameRecord, GameTree, write_games
+from roundel.records import GameRecord, write_games
 from roundel.study import report
 from tests.support.app import Tab
 
@@ -22,7 +22,8 @@ ASKED = {"name": "club.pgn", "player": "bot", "repertoire": "lines.pgn"}
 @pytest.fixture
 def folder(tmp_path):
     write_games(tmp_path / "club.pgn", GAMES)
-    write_games(tmp_path / "lines.pgn", GameTree(f"{START};h1"))
+    line = GameRecord(OthelloBoard.from_transcript(f"{START};h1"), white="Ada Bot", date="2024")
+    write_games(tmp_path / "lines.pgn", line)
     return UserFolder(tmp_path)
 
 
@@ -32,7 +33,7 @@ def page_of(games, folder):
 
 def test_the_report_is_that_of_python_and_outlasts_the_server(folder):
     tab = Tab(App(folder))
-    scene = tab.scene("report", "start", **ASKED, since="2022")
+    scene = tab.scene("report", "start", **ASKED | {"name": ".", "since": "2022"})
     assert scene["report"]["page"] == page_of(GAMES[2:], folder)
     assert Tab(App(folder), tab.id).scene("report") == scene
 

@@ -157,3 +157,12 @@ def test_a_line_that_names_the_player_is_for_that_colour(tmp_path):
     assert [(each.number, each.left_by) for each in found.deviations] == [(2, Player.WHITE)] * 2
     assert "The player left it in 1 of 1 games, and the opponent in 0." in str(found)
     assert "The player left it in 0 of 1 games, and the opponent in 1." in str(found)
+
+
+@pytest.mark.filterwarnings("ignore:.*variations are not kept")
+def test_a_repertoire_in_the_folder_of_games_is_no_game(tmp_path):
+    write_games(tmp_path / "club.pgn", game("f5f6"))
+    lines = GameTree(game("f5d6c3"))
+    lines.mainline()[1].add("c5")
+    write_games(tmp_path / "lines.pgn", lines)
+    assert report(tmp_path, player=ME, repertoire=tmp_path / "lines.pgn").games == 1

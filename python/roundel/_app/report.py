@@ -17,8 +17,8 @@ from roundel.records import Problem
 from roundel.records._given import distinct_in
 from roundel.records._reading import Reader
 from roundel.study._exercises import Exercise
-from roundel.study._filters import Filter, games_of
-from roundel.study._repertoire import Deviation, deviations
+from roundel.study._filters import Filter
+from roundel.study._repertoire import Deviation, games_and_deviations
 from roundel.study._report import Report, review_each, sum_up, views
 from roundel.svg._drawing import data_url
 
@@ -117,13 +117,14 @@ def _steps(settings: dict[str, str], folder: Folder, _: Engine) -> Iterator[_Dra
     years = _year(settings["since"]), _year(settings["until"])
     conditions = Filter(settings["event"], *years, programs=settings["programs"] != "no")
     games = distinct_in(folder.sources(settings["name"]), Reader(on_error="skip"))
-    player, own = games_of(settings["player"], conditions.apply(games))
-    left = None
-    if settings["repertoire"]:
-        lines = Reader().trees(folder.sources(settings["repertoire"]))
-        left = deviations(own.values(), lines, player=player)
+    lines = settings["repertoire"]
+    player, own, left = games_and_deviations(
+        (game for _, game in conditions.apply(games)),
+        settings["player"],
+        Reader().trees(folder.sources(lines)) if lines else None,
+    )
     yield _Draft(player, len(own), left)
-    yield from review_each(own.values(), usable_cores())
+    yield from review_each(own, usable_cores())
 
 
 def _year(text: str) -> int | None:

@@ -11,8 +11,6 @@ from roundel._support.checks import check_integer
 from roundel._support.terminal import quote
 from roundel.records import GameTree
 from roundel.records._entries import warn
-from roundel.records._given import Games, distinct_records
-from roundel.records._reading import Reader
 from roundel.records._tags import year_of
 
 LAST_YEAR = 9999
@@ -68,11 +66,3 @@ def games_of(player: str, numbered: Iterable[tuple[int, Game]]) -> tuple[str, di
     spellings = {each for each in known if sides_of(name, each, None)}
     own = (n for n, game in records.items() if not spellings.isdisjoint((game.black, game.white)))
     return name, {number: games[number] for number in own}
-
-
-def own_games(games: Games, player: str) -> tuple[str, list[GameRecord]]:
-    """Return a player's full name and games. One that is in several files counts once."""
-    if not isinstance(player, str):
-        raise TypeError(f"player must be a name, not {type(player).__name__}")
-    name, own = games_of(player, enumerate(distinct_records(games, Reader())))
-    return name, list(own.values())

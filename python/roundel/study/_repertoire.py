@@ -9,8 +9,9 @@ from roundel._othello.games import placed_moves
 from roundel._othello.names import sides_of
 from roundel._othello.values import Player
 from roundel.records import GameTree, read_trees
-from roundel.records._given import Games, as_path, is_path, items_of
-from roundel.study._filters import own_games
+from roundel.records._given import Games, as_path, distinct_records, is_path, items_of
+from roundel.records._reading import Reader
+from roundel.study._filters import games_of
 
 Lines: TypeAlias = GameTree | str | os.PathLike[str] | Iterable[GameTree | str | os.PathLike[str]]
 
@@ -84,20 +85,35 @@ def deviations(games: Games, repertoire: Lines, *, player: str) -> list[Deviatio
     are the same however they are turned or reached, so a game can come back into its lines. The
     player's own moves that are marked ?, ?? or ?! are no part of them.
     """
-    trees = [(tree, tree.record()) for tree in _trees(repertoire)]
+    return games_and_deviations(games, player, repertoire)[2] or []
+
+
+def games_and_deviations(
+    games: Games, player: str, repertoire: Lines | None
+) -> tuple[str, list[GameRecord], list[Deviation] | None]:
+    """Return a player's full name and games, and with a repertoire where each left it."""
+    if not isinstance(player, str):
+        raise TypeError(f"player must be a name, not {type(player).__name__}")
+    trees = [] if repertoire is None else [(tree, tree.record()) for tree in _trees(repertoire)]
+    # The repertoire's file may be in the folder of games, but a line with no result is no game.
+    lines = {tree._original._place() for tree, line in trees if line.result is None} - {None}
+    played = (game for game in distinct_records(games, Reader()) if game._place() not in lines)
+    name, own = games_of(player, enumerate(played))
+    if repertoire is None:
+        return name, list(own.values()), None
     if not trees:
         raise ValueError("the repertoire has no lines")
-    name, own = own_games(games, player)
-    colours = [(tree, sides_of(name, game.black, game.white) or Player) for tree, game in trees]
+    colours = [(tree, sides_of(name, line.black, line.white) or Player) for tree, line in trees]
     prepared = {
         side: Repertoire((tree for tree, sides in colours if side in sides), side)
         for side in Player
     }
-    return [
+    left = [
         _deviation(game, side, prepared[side])
-        for game in own
+        for game in own.values()
         for side in sides_of(name, game.black, game.white)
     ]
+    return name, list(own.values()), left
 
 
 Deviation.__module__ = deviations.__module__ = "roundel.study"

@@ -13,8 +13,7 @@ from roundel._othello.values import Player
 from roundel._support.executors import check_workers, run_in_order
 from roundel._support.terminal import progress_bar
 from roundel.records._given import Games
-from roundel.study._filters import own_games
-from roundel.study._repertoire import Deviation, Lines, deviations
+from roundel.study._repertoire import Deviation, Lines, games_and_deviations
 from roundel.study._report import counts, views
 from roundel.study._report.counts import Line, Phase, RepeatedFault, Turn
 
@@ -71,8 +70,7 @@ def report(
     at a few of them, so a game's losses can differ a little.
     """
     workers = check_workers(workers)
-    name, own = own_games(games, player)
-    left = None if repertoire is None else deviations(own, repertoire, player=name)
+    name, own, left = games_and_deviations(games, player, repertoire)
     with (
         closing(review_each(own, workers)) as reviews,
         progress_bar(
