@@ -61,6 +61,7 @@ function listen() {
     const dropped = [...event.dataTransfer.files];
     const { drop } = mounted[nameOnShow()];
     if (drop) await drop(dropped);
+    else if (dropped.length > 1) showError("Drop one file to study it, or drop several under Files to keep them.");
     else await study.openFile(dropped[0]);
   });
 }
