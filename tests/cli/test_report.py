@@ -54,6 +54,14 @@ def test_each_command_refuses_the_same(run, command):
     assert "the filters leave no games" in run(f"{command} club.pgn --player ada --event x")[2]
 
 
+@pytest.mark.parametrize("command", ["report", "review", "explore", "puzzles"])
+@pytest.mark.parametrize("name", ["Eve,Bot", "other"])
+def test_a_player_whom_the_filters_leave_out_is_not_taken_for_another(run, command, name):
+    write_games("club.pgn", [*GAMES, GAMES[0].replace(black="Bot Eve Two", event="Open")])
+    status, _, error = run(f"{command} club.pgn --player {name} --event open")
+    assert (status, "the filters leave no games of" in error) == (1, True)
+
+
 def test_a_filtered_game_keeps_its_number(run):
     rows = run("review club.pgn --event autumn")[1].splitlines()
     assert [row.split()[:2] for row in rows[3:5]] == [["4", "Black"], ["4", "White"]]

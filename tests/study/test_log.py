@@ -153,3 +153,20 @@ def test_another_file_is_refused_and_left_alone(path, content, message):
     with pytest.raises(ValueError, match=message):
         PracticeLog(path)
     assert (list(path.parent.iterdir()), path.read_text()) == ([path], content)
+
+
+@pytest.mark.parametrize("change", ["line ends", "another log"])
+def test_a_log_that_is_written_anew_while_it_is_open_is_read_again(path, tmp_path, clock, change):
+    first, second, third = map(exercise, ["f5", "f5d6", "f5f6"])
+    answer(log := PracticeLog(path), first)
+    assert log.choose([first]) == []
+    if change == "line ends":
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    else:
+        for each in (second, first):
+            answer(PracticeLog(tmp_path / "other"), each, each is first)
+        shutil.copy(tmp_path / "other", path)
+    answer(log, third)
+    for opened in (log, PracticeLog(path)):
+        assert opened.choose([first, second, third]) == [second]
+        assert len(opened.due()) == (change == "another log")

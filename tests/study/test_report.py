@@ -166,3 +166,9 @@ def test_a_repertoire_in_the_folder_of_games_is_no_game(tmp_path):
     lines.mainline()[1].add("c5")
     write_games(tmp_path / "lines.pgn", lines)
     assert report(tmp_path, player=ME, repertoire=tmp_path / "lines.pgn").games == 1
+
+
+def test_a_surname_in_a_repertoire_gives_its_colour():
+    lines = GameTree(game("f5d6").replace(white="bot"))
+    found = deviations([game("f5f6"), game("f5f6", Player.BLACK)], lines, player=ME)
+    assert [(each.number, each.left_by) for each in found] == [(2, Player.WHITE), (1, None)]

@@ -14,7 +14,8 @@ def add_filters(parser: argparse.ArgumentParser, player: str, needs_player: bool
         "--player",
         metavar="NAME",
         required=needs_player,
-        help=f"{player}; a surname is enough if only one player has it",
+        help=f"{player}; the words of the name may be in any order and letter case, and a surname "
+        "is enough if only one player has it",
     )
     group.add_argument("--event", metavar="TEXT", help="keep the events with this in their name")
     group.add_argument("--since", type=year, metavar="YEAR", help="keep this year and later ones")
@@ -35,7 +36,7 @@ def has_filters(arguments: argparse.Namespace) -> bool:
 def filtered(games: Iterable[Game], arguments: argparse.Namespace) -> Iterator[tuple[int, Game]]:
     """Yield the games that the options but `--player` keep, with their numbers among all."""
     conditions, number = _conditions(arguments), 0
-    for number, game in conditions.apply(games):
+    for number, game in conditions.apply(games, arguments.player):
         yield number, game
     if not number and conditions != Filter():
         raise ValueError("the filters leave no games")

@@ -26,6 +26,8 @@ _START = f'{{"{_FIRST_KEY}":'
 _LONGEST_FIRST_LINE = 100
 # The next writer ends a torn line with this, which tells it from a damaged one.
 _CUT_OFF = " (cut off)"
+# To tell that the file has only grown, the last few lines that were read are looked for again.
+_BYTES_COMPARED = 1000
 _LOCK_SECONDS = 10
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
@@ -119,25 +121,33 @@ class PracticeLog:
         self._memories: dict[str, _Memory] = {}
         self._exercises: dict[str, dict[str, Any]] = {}
         self._bytes_read, self._lines_read, self._has_version = 0, 0, False
+        self._last_bytes = b""
 
     def _catch_up(self) -> str:
         """Read what is new in the file. Return what must be written to end its last line."""
-        if not self._path.exists() or self._path.stat().st_size < self._bytes_read:
-            self._forget()
         if not self._path.exists():
+            self._forget()
             return ""
         with self._path.open("rb") as file:
             start = file.readline(_LONGEST_FIRST_LINE).decode("utf-8-sig", "replace")
             if not _START.startswith(start.partition(_CUT_OFF)[0][: len(_START)]):
-                raise ValueError(f"{self._name} is not a practice log: give the name of a new file")
-            file.seek(self._bytes_read)
-            # Whatever an editor made of the ends of lines, each byte stays in its place.
-            data = file.read().replace(b"\r\n", b" \n").replace(b"\r", b"\n")
+                advice = "give a new file's name, or save it as UTF-8 if an editor changed that"
+                raise ValueError(f"{self._name} is not a practice log: {advice}")
+            file.seek(self._bytes_read - len(self._last_bytes))
+            if file.read(len(self._last_bytes)) != self._last_bytes:
+                # An editor, or a program that syncs folders, has written the file anew.
+                self._forget()
+                file.seek(0)
+            new = file.read()
+        # Whatever an editor made of the ends of lines, each byte stays in its place.
+        data = new.replace(b"\r\n", b" \n").replace(b"\r", b"\n")
         *lines, rest = data.decode("utf-8-sig", "replace").split("\n")
         for number, line in enumerate(lines, self._lines_read + 1):
             if not self._take(line) and line.strip() and not line.rstrip().endswith(_CUT_OFF):
                 raise ValueError(f"line {number} of {self._name} is damaged: delete that line")
-        self._bytes_read += data.rfind(b"\n") + 1
+        whole = new[: data.rfind(b"\n") + 1]
+        self._bytes_read += len(whole)
+        self._last_bytes = (self._last_bytes + whole)[-_BYTES_COMPARED:]
         self._lines_read += len(lines)
         return rest and ("\n" if self._take(rest) else f"{_CUT_OFF}\n")
 

@@ -11,7 +11,7 @@ from roundel._othello.values import Player
 from roundel.records import GameTree, read_trees
 from roundel.records._given import Games, as_path, distinct_records, is_path, items_of
 from roundel.records._reading import Reader
-from roundel.study._filters import games_of
+from roundel.study._filters import games_of, player_meant
 
 Lines: TypeAlias = GameTree | str | os.PathLike[str] | Iterable[GameTree | str | os.PathLike[str]]
 
@@ -103,7 +103,7 @@ def games_and_deviations(
         return name, list(own.values()), None
     if not trees:
         raise ValueError("the repertoire has no lines")
-    colours = [(tree, sides_of(name, line.black, line.white) or Player) for tree, line in trees]
+    colours = [(tree, _colours_for(name, line)) for tree, line in trees]
     prepared = {
         side: Repertoire((tree for tree, sides in colours if side in sides), side)
         for side in Player
@@ -117,6 +117,12 @@ def games_and_deviations(
 
 
 Deviation.__module__ = deviations.__module__ = "roundel.study"
+
+
+def _colours_for(player: str, line: GameRecord) -> list[Player]:
+    """Return the colours whose tags name the player, if only by surname, or else both."""
+    names = (tag and player_meant(tag, [player]) for tag in (line.black, line.white))
+    return sides_of(player, *names) or list(Player)
 
 
 def _trees(lines: Lines) -> Iterator[GameTree]:
