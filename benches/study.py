@@ -119,7 +119,8 @@ def practice_log(games: list[GameRecord]) -> Row:
             del entry["exercise"]
         with path.open("a") as file:
             file.writelines(f"{json.dumps(entry)}\n" for entry in entries * (ATTEMPTS_EACH - 1))
-        best = race({OURS: timed(lambda: len(PracticeLog(path).choose(exercises)))})
+        # The slowest way to open it: with no source, and with every position due.
+        best = race({OURS: timed(lambda: len(PracticeLog(path).due()))})
     return at_most(f"Opening a log of {len(entries) * ATTEMPTS_EACH:,} attempts", best[OURS], 1)
 
 
@@ -134,6 +135,6 @@ def run(options: Options) -> Iterator[Row]:
     finished = [game for game in base.games() if game.board().outcome()]
     games = random.Random(0).sample(finished, REVIEWED_GAMES)
     yield from queries(base, games)
-    yield from reviews(games)
     yield player_report(base)
     yield practice_log(games)
+    yield from reviews(games)

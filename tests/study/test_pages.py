@@ -10,7 +10,9 @@ from roundel import OthelloBoard, review
 from roundel.records import GameRecord, GameTree, Problem, read_games, write_games, write_problems
 from roundel.study import puzzle_sheet, puzzles, report
 from tests.study.test_log import PINNED
+from tests.support.helpers import random_board
 from tests.support.pictures import NASTY_TEXTS
+from tests.support.reference import othello as naive
 
 START = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O"
 GAME = GameRecord(OthelloBoard.from_transcript(f"{START};f1h1c5b4a1"), black="a", white="b")
@@ -92,3 +94,36 @@ def test_on_paper_twelve_puzzles_fill_a_sheet_and_the_answers_have_their_own():
             page.set_content(html)
             counts.append(len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))))
     assert counts == [1, 2, 2, 3]
+
+
+def test_a_sheet_lists_every_move_that_minimax_finds_best():
+    boards = [random_board(seed, 7, size=4) for seed in range(40)]
+    boards = [each for each in boards if len(each.get_possible_moves()) > 1]
+    html = puzzle_sheet(Problem(each, {}) for each in boards)
+    answers, ties = re.findall("<li>(.*?)</li>", html), 0
+    for board, answer in zip(boards, answers, strict=True):
+        position = naive.Position(board.to_rows(), int(board.current_player), False)
+        moves, score = board.get_possible_moves(), position.minimax()
+        best = {m.notation for m in moves if -position.after(m.position).minimax() == score}
+        assert {answer[:2], *re.findall(r"[a-d]\d", answer.partition("Also right")[2])} == best
+        ties += len(best) > 1
+    assert ties
+
+
+def test_a_puzzle_on_paper_says_if_the_fewest_discs_win():
+    for rule in (False, True):
+        html = puzzle_sheet(Problem(random_board(1, 2, size=4, fewest_wins=rule), {}))
+        assert ("The fewest discs win" in Page(html).texts) == rule
+
+
+@pytest.mark.parametrize(
+    ("moves", "result", "sentence"),
+    [
+        ("f1h1c5b4a1", 12, "Black won: Black 38, White 26."),
+        ("f1h1c5b4a1", -64, "Black won: Black 38, White 26. Recorded result: White wins by 64."),
+        ("f1", 64, "The game is unfinished. Recorded result: Black wins by 64."),
+    ],
+)
+def test_a_reviews_words_agree_with_its_diagram_on_the_result(moves, result, sentence):
+    game = GameRecord(OthelloBoard.from_transcript(f"{START};{moves}"), result=result)
+    assert sentence in Page(review(game).to_html()).texts

@@ -155,8 +155,8 @@ def test_a_line_that_names_the_player_is_for_that_colour(tmp_path):
     games = [game("f5f6e6"), game("f5d6c3", Player.BLACK)]
     found = report(games, player=ME, repertoire=path)
     assert [(each.number, each.left_by) for each in found.deviations] == [(2, Player.WHITE)] * 2
-    assert "The player left it in 1 of 1 games, and the opponent in 0." in str(found)
-    assert "The player left it in 0 of 1 games, and the opponent in 1." in str(found)
+    assert "The player left it in 1 of 1 game, and the opponent in 0." in str(found)
+    assert "The player left it in 0 of 1 game, and the opponent in 1." in str(found)
 
 
 @pytest.mark.filterwarnings("ignore:.*variations are not kept")
@@ -172,3 +172,24 @@ def test_a_surname_in_a_repertoire_gives_its_colour():
     lines = GameTree(game("f5d6").replace(white="bot"))
     found = deviations([game("f5f6"), game("f5f6", Player.BLACK)], lines, player=ME)
     assert [(each.number, each.left_by) for each in found] == [(2, Player.WHITE), (1, None)]
+
+
+def test_games_that_left_by_the_same_move_share_a_row():
+    games = [game("f5d6c5"), game("f5f4"), game("f5f6", turn=Symmetry.ROTATE_180), game("f5f6")]
+    games += [game("f5f6"), game("f5f6"), game("f5d6c3d3"), game("f5", Player.BLACK)]
+    games = [
+        each.replace(black=f"B{n}") for n, each in zip("0123021", games, strict=False)
+    ] + games[-1:]
+    found = report(games, player=ME, repertoire=GameTree(game("f5d6c3")))
+    assert [" ".join(row.split()) for row in str(found).splitlines()[-10:]] == [
+        "The repertoire with Black",
+        "It has no lines for these games.",
+        "",
+        "The repertoire with White",
+        "The player left it in 5 of 7 games, and the opponent in 1.",
+        "After Played Left by Repertoire Games Against",
+        "f5 2. f6 player d6 4 B2 (2); B3; B0",
+        "f5 2. f4 player d6 1 B1",
+        "f5 d6 3. c5 opponent c3 1 B0",
+        "f5 d6 c3 4. d3 ends here 1 B1",
+    ]

@@ -34,6 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_skip_errors(parser)
     add_encoding(parser)
+    parser.epilog = (
+        "A position is the same however it is turned or reached. A game that is in several files "
+        "counts once. Only games on the standard board can be explored."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -81,6 +81,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_threads(parser)
     add_skip_errors(parser)
     add_encoding(parser)
+    parser.epilog = (
+        "A puzzle is an endgame in which only one move won, and another was played. A clear "
+        "mistake loses at least 6 discs. An answer is right if it loses under 2 discs, and a "
+        "missed puzzle comes back until it is solved. With --log, all the games are searched "
+        "before the first puzzle is set, so that those which are due can come first."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -36,6 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_skip_errors(parser)
     add_encoding(parser)
+    parser.epilog = (
+        "A game that is in several files counts once. A repertoire is a file of games with "
+        "variations. One that names the player as Black or as White is for that colour, and any "
+        "other is for both."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -95,6 +95,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_force(parser)
     add_skip_errors(parser)
+    parser.epilog = (
+        "With --all, --last or a filter, each game is summed up in a row, under the number that "
+        "--game takes. Saving games keeps people's notes and replaces those of an earlier review. "
+        "Games that are saved to their own file go back in their places, and its other games stay. "
+        "Ctrl-C saves the games that are done."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

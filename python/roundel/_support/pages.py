@@ -23,7 +23,8 @@ li, tr, figure { break-inside: avoid; }
 svg { display: block; width: 100%; height: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.15rem 0.4rem; overflow-wrap: normal; vertical-align: top; }
-th { border-bottom: 1.5px solid; }
+th { border-bottom: 1.5px solid; white-space: nowrap; }
+th:first-child { width: 32%; }
 td { border-bottom: 1px solid #ccc; }
 figure { margin: 0; }
 figcaption { margin: 0.2rem 7.5% 0; font-size: 0.8rem; }

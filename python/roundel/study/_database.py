@@ -38,10 +38,15 @@ class Database:
 
     `path_or_games` is what `read_games` takes, or else records, boards, trees or transcripts. A
     game that is in several files counts once. With `progress`, opening shows a bar if it takes over
-    a second. A database never changes, and iterates over its games.
+    a second. A database never changes, and iterates over its games. It holds them in memory, and
+    is for the standard game only.
 
-    A surname is enough for a `player` where only one has it. A name that no game has is a
-    `ValueError`, which offers the nearest names.
+    Two games are the same if they have the same moves, players and year. Repeats within one file
+    are kept.
+
+    The words of a `player`'s name may be in any order and letter case, and a surname is enough if
+    only one player has it. A name that no game has is a `ValueError`, which offers the nearest
+    names.
     """
 
     __module__ = "roundel.study"
@@ -64,10 +69,11 @@ class Database:
     ) -> Database:
         """Return a database of the games that meet every condition.
 
-        `event` is a part of the event's name, in any letter case. `since` and `until` are the first
-        and the last year. They leave out games with no date, and with a warning those whose date
-        has no year that can be read. Without `programs`, no player has a parenthesis in the name,
-        which is how WTHOR marks a program.
+        - `event`: a part of the event's name, in any letter case.
+        - `since`, `until`: the first and the last year. Either leaves out the games with no date.
+          A date with no year that can be read also gives a warning.
+        - `programs`: if false, the games of programs are left out. A player counts as a program if
+          the name has a parenthesis, because WTHOR writes "Name (author)".
         """
         if (conditions := Filter(event, since, until, programs)) == Filter():
             return self
@@ -148,8 +154,10 @@ def _position(board: OthelloBoard | str) -> OthelloBoard:
 class MoveStats(NamedTuple):
     """How the games with one move ended, for the side that played it.
 
-    `margin` is the mean, in discs. A game with no result counts in `games` alone, and if no game
-    has one, `margin` is None.
+    - `move`: the move.
+    - `games`: how many games had it. That includes games with no result.
+    - `wins`, `draws`, `losses`: how the games with a result ended.
+    - `margin`: their mean margin in discs, or None if no game has a result.
     """
 
     move: OthelloMove

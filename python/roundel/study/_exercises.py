@@ -27,8 +27,19 @@ from roundel.records import GameTree, Problem
 from roundel.records._reading import Reader, sources_at
 from roundel.study._repertoire import Repertoire, lines_in
 
-_Item: TypeAlias = Problem | Review | GameTree
-Source: TypeAlias = _Item | Iterable[_Item] | str | os.PathLike[str]
+Source: TypeAlias = (
+    Problem | Review | GameTree | Iterable[Problem | Review | GameTree] | str | os.PathLike[str]
+)
+"""What there is to practise: a problem, a review or a tree, several of them, or their file.
+
+- For a `Problem`, the task is to find the best move.
+- For a `Review`, it is to find a better move in place of each fault.
+- For a `GameTree`, it is to play the tree's lines.
+
+For a problem or a review, any move that loses under 2 discs is right. For a tree, a move is right
+if the tree has it in that position, however the position was reached or turned. One's own moves
+that are marked ?, ?? or ?! do not count, nor do the lines under them.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +106,7 @@ def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]
         raise TypeError(f"play_as must be a Player or a string, not {type(play_as).__name__}")
     if isinstance(source, str | os.PathLike):
         source = Reader().problems_or_trees(sources_at(source))
-    elif isinstance(source, _Item) or not isinstance(source, Iterable):
+    elif isinstance(source, Problem | Review | GameTree) or not isinstance(source, Iterable):
         source = [source]
     items = [(item, _game_of(item)) for item in source]
     if isinstance(play_as, str) and items:
@@ -118,7 +129,7 @@ def exercises_of(source: Source, play_as: Player | str | None) -> list[Exercise]
     return [*found, *(drill for side in Player for drill in _drills(trees[side], side))]
 
 
-def _game_of(item: _Item) -> GameRecord | None:
+def _game_of(item: Problem | Review | GameTree) -> GameRecord | None:
     match item:
         case Problem():
             return item.game
@@ -136,7 +147,7 @@ def side_or_name(play_as: str, games: list[GameRecord]) -> Player | str:
     try:
         return find_player(play_as, players_of(games))
     except ValueError as error:
-        raise ValueError(f"play_as is neither black nor white, and {error}") from None
+        raise ValueError(f"{error} (for a side, give black or white)") from None
 
 
 def exercise_of(problem: Problem) -> Exercise:
@@ -179,9 +190,25 @@ def drill(board: OthelloBoard, answers: Iterable[OthelloMove]) -> Exercise:
 
 @dataclass(frozen=True)
 class Attempt:
-    """One answer to a problem.
+    """One answer in the trainer.
 
-    `loss` is in discs, against the solution. It and `move` are None if the solution was asked for.
+    - `problem`: the position that was set.
+    - `move`: the answer, or None if the solution was asked for.
+    - `correct`: whether the answer was right.
+    - `loss`: how many discs worse the move is than the solution, or None if there was no move.
+
+    A practice log is a file of attempts, as JSON in UTF-8 with one value on each line. The first
+    line is `{"roundel_practice_log": 1}`. Each other line has these fields:
+
+    - `time`: the local time. Its date is the day of the attempt.
+    - `position`: the position in OBF, turned by its `canonical_symmetry()`.
+    - `move`, `correct`, `loss`: as above, with the move turned in the same way.
+    - `due`: the day on which the position comes back.
+    - `fsrs`: the state, the stability and the difficulty of its FSRS card.
+    - `exercise`: the question, its answers and its game. It is left out if it has not changed.
+
+    Lines are only added, under a lock. If a crash cuts one short, the next writer ends it with
+    "(cut off)", and it is skipped. Any other damaged line is an error that gives its number.
     """
 
     __module__ = "roundel.study"
@@ -270,7 +297,10 @@ def _search(board: OthelloBoard, move: OthelloMove, engine: Engine) -> _Outlook:
 
 
 def _caption(exercise: Exercise, scored: ReviewedMove) -> str:
-    """Say what a move is. A line need not be best, and a move may outdo an estimated solution."""
+    """Judge the answer in a few words.
+
+    A drill's move need not be the best one, and an answer may be better than an estimated solution.
+    """
     move, solution = scored.move.notation, scored.best.notation
     if exercise.is_drill:
         return f"Your line is {solution}" + f", not {move}" * (move != solution)

@@ -1,8 +1,7 @@
 """The practice log: every attempt, and the day on which its position is due again.
 
-It is JSON, with a value on each line: first the version, and then the attempts. Lines are only ever
-added. Each has the state that `fsrs` gave its position, so opening a log replays nothing.
-docs/season.md describes the fields.
+Each line has the state that `fsrs` gave its position, so opening a log replays nothing.
+The docstring of `Attempt` describes the format.
 """
 
 import json
@@ -38,7 +37,7 @@ def now() -> datetime:
 
 
 class _Memory(NamedTuple):
-    """How well a position is known since its last attempt. `state` is the number of fsrs's."""
+    """How well a position is known since its last attempt. `state` is an `fsrs.State`."""
 
     last: date
     due: date
@@ -68,7 +67,7 @@ class PracticeLog:
         return [exercise for day, exercise in days if day <= today or day == date.max]
 
     def due_day(self, exercise: Exercise) -> date:
-        """Return when an exercise is due. A new one has the last of all days."""
+        """Return when an exercise is due. For a new one that is `date.max`, so it sorts last."""
         memory = self._memories.get(_position(exercise.problem.board))
         return memory.due if memory else date.max
 
@@ -83,7 +82,7 @@ class PracticeLog:
             raise ValueError(f"{self._name}: {error}") from None
 
     def summary(self) -> tuple[int, str]:
-        """Count the positions that are due today. Say that too, or else when the next are."""
+        """Return how many positions are due today, and a sentence on what is due next."""
         self._catch_up()
         days, today = [memory.due for memory in self._memories.values()], now().date()
         if not days:

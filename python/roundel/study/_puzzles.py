@@ -1,5 +1,7 @@
 """Problems made of the wins that players missed, and of their clear mistakes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -32,14 +34,20 @@ def puzzles(
 ) -> Iterator[Problem]:
     """Yield each position in which only one move wins, and another was played.
 
-    `games` is a `Database`, or what makes one. `player` keeps the mistakes of one name or side.
-    Only positions with at most `empties` empty squares are looked at: 20 by default, and fewer on
-    other boards. Every move has its exact score. With `progress`, work that takes over a second
-    shows a bar.
+    Each is a `Problem` with the exact score of every move, and with the game that it came from. A
+    position is yielded once, however often it occurs.
 
-    With `mistakes`, each game's clear mistakes follow, from its first move to its last. They lose
-    at least 6 discs by its review, and unless that is proven, by a search of the position too. Only
-    the proven ones have scores: those of the best move and of the played one.
+    - `games`: a `Database`, or anything that makes one.
+    - `player`: a name or a side, to keep only what that player missed.
+    - `empties`: the most empty squares that such a position may have, up to 30. The default is 20,
+      or fewer on other boards.
+    - `mistakes`: whether to add the clear mistakes of the whole game.
+    - `engine`: the `Engine` to use, or else a new one.
+    - `progress`: whether work that takes over a second shows a bar.
+
+    A clear mistake loses at least 6 discs in the game's review. If that loss is an estimate, a
+    separate search of the position must confirm it, and the problem has no scores. If it is proven,
+    the problem has the scores of the best move and of the played one.
     """
     if not isinstance(player, str | Player | None):
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
@@ -102,6 +110,6 @@ def _clear_mistakes(game: GameRecord, sides: list[Player], engine: Engine) -> It
             continue
         scores = {move.best: int(move.best_score), move.move: int(move.score)} if move.exact else {}
         problem = Problem(found.board_before(move.number), scores, game)
-        # A review has hindsight, and what only that shows is too much to ask.
+        # A review knows how the game went on. A solver sees only the position, as a search does.
         if move.exact or judge(exercise_of(problem), move.move, engine).comparison.loss >= least:
             yield problem

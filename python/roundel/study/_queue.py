@@ -33,7 +33,7 @@ class Queue:
         return next(iter(self.unasked or self.to_repeat), None)
 
     def record(self, exercise: Exercise, attempt: Attempt) -> bool:
-        """Take an answer. Return whether it was a move of a line that goes on, and is now first."""
+        """Take an answer. If it was right and its line goes on, put that first and return True."""
         self.attempts.append(attempt)
         (self.to_repeat if exercise in self.missed else self.unasked).remove(exercise)
         if not attempt.correct:

@@ -1,5 +1,7 @@
 """A player's prepared lines, and where games left them."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -14,6 +16,11 @@ from roundel.records._reading import Reader
 from roundel.study._filters import games_of, player_meant
 
 Lines: TypeAlias = GameTree | str | os.PathLike[str] | Iterable[GameTree | str | os.PathLike[str]]
+"""A repertoire: a tree, a file of trees, moves with variations as text, or several of these.
+
+A tree that names the player as Black or as White is for that colour, and any other is for both. The
+player's own moves that are marked ?, ?? or ?! are left out, with the lines under them.
+"""
 
 _BAD_MARKS = ("?", "??", "?!")
 
@@ -53,11 +60,14 @@ def lines_in(tree: GameTree, side: Player) -> Iterator[tuple[OthelloBoard, list[
 
 
 class Deviation(NamedTuple):
-    """Where a game left a repertoire for good.
+    """Where a game left a repertoire, and did not come back.
 
-    `side` is the player's. `board` is the game's last position in the repertoire, `move` was played
-    there, and `expected` has the repertoire's moves. `left_by` is the side that played another. It
-    is None if the line had ended, or the game, and then `expected` is empty or `move` is None.
+    - `game`: the game.
+    - `side`: the player's colour in it.
+    - `board`: the game's last position that is in the repertoire.
+    - `move`: what was played there, or None if the game ended there.
+    - `expected`: what the repertoire plays there. It is empty if the line ends there.
+    - `left_by`: the side that played another move, or None if the game or the line had ended.
     """
 
     game: GameRecord
@@ -80,10 +90,12 @@ class Deviation(NamedTuple):
 def deviations(games: Games, repertoire: Lines, *, player: str) -> list[Deviation]:
     """Return for each of a player's games where it left the repertoire, and who left it.
 
-    `games` is a `Database`, or what makes one. `repertoire` is trees or their files. A tree that
-    names the player as Black or as White is for that colour, and any other is for both. Positions
-    are the same however they are turned or reached, so a game can come back into its lines. The
-    player's own moves that are marked ?, ?? or ?! are no part of them.
+    - `games`: a `Database`, or anything that makes one.
+    - `repertoire`: the player's prepared lines, as trees or their files.
+    - `player`: the player's name. A surname is enough if only one player has it.
+
+    Positions are the same however they are turned or reached. So a game that leaves the lines can
+    come back into them, and only the last time that it leaves counts.
     """
     return games_and_deviations(games, player, repertoire)[2] or []
 

@@ -1,5 +1,7 @@
 """Pictures of boards, as SVG. They need no other package."""
 
+from __future__ import annotations
+
 import reprlib
 import sys
 from collections.abc import Iterable, Mapping
@@ -29,10 +31,15 @@ def board(
 ) -> str:
     """Draw a board, and return the SVG as a string that shows itself in a notebook.
 
-    `size` is the width in pixels, and `hints` marks the possible moves. `labels` maps squares to
-    short texts or numbers, and `highlight` is a square or several. Squares are written as moves
-    are, and a pass is left out. `names` are those of Black and White. The `style` "print" is in
-    black and white, with no hints and no marks of the last move.
+    - `size`: the width in pixels, from 16 to 10,000.
+    - `hints`: whether to mark the possible moves.
+    - `labels`: a short text or a number for each of some squares. It is cut to 7 characters.
+    - `highlight`: a square to colour, or several. The tuple `(2, 3)` is one square, and the list
+      `[2, 3]` is two.
+    - `names`: the names of Black and White, which are cut to 22 characters.
+    - `style`: "screen", or "print" for black and white with no hints or marks of the last move.
+
+    Squares may be written in any of the forms of a move. A pass is ignored.
     """
     check_board(board)
     if style not in ("screen", "print"):
@@ -50,9 +57,13 @@ def game(
 ) -> str:
     """Draw a game as it is published: each move's number, on a disc of the side that played it.
 
-    `game` is a board with its history, a record, a tree or a transcript. The diagram starts from
-    the position before the move `first`, and goes on to `last` or the end. Passes have no number.
-    It is in black and white, with the players and the result, and `size` pixels wide.
+    The SVG is in black and white, with the players and the result of the whole game. Passes have
+    no number.
+
+    - `game`: a board with its history, a record, a tree or a transcript.
+    - `first`: the first move to number. Earlier discs are drawn as they lay before that move.
+    - `last`: the last move to draw. By default it is the last of the game.
+    - `size`: the width in pixels, from 16 to 10,000.
     """
     record = as_record(game)
     count = max(1, len(placed_moves(record.board())))

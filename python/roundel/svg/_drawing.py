@@ -211,12 +211,13 @@ def position(
     last = placed[-1] if placed else OthelloMove.PASS
     dots = _discs(board) + _marks(board, last, hints, labels)
     scale, x, y = layout.x(1) - layout.x(0), layout.x(0), layout.y(0)
+    font_size = min(15, layout.square // 2)
     parts = [
         *(filled(layout, square, "highlight", _YELLOW) for square in sorted(highlight)),
         filled(layout, mistake, "mistake", _DARK_RED) if mistake else "",
         f'<g transform="matrix({scale} 0 0 {scale} {x} {y})">{dots}</g>',
         *(
-            label(layout, square, words, _label_colour(board, square, last, highlight))
+            label(layout, square, words, _label_colour(board, square, last, highlight), font_size)
             for square, words in labels.items()
         ),
         _score(board),
@@ -380,11 +381,9 @@ def _label_colour(
     return INK if is_light else "#fff"
 
 
-def label(layout: Layout, square: BoardPosition, words: str, colour: str, largest: int = 15) -> str:
-    """Write on a square, in a font that fits it."""
-    font_size = fitting_font(
-        words[:_LONGEST_LABEL], 0.775 * layout.square, min(largest, layout.square // 2)
-    )
+def label(layout: Layout, square: BoardPosition, words: str, colour: str, largest: int) -> str:
+    """Write on a square, in the largest font up to that size which fits it."""
+    font_size = fitting_font(words[:_LONGEST_LABEL], 0.775 * layout.square, largest)
     return text(
         layout.x(square.col),
         baseline(layout.y(square.row), font_size),

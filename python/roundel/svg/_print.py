@@ -12,7 +12,7 @@ from roundel._othello.values import BoardPosition, Player
 from roundel.svg import _drawing
 from roundel.svg._drawing import HEADER, LEFT, SIDE, TOP, WIDTH, Layout, Names, baseline, text
 
-LEGEND = "A ? marks a move that was played, and the ! the best."
+LEGEND = 'The move that was played is marked "?", and the best move "!".'
 
 _BLACK, _WHITE, _GREY = "#000", "#fff", "#ccc"
 _FILL = {Player.BLACK: _BLACK, Player.WHITE: _WHITE}
@@ -37,13 +37,17 @@ def position(
 def small(
     board: OthelloBoard, played: Iterable[OthelloMove] = (), best: OthelloMove | None = None
 ) -> str:
-    """Draw only the squares, for a page that has its own words beside them. See `LEGEND`."""
+    """Draw a position for a page that has its own words beside it. `LEGEND` explains the marks."""
     shaded = [best.position] if best and best.position else []
     marks = {move.position: "?" for move in played if move.position} | dict.fromkeys(shaded, "!")
-    cut, squares = TOP - LEFT, _squares(board, _discs(board), marks, shaded)
+    squares, bottom = _squares(board, _discs(board), marks, shaded, 0.8), Layout(board).bottom + 2
+    if board.fewest_wins:
+        squares += text(WIDTH / 2, bottom + 22, _drawing.FEWEST_WINS, font_size=22)
+        bottom += 28
+    cut = TOP - LEFT
     content = f'<g transform="translate(0 -{cut})">{squares}</g>'
-    height, title = Layout(board).bottom + 2 - cut, _drawing.describe(board)
-    return _drawing.document(content, WIDTH, height, WIDTH, title, ink=_BLACK)
+    title = _drawing.describe(board)
+    return _drawing.document(content, WIDTH, bottom - cut, WIDTH, title, ink=_BLACK)
 
 
 def game(record: GameRecord, first: int, last: int, size: int) -> str:
@@ -57,11 +61,12 @@ def game(record: GameRecord, first: int, last: int, size: int) -> str:
     content = _players(names, end if end.outcome() else None) + _squares(end, discs, labels)
     is_whole = len(turns) == len(placed_moves(end))
     moves = "" if is_whole else f"Moves {first} to {last}" if first < last else f"Move {first}"
-    title = ". ".join(filter(None, [" against ".join(names), moves, _result(record)]))
-    return _whole(end, content, _result(record), moves, size, f"{title}.")
+    title = ". ".join(filter(None, [" against ".join(names), moves, result(record)]))
+    return _whole(end, content, result(record), moves, size, f"{title}.")
 
 
-def _result(record: GameRecord) -> str:
+def result(record: GameRecord) -> str:
+    """Say who won, by the record or else by the board."""
     outcome = record.board().outcome()
     margin = outcome.margin if outcome and record.result is None else record.result
     if loser := forfeiter(record):
@@ -100,20 +105,29 @@ def _players(names: Names, counted: OthelloBoard | None) -> str:
 
 
 def _disc(x: int, y: int, radius: float, player: Player) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="{radius:g}" fill="{_FILL[player]}" stroke="{_BLACK}"/>'
+    # The rim is heavier than the grid, or a small diagram's white discs would look like gaps.
+    return (
+        f'<circle cx="{x}" cy="{y}" r="{radius:g}" fill="{_FILL[player]}" stroke="{_BLACK}"'
+        f' stroke-width="{min(2, radius / 9):.1f}"/>'
+    )
 
 
 def _squares(
-    board: OthelloBoard, discs: _Discs, labels: _Labels, highlight: Collection[BoardPosition] = ()
+    board: OthelloBoard,
+    discs: _Discs,
+    labels: _Labels,
+    highlight: Collection[BoardPosition] = (),
+    font_share: float = 0.475,
 ) -> str:
     layout = Layout(board)
+    largest = round(font_share * min(layout.square, 48))
     parts = [_drawing.grid(layout, _WHITE, _BLACK), _coordinates(layout)]
     parts += (_drawing.filled(layout, at, "highlight", _GREY, _BLACK) for at in sorted(highlight))
     for (row, col), player in discs.items():
-        parts.append(_disc(layout.x(col), layout.y(row), 0.44 * layout.square, player))
+        parts.append(_disc(layout.x(col), layout.y(row), 0.42 * layout.square, player))
     for square, words in labels.items():
         colour = _WHITE if discs.get(square) is Player.BLACK else _BLACK
-        parts.append(_drawing.label(layout, square, words, colour, largest=20))
+        parts.append(_drawing.label(layout, square, words, colour, largest))
     return "".join(parts)
 
 

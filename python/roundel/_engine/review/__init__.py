@@ -3,6 +3,8 @@
 `judge` searches, `verdict` says what the scores mean, and `report` shows them.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -34,8 +36,11 @@ MAX_GIVEN = 256
 class Review:
     """The verdict on a game. Print it for a table; a notebook shows a graph too.
 
-    `moves` has a `ReviewedMove` for each placed disc. `black` and `white` are the players' names,
-    if the game came with them, and `record` is the game with all its details.
+    - `moves`: a `ReviewedMove` for each placed disc. Its scores are for the side that moved,
+      whereas the table and the graph show Black's lead.
+    - `transcript`: the game's moves.
+    - `black`, `white`: the players' names, if the game came with them.
+    - `record`: the game with all its details.
     """
 
     __module__ = "roundel"
@@ -50,9 +55,16 @@ class Review:
     def decisive(self) -> ReviewedMove | None:
         """The move that decided the game, or None. Unless it is `exact`, this is an estimate.
 
-        It is the last move made with a better outcome in hand than its player got. Estimates drift,
-        so among them it is the costliest fault from there on while the game was still open. No move
-        decides a forfeit.
+        It is the last move at which the loser could still have drawn or won. In a drawn game, it is
+        the last move at which either side could have won.
+
+        With the default settings it is proven if 24 squares or fewer were empty. Earlier in the
+        game, estimates are too rough to find that last chance exactly. The review then starts where
+        the estimates put it, and takes the costliest fault from there on whose player was less than
+        4 discs behind.
+
+        No move decides a forfeit, a game that was lost from its start or by a slow drift, or one
+        that stopped while it was still close.
         """
         return None if forfeiter(self._game()) else decisive_move(self.moves)
 
@@ -102,7 +114,10 @@ class Review:
         return report.graph(self.moves, self.decisive)
 
     def to_tree(self) -> GameTree:
-        """Return the game with its scores, and a comment and a better line for each fault."""
+        """Return the game with its scores, and a comment and a better line for each fault.
+
+        Each comment begins with the move's number in the review, as PGN numbers moves in pairs.
+        """
         tree = GameTree(self._game())
         report.add_to_tree(self.moves, self.decisive, tree)
         return tree
@@ -143,14 +158,26 @@ def review(
 ) -> Review:
     """Find how many discs each move of a game lost, and what was better.
 
-    `game` is a board with its history, a record, a tree or a transcript. Positions with at most
-    `exact_empties` empty squares are solved, and the others are searched up to `depth` moves deep,
-    by `engine` or else a new one. The defaults are 20 and 12, or less on other boards. A move that
-    may have decided the game gets a closer look, and any fault up to 2 empty squares before
-    `exact_empties` is proven too. With `progress`, a review that takes over a second shows a bar.
+    - `game`: a board with its history, a record, a tree or a transcript.
+    - `depth`: how many moves ahead to look before the endgame, up to 1,000. The default is 12, or
+      less on other boards.
+    - `exact_empties`: positions with at most this many empty squares are solved. The default is 20,
+      or less on other boards, and the limit is 40. Each square more takes two to three times as
+      long.
+    - `given`: how many opening moves were imposed, and so are not judged. The default is 8 if the
+      Variant header or the event says XOT. A tournament's game has it in its GivenMoves header.
+    - `engine`: the `Engine` to use, or else a new one. `Engine(threads=1)` makes the review
+      repeatable.
+    - `progress`: whether a review that takes over a second shows a bar.
 
-    The first `given` moves were not the players' choice. By default they are 8 if the Variant or
-    the event says XOT, and a tournament's game has them in its GivenMoves header.
+    The review works back from the end of the game. A move is worth what the position after it
+    turned out to be worth. A position is worth the better of the played move and the best other
+    move. That is why the losses add up to the result. Moves in the standard book have its scores.
+
+    The moves that matter most get more work. A fault is solved if it has up to 2 more empty squares
+    than `exact_empties`, and a move that may have decided the game if it has up to 4 more. These
+    extra proofs stop at 24 empty squares. An earlier move that may have decided the game is
+    searched more deeply.
     """
     return finish(review_steps(game, check_engine(engine), depth, exact_empties, given, progress))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from roundel import svg
 from roundel._engine.review.verdict import (
@@ -58,9 +58,22 @@ _REMARK = re.compile(
 _LEFT, _TOP = 44, 30
 _RIGHT_MARGIN, _BOTTOM_MARGIN = 14, 30
 _LETTER_WIDTH = 6
-_MARK = "#ffb020"
 _GRAPH_TITLE = "Black's lead after each move, in discs"
 _PRINTED_GRAPH = 400, 220
+
+
+class _Colours(NamedTuple):
+    """Those of a graph. `proven` is the field under exact scores."""
+
+    field: str
+    proven: str
+    rule: str
+    mark: str
+    on_mark: str
+
+
+_ON_SCREEN = _Colours(GREEN, "#27744c", "#5ba57e", "#ffb020", INK)
+_ON_PAPER = _Colours("#d4d4d4", "#bdbdbd", "#999", "#666", "#fff")
 
 
 def remark(move: ReviewedMove, *, is_decisive: bool) -> str:
@@ -94,12 +107,15 @@ def overview(review: Review) -> list[str]:
 
 def _result(game: GameRecord) -> str:
     outcome = game.board().outcome()
+    # After a resignation or a loss on time, the discs do not tell the result.
+    differs = game.result is not None and (outcome is None or game.result != outcome.margin)
+    recorded = f" Recorded result: {_print.result(game)}." * differs
     if outcome is None:
-        return "The game is unfinished."
+        return f"The game is unfinished.{recorded}"
     result = f"{outcome.winner} won" if outcome.winner else "It was a draw"
     if outcome.winner and game.board().fewest_wins:
         result += " with fewer discs"
-    return f"{result}: Black {outcome.black}, White {outcome.white}."
+    return f"{result}: Black {outcome.black}, White {outcome.white}.{recorded}"
 
 
 def _decision(review: Review) -> str:
@@ -132,7 +148,7 @@ def _cells(move: ReviewedMove) -> tuple[str, ...]:
 
 
 def as_text(review: Review) -> str:
-    """Return the table, then the summary, which so stays on the screen."""
+    """Return the table and the summary. The summary is last, so that it stays on the screen."""
     moves, decisive = review.moves, review.decisive
     if not moves:
         return "\n".join(_summary(review))
@@ -181,7 +197,7 @@ def _sheet(review: Review) -> str:
         element("h1", _players(review)),
         element("p", ", ".join(filter(None, [game.event, game.date]))),
         f'<div class="columns">{svg.game(game)}',
-        f"<div>{graph(review.moves, decisive, *_PRINTED_GRAPH)}{words}</div></div>",
+        f"<div>{graph(review.moves, decisive, *_PRINTED_GRAPH, _ON_PAPER)}{words}</div></div>",
     ]
     serious = [
         move for move in review.moves if move.loss >= Fault.MISTAKE.least_loss or move is decisive
@@ -220,10 +236,12 @@ def graph(
     decisive: ReviewedMove | None,
     width: int = 620,
     height: int = 300,
+    colours: _Colours = _ON_SCREEN,
 ) -> str:
     """Return the graph of a review, as SVG."""
-    plot = _Plot(moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN)
-    parts = [paper(width, height), text(_LEFT, 20, _GRAPH_TITLE, text_anchor="start"), plot.field()]
+    plot = _Plot(moves, width - _RIGHT_MARGIN, height - _BOTTOM_MARGIN, colours)
+    card = paper(width, height) if colours is _ON_SCREEN else ""
+    parts = [card, text(_LEFT, 20, _GRAPH_TITLE, text_anchor="start"), plot.field()]
     parts += [plot.grid(), *map(plot.bar, moves)]
     if decisive:
         parts.append(plot.mark(decisive))
@@ -236,8 +254,10 @@ def _rect(x: float, y: float, width: float, height: float, fill: str, tip: str =
 
 
 class _Plot:
-    def __init__(self, moves: Sequence[ReviewedMove], right: int, bottom: int) -> None:
-        self._moves, self._right, self._bottom = moves, right, bottom
+    def __init__(
+        self, moves: Sequence[ReviewedMove], right: int, bottom: int, colours: _Colours
+    ) -> None:
+        self._moves, self._right, self._bottom, self._colours = moves, right, bottom, colours
         self._middle = (_TOP + bottom) / 2
         self._step = (self._right - _LEFT) / max(len(moves), 10)
         highest = max((max(abs(move.score), abs(move.best_score)) for move in moves), default=0)
@@ -251,8 +271,8 @@ class _Plot:
         return self._middle - lead / self._limit * (self._middle - _TOP - 8)
 
     def field(self) -> str:
-        """The green, darker under the run of exact scores that ends the game."""
-        field = _rect(_LEFT, _TOP, self._right - _LEFT, self._bottom - _TOP, GREEN)
+        """The background, which is darker under the run of exact scores that ends the game."""
+        field = _rect(_LEFT, _TOP, self._right - _LEFT, self._bottom - _TOP, self._colours.field)
         if not self._moves or not self._moves[-1].exact:
             return field
         last_estimate = max((move.number for move in self._moves if not move.exact), default=0)
@@ -260,7 +280,7 @@ class _Plot:
         label = f"exact from {last_estimate + 1}"
         return (
             field
-            + _rect(left, _TOP, self._right - left, self._bottom - _TOP, "#27744c")
+            + _rect(left, _TOP, self._right - left, self._bottom - _TOP, self._colours.proven)
             + text(self._right, 20, label, text_anchor="end", fill=FAINT_INK)
         )
 
@@ -268,7 +288,7 @@ class _Plot:
         parts = []
         for lead in range(-self._limit, self._limit + 1, self._limit // 2):
             y, label = self._y(lead), format_score(lead, exact=True)
-            parts.append(_rect(_LEFT, y - 0.5, self._right - _LEFT, 1, "#5ba57e"))
+            parts.append(_rect(_LEFT, y - 0.5, self._right - _LEFT, 1, self._colours.rule))
             parts.append(text(_LEFT - 6, baseline(y, 13), label, text_anchor="end", fill=FAINT_INK))
         step = 10 if len(self._moves) <= 150 else 20
         for number in range(step, len(self._moves) + 1, step) or range(1, len(self._moves) + 1):
@@ -286,7 +306,7 @@ class _Plot:
 
     def mark(self, move: ReviewedMove) -> str:
         """A line from what the best move would have kept to what the played one left."""
-        x = self._x(move.number)
+        x, colour, ink = self._x(move.number), self._colours.mark, self._colours.on_mark
         best, played = (self._y(move.player * score) for score in (move.best_score, move.score))
         # The label goes in the half of the side that lost the lead, which has no bars from here on.
         y = self._middle - move.player * (self._middle - _TOP) * 0.72
@@ -294,12 +314,12 @@ class _Plot:
         width = _LETTER_WIDTH * len(label) + 8
         left = x - 8 - width if x + 8 + width > self._right else x + 8
         return (
-            f'<g pointer-events="none" stroke="{_MARK}" fill="{_MARK}">'
+            f'<g pointer-events="none" stroke="{colour}" fill="{colour}">'
             f'<path d="M{x:.1f} {_TOP}V{self._bottom}" stroke-dasharray="2 4"/>'
             f'<path d="M{x:.1f} {best:.1f}V{played:.1f}" stroke-width="3"/>'
             f'<circle cx="{x:.1f}" cy="{played:.1f}" r="4"/>'
-            + _rect(left, y - 10, width, 20, _MARK)
-            + text(left + width / 2, baseline(y, 13), label, fill=INK, stroke="none")
+            + _rect(left, y - 10, width, 20, colour)
+            + text(left + width / 2, baseline(y, 13), label, fill=ink, stroke="none")
             + "</g>"
         )
 

@@ -18,10 +18,14 @@ _OPEN_GAME = 4
 class ReviewedMove:
     """One placed disc, beside the best move.
 
-    `number` counts placed discs from 1. `score` is what the move leaves `player`, in discs, and
-    `best_score` is what the best move would have left. `exact` says whether both are proven.
-    `line` is the best move and the play expected after it. A `given` move was part of an imposed
-    opening, and is not judged.
+    - `number`: the move's number, which counts placed discs from 1.
+    - `player`: the side that moved.
+    - `move`: what was played.
+    - `score`: the final margin that `player` can expect after it, in discs.
+    - `best_score`: the same after the best move.
+    - `exact`: whether both scores are proven.
+    - `line`: the best move, and the play expected after it.
+    - `given`: whether the move was part of an imposed opening, and so is not judged.
     """
 
     __module__ = "roundel"
@@ -130,9 +134,12 @@ def _sign(score: float) -> int:
 class PlayerSummary:
     """How well one side played.
 
-    `moves` counts those where there was a choice, and `accuracy` is the share of them that lost
-    under 2 discs: from 0 to 1, and 1 if there were none. An inaccuracy loses at least 2 discs, a
-    mistake 6 and a blunder 12, and a move counts as only the worst of these. `loss` is in discs.
+    - `moves`: how many of its moves were a choice, and neither forced nor imposed.
+    - `accuracy`: the share of those that lost under 2 discs, from 0 to 1. With no moves it is 1.
+    - `inaccuracies`: how many lost at least 2 discs, but under 6.
+    - `mistakes`: how many lost at least 6 discs, but under 12.
+    - `blunders`: how many lost 12 discs or more.
+    - `loss`: the discs that it gave away in all.
     """
 
     __module__ = "roundel"

@@ -1,5 +1,7 @@
 """A report on one player. `counts` finds what the games show, and `views` shows it."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -22,8 +24,12 @@ from roundel.study._report.counts import Line, Phase, RepeatedFault, Turn
 class Report:
     """What a player's games show. Print it for tables; a notebook shows diagrams too.
 
-    `lines` has for each colour the start, with all its games, and then the usual lines. `repeated`
-    has the costliest first. `deviations` is None without a repertoire.
+    - `player`: the player's full name.
+    - `games`: the number of games.
+    - `lines`: for each colour, a `Line` for all its games, and then one for each usual line.
+    - `phases`: a `Phase` each for the opening, the middle and the end.
+    - `repeated`: each `RepeatedFault`, the costliest in total first. Twelve at most are shown.
+    - `deviations`: a `Deviation` for each game, or None if no repertoire was given.
     """
 
     __module__ = "roundel.study"
@@ -59,15 +65,18 @@ def report(
 ) -> Report:
     """Review a player's games, and sum them up.
 
-    `games` is a `Database`, or what makes one. A surname is enough for `player` where only one has
-    it. With a `repertoire`, the report has the `deviations` from it. `workers` is how many games
-    are reviewed at once, one for each core by default. With `progress`, work that takes over a
-    second shows a bar.
+    - `games`: a `Database`, or anything that makes one.
+    - `player`: the player's name. A surname is enough if only one player has it.
+    - `repertoire`: prepared lines. The report then says where each game left them.
+    - `workers`: how many games to review at once. The default is one for each core.
+    - `progress`: whether work that takes over a second shows a bar.
 
-    A line is usual if a tenth of the games with that colour reached it, and at least two. It is
-    listed where it has branched off from another, and where it ends. The opening, middle and end
-    are thirds of the squares to fill. Moves are judged as by `review`, but without its closer look
-    at a few of them, so a game's losses can differ a little.
+    A position is usual if at least two games, and a tenth of those with that colour, reached it.
+    The report does not list every usual position. For each branch it lists the first one at which
+    the games go different ways, and the last one.
+
+    Moves are judged as in `roundel.review`. To save time, the report skips the deeper searches
+    that a review makes for a few moves, so a game's losses can differ a little.
     """
     workers = check_workers(workers)
     name, own, left = games_and_deviations(games, player, repertoire)

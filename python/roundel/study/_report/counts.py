@@ -21,8 +21,11 @@ Turn = tuple[OthelloBoard, ReviewedMove]
 class Line(NamedTuple):
     """The games with one colour that reached a position, and how they ended for the player.
 
-    `board` has the commonest way there. `margin` is the mean, in discs. A game with no result
-    counts in `games` alone, and if no game has one, `margin` is None.
+    - `side`: the player's colour.
+    - `board`: the position, whose history is the commonest order of moves that led to it.
+    - `games`: how many games reached it. That includes games with no result.
+    - `wins`, `draws`, `losses`: how the games with a result ended.
+    - `margin`: their mean margin in discs, or None if no game has a result.
     """
 
     side: Player
@@ -35,9 +38,13 @@ class Line(NamedTuple):
 
 
 class Phase(NamedTuple):
-    """A third of the game, and the discs that each side gave away in it, in all the games.
+    """What was given away in one third of the game, added up over all the games.
 
-    `mistakes` counts the player's moves that lost at least 6 discs.
+    - `name`: "opening", "middle" or "end". On the standard board they are the moves 1 to 20, 21 to
+      40 and 41 to 60.
+    - `loss`: the discs that the player gave away.
+    - `opponents_loss`: the discs that the opponents gave away.
+    - `mistakes`: how many of the player's moves lost at least 6 discs.
     """
 
     name: str
@@ -49,8 +56,11 @@ class Phase(NamedTuple):
 class RepeatedFault(NamedTuple):
     """A position in which the player lost at least 2 discs more than once.
 
-    `moves` has the move of each time, turned as `board` is, and `loss` is their mean. `reached`
-    also counts the times that went well.
+    - `board`: the position.
+    - `moves`: the faulty move of each such game, turned as `board` is.
+    - `best`: the best move.
+    - `loss`: the mean loss of those moves, in discs.
+    - `reached`: how often the player had this position, including the times that went well.
     """
 
     board: OthelloBoard

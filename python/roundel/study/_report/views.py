@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import mode
 from typing import TYPE_CHECKING, NamedTuple
 
 from roundel._native import OthelloMove
@@ -46,7 +47,11 @@ class Part(NamedTuple):
 
 def title(report: Report) -> str:
     """Return the player's name and the number of games."""
-    return f"{report.player}: {report.games:,} game{'s' * (report.games != 1)}"
+    return f"{report.player}: {_games(report.games)}"
+
+
+def _games(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
 
 
 def parts(report: Report) -> Iterator[Part]:
@@ -79,22 +84,23 @@ def _lines(side: Player, lines: list[Line]) -> Part:
 
 
 def _losses(report: Report) -> Part:
-    table = [["Phase", "Player", "Opponents", "Mistakes"]]
-    for name, loss, opponents_loss, mistakes in report.phases:
-        means = (f"{total / report.games:.1f}" for total in (loss, opponents_loss))
-        table.append([name.title(), *means, f"{mistakes:,}"])
+    table = [["Phase", "By the player", "By the opponent", "The player's mistakes"]]
+    for name, *totals in report.phases:
+        table.append([name.title(), *(f"{total / report.games:.1f}" for total in totals)])
     note = (
-        "The mean for a game, in each third of it. "
-        "Mistakes counts all the player's moves that lost 6 discs or more."
+        "The figures are averages per game. Each phase is a third of the moves. "
+        "A mistake loses 6 discs or more."
     )
     return Part("Discs given away", note, table)
 
 
 def _repeated(faults: Sequence[RepeatedFault]) -> Part:
     shown = faults[:_MOST_REPEATED]
-    note = "" if faults else "No position went wrong more than once."
+    note = "No position went wrong more than once."
+    if faults:
+        note = "In these positions the player lost 2 discs or more in several games."
     if len(shown) < len(faults):
-        note = f"These are the costliest {len(shown)} of {len(faults):,}."
+        note += f" They are the costliest {len(shown)} of {len(faults):,}."
     problems, diagrams = [Problem(fault.board, {}) for fault in shown], list(map(_diagram, shown))
     positions = [(problem, exercise_of(problem)) for problem in problems]
     return Part("Faults that come back", note, diagrams=diagrams, positions=positions)
@@ -112,33 +118,47 @@ def _diagram(fault: RepeatedFault) -> tuple[str, str]:
 
 
 def _deviations(side: Player, left: list[Deviation]) -> Part:
-    table = [["Against", "Date", "After", "Move", "Left by", "Repertoire"]]
-    who = {side: "the player", side.opponent: "the opponent", None: ""}
+    """Give one row to the games that left by the same move, with the player's own first."""
+    heading = f"The repertoire with {side}"
+    if not any(each.expected or each.board.last_move for each in left):
+        return Part(heading, "It has no lines for these games.")
+    alike = defaultdict[object, list[Deviation]](list)
     for each in left:
-        opponent = each.game.white if side is Player.BLACK else each.game.black
+        turn = each.board.canonical_symmetry()
+        move = each.move and each.board._move(each.move).transformed(turn)
+        alike[each.board.canonical_key(), move].append(each)
+    table = [["After", "Played", "Left by", "Repertoire", "Games", "Against"]]
+    who = {side: "player", side.opponent: "opponent", None: ""}
+    positions = []
+    for same in sorted(
+        alike.values(), key=lambda same: (list(who).index(same[0].left_by), -len(same))
+    ):
+        way = mode(each.board.to_transcript() for each in same)
+        shown = next(each for each in same if each.board.to_transcript() == way)
         table.append(
             [
-                printable(opponent or ""),
-                printable(each.game.date or ""),
-                _listed(placed_moves(each.board)),
-                f"{each.number}. {each.move.notation}" if each.move else "",
-                who[each.left_by],
-                _listed(each.expected, " or ") or "has no more",
+                _listed(placed_moves(shown.board)),
+                f"{shown.number}. {shown.move.notation}" if shown.move else "",
+                who[shown.left_by],
+                _listed(shown.expected, " or ") or "ends here",
+                f"{len(same):,}",
+                _opponents(same),
             ]
         )
+        exercise = drill(shown.board, shown.expected) if shown.left_by is side else None
+        positions.append((Problem(shown.board, {}, shown.game), exercise))
     counts = Counter(each.left_by for each in left)
     note = (
-        f"The player left it in {counts[side]:,} of {len(left):,} games, and the opponent in "
+        f"The player left it in {counts[side]:,} of {_games(len(left))}, and the opponent in "
         f"{counts[side.opponent]:,}."
     )
-    positions = [
-        (
-            Problem(each.board, {}, each.game),
-            drill(each.board, each.expected) if each.left_by is side else None,
-        )
-        for each in left
-    ]
-    return Part(f"The repertoire with {side}", note, table, range(6), positions=positions)
+    return Part(heading, note, table, (0, 1, 2, 3, 5), positions=positions)
+
+
+def _opponents(same: list[Deviation]) -> str:
+    names = (each.game.white if each.side is Player.BLACK else each.game.black for each in same)
+    counts = Counter(filter(None, names)).most_common()
+    return "; ".join(printable(name) + f" ({count})" * (count > 1) for name, count in counts)
 
 
 def _listed(moves: Iterable[OthelloMove], between: str = " ") -> str:
@@ -176,4 +196,5 @@ def as_html(report: Report) -> str:
 
 def _words(part: Part, heading: str) -> str:
     table = html_table(part.table, part.left_columns) if part.table else ""
-    return element(heading, part.heading) + (part.note and element("p", part.note)) + table
+    note = f"{part.note} {_print.LEGEND}" if part.diagrams else part.note
+    return element(heading, part.heading) + (note and element("p", note)) + table
