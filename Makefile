@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play app notebook test lint wheel pyodide-wheel site test-site bench bench-app bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
+.PHONY: play app notebook test lint stub wheel pyodide-wheel site test-site bench bench-app bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -31,6 +31,10 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest roundel._native --mypy-config-file pyproject.toml
+
+stub: .venv/lint.done
+	$(BIN)/python .ci/write_stub_docstrings.py
+	$(BIN)/ruff format python/roundel/_native.pyi
 
 # Zig links it against an old C library, so that it runs on any Linux of the last ten years.
 wheel: .venv/wheel.done

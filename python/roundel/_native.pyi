@@ -8,12 +8,28 @@ from roundel._othello.types import Grid, MoveLike, SizeLike
 from roundel._othello.values import BoardPosition, FlipSet, Outcome, Player, Symmetry
 
 __version__: str
+"""The version of Roundel, such as "0.3.0"."""
 
-class InvalidMoveError(ValueError): ...
-class IllegalMoveError(ValueError): ...
+class InvalidMoveError(ValueError):
+    """A `ValueError` for something that is not a move at all."""
+
+class IllegalMoveError(ValueError):
+    """A `ValueError` for a move that is not possible now."""
 
 @final
 class OthelloMove:
+    """A disc placed on a square, or a pass.
+
+    Make one from a row and a column, as in `OthelloMove(2, 3)`, or from any `MoveLike`, as in
+    `OthelloMove("d3")`. The pass is `PASS`.
+
+    Moves are immutable, can be sorted and hashed, and do not know who played them. A move equals
+    only an `OthelloMove` of the same square, so ask `board.is_legal("d3")`, and not
+    `"d3" in board.get_possible_moves()`.
+
+    A move that a board gave you remembers that board's size. Any other counts its index on 8x8.
+    """
+
     PASS: ClassVar[OthelloMove]
     @overload
     def __new__(cls, row: SupportsIndex, col: SupportsIndex) -> Self: ...
@@ -22,20 +38,28 @@ class OthelloMove:
     @overload
     def __new__(cls, *, position: MoveLike) -> Self: ...
     @property
-    def position(self) -> BoardPosition | None: ...
+    def position(self) -> BoardPosition | None:
+        """The square as a `BoardPosition`, or None for a pass."""
     @property
-    def row(self) -> int | None: ...
+    def row(self) -> int | None:
+        """The row, from 0 at the top, or None for a pass."""
     @property
-    def col(self) -> int | None: ...
+    def col(self) -> int | None:
+        """The column, from 0 at the left, or None for a pass."""
     @property
-    def is_pass(self) -> bool: ...
+    def is_pass(self) -> bool:
+        """Whether this is the pass."""
     @property
-    def index(self) -> int: ...
+    def index(self) -> int:
+        """The move as one number: `cols * row + col`, or `rows * cols` for a pass."""
     @property
-    def notation(self) -> str: ...
+    def notation(self) -> str:
+        """The name that players use, such as "d3" or "pass"."""
     @property
-    def flip_sets(self) -> tuple[FlipSet, ...]: ...
-    def transformed(self, symmetry: Symmetry) -> OthelloMove: ...
+    def flip_sets(self) -> tuple[FlipSet, ...]:
+        """What the move flipped, if it comes from a board's history; otherwise empty."""
+    def transformed(self, symmetry: Symmetry) -> OthelloMove:
+        """Return the same move on a turned or mirrored board."""
     def __eq__(self, other: object, /) -> bool: ...
     def __lt__(self, other: OthelloMove, /) -> bool: ...
     def __le__(self, other: OthelloMove, /) -> bool: ...
@@ -46,6 +70,25 @@ class OthelloMove:
 
 @final
 class SquareSet:
+    """An immutable set of squares.
+
+    Make one from a collection of squares, as in `SquareSet(["a1", (2, 3)])`, or from an int whose
+    bit `i` stands for the square with index `i`. It yields `BoardPosition`s by row and then column.
+
+    It has the operators of a `frozenset`. `~squares` is the rest of the board, and `int(squares)`
+    gives the bits.
+
+    - `CORNERS`: the four corners.
+    - `EDGES`: the whole rim, corners included.
+    - `X_SQUARES`: the squares diagonally beside a corner.
+    - `C_SQUARES`: the squares beside a corner along an edge.
+
+    A set belongs to one size of board: `size`, or else that of the board which its first square
+    came from, or else 8x8. The constants, and sets made of them alone, take the size of the set or
+    move that they meet. A loop over one assumes 8x8, so for another board give it a size, as in
+    `SquareSet(SquareSet.CORNERS, size=6)`.
+    """
+
     CORNERS: ClassVar[SquareSet]
     EDGES: ClassVar[SquareSet]
     X_SQUARES: ClassVar[SquareSet]
@@ -55,8 +98,10 @@ class SquareSet:
     ) -> Self: ...
     @property
     def _size(self) -> tuple[int, int]: ...
-    def neighbours(self) -> SquareSet: ...
-    def weigh(self, table: Grid) -> float: ...
+    def neighbours(self) -> SquareSet:
+        """Return the squares that touch one of this set's, and are not in it."""
+    def weigh(self, table: Grid) -> float:
+        """Return the sum of a table's numbers for these squares. A flat table is the quickest."""
     def __len__(self) -> int: ...
     def __contains__(self, square: object, /) -> bool: ...
     def __iter__(self) -> Iterator[BoardPosition]: ...
@@ -80,62 +125,146 @@ class SquareSet:
 
 @disjoint_base
 class OthelloBoard:
+    """A game of Othello: the discs, whose turn it is, and the moves so far.
+
+    - `size`: one number or `(rows, cols)`, each even and from 4 to 16.
+    - `fewest_wins`: the side with fewer discs wins. That reverses the outcome's `winner` and
+      `margin`, but not `get_value()`.
+
+    `board[row, col]` or `board["f5"]` is the `Player` on a square, or None if it is empty.
+
+    Boards are equal when their rules, their discs and the side to move are, whatever their
+    histories. They are mutable, so use `key()` in sets and dictionaries. Copies and pickles keep
+    the history.
+
+    A subclass keeps its type and attributes in pickles and copies, and a copy shares the
+    attributes' values. It may take arguments of its own, but the `from_` methods give it none.
+    """
+
     __hash__: ClassVar[None]  # type: ignore[assignment]
     __iter__: ClassVar[None]
     def __init__(self, size: SizeLike = 8, *, fewest_wins: bool = False) -> None: ...
     @property
-    def rows(self) -> int: ...
+    def rows(self) -> int:
+        """The number of rows."""
     @property
-    def cols(self) -> int: ...
+    def cols(self) -> int:
+        """The number of columns."""
     @property
-    def fewest_wins(self) -> bool: ...
+    def fewest_wins(self) -> bool:
+        """Whether the side with fewer discs wins."""
     @classmethod
     def from_transcript(
         cls, text: str | bytes, *, size: SizeLike = 8, fewest_wins: bool = False
-    ) -> Self: ...
+    ) -> Self:
+        """Replay a game such as "f5d6c3", as people write or paste it.
+
+        Passes may be left out: they are put in, and so are the two that close a finished game.
+        `roundel.records` describes all that is read.
+        """
     @classmethod
     def from_moves(
         cls, moves: Iterable[MoveLike], *, size: SizeLike = 8, fewest_wins: bool = False
-    ) -> Self: ...
+    ) -> Self:
+        """Replay moves in any form, such as `[37, 43, 18]` or a row of `batch.random_games`.
+
+        Passes may be left out, as in `from_transcript`. The list may be padded with -1 at its end.
+        """
     @classmethod
-    def from_obf(cls, text: str) -> Self: ...
+    def from_obf(cls, text: str) -> Self:
+        """Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
+
+        FEN and diagrams, such as that of `print(board)`, are read too: see `roundel.records`.
+        """
     @classmethod
-    def from_rows(cls, rows: Grid, player: Player, *, fewest_wins: bool = False) -> Self: ...
-    def to_rows(self) -> list[list[int]]: ...
-    def to_transcript(self) -> str: ...
-    def to_obf(self) -> str: ...
-    def get_possible_moves(self) -> list[OthelloMove]: ...
-    def is_legal(self, move: MoveLike) -> bool: ...
+    def from_rows(cls, rows: Grid, player: Player, *, fewest_wins: bool = False) -> Self:
+        """Set up a position from rows of numbers, and the side to move. The size is that of the rows.
+
+        Black is 1, White is -1, and an empty square is 0. The rows may be lists or a NumPy array.
+        """
+    def to_rows(self) -> list[list[int]]:
+        """Return a new list of numbers for each row: 1 for Black, -1 for White and 0 for empty."""
+    def to_transcript(self) -> str:
+        """Return the squares that were played, such as "f5d6c3", without passes.
+
+        If the game has other rules than the standard ones, or began from a set-up position, the
+        text begins with those and a semicolon.
+        """
+    def to_obf(self) -> str:
+        """Return the position on one line: the squares, a space and the side to move.
+
+        If the game has other rules than the standard ones, the line begins with those.
+        """
+    def get_possible_moves(self) -> list[OthelloMove]:
+        """Return a new list of the possible moves, by row and then by column.
+
+        With no disc to place it is `[OthelloMove.PASS]`, and on a finished board it is empty.
+        """
+    def is_legal(self, move: MoveLike) -> bool:
+        """Return whether the move is possible now."""
     def _move(self, move: MoveLike) -> OthelloMove: ...
-    def apply_move(self, move: MoveLike) -> None: ...
-    def after(self, move: MoveLike) -> Self: ...
-    def flips(self, move: MoveLike) -> SquareSet: ...
-    def undo_last_move(self) -> None: ...
-    def get_value(self) -> int: ...
-    def get_move_history(self) -> list[OthelloMove]: ...
+    def apply_move(self, move: MoveLike) -> None:
+        """Play a move: an `OthelloMove`, `(row, col)`, `"d3"`, `"pass"` or an index.
+
+        Raises `InvalidMoveError` or `IllegalMoveError`, and then the board stays as it was.
+        """
+    def after(self, move: MoveLike) -> Self:
+        """Return a new board, with the history, on which the move has been played."""
+    def flips(self, move: MoveLike) -> SquareSet:
+        """Return the discs that a move would flip. A bad move raises as in `apply_move`."""
+    def undo_last_move(self) -> None:
+        """Take back the last move. Raises `IndexError` at the start of the game."""
+    def get_value(self) -> int:
+        """Return Black's discs minus White's."""
+    def get_move_history(self) -> list[OthelloMove]:
+        """Return the moves in the order played, passes too, each with its `flip_sets`."""
     @property
-    def last_move(self) -> OthelloMove | None: ...
-    def is_finished(self) -> bool: ...
+    def last_move(self) -> OthelloMove | None:
+        """The last move of the history, which may be a pass, or None at the start."""
+    def is_finished(self) -> bool:
+        """Return whether the game has been closed by two passes in a row.
+
+        `outcome()` has the result sooner, once neither side can place a disc.
+        """
     @property
-    def current_player(self) -> Player: ...
-    def count(self, player: Player) -> int: ...
-    def discs(self, player: Player) -> SquareSet: ...
-    def empty_squares(self) -> SquareSet: ...
-    def legal_squares(self, player: Player) -> SquareSet: ...
-    def frontier(self, player: Player) -> SquareSet: ...
-    def stable_discs(self, player: Player) -> SquareSet: ...
-    def outcome(self) -> Outcome | None: ...
-    def copy(self) -> Self: ...
-    def root(self) -> Self: ...
-    def transformed(self, symmetry: Symmetry) -> Self: ...
-    def key(self) -> bytes: ...
-    def canonical_key(self) -> bytes: ...
-    def canonical_symmetry(self) -> Symmetry: ...
+    def current_player(self) -> Player:
+        """The side to move."""
+    def count(self, player: Player) -> int:
+        """Return how many discs a player has."""
+    def discs(self, player: Player) -> SquareSet:
+        """Return the squares that hold a player's discs."""
+    def empty_squares(self) -> SquareSet:
+        """Return the squares that hold no disc."""
+    def legal_squares(self, player: Player) -> SquareSet:
+        """Return the squares where a player could place a disc, whoever is to move."""
+    def frontier(self, player: Player) -> SquareSet:
+        """Return a player's discs that are beside an empty square."""
+    def stable_discs(self, player: Player) -> SquareSet:
+        """Return discs of a player that can never be flipped. It may miss some."""
+    def outcome(self) -> Outcome | None:
+        """Return the result, or None while either side can still place a disc."""
+    def copy(self) -> Self:
+        """Return an independent board with the same history."""
+    def root(self) -> Self:
+        """Return a new board with the position that this game started from."""
+    def transformed(self, symmetry: Symmetry) -> Self:
+        """Return a new board with the whole game turned or mirrored by a `Symmetry`."""
+    def key(self) -> bytes:
+        """Return a hashable value that is equal exactly when the boards are."""
+    def canonical_key(self) -> bytes:
+        """Return a key that this position shares with its turned and mirrored images."""
+    def canonical_symmetry(self) -> Symmetry:
+        """Return the symmetry that leads to the image whose `key()` is the `canonical_key()`."""
     def __getitem__(self, square: MoveLike, /) -> Player | None: ...
     def __eq__(self, other: object, /) -> bool: ...
     def _repr_svg_(self) -> str: ...
 
-def perft(board: OthelloBoard, depth: SupportsIndex) -> int: ...
+def perft(board: OthelloBoard, depth: SupportsIndex) -> int:
+    """Count the ways to play `depth` more moves from the board.
+
+    A pass counts as a move, and a game that ends sooner counts once.
+    """
+
 def check_standard(board: object, what: str) -> OthelloBoard: ...
 def available_cores() -> int: ...
 def check_integer(name: str, value: object, low: int, high: int) -> int: ...
@@ -172,6 +301,11 @@ class CircleState:
 
 @final
 class GameRecord:
+    """A game, and what its file says about it.
+
+    `board` gives the start and the moves; changing it later does not change the record. Records
+    are immutable, and equal when their games, details and headers are.
+    """
     def __new__(
         cls,
         board: OthelloBoard,
@@ -183,21 +317,37 @@ class GameRecord:
         result: float | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> Self: ...
-    def board(self) -> OthelloBoard: ...
+    def board(self) -> OthelloBoard:
+        """Return a new board after the last move, with its history."""
     @property
-    def black(self) -> str | None: ...
+    def black(self) -> str | None:
+        """Who played Black, if that is known."""
     @property
-    def white(self) -> str | None: ...
+    def white(self) -> str | None:
+        """Who played White, if that is known."""
     @property
-    def event(self) -> str | None: ...
+    def event(self) -> str | None:
+        """The tournament or match, if that is known."""
     @property
-    def date(self) -> str | None: ...
+    def date(self) -> str | None:
+        """The date as the file spells it, which may be just a year."""
     @property
-    def result(self) -> float | None: ...
+    def result(self) -> float | None:
+        """The stored margin from Black's side, or None. It is an int unless komi makes a fraction.
+
+        An unfinished game can have one. For what the moves say, use `board().outcome()`.
+        """
     @property
-    def headers(self) -> dict[str, str]: ...
-    def replace(self, **changes: Any) -> GameRecord: ...
-    def to_dict(self) -> dict[str, str | float | None]: ...
+    def headers(self) -> dict[str, str]:
+        """A new dict of everything else that the file says, under the file's own names."""
+    def replace(self, **changes: Any) -> GameRecord:
+        """Return a record with other values for some of the constructor's arguments."""
+    def to_dict(self) -> dict[str, str | float | None]:
+        """Return the game as one flat row, as for `pandas.DataFrame`.
+
+        It has "black", "white", "event", "date", "result" and "transcript", and then the headers.
+        A header that has one of those names gets "header_" before it.
+        """
     def _place(self) -> tuple[str, int] | None: ...
     def _set_place(self, file: str, number: int) -> None: ...
     def __eq__(self, other: object, /) -> bool: ...

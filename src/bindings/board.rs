@@ -23,11 +23,18 @@ use crate::othello::{
 
 /// A game of Othello: the discs, whose turn it is, and the moves so far.
 ///
-/// `size` is one number or `(rows, cols)`, each even and from 4 to 16. With `fewest_wins`, the
-/// side with fewer discs wins.
+/// - `size`: one number or `(rows, cols)`, each even and from 4 to 16.
+/// - `fewest_wins`: the side with fewer discs wins. That reverses the outcome's `winner` and
+///   `margin`, but not `get_value()`.
 ///
-/// Boards are equal when their rules, their discs and the side to move are. They are mutable, so
-/// use `key()` in sets and dictionaries.
+/// `board[row, col]` or `board["f5"]` is the `Player` on a square, or None if it is empty.
+///
+/// Boards are equal when their rules, their discs and the side to move are, whatever their
+/// histories. They are mutable, so use `key()` in sets and dictionaries. Copies and pickles keep
+/// the history.
+///
+/// A subclass keeps its type and attributes in pickles and copies, and a copy shares the
+/// attributes' values. It may take arguments of its own, but the `from_` methods give it none.
 #[pyclass(subclass, weakref, eq, module = "roundel")]
 #[derive(PartialEq)]
 pub struct OthelloBoard(pub AnyBoard);
@@ -152,6 +159,7 @@ impl OthelloBoard {
     /// Replay a game such as "f5d6c3", as people write or paste it.
     ///
     /// Passes may be left out: they are put in, and so are the two that close a finished game.
+    /// `roundel.records` describes all that is read.
     #[classmethod]
     #[pyo3(
         signature = (text, *, size = Size::STANDARD, fewest_wins = false),
@@ -187,7 +195,7 @@ impl OthelloBoard {
 
     /// Set up a position from 64 of "X" (Black), "O" and "-", and the side to move.
     ///
-    /// FEN and diagrams, such as that of `print(board)`, are read too.
+    /// FEN and diagrams, such as that of `print(board)`, are read too: see `roundel.records`.
     #[classmethod]
     fn from_obf<'py>(
         class: &Bound<'py, PyType>,
@@ -231,14 +239,17 @@ impl OthelloBoard {
             .collect()
     }
 
-    /// Return the moves run together, without passes.
+    /// Return the squares that were played, such as "f5d6c3", without passes.
     ///
-    /// Other rules than the standard ones or a set-up position come first, with a semicolon.
+    /// If the game has other rules than the standard ones, or began from a set-up position, the
+    /// text begins with those and a semicolon.
     fn to_transcript(&self) -> String {
         transcript::write(&self.0)
     }
 
-    /// Return the squares, a space and the side to move, after any other rules than the standard.
+    /// Return the position on one line: the squares, a space and the side to move.
+    ///
+    /// If the game has other rules than the standard ones, the line begins with those.
     fn to_obf(&self) -> String {
         obf::write(&self.0)
     }
@@ -305,7 +316,7 @@ impl OthelloBoard {
         Ok(next)
     }
 
-    /// Return the discs that a possible move would flip. Any other raises as in `apply_move`.
+    /// Return the discs that a move would flip. A bad move raises as in `apply_move`.
     fn flips(this: &Bound<Self>, r#move: &Bound<PyAny>) -> PyResult<SquareSet> {
         let mv = Self::read(this, r#move)??;
         let board = &this.try_borrow()?.0;
@@ -342,7 +353,9 @@ impl OthelloBoard {
             .map(|ply| OthelloMove::played(ply, self.0.size()))
     }
 
-    /// Return whether the last two moves were passes.
+    /// Return whether the game has been closed by two passes in a row.
+    ///
+    /// `outcome()` has the result sooner, once neither side can place a disc.
     fn is_finished(&self) -> bool {
         self.0.is_finished()
     }
@@ -418,12 +431,12 @@ impl OthelloBoard {
         self.key_of(py, self.0.position())
     }
 
-    /// Return a key that this position shares with its turned and mirrored forms.
+    /// Return a key that this position shares with its turned and mirrored images.
     fn canonical_key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
         self.key_of(py, self.0.canonical().1)
     }
 
-    /// Return the symmetry that gives the form whose `key()` is the `canonical_key()`.
+    /// Return the symmetry that leads to the image whose `key()` is the `canonical_key()`.
     fn canonical_symmetry<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let (symmetry, _) = this.try_borrow()?.0.canonical();
         imports::symmetry(this.py(), symmetry)
@@ -561,9 +574,9 @@ pub fn check_standard<'py>(board: Bound<'py, PyAny>, what: &str) -> PyResult<Bou
     Ok(board)
 }
 
-/// Count the leaves of the game tree `depth` plies below the board.
+/// Count the ways to play `depth` more moves from the board.
 ///
-/// A pass is a ply, and a position where neither side can move is one leaf.
+/// A pass counts as a move, and a game that ends sooner counts once.
 #[pyfunction]
 pub fn perft(board: &Bound<OthelloBoard>, depth: &Bound<PyAny>) -> PyResult<u64> {
     let position = board.try_borrow()?.0.position();

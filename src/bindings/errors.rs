@@ -10,13 +10,13 @@ create_exception!(
     roundel,
     InvalidMoveError,
     PyValueError,
-    "What was given is not a move at all."
+    "A `ValueError` for something that is not a move at all."
 );
 create_exception!(
     roundel,
     IllegalMoveError,
     PyValueError,
-    "The move is not possible now."
+    "A `ValueError` for a move that is not possible now."
 );
 
 impl From<InvalidMove> for PyErr {

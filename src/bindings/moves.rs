@@ -18,8 +18,14 @@ use crate::othello::{AnyMove, Bitboard, Bits, InvalidMove, Ply, Size};
 
 /// A disc placed on a square, or a pass.
 ///
-/// Make one from a row and a column, as in `OthelloMove(2, 3)`, or from a `BoardPosition`, `"d3"`,
-/// `"(2, 3)"`, `"pass"` or an index on 8x8. Moves are immutable, and equal when their positions are.
+/// Make one from a row and a column, as in `OthelloMove(2, 3)`, or from any `MoveLike`, as in
+/// `OthelloMove("d3")`. The pass is `PASS`.
+///
+/// Moves are immutable, can be sorted and hashed, and do not know who played them. A move equals
+/// only an `OthelloMove` of the same square, so ask `board.is_legal("d3")`, and not
+/// `"d3" in board.get_possible_moves()`.
+///
+/// A move that a board gave you remembers that board's size. Any other counts its index on 8x8.
 #[pyclass(frozen, module = "roundel")]
 pub struct OthelloMove {
     ply: Ply,
@@ -198,7 +204,7 @@ impl OthelloMove {
         self.ply.mv == AnyMove::PASS
     }
 
-    /// `cols * row + col`, or `rows * cols` for a pass, on the board that gave the move, or on 8x8.
+    /// The move as one number: `cols * row + col`, or `rows * cols` for a pass.
     #[getter]
     fn index(&self) -> PyResult<usize> {
         self.size.index_of(self.ply.mv).ok_or_else(|| {

@@ -21,7 +21,18 @@ use crate::othello::{AnyMove, Bitboard, Bits, InvalidMove, Size, regions};
 /// Make one from a collection of squares, as in `SquareSet(["a1", (2, 3)])`, or from an int whose
 /// bit `i` stands for the square with index `i`. It yields `BoardPosition`s by row and then column.
 ///
-/// The constants, and sets made of them alone, take the size of the set or move that they meet.
+/// It has the operators of a `frozenset`. `~squares` is the rest of the board, and `int(squares)`
+/// gives the bits.
+///
+/// - `CORNERS`: the four corners.
+/// - `EDGES`: the whole rim, corners included.
+/// - `X_SQUARES`: the squares diagonally beside a corner.
+/// - `C_SQUARES`: the squares beside a corner along an edge.
+///
+/// A set belongs to one size of board: `size`, or else that of the board which its first square
+/// came from, or else 8x8. The constants, and sets made of them alone, take the size of the set or
+/// move that they meet. A loop over one assumes 8x8, so for another board give it a size, as in
+/// `SquareSet(SquareSet.CORNERS, size=6)`.
 #[pyclass(frozen, module = "roundel")]
 #[derive(Clone, Copy)]
 pub struct SquareSet {
@@ -136,7 +147,7 @@ impl SquareSet {
         Self { bits, ..*self }
     }
 
-    /// Return the sum of a table's numbers over these squares. It has one for each square, flat or in rows.
+    /// Return the sum of a table's numbers for these squares. A flat table is the quickest.
     fn weigh<'py>(&self, table: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         // Whole numbers are added apart, so that their sum is an exact int.
         let (mut whole, mut fractional) = (0_i128, None);

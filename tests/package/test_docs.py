@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import inspect
 import re
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import roundel
+from roundel import records
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^```(?:python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -62,6 +64,32 @@ def test_a_docstring_tells_the_truth(module, docstring):
     examples = doctest.DocTestParser().get_doctest(docstring, names, module, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_stub_has_the_docstrings_of_the_native_module():
+    stub = ast.parse(Path(roundel.__file__).with_name("_native.pyi").read_bytes())
+    public = {name: getattr(each, name) for each in (roundel, records) for name in each.__all__}
+    found = [(node, public[node.name]) for node in stub.body if getattr(node, "name", 0) in public]
+    found += [
+        (member, getattr(value, member.name))
+        for node, value in found
+        for member in node.body
+        if isinstance(member, ast.FunctionDef) and not member.name.startswith("_")
+    ]
+    assert found
+    for node, value in found:
+        assert ast.get_docstring(node) == inspect.getdoc(value), f"{node.name}: run `make stub`"
+
+
+@pytest.mark.parametrize(
+    ("file", "value"),
+    [
+        ("circle.svg", roundel.CircleGame(9, turn=23)),
+        ("squares.svg", roundel.SquareSet.X_SQUARES | roundel.SquareSet.C_SQUARES),
+    ],
+)
+def test_a_picture_is_what_a_notebook_draws(file, value):
+    assert (ROOT / "docs" / file).read_text(encoding="utf-8").strip() == value._repr_svg_()
 
 
 def anchors_of(page):

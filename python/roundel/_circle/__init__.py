@@ -20,7 +20,7 @@ _NEIGHBOURS = 10
 
 
 class CircleResult(namedtuple("CircleResult", "high_score winner")):
-    """The highest score, and the player who has it, counted from 1."""
+    """The `high_score` of a game, and the `winner` who has it, counted from 1."""
 
     __module__ = "roundel"
     __slots__ = ()
@@ -34,10 +34,21 @@ def circle_markers(
 ) -> CircleResult:
     """Return the high score and the winner once marker `last` has been played.
 
-    A tie goes to the lowest player number. `method` is "auto", which is the fastest and takes
-    `last` up to 10**15, or the container to play the game on: "list" or "deque" (up to 10**8) or
-    "vector" (up to 10**6). There can be up to 10**7 players. With `progress`, a call that
-    takes over a second shows a bar. Above 10**9 markers it uses all cores.
+    A tie goes to the lowest player number.
+
+    - `players`: up to 10^7.
+    - `method`: "auto", which needs no circle, or the container to play every turn on.
+    - `progress`: show a bar if the call takes over a second.
+
+    | `method` | Highest `last` | Memory |
+    |---|---|---|
+    | "auto" | 10^15 | 48 bytes a player on each core, and at most 480 MB |
+    | "list" | 10^8 | 8 bytes a marker |
+    | "deque" | 10^8 | 4 bytes a marker |
+    | "vector" | 10^6 | 4 bytes a marker |
+
+    Above 10^9 markers, "auto" uses all cores. With millions of players it takes several times as
+    long. If the system refuses the memory, as under `ulimit -v`, the call raises `MemoryError`.
 
     >>> circle_markers(10, 1618)
     CircleResult(high_score=8317, winner=10)
@@ -91,7 +102,7 @@ class CircleGame:
         self._state.play(check_integer("turn", turn, 0, self._state.MAX_TURNS))
 
     def play(self, turns: SupportsIndex = 1) -> None:
-        """Play the next `turns` markers. A game can go on to turn 10**7.
+        """Play the next `turns` markers. A game can go on to turn 10^7.
 
         Ctrl-C stops it between two turns, and `turn` then tells how far it got.
         """

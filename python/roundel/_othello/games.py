@@ -23,6 +23,7 @@ class HoldsRecord(ABC):
 
 
 GameLike: TypeAlias = GameRecord | OthelloBoard | HoldsRecord | str | bytes
+"""One game: a `GameRecord`, an `OthelloBoard` with its history, a `GameTree`, or a transcript."""
 
 
 def as_record(game: GameLike) -> GameRecord:

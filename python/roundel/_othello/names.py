@@ -4,6 +4,8 @@ A position has its traditional English name if two public lists give it the same
 Andersson's Zebra, and that of Chris Welty's NBoard. Where they share several names, one is used.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache

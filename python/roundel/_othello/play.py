@@ -1,5 +1,7 @@
 """Playing a bot's turn and a whole game, and sharing out its clock."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Container
 from contextlib import suppress

@@ -20,7 +20,10 @@ def _is_numeric(format_spec: str) -> bool:
 
 
 class Player(IntEnum):
-    """A side. Its number is what one of its discs adds to the value of a board."""
+    """A side: `BLACK` is +1 and moves first, and `WHITE` is -1.
+
+    So `board.current_player * board.get_value()` is the lead of the side to move.
+    """
 
     __module__ = "roundel"
 
@@ -50,7 +53,13 @@ def check_player(player: object, name: str = "player") -> Player:
 class Symmetry(IntEnum):
     """One of the eight ways to turn or mirror the board. A rectangle has only four.
 
-    Rotations are clockwise. The diagonal runs from a1 to h8, and the antidiagonal from h1 to a8.
+    - `IDENTITY` changes nothing.
+    - `ROTATE_90`, `ROTATE_180` and `ROTATE_270` turn it clockwise.
+    - `FLIP_LEFT_RIGHT` and `FLIP_TOP_BOTTOM` exchange two sides.
+    - `FLIP_DIAGONAL` mirrors it about a1-h8, and `FLIP_ANTIDIAGONAL` about h1-a8.
+
+    `IDENTITY`, `ROTATE_180` and the two diagonal flips keep the usual start. The others turn a game
+    into one from a set-up position.
     """
 
     __module__ = "roundel"
@@ -76,7 +85,7 @@ class Symmetry(IntEnum):
 
 
 class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
-    """A step across the board. `CARDINAL_DIRECTIONS` holds the eight steps to a neighbour.
+    """A step across the board, of `row_delta` rows down and `col_delta` columns to the right.
 
     `position + direction` is the next position, and `direction * 3` is three steps.
     """
@@ -85,6 +94,7 @@ class BoardDirection(namedtuple("BoardDirection", "row_delta col_delta")):
     __slots__ = ()
 
     CARDINAL_DIRECTIONS: ClassVar[tuple[BoardDirection, ...]]
+    """The eight steps to a neighbour."""
     row_delta: int
     col_delta: int
 
@@ -107,7 +117,11 @@ BoardDirection.CARDINAL_DIRECTIONS = tuple(
 
 
 class BoardPosition(namedtuple("BoardPosition", "row col")):
-    """A row and a column, counted from 0 at the top left. It may be off the board."""
+    """A square by its `row` and `col`, counted from 0 at the top left. It may be off the board.
+
+    >>> BoardPosition(2, 3) + BoardDirection(0, 1)
+    BoardPosition(row=2, col=4)
+    """
 
     __module__ = "roundel"
     __slots__ = ()
@@ -157,7 +171,7 @@ def _position_class(rows: int, cols: int) -> type[BoardPosition]:
 
 
 class FlipSet(namedtuple("FlipSet", "direction count")):
-    """The discs that a move flipped in one direction, counted from the placed disc."""
+    """The `count` of discs that a move flipped in one `direction` from the placed disc."""
 
     __module__ = "roundel"
     __slots__ = ()
@@ -169,8 +183,9 @@ class FlipSet(namedtuple("FlipSet", "direction count")):
 class Outcome(namedtuple("Outcome", "winner black white margin")):
     """How a game ended.
 
-    `winner` is None for a draw. `black` and `white` count the discs on the board. `margin` is the
-    tournament score from Black's side, in which the winner gets the empty squares.
+    - `winner`: a `Player`, or None for a draw.
+    - `black`, `white`: the discs on the board.
+    - `margin`: the tournament score from Black's side, in which the winner gets the empty squares.
     """
 
     __module__ = "roundel"
@@ -186,7 +201,7 @@ _DISCS = {Player.BLACK: "B", Player.WHITE: "W", 0: "."}
 
 
 class OthelloView:
-    """Shows a board as text, and reads moves. It shares the board, so it is always up to date."""
+    """Shows a `board` as text, and reads moves. `print(view)` shows the board as it stands now."""
 
     __module__ = "roundel"
 

@@ -24,9 +24,10 @@ type Text = Option<Py<PyString>>;
 pub type Place = OnceLock<(Py<PyAny>, u32)>;
 type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
-/// A game, and what its file says about it. Records are immutable, and equal if all that is.
+/// A game, and what its file says about it.
 ///
-/// `board` gives the start and the moves; changing it later does not change the record.
+/// `board` gives the start and the moves; changing it later does not change the record. Records
+/// are immutable, and equal when their games, details and headers are.
 #[pyclass(frozen, module = "roundel.records")]
 pub struct GameRecord {
     pub board: AnyBoard,
