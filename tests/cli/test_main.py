@@ -9,7 +9,7 @@ import warnings
 import pytest
 
 import roundel
-from roundel._cli import main
+from roundel._cli import command_parser, main
 from tests.support.classroom import CHANCY
 from tests.support.helpers import run_roundel
 
@@ -35,6 +35,14 @@ def test_a_command_has_its_own_help(name, capsys):
     status, output, _ = exit_of(capsys, name, "--help")
     assert (status, output.split()[:3]) == (0, ["usage:", "roundel", name])
     assert exit_of(capsys, "help", name) == (0, output, "")
+
+
+def test_help_wraps_each_paragraph_and_each_item_by_itself(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "22")
+    parser = command_parser("circle")
+    parser.epilog = "\nOne\ntwo.\n\n- Give it the option\n  --time-per-move.\n- Last.\n"
+    expected = "\nOne two.\n\n- Give it the option\n  --time-per-move.\n- Last.\n"
+    assert parser.format_help().endswith(expected)
 
 
 def test_version():

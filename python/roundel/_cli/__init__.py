@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import sys
+import textwrap
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -68,11 +69,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return _DONE
 
 
+def command_parser(name: str) -> argparse.ArgumentParser:
+    """Return the parser of a subcommand. Its epilog may have paragraphs and "- " lists."""
+    parser = _Parser(
+        prog=f"roundel {name}", description=_COMMANDS[name], formatter_class=_ParagraphFormatter
+    )
+    import_module(f"roundel._cli.{name}").add_arguments(parser)
+    return parser
+
+
 def _run(words: list[str]) -> None:
     name, words = _choose_command(words)
-    command = import_module(f"roundel._cli.{name}")
-    parser = _Parser(prog=f"roundel {name}", description=_COMMANDS[name])
-    command.add_arguments(parser)
+    command, parser = import_module(f"roundel._cli.{name}"), command_parser(name)
     # A position whose a1 is empty looks like an option, unless something comes before its dash.
     arguments = parser.parse_args([f" {word}" if _POSITION.match(word) else word for word in words])
     with warnings.catch_warnings():
@@ -115,6 +123,20 @@ def _main_parser() -> argparse.ArgumentParser:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
+
+
+class _ParagraphFormatter(argparse.HelpFormatter):
+    """Wraps each paragraph and each item of a list by itself. argparse would run them together."""
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        def fill(item: str) -> str:
+            hanging = "  " if item.startswith("- ") else ""
+            words = " ".join(item.split())
+            return textwrap.fill(words, width, subsequent_indent=hanging, break_on_hyphens=False)
+
+        paragraphs = (re.split(r"\n(?=- )", each) for each in text.strip().split("\n\n"))
+        filled = "\n\n".join("\n".join(map(fill, items)) for items in paragraphs)
+        return textwrap.indent(filled, indent)
 
 
 def _prepare_streams() -> None:
