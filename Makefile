@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find src -type f)
 
-.PHONY: play app notebook test lint stub wheel pyodide-wheel site test-site bench bench-app bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
+.PHONY: play app notebook test lint docs stub wheel pyodide-wheel site test-site bench bench-app bench-book bench-engine bench-estimates bench-levels bench-study bench-tournament weights book
 
 play: .venv/roundel.done
 	@$(BIN)/roundel
@@ -32,6 +32,9 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest roundel._native --mypy-config-file pyproject.toml
 
+docs: .venv/docs.done
+	$(BIN)/python .ci/build_docs.py dist/manual
+
 stub: .venv/lint.done
 	$(BIN)/python .ci/write_stub_docstrings.py
 	$(BIN)/ruff format python/roundel/_native.pyi
@@ -44,8 +47,9 @@ wheel: .venv/wheel.done
 pyodide-wheel:
 	.ci/pyodide wheel
 
-site:
+site: docs
 	.ci/pyodide site
+	cp -R dist/manual dist/site/manual
 
 test-site: site .venv/test.done
 	ROUNDEL_SITE=dist/site $(BIN)/pytest tests/package/test_site.py tests/app/test_browser.py tests/app/test_season_in_browser.py
@@ -92,7 +96,7 @@ book: .venv/roundel.done
 	@touch $@
 
 # Each of these installs the dependency group of its name.
-.venv/test.done .venv/lint.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
+.venv/test.done .venv/lint.done .venv/docs.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
 	$(PIP) --group $* --group lab "roundel[app,notebook,rl,dask]"
 	@touch $@
 
