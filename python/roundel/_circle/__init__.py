@@ -87,6 +87,9 @@ class CircleGame:
 
     Games are equal when their players and turn are. They are mutable, and so not hashable.
 
+    A notebook draws the circle clockwise, with the current marker shaded. Of a large circle it
+    draws only the markers near the current one.
+
     >>> game = CircleGame(9)
     >>> game.play(4)
     >>> game.markers
