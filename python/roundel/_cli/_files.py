@@ -81,7 +81,8 @@ def add_force(parser: argparse.ArgumentParser) -> None:
         action="store_const",
         const=None,
         default=lambda kept: report(f"{kept}; --force keeps no copy"),
-        help="replace an existing file without keeping the old one as NAME.bak",
+        help="replace an existing file without keeping the old one as NAME.bak, or NAME.2.bak and "
+        "so on",
     )
 
 

@@ -13,10 +13,13 @@ from roundel.records._writing import save_games
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
-    parser.add_argument("first", metavar="FIRST", help=FORMS)
+    parser.add_argument("first", metavar="FIRST", help=f"the bot to measure: {FORMS}")
     parser.add_argument("second", metavar="SECOND", help="the bot to measure it against")
     parser.add_argument(
-        "--games", type=int, metavar="N", help="even (default: until a sequential test decides)"
+        "--games",
+        type=int,
+        metavar="N",
+        help="how many games to play, an even number (default: until a sequential test decides)",
     )
     add_contest_options(parser)
 

@@ -15,6 +15,12 @@ from roundel.records._formats import SUFFIXES, annotations_held, format_of_suffi
 from roundel.records._reading import Reader
 from roundel.records._writing import files_written, save_games
 
+_DETAILS = """
+It keeps whatever the output's format can hold, variations included, and warns of the rest. A folder
+or a pattern of inputs leaves out the output, so the command can be repeated. To rewrite a file in
+place, make it the only input.
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
@@ -37,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_skip_errors(parser)
     add_force(parser)
     add_encoding(parser, "IN")
+    parser.epilog = _DETAILS
 
 
 def run(arguments: argparse.Namespace) -> None:

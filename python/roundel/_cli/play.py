@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the engine's strength, from 1 to 10 (default: {_DEFAULT_LEVEL})",
     )
-    parser.add_argument("--seed", type=seed, metavar="N", help="makes all random choices repeat")
+    parser.add_argument("--seed", type=seed, metavar="N", help="repeat all random choices")
     parser.add_argument(
         "--book",
         nargs="+",

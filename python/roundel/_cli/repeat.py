@@ -15,16 +15,35 @@ from roundel._support.terminal import printable
 from roundel.bots._loading import FORMS, check_course, entrant_of, pack_adapter, parse_bot
 from roundel.bots._runner.process import BotFailure, GameClock, Host, Runner
 
+_DETAILS = """
+A student's page of feedback has this command for each game, with the options filled in. It gives
+the bot the same turns, limits and random numbers as in that game, and says where it fails or plays
+otherwise. It needs no opponent.
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
     add = parser.add_argument
     add("bot", metavar="BOT", help=FORMS)
-    add("--side", choices=("black", "white"), required=True, help="the side that it had")
+    add("--side", choices=("black", "white"), required=True, help="the side that the bot played")
     add("--moves", default="", metavar="TRANSCRIPT", help="the game, as far as it went")
-    add("--given", type=whole_number(0, 256), default=0, metavar="N", help="the opening's moves")
-    add("--seed", type=whole_number(0, 2**32 - 1), default=0, metavar="N", help="the bot's own")
+    add(
+        "--given",
+        type=whole_number(0, 256),
+        default=0,
+        metavar="N",
+        help="how many of those moves were the opening, which the bot did not choose",
+    )
+    add(
+        "--seed",
+        type=whole_number(0, 2**32 - 1),
+        default=0,
+        metavar="N",
+        help="the seed of the bot's random numbers in that game",
+    )
     add_limits(parser, "no limit")
+    parser.epilog = _DETAILS
 
 
 def run(arguments: argparse.Namespace) -> None:

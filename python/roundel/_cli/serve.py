@@ -29,6 +29,28 @@ from roundel.bots._runner.hand_ins import BotFile
 _NBOARD_SECONDS = 10.0
 _GTP_SECONDS = 0.5
 
+_DETAILS = """
+Over NBoard:
+
+- The commands are nboard, set depth, set game, move, go, hint, analyze, ping, learn and quit.
+- The clock is the game's TI, or TB and TW, with any grace time.
+- The engine searches to the interface's depth, or to the end of the game if that is at most 8 moves
+  further. Hints always come from the engine, whichever bot plays.
+- A bad command gets a status line. If the bot fails, the server exits with status 1, because the
+  protocol has no way to refuse a move.
+- NBoard reads standard error along with the replies, so each line that a bot prints gets "# " in
+  front.
+
+Over GTP:
+
+- The command list_commands gives the commands. There are no hints.
+- The clock comes from time_settings and time_left.
+- A bad command, or a bot that fails, gets a "?" reply.
+
+With both, a forced pass may be announced or left out, and a bot's prints go to standard error. The
+engine opens from the standard book, as level 10 does.
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the subcommand's arguments."""
@@ -46,11 +68,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--time",
         type=seconds,
         metavar="SECONDS",
-        help="the engine's limit for a move or a hint (default: 10 in NBoard, 0.5 in GTP)",
+        help="the limit for a hint, and for a move if BOT is plain engine (default: 10 in NBoard, "
+        "0.5 in GTP)",
     )
     add_threads(parser)
     add_encoding(parser, "the commands")
     add_course_options(parser)
+    parser.epilog = _DETAILS
 
 
 def run(arguments: argparse.Namespace) -> None:

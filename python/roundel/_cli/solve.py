@@ -22,6 +22,15 @@ _ROW = "{:>3}  {:7}  {:>5}  {:4}  {:>5}  {:>5}  {:>14}  {:>7}  {}"
 _HEADINGS = ("#", "To move", "Empty", "Move", "Score", "Depth", "Nodes", "Seconds", "Line")
 _OUTCOMES: dict[float, str] = {1: "win", 0: "draw", -1: "loss"}
 
+_DETAILS = """
+Scores are discs for the side to move. They are exact, unless --depth or --time cuts the search
+short. An estimate is shown with a decimal point. A position needs one of those limits if it has
+more than 40 empty squares, or more than 20 to 28 on other boards.
+
+A game stands for its last position. There is a warning if a problem file gives a score that is not
+the proven one.
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
@@ -47,9 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--wld", action="store_true", help="prove only a win, a loss or a draw, which is quicker"
     )
     add_encoding(parser)
-    parser.epilog = (
-        "Scores are discs for the side to move. Only a limit gives estimates, which have a decimal."
-    )
+    parser.epilog = _DETAILS
 
 
 def run(arguments: argparse.Namespace) -> None:

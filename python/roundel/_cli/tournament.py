@@ -31,13 +31,31 @@ from roundel.records._writing import files_written, save_games
 _TIME_PER_MOVE = 10
 _MAX_ENGINE_NAME = 60
 
+_DETAILS = """
+A folder is one student's work, and not a class, if its bot.py or bot.ipynb is the only file in it
+that has a bot. Write NAME=FOLDER to say so yourself. A zip file is a class only if a course system
+has named all its programs and folders.
+
+A game has the same number in every output, and in `roundel review FILE --player NAME`. Ctrl-C keeps
+the games that were finished. The exit status is 1 if the standings are incomplete, as when no
+hand-in loads or a fixed opponent forfeits a game.
+
+In Python, `help(roundel.tournament)` has the rules for classes, forfeits, adapters and the journal.
+"""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
     add = parser.add_argument
     classes = "a folder of hand-ins, a download from Canvas, Moodle or Blackboard"
     add("bots", nargs="+", metavar="[NAME=]BOT", help=f"{classes}, {FORMS}")
-    add("--games", type=int, default=2, metavar="N", help="for each pair; even (default: 2)")
+    add(
+        "--games",
+        type=int,
+        default=2,
+        metavar="N",
+        help="how many games each pair plays, an even number (default: 2)",
+    )
     add(
         "--against",
         nargs="+",
@@ -62,6 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write the standings as .csv, or as .html with the games; may be repeated",
     )
     add("--feedback", type=output_path, metavar="FOLDER", help="write a page for each student")
+    parser.epilog = _DETAILS
 
 
 def add_limits(parser: argparse.ArgumentParser, default_per_move: str) -> None:
@@ -71,13 +90,24 @@ def add_limits(parser: argparse.ArgumentParser, default_per_move: str) -> None:
         "--time-per-move",
         type=seconds,
         metavar="SECONDS",
-        help=f"(default: {default_per_move})",
+        help=f"each bot's limit for one move (default: {default_per_move})",
     )
     add(
         "--time-per-game", type=seconds, metavar="SECONDS", help="each bot's clock for a whole game"
     )
-    add("--time-to-load", type=seconds, default=60, metavar="SECONDS", help="(default: 60)")
-    add("--memory-mb", type=whole_number(1, MAX_MEMORY_MB), metavar="N", help="each bot's memory")
+    add(
+        "--time-to-load",
+        type=seconds,
+        default=60,
+        metavar="SECONDS",
+        help="each bot's limit for starting up, off the clock (default: 60)",
+    )
+    add(
+        "--memory-mb",
+        type=whole_number(1, MAX_MEMORY_MB),
+        metavar="N",
+        help="the megabytes that each bot may allocate; needs Linux",
+    )
     add_course_options(parser)
     add_board_options(parser)
 
@@ -86,7 +116,11 @@ def add_contest_options(parser: argparse.ArgumentParser) -> None:
     """Add `save`, and the options that `contest_options` reads."""
     add = parser.add_argument
     add_limits(parser, f"{_TIME_PER_MOVE}, or no limit with --time-per-game")
-    add("--openings", default="balanced", help="balanced (the default), none, or files of games")
+    add(
+        "--openings",
+        default="balanced",
+        help="where games start: balanced (the default), none, or files of games",
+    )
     add("--seed", type=seed, metavar="N", help="repeat the openings and the bots' random numbers")
     workers = whole_number(1, MAX_WORKERS)
     add("--workers", type=workers, metavar="N", help="games at a time (default: one for each core)")
@@ -94,7 +128,7 @@ def add_contest_options(parser: argparse.ArgumentParser) -> None:
         "--journal",
         type=output_path,
         metavar="FILE",
-        help="keep each game here at once, and reuse those that still hold",
+        help="keep each game here as it ends, and reuse the games of bots that are unchanged",
     )
     add(
         "--replay",
@@ -104,7 +138,12 @@ def add_contest_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="play these bots' games again, although the journal has them",
     )
-    add("--save", type=output_path, metavar="FILE", help="write the games, as the suffix says")
+    add(
+        "--save",
+        type=output_path,
+        metavar="FILE",
+        help="write the games, in the format of the suffix",
+    )
     add_force(parser)
 
 

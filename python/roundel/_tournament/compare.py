@@ -1,5 +1,7 @@
 """`compare`: whether one bot is stronger than another."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from collections.abc import Collection, Iterable
@@ -33,15 +35,21 @@ _NARROW = 0.04
 class Comparison:
     """How the first bot did in `compare`. Print it, or leave it at the end of a notebook cell.
 
-    Attributes:
-        points: Its share of the points, from 0 to 1. A draw is half a win.
-        low: Where the 95% interval of that share begins.
-        high: Where it ends.
-        games: The records, in which the players are "first" and "second".
-        forfeits: Why a bot forfeited any of them. Each counts as its loss.
-        seed: The seed that was given, or the one that was drawn in its place.
-        interrupted: Whether Ctrl-C cut the comparison short.
-        seconds: How long each bot thought in an average game.
+    - `points`: its share of the points, from 0 to 1. A draw is half a win.
+    - `low`, `high`: the 95% interval of that share.
+    - `games`: the records, in which the players are "first" and "second".
+    - `forfeits`: a `Forfeit` for each game that was forfeited. It counts as that bot's loss.
+    - `seed`: the seed that was given, or the one that was drawn in its place.
+    - `interrupted`: whether Ctrl-C cut the comparison short.
+    - `seconds`: how long each of the two bots thought in an average game.
+
+    The two games of an opening depend on each other, so such a pair is one sample. A pair that
+    repeats another move for move counts once. The less the samples vary, the more independent games
+    they are worth, and the interval is Wilson's for that many games. A few samples can be alike by
+    chance, so their variance is measured with one lost pair and one won pair added.
+
+    In simulations of 50 pairs, the interval holds the true share about 95 times in 100, and with
+    very few pairs more often.
     """
 
     __module__ = "roundel"
@@ -62,7 +70,7 @@ class Comparison:
 
     @property
     def elo(self) -> float:
-        """The first bot's lead in Elo. A perfect score counts as half a draw short of it."""
+        """The first bot's lead in Elo. To keep it finite, a perfect score loses a quarter point."""
         return self._elo_of(self.points)
 
     def _elo_of(self, share: float) -> float:
@@ -119,15 +127,20 @@ def compare(
 ) -> Comparison:
     """Find out whether one bot is stronger than another, and by how much.
 
-    Each is a callable, the `Path` of a hand-in, or a name such as "engine:depth=4". They play each
-    opening with both colours, and such a pair of games is one sample.
+    `first` and `second` are each a callable, the `Path` of a hand-in, or a name that `bots.load`
+    takes. They play each opening with both colours. The other arguments are those of `tournament`,
+    where the two are called "first" and "second". If both import the same helpers, give those as
+    the `course`.
 
-    Without `games`, they play until a sequential test decides. It gives up after 2,000 games, or
-    sooner if the interval is under 4 points in 100 wide or the games only repeat. As it looks many
-    times, its interval is wider than that of a fixed number of `games`.
+    Without `games`, they play until a sequential test decides. It looks at the interval up to 13
+    times, from 20 games on, and gives up after 2,000 games. It gives up sooner if the interval is
+    narrower than 4 percentage points, or if the games only repeat.
 
-    The other arguments are those of `tournament`, for which the bots are "first" and "second". A
-    bot that does not load is an error. Ctrl-C returns the pairs that were finished, with a warning.
+    Each look is a chance to be wrong, so that test's interval spans 2.7 standard deviations each
+    way in place of 1.96. All its looks together then tell equal bots apart 5 times in 100.
+
+    A bot that does not load is an error. Ctrl-C returns the pairs that were finished, with a
+    warning.
     """
     looks = LOOKS if games is None else [check_games(games, 2, 0) // 2]
     deviations = SEQUENTIAL_DEVIATIONS if games is None else DEVIATIONS_FOR_95_PERCENT

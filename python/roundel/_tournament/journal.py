@@ -1,7 +1,7 @@
 """The file that has each game as soon as it ends, so that none is played twice.
 
 It is JSON, with a value on each line: first the version and the rules, and then the games. Lines
-are only ever added. docs/tournaments.md describes the fields.
+are only ever added. The docstring of `tournament` describes the fields.
 """
 
 import json

@@ -1,5 +1,7 @@
 """`tournament`, what it returns, and the `Contest` that it shares with `compare`."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import secrets
@@ -41,7 +43,8 @@ from roundel.bots._runner.hand_ins import BotFile, HandIn, NoBot
 from roundel.bots._runner.packing import digest_of
 from roundel.bots._runner.process import Entrant, list_hand_in
 
-_Bots: TypeAlias = Mapping[str, Bot | str | os.PathLike[str]]
+NamedBots: TypeAlias = Mapping[str, Bot | str | os.PathLike[str]]
+"""Names, each with a callable, a name such as "engine:3", or the `Path` of a hand-in."""
 
 MAX_GAMES_A_PAIR = 20_000
 MAX_GAMES = 1_000_000
@@ -57,33 +60,45 @@ _MAX_NAME = 1_100
 class TournamentResult(Scores):
     """A tournament's games and standings. Print it, or leave it at the end of a notebook cell.
 
-    `standings` is best first. `prints[name][i]` is what a bot printed in `games[i]`, if anything,
-    and `seconds[name][i]` is the time that it used. `seed` repeats the tournament, `settings` has
-    its limits, and `openings` the board that each round started from. `unplayed` counts the games
-    that were cut off, by Ctrl-C if `interrupted` is true, and otherwise by a failure of the
-    executor or the machine.
-
-    `hand_ins[name]` is a dict with the `files` that were graded and the SHA-256 of each, notes on
-    what was `left_out` of it, whether it `loaded`, and the `id` and `late` of a download.
-    `left_out` has notes on what is nobody's, and `reused` counts the games that the journal gave.
-
-    Of a game's prints, the first and the last 5,000 bytes are kept.
+    - `standings`: a `Standing` for each bot, best first. Fixed opponents have none.
+    - `games`: the record of each game. A forfeit is in its header `Termination`.
+    - `forfeits`: a `Forfeit` for each game that was forfeited.
+    - `prints`: `prints[name][i]` is what a bot printed in `games[i]`, if anything. The first and
+      the last 5,000 bytes are kept.
+    - `seconds`: `seconds[name][i]` is the time that it used in that game.
+    - `seed`: the seed that was given, or the one that was drawn in its place.
+    - `settings`: the limits and the other rules, as a dict.
+    - `openings`: the board that each round started from.
+    - `unplayed`: how many games are missing, because the tournament was cut short.
+    - `interrupted`: whether Ctrl-C cut it short, and not a failure of the executor or the machine.
+    - `hand_ins`: a dict for each hand-in, by name. It has the `files` that were graded with the
+      SHA-256 of each, notes on what was `left_out`, whether it `loaded`, and the `id` and `late` of
+      a download.
+    - `left_out`: notes on the files of a class that belong to no student.
+    - `reused`: how many games came from the journal, or None without one.
     """
 
     __module__ = "roundel"
 
     def write_standings(self, path: str | os.PathLike[str]) -> None:
-        """Write a `.csv` file with a row for each bot, or an `.html` page to show to a class.
+        """Write the standings as a `.csv` gradebook, or as an `.html` page to show to a class.
 
-        The page has the rules, the tables, the forfeits and every game, and loads nothing else.
+        The gradebook opens in Excel. A row has the fields of a bot's `Standing`, the `reason` for
+        its first forfeit, whether the run is `complete`, the `seed`, and the student's `id`,
+        `late`, `file` and `rank`.
+
+        The page has the rules, the tables, the forfeits and a replay of every game. It takes about
+        10 kB a game, and loads nothing else. It has no IDs, and no error messages, which could show
+        a student's code.
         """
         gradebook.write(self, check_path("path", path))
 
     def write_feedback(self, folder: str | os.PathLike[str]) -> None:
         """Write a page for each student into a folder, which is made if it is missing.
 
-        It has the file that was graded, each game to replay, each error with its position and
-        traceback, and a command that repeats it. It has no name, error or print of a classmate's.
+        A page has the graded file and its SHA-256, each game to replay, and each error with its
+        position and traceback. With each game comes a `roundel repeat` command that runs it again.
+        The page has no name, error or print of a classmate's.
         """
         feedback.write(self, check_path("folder", folder))
 
@@ -99,7 +114,7 @@ class TournamentResult(Scores):
 
 
 def tournament(
-    bots: _Bots | str | os.PathLike[str],
+    bots: NamedBots | str | os.PathLike[str],
     *,
     games: int = 2,
     time_per_move: float | None = None,
@@ -109,7 +124,7 @@ def tournament(
     workers: int | None = None,
     time_to_load: float = 60.0,
     progress: bool = True,
-    against: _Bots | None = None,
+    against: NamedBots | None = None,
     time_per_game: float | None = None,
     memory_mb: int | None = None,
     adapter: Adapter = None,
@@ -119,38 +134,129 @@ def tournament(
     course: Course = None,
     replay: Collection[str] = (),
 ) -> TournamentResult:
-    """Let every pair of bots play `games` games: each opening once with each colour.
+    """Play bots against each other, each game in fresh processes, and return the standings.
 
-    `bots` maps names to callables, to names such as "engine:3", or to the `Path`s of hand-ins:
-    Python files, notebooks, folders or zip files. It may also be the path of a class: a folder of
-    hand-ins, or a download from Canvas, Moodle or Blackboard. With `against`, a mapping of the same
-    kind, each bot plays those and nobody else.
+    - `bots`: up to 256 names, each with a callable, a name that `bots.load` takes, or the `Path` of
+      a hand-in. It may also be the path of a class.
+    - `against`: fixed opponents, in a dict of the same kind. Each bot then plays only those.
+    - `games`: how many games each pair plays. It is even, as each opening is played with both
+      colours. The most is 20,000 a pair, and a million in all.
+    - `time_per_move`, `time_per_game`: a bot's seconds of wall-clock time. There is no limit by
+      default, so set one for bots that may hang.
+    - `time_to_load`: a bot's seconds to start up before each game, off the clock. An `import`
+      inside its function is on the clock.
+    - `memory_mb`: what each of a bot's processes may allocate, on top of Python, Roundel, NumPy and
+      PyTorch. It needs Linux. Allocations beyond it fail, which in native code may show as a crash.
+      Shared memory is counted after each move.
+    - `openings`: where the games start, as described below.
+    - `size`, `fewest_wins`: the board and the rule, as for `OthelloBoard`.
+    - `seed`: fixes the openings and the bots' random numbers. With one seed and no time limits, a
+      bot's games are always the same, whatever it is called and whoever else has entered.
+    - `adapter`, `course`: for a course with its own conventions and files, as described below.
+    - `journal`: a file that keeps each game as soon as it ends, so that a later call can reuse it.
+    - `replay`: the names of bots whose games are played again although the journal has them.
+    - `workers`: how many games run at a time, up to 256. The default is one for each core, up to
+      64. With more than there are cores, bots lose thinking time.
+    - `executor`: a `concurrent.futures.Executor` or a Dask client to play on, in place of
+      `workers`.
+    - `progress`: whether to show a progress bar.
 
-    `adapter(path)` makes a bot of a hand-in of any other shape. It is a function, or its file. A
-    fixed opponent goes through it only if it is written "adapted:FILE". `course` is a folder or a
-    file with the course's own modules and data, which come before a student's of the same name.
+    Ctrl-C returns the games that were finished, with a warning.
 
-    Each game of a bot runs in a fresh process that loads it anew, and a hand-in runs in a private
-    copy of its own files. A bot forfeits the game if it raises, exits, makes an illegal move, takes
-    more than `time_per_move` seconds for a move or `time_per_game` for all its moves, or needs more
-    than `memory_mb`. Starting up has `time_to_load`. A bot's parameter called `time_left` gets the
-    seconds that it may still use.
+    ## Forfeits
 
-    `openings` is "balanced", None for the standard start, a file to draw from, or a list of games.
-    `seed` fixes the openings and each game's `random` module. `workers` games run at a time, by
-    default one for each core, unless an `executor` or a Dask client takes them. `size` and
-    `fewest_wins` are those of `OthelloBoard`.
+    A bot forfeits a game if it does not load, raises an error, exits, makes an illegal move, or
+    goes over a limit. It loses by as many discs as the board has squares. If neither bot loads,
+    Black forfeits. A bot that is too slow at its first load is not tried again.
 
-    Ctrl-C returns the games that were finished, with a warning. The file `journal` gets each game
-    at once, and a later call plays only the games that it cannot reuse, and those of the bots that
-    `replay` names.
+    A bot that places no disc in the whole tournament earns nothing, even where its opponent
+    forfeited first. A game that a fixed opponent forfeits earns nothing either. An outside engine
+    that resigns has simply lost. If a fixed opponent or the adapter does not load, that is an
+    error, and no game is played.
 
-    `memory_mb` holds for each of a bot's processes, from its loading on. Allocations beyond it
-    fail, which in native code may show as a crash. Shared memory is counted after each move. A
-    bot's standard input is empty. If neither bot loads, Black forfeits, and one that is too slow at
-    its first load is not tried again.
+    ## Openings
 
-    There can be a million games in all, and 256 `workers`; the default is at most 64.
+    All pairs play the same `games / 2` openings. If there are fewer, they repeat.
+
+    - "balanced" makes eight random moves, or fewer on a small board, after which the engine finds
+      neither side more than 2 discs ahead. A later release's engine may choose others, so use a
+      file to keep them for good.
+    - A path gives a seeded draw from a file of games or positions, such as XOT.
+    - A list gives its first transcripts, boards or records.
+    - None is the standard start.
+
+    ## Classes
+
+    In a plain folder, each program, notebook, folder or zip file is a student, unless its name
+    begins with `_`. Before any game, warnings name each doubt about who the students are.
+
+    A course system's download is known by the names of its files, whether it is zipped or not. Each
+    student's files are put together in a folder, under their own names.
+
+    - Canvas has `NAME_[LATE_]ID_UPLOAD_FILE`. The latest upload of each file counts. The `-1` that
+      Canvas adds to a repeated name is taken off, and a data file is there under both names. Only
+      Canvas says who was late.
+    - Moodle has `NAME_ID_assignsubmission_file`, as a folder or before each file's name. All of it
+      counts, as Moodle gives only the latest attempt.
+    - Blackboard has `ASSIGNMENT_USER_attempt_TIME_FILE`, in English. The latest attempt counts, and
+      its `.txt` receipt gives the student's name.
+
+    A download may hold 256 students. Zipped, it may unpack to 5,000 MB and 50,000 files.
+
+    ## A course's files and its adapter
+
+    Every hand-in can import the modules of `course`, and finds its data in the working folder. Both
+    come before a student's copy of the same name. Each module is loaded once for the adapter and
+    the student alike, so they share its classes.
+
+    `adapter` is a function, or a file that defines one called `adapter`. What that file imports at
+    its top counts as the course's, and the rest of its folder is out of reach.
+
+    The adapter runs in the bot's process before each game, within `time_to_load`. It gets the path
+    of the student's file or folder in the private copy; from a download, that is always a folder.
+    It returns a bot, or a context manager that gives one. If it raises, that student forfeits.
+    Callables are not adapted, nor is a fixed opponent unless it is written `adapted:FILE`.
+
+    ## Callables
+
+    A hand-in runs as `bots.load` describes. A callable runs in your own folder instead, and travels
+    to its process by cloudpickle. Your own modules are imported afresh there and then given the
+    values that you have set, so `my_module.DEPTH = 5` reaches the bot. Installed packages keep
+    their defaults, and a module's own random generator gets the game's seed.
+
+    A value that cannot be pickled, such as a lock, stays as its module makes it. If your script put
+    it there, the bot forfeits and says so.
+
+    ## The journal
+
+    A game is reused only if both bots, the course, the adapter and Roundel's version are unchanged.
+    A bot also counts as changed if it imports a module of yours while loading, and that module has
+    changed. Installed packages are not checked, so use `replay` after an upgrade.
+
+    A forfeited game is played again, as its cause may have been a missing package or a full disk.
+    The exception is a game that a student lost on time, which stands.
+
+    Other limits, another board or another `seed` need a new journal. Only one run can use a journal
+    at a time, and a hidden `.lock` file beside it sees to that.
+
+    Each line of the file is JSON, and lines are only ever added. If a game has several lines, the
+    last one that can be reused counts.
+
+    - The first line has `roundel_journal` (the version, 1), `seed`, `time_per_move`,
+      `time_per_game`, `time_to_load`, `memory_mb`, `rows`, `cols` and `fewest_wins`.
+    - Each game has `black`, `white`, `round`, `fingerprints` (of the two bots), `opening` (its
+      `rows`, `player`, `fewest_wins` and `moves`), `moves`, `forfeit` (the colour that forfeited or
+      resigned, or null), `reason`, `traceback`, `seconds` and `prints`.
+    - From 0.4.0 on, a game also has `roundel` (its version), `luck` (which picks the bots' seeds),
+      `imports` (each bot's outside modules, with digests) and `on_time` (whether it was lost on
+      time).
+
+    ## Executors
+
+    Each worker needs the same Python and Roundel, and the modules and files that the bots use. A
+    task is up to 20 games of one pair, which reach the journal when it ends. It is tried three
+    times, so losing a worker loses no games. After Ctrl-C, a task that is running on another
+    machine plays on to its end.
     """
     fixed = {} if against is None else _check_names("against", against, 1)
     roster = Roster()

@@ -18,6 +18,7 @@ from roundel.records import GameRecord, read_games, read_problems
 
 _Round = list[tuple[str, str]]
 Openings: TypeAlias = str | os.PathLike[str] | Iterable[OthelloBoard | GameRecord | str] | None
+"""Where games start: "balanced", None for the standard start, a file, or a list of games."""
 
 
 @dataclass(frozen=True)

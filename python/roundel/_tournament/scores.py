@@ -22,12 +22,22 @@ _Matrix = list[list[float]]
 
 @dataclass(frozen=True)
 class Standing:
-    """How one bot did.
+    """How one bot did in a tournament.
 
-    A win is 1 point and a draw 0.5. `forfeits` are counted among the `losses` too. `elo` averages
-    1500 over the tournament, and its 95% interval runs from `elo_low` to `elo_high`. `seconds` is
-    what it used in all its games, and plays no part in comparisons. `margin` is the sum of its
-    disc margins, which breaks ties.
+    - `name`: the bot's name.
+    - `points`: 1 for each win, and 0.5 for each draw.
+    - `wins`, `draws`, `losses`: how many games ended in each way.
+    - `forfeits`: how many of the losses were forfeits.
+    - `margin`: the sum of its disc margins, which breaks ties.
+    - `elo`: its rating.
+    - `elo_low`, `elo_high`: the 95% interval of that. Games count for it as they do in a
+      `Comparison`.
+    - `seconds`: the time that it used in all its games. Two standings can be equal although this
+      differs.
+
+    The ratings are fitted to all games at once, and average 1500 with the fixed opponents included.
+    So they compare only the bots of one tournament. A weak prior, with a deviation of 600, keeps a
+    perfect score finite.
     """
 
     __module__ = "roundel"
@@ -47,7 +57,13 @@ class Standing:
 
 @dataclass(frozen=True)
 class Forfeit:
-    """Why the bot `name` forfeited `result.games[game]`. `traceback` is "" if there is none."""
+    """Why a bot forfeited a game.
+
+    - `game`: the game's index in the result's `games`. Files and pages number the games from 1.
+    - `name`: the bot's name.
+    - `reason`: what it did, such as "took more than 5 s for a move".
+    - `traceback`: where it failed, or "" if that is not known.
+    """
 
     __module__ = "roundel"
 
@@ -90,7 +106,11 @@ class Scores:
 
     @property
     def is_complete(self) -> bool:
-        """Whether every game was played and counts, and not every hand-in failed to load."""
+        """Whether the standings can be trusted.
+
+        They cannot if a game was not played, if a fixed opponent forfeited one, or if no hand-in
+        loaded.
+        """
         return not (self.unplayed or void_games(self) or no_hand_in_loaded(self))
 
     def cross_table(self) -> dict[str, dict[str, float]]:

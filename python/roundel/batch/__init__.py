@@ -1,4 +1,19 @@
-"""Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra."""
+"""Many games at once, as NumPy arrays, for learning agents. It needs the `rl` extra.
+
+- An action is `cols * row + col`, or `rows * cols` for a pass: 64 on the standard board. A forced
+  pass is a turn like any other, so the sides always alternate. A game ends as soon as neither side
+  can place a disc.
+- An observation is an int8 array of 0 and 1 with shape `(2, rows, cols)`: the mover's discs, then
+  the opponent's.
+- A mask is a bool array with an entry for each action, which marks the legal ones.
+- A `size` is 4, 6 or 8, or `(rows, cols)` of those. Larger boards and `fewest_wins` are refused.
+  Observations tell their own size, but actions do not, so functions that take only actions need
+  `size`.
+
+A `seed` may be up to 2^64 - 1, a `depth` up to 1,000 and `workers` up to 4,096. `progress` shows a
+bar when the work takes over a second. Ctrl-C stops long calls at once, but games that another
+process has been given run to their end there.
+"""
 
 from roundel._support.checks import needs_packages
 

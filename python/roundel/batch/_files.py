@@ -1,10 +1,6 @@
-"""Samples on disk.
+"""Samples on disk. `write_samples` describes the format."""
 
-A file is a zip archive, as NumPy's `.npz` is. `0.npy`, `1.npy`, ... are arrays of packed rows, and
-`roundel.json` gives the version of the format, the number of those blocks, the size of the board,
-and for each block the mark of its run. Version 2 is always 8x8, and has no runs and no
-`random_plies`. Version 1 also has no `policies`.
-"""
+from __future__ import annotations
 
 import io
 import json
@@ -59,11 +55,21 @@ _MAX_MEMBER_BYTES = 2 * _BLOCK_ROWS * _row_type(STANDARD, layout(STANDARD)).item
 def write_samples(path: str | os.PathLike[str], chunks: Samples | Iterable[Samples]) -> int:
     """Save samples a chunk at a time, and return how many positions there were.
 
-    The file is an `.npz` archive, so the name of another format, such as `.parquet`, is refused.
+    A file at `path` is replaced only when all is written. After Ctrl-C or an error, the chunks so
+    far are in a `.partial` file beside it, which a warning names and `read_samples` opens. On the
+    main thread the same goes for SIGHUP and for SIGTERM, with which a scheduler ends a job. They
+    end the process afterwards.
 
-    A file at `path` is replaced only when all is written. If the chunks stop early, as on Ctrl-C,
-    those so far are kept in a file beside it, which a warning names. On the main thread the same
-    goes for SIGTERM and SIGHUP, which end the process afterwards.
+    The file is an `.npz` archive, which `numpy.load` also opens. It holds:
+
+    - The blocks `0`, `1` and so on. Each is a structured array of up to 65,536 rows, with a field
+      for each array of `Samples`. Observations and masks are packed with
+      `numpy.packbits(..., bitorder="little")`.
+    - `roundel.json`, with the `version`, the number of `blocks`, the board's `size`, and `runs`.
+      That has a number for each block, which the blocks from one call of `self_play` share.
+
+    The version is 3. A file of version 2 is one run on 8x8 without `random_plies`, and version 1
+    also has no `policies`.
     """
     if _OTHER_FORMATS.fullmatch(suffix := Path(path).suffix):
         raise ValueError(

@@ -1,5 +1,7 @@
 """Games that move together, the positions that they start from, and one move in any positions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +38,7 @@ from roundel.batch._arrays import (
 )
 
 StartsLike: TypeAlias = ArrayLike | OthelloBoard | Iterable[OthelloBoard]
+"""Boards or observations. A board keeps its side to move; in an observation, Black is to move."""
 
 _ENDING = np.dtype([("game", "<u8"), ("discs", "u1", (2, 8))])
 
@@ -46,13 +49,13 @@ class Starts(NamedTuple):
     bits: NDArray[np.uint64]
     players: NDArray[np.int8]
 
-    def shuffled(self, seed: int) -> "Starts":
+    def shuffled(self, seed: int) -> Starts:
         """Return the starts in the order that a seed gives them."""
         # Unlike a `Generator`, this class shuffles alike in every release of NumPy.
         rows = np.random.RandomState(np.random.PCG64(seed)).permutation(len(self.bits))
         return Starts(self.bits[rows], self.players[rows])
 
-    def in_turn(self, numbers: range) -> "Starts":
+    def in_turn(self, numbers: range) -> Starts:
         """Return the start of each of the games with these numbers, going round them all."""
         rows = np.arange(numbers.start, numbers.stop, dtype=np.int64) % len(self.bits)
         return Starts(self.bits[rows], self.players[rows])
@@ -100,14 +103,15 @@ def _board(row: int, start: GameLike) -> OthelloBoard:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Step(ArrayRecord):
-    """The games of a batch after a step, a row for each. The arrays are yours to keep or change.
+    """The games of a batch after a step, a row for each. No later step changes these arrays.
 
-    Attributes:
-        observations: (n, 2, rows, cols) int8. The mover's discs, then the opponent's.
-        legal_mask: (n, actions) bool. The actions that are possible now.
-        rewards: float32. For the side that just moved: +1, 0 or -1 if that ended the game, else 0.
-        done: bool. The game ended, and the other arrays show the start of the next one.
-        players: int8. The side to move: +1 for Black, -1 for White.
+    - `observations`: the position, for the side that is now to move.
+    - `legal_mask`: the actions that are possible there.
+    - `players`: that side, as int8: +1 for Black and -1 for White.
+    - `rewards`: float32, for the side that just moved. It is +1, 0 or -1 if its move ended the
+      game, and else 0.
+    - `done`: whether the game ended. If so, the first three arrays already show the start of the
+      next.
     """
 
     __module__ = "roundel.batch"
@@ -133,11 +137,15 @@ class Step(ArrayRecord):
 
 
 class OthelloBatch:
-    """`n` games of Othello that move together. A game that ends starts again by itself.
+    """Games of Othello that move together. A game that ends starts again by itself.
 
-    `size` is one number or `(rows, cols)`, up to 8 by 8. With `starts`, which are boards or
-    observations, each game begins from one of them. `seed` fixes which, and what `random_actions`
-    draws.
+    - `n`: how many games, up to 1,048,576. Each takes about 300 bytes, and 200 more in each `Step`.
+    - `size`: the board.
+    - `starts`: boards or observations, of which one is drawn at random for each new game.
+    - `seed`: fixes those draws, and the draws of `random_actions`.
+
+    `step` uses one core and releases the GIL, so batches in different threads run in parallel. A
+    pickled batch goes on exactly where it was.
     """
 
     __module__ = "roundel.batch"
@@ -160,12 +168,12 @@ class OthelloBatch:
         return self._core.seed
 
     def reset(self) -> Step:
-        """Start every game again. The random draws go on from where they were."""
+        """Start every game again, and return the positions. The random draws are not rewound."""
         self._core.reset()
         return self.observe()
 
     def observe(self) -> Step:
-        """Return the games as they stand, with no rewards and none done."""
+        """Return the games as they stand, without a move: no rewards, and none `done`."""
         return Step(*self._core.observe())
 
     def step(self, actions: ArrayLike | Sequence[MoveLike]) -> Step:
@@ -181,7 +189,7 @@ class OthelloBatch:
         return np.frombuffer(self._core.random_actions(), np.uint8).astype(np.int64)
 
     def board(self, game: int) -> OthelloBoard:
-        """Return a copy of a game in progress, with its history."""
+        """Return a copy of the game in this row, with its history."""
         return self._core.board(game)
 
     def finished_board(self, game: int) -> OthelloBoard | None:
@@ -226,11 +234,11 @@ class OthelloBatch:
 class Transition(ArrayRecord):
     """The positions after `advance`, a row for each.
 
-    Attributes:
-        observations: (n, 2, rows, cols) int8. The new mover's discs, then the opponent's.
-        legal_mask: (n, actions) bool. The actions that are possible now: only the pass, if `done`.
-        rewards: float32. For the side that just moved: +1, 0 or -1 if that ended the game, else 0.
-        done: bool. Neither side can place a disc.
+    - `observations`: the position, for the side that is now to move.
+    - `legal_mask`: the actions that are possible there. Where `done`, that is only the pass.
+    - `rewards`: float32, for the side that just moved. It is +1, 0 or -1 if its move ended the
+      game, and else 0.
+    - `done`: whether neither side can place a disc.
     """
 
     __module__ = "roundel.batch"
@@ -242,10 +250,10 @@ class Transition(ArrayRecord):
 
 
 def advance(observations: ArrayLike, actions: ArrayLike | Sequence[MoveLike]) -> Transition:
-    """Return what follows from one action in each position. Nothing is kept, and nothing restarts.
+    """Make one move in each of some positions, as a search of your own needs to.
 
-    A finished game takes a pass and stays `done`, with no further reward. If an action is wrong,
-    the error names its row.
+    It keeps no state, and restarts no game. A finished game takes a pass and stays `done`, with no
+    further reward. If an action is wrong, the error names its row.
     """
     positions = pack(observations)
     after, legal_mask = blank_planes(positions)

@@ -34,12 +34,10 @@ _Side: TypeAlias = Callable[[list[OthelloBoard]], None]
 class MatchResult:
     """How a model did in a `match`.
 
-    Attributes:
-        points: Its share of the points, from 0 to 1. A draw is half a win.
-        low: Where the 95% interval of that share begins.
-        high: Where it ends.
-        games: The records, in which the players are "model" and "opponent".
-        seed: The seed that was given, or the one that was drawn in its place.
+    - `points`: its share of the points, from 0 to 1. A draw is half a win.
+    - `low`, `high`: the 95% interval of that share, found as in a `Comparison`.
+    - `games`: the records, in which the players are "model" and "opponent".
+    - `seed`: the seed that was given, or the one that was drawn in its place.
     """
 
     __module__ = "roundel.batch"
@@ -68,17 +66,20 @@ def match(
 ) -> MatchResult:
     """Play a model against another or against a bot: each balanced opening with both colours.
 
-    A model plays the move of `tree_search` without noise, on the caller's thread.
+    - `model`: as for `tree_search`. It plays that search's move without noise, on the caller's
+      thread.
+    - `opponent`: a model or a bot. It is taken for a bot if it needs only one argument besides its
+      clock.
+    - `games`: how many games to play. It is even, and at most 20,000.
+    - `simulations`: how many the search makes for each move of either model.
+    - `seed`: fixes the openings, and a built-in bot's choices. The `random` module is left alone.
+    - `size`: the board.
+    - `batch_size`: how many openings are played at once, and so the most rows that a model gets.
+    - `progress`: whether to show a progress bar.
 
-    Args:
-        model: As for `tree_search`.
-        opponent: A bot if it needs one argument besides its clock, and else a model.
-        games: How many games to play, an even number.
-        simulations: How many the search makes for each move of either model.
-        seed: Fixes the openings, and a built-in bot's choices. The `random` module is left alone.
-        size: One number or `(rows, cols)`, up to 8 by 8.
-        batch_size: How many openings are played at once, and so the most rows that a model gets.
-        progress: Whether to show a progress bar when the work takes over a second.
+    Give a rival model as it is, because inside a `ModelBot` it would get one row a call. A bot is
+    asked about all the games in turn, without a clock. One that must follow a single game belongs
+    in `compare` or `tournament`.
     """
     if CLOCK_PARAMETERS.intersection(_parameters(check_model(model))):
         raise TypeError(f"model must take observations and masks, but {model!r} is a bot")

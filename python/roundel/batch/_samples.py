@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from roundel.records._given import Games
 
 Sequences: TypeAlias = NDArray[np.integer[Any]] | Iterable[Sequence[MoveLike]]
+"""Games as lists of moves, or as an array with a row for each, such as that of `random_games`."""
 
 _GAMES_AT_ONCE = 1024
 _NO_SEQUENCE = (GameLike, os.PathLike)
@@ -66,17 +67,18 @@ def new_run() -> int:
 class Samples(ArrayRecord):
     """Positions to learn from, a row for each. A slice, a mask or an index array picks rows.
 
-    Attributes:
-        observations: (m, 2, rows, cols) int8. The mover's discs, then the opponent's.
-        legal_mask: (m, actions) bool. The actions that were possible.
-        moves: int64. The action that was played.
-        results: float32. +1, 0 or -1, as the mover went on to win, draw or lose.
-        margins: float32. The mover's final margin in discs; the winner gets the empty squares.
-        players: int8. The mover: +1 for Black, -1 for White.
-        games: int64. The number of the game, from 0.
-        scores: float32. The engine's score in discs for the mover, or None if it was not asked.
-        policies: (m, actions) float32. What a model's search made of the moves, or else None.
-        random_plies: bool. The move is one of the random ones before a model or the engine plays.
+    - `observations`, `legal_mask`: the position before the move, and its legal actions.
+    - `players`: the mover, as int8: +1 for Black and -1 for White.
+    - `moves`: the action that was played, as int64.
+    - `results`: +1, 0 or -1 as float32, as the mover went on to win, draw or lose.
+    - `margins`: the mover's final margin in discs, as float32. The winner gets the empty squares.
+    - `games`: the number of the game, from 0, as int64.
+    - `scores`: the engine's score for the mover in discs, as float32. It is None without a
+      `score_depth`.
+    - `policies`: the search's policy, with a float32 for each action. It is None unless a model
+      played.
+    - `random_plies`: whether the move was one of the random ones that come before a model or the
+      engine plays.
     """
 
     __module__ = "roundel.batch"
@@ -145,8 +147,11 @@ class Samples(ArrayRecord):
     def concatenate(cls, chunks: Iterable[Samples]) -> Samples:
         """Join chunks, such as those of `self_play` or `read_samples`, into one.
 
-        The games of each run are numbered after those of the runs before it. Rows of one run keep
-        their game in common, however they were cut up or turned.
+        Games that came from different calls get different numbers. The rows of one game keep a
+        number in common, however they were cut up or turned.
+
+        The result takes about 220 bytes a position, or 480 with policies, and up to twice that
+        while it is joined.
         """
         parts = list(checked_chunks(chunks))
         runs = {part._run for part in parts if len(part)}
@@ -182,9 +187,10 @@ class Samples(ArrayRecord):
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """Return flat columns of equal length, for pandas, Polars or Parquet.
 
-        `mover`, `opponent` and `legal_mask` are uint64, with bit `cols * row + col` for a square.
-        No bit of the mask is set where the mover must pass. `policies` become `policy_0`,
-        `policy_1` and so on, one for each action. The other arrays keep their names.
+        The observations become `mover` and `opponent`. These and `legal_mask` are uint64, with bit
+        `cols * row + col` for a square, so the mask is 0 where the mover must pass. `policies`
+        become `policy_0`, `policy_1` and so on, one for each action. The other arrays keep their
+        names.
         """
         columns = self._columns()
         discs = columns.pop("observations").reshape(len(self), 2, self._size.squares)

@@ -1,5 +1,7 @@
 """Tree search for a model. The trees are in Rust, and the model is called and checked here."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -11,8 +13,8 @@ from roundel._native import MAX_LEAVES, MAX_SIMULATIONS, CancelFlag, ForestCore
 from roundel._support.checks import check_bot, check_integer, check_number
 from roundel.batch._arrays import ArrayRecord, Packed, choose_seed, pack, unpack
 
-# It takes observations and their legal masks, and returns logits and values.
 Model: TypeAlias = Callable[[NDArray[np.int8], NDArray[np.bool_]], tuple[Any, Any]]
+"""A callable that takes observations and their masks, and returns logits and values."""
 
 # Rounding in half precision can take a value a little past 1.
 _LARGEST_VALUE = 1.01
@@ -24,10 +26,9 @@ _MAX_NOISE = 1000
 class SearchResult(ArrayRecord):
     """What `tree_search` found, a row for each position.
 
-    Attributes:
-        actions: int64. The action to play.
-        policies: (n, actions) float32. A better policy than the model's, for it to learn.
-        values: float32. The mean value that the search found, from -1 to 1, for the mover.
+    - `actions`: the action to play, as int64.
+    - `policies`: a better policy than the model's, for it to learn, with a float32 for each action.
+    - `values`: the mean value that the search found for the mover, from -1 to 1, as float32.
     """
 
     __module__ = "roundel.batch"
@@ -47,14 +48,20 @@ def tree_search(
 ) -> SearchResult:
     """Search each position with Gumbel AlphaZero, and call the model once for each round of leaves.
 
-    `model(observations, legal_mask)` returns logits in the shape of the mask, and values of shape
-    (m,), from -1 to 1 for the mover. It gets at most a row for each position, and never a finished
-    game. `noise` scales the Gumbel noise that chooses among good moves, and `seed` fixes it. With
-    0, the search plays its best. The trees take about 250 bytes for each simulation of each
-    position.
+    - `observations`: up to 1,048,576 positions.
+    - `model`: is called with `m` observations and their masks. It returns logits in the shape of
+      the masks, and values of shape `(m,)`, from -1 to 1 for the mover.
+    - `simulations`: how many to make for each position, up to 1,000,000. Each takes about 250
+      bytes. All the positions together may have 2^25, which take about 8 GB.
+    - `noise`: the scale of the Gumbel noise that chooses among good moves, up to 1,000. With 0, the
+      search plays its best.
+    - `seed`: fixes the noise.
 
-    The model may return anything that `numpy.asarray` takes, and logits may be `-inf`. Its
-    exceptions reach the caller unchanged.
+    The model gets at most a row for each position, and never a finished game. It may return
+    anything that `numpy.asarray` takes. Logits may be `-inf`, and those of illegal actions are
+    ignored. Its exceptions reach the caller unchanged.
+
+    The search has the constants of mctx's `gumbel_muzero_policy`.
     """
     positions, model = pack(observations), check_model(model)
     simulations = check_simulations(simulations, len(positions))

@@ -78,31 +78,38 @@ def self_play(
     size: SizeLike = 8,
     starts: StartsLike | None = None,
 ) -> Iterator[Samples]:
-    """Play games, and yield a row for each of their moves, about 60 a game, in chunks.
+    """Play games, and yield `Samples` in chunks of whole games, with a row for each move.
 
-    The moves are the engine's with `depth`, those of `tree_search` with `model`, and else random.
+    The moves are random, unless `depth` lets the engine play, or `model` the tree search.
 
-    A longer run begins with the games of a shorter one.
+    - `games`: how many games to play, up to 10^12. Each gives about 60 rows.
+    - `seed`: fixes the games. A longer run begins with the games of a shorter one.
+    - `depth`: how deep the engine searches for its moves.
+    - `score_depth`: how deep the engine searches for `scores`. They cost almost nothing if this
+      equals `depth`.
+    - `random_plies`: how many random moves open each game, up to 128. They are the engine's only
+      source of variety. By default there is one for every six squares, which is 10 on 8x8, but none
+      with `starts`.
+    - `starts`: boards or observations to begin from. They are shuffled, and each is used once
+      before any is used twice. The engine plays the same game from the same start, so give
+      `random_plies` if there are more games than starts.
+    - `size`: the board.
+    - `model`, `simulations`, `noise`: as for `tree_search`. With a model, the samples have
+      `policies`.
+    - `batch_size`: how many games the model plays at once, and so the most rows that it gets.
+    - `chunk_size`: how many games each chunk holds, up to 1,000,000. Only a few chunks are in
+      memory at a time.
+    - `workers`: how many threads play. By default all cores do, but a model runs on the caller's
+      thread alone. With an `executor`, give its number of workers, so that all are kept busy.
+    - `executor`: a `concurrent.futures.Executor` or a Dask client to play on. It is left open.
+    - `progress`: whether to show a progress bar.
 
-    Args:
-        games: How many games to play.
-        seed: The same seed gives the same rows, whatever the workers or the executor.
-        depth: How deep the engine searches for its moves.
-        random_plies: How many random moves open each game, to make the games differ. By default
-            there are none with `starts`, and else one for every six squares: 10 on 8 by 8.
-        score_depth: How deep the engine searches for `scores`. With None, there are no scores.
-        chunk_size: How many games each chunk holds.
-        workers: How many threads play, or how many workers `executor` has. By default all cores
-            play, but a model runs on the caller's thread alone.
-        executor: A `concurrent.futures` executor or a Dask client to play on. It is left open.
-        progress: Whether to show a progress bar when the work takes over a second.
-        model: As for `tree_search`. With one, the samples have `policies`.
-        simulations: How many the search makes for each of the model's moves.
-        batch_size: How many games the model plays at once, and so the most rows that it gets.
-        noise: The scale of the search's Gumbel noise.
-        size: One number or `(rows, cols)`, up to 8 by 8.
-        starts: Boards or observations to begin from, in an order that the seed gives. Each is
-            used once before any is used twice.
+    A game depends only on the seed, its number and how it is played. Chunks, workers and executors
+    do not change the data, unless a model's rounding depends on the size of its batch. Random games
+    stay the same in later releases, and the engine's change when the engine does.
+
+    A model travels to other processes by cloudpickle, so it may come from a notebook. A Dask
+    cluster is sent it once, and other executors get it with each task.
     """
     games = check_integer("games", games, 1, _MAX_GAMES)
     chunk_size = check_integer("chunk_size", chunk_size, 1, _MAX_CHUNK_SIZE)
@@ -263,10 +270,11 @@ def random_games(
     workers: int | None = None,
     progress: bool = True,
 ) -> NDArray[np.int8]:
-    """Return a row for each of `n` random games: the squares played, without passes, and then -1.
+    """Return an int8 row for each random game: the squares played, without passes, and then -1.
 
-    A row has 60 entries, or `rows * cols - 4` on another `size`. A `seed` gives the games that it
-    gives in `self_play`. `workers` and `progress` are as for `score_positions`.
+    A row has 60 entries, or `rows * cols - 4` on another `size`, and `OthelloBoard.from_moves`
+    replays it. `n` may be up to 10^8, which takes 6 GB. A `seed` gives the same games as it does in
+    `self_play`. `workers` and `progress` are as for `score_positions`.
     """
     count = check_integer("n", n, 0, _MAX_SEQUENCES)
     board, base = check_size(size), choose_seed(seed)
@@ -285,9 +293,8 @@ def random_games(
 class PositionScores(ArrayRecord):
     """What `score_positions` found, a row for each position.
 
-    Attributes:
-        scores: float32. The final margin to expect for the mover, in discs.
-        actions: int64. The engine's move, or the pass if no disc can be placed.
+    - `scores`: the final margin to expect for the mover in discs, as float32.
+    - `actions`: the engine's move as int64, or the pass if no disc can be placed.
     """
 
     __module__ = "roundel.batch"
@@ -301,9 +308,9 @@ def score_positions(
 ) -> PositionScores:
     """Return the engine's score and move for each position, from a search of this depth.
 
-    A depth that reaches the end of the game gives an exact score. `workers` is the number of
-    threads, all cores by default, and does not change the result. `progress` shows a bar when the
-    work takes over a second.
+    A `depth` that reaches the end of the game gives an exact score. `workers` is the number of
+    threads, all cores by default, and does not change the result. `progress` says whether to show a
+    progress bar.
     """
     positions, depth = pack(observations), check_integer("depth", depth, 1, MAX_DEPTH)
     count = len(positions)

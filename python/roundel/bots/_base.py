@@ -35,8 +35,8 @@ class BuiltInBot:
     ) -> OthelloMove:
         """Return a move for the side to move, and leave the board as it is.
 
-        `time_left` is the seconds that it may use now. They must last for the rest of the game,
-        unless `game_time_left` says how long the game's own clock has to run.
+        `time_left` is the seconds that the bot may use now, and `game_time_left` its seconds for
+        the rest of the game. If only `time_left` is given, it must last for the whole game.
         """
         clock = Clock(time_left if game_time_left is None else game_time_left, time_left)
         check_time_left("time_left", clock.for_move)
@@ -95,7 +95,7 @@ def with_own_stream(bot: Bot, seed: int | None = None) -> Bot:
 
 
 class RandomBot(BuiltInBot):
-    """Plays any possible move. Without a `seed` it draws on the `random` module."""
+    """Plays any possible move, each as likely as any other. A `seed` repeats its choices."""
 
     __module__ = "roundel.bots"
 

@@ -1,5 +1,7 @@
 """A bot that opens from a book, a database or a repertoire, and then plays as another."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from functools import cached_property
 
@@ -15,11 +17,14 @@ _MAX_SLACK = 128
 
 
 class BookBot(BuiltInBot):
-    """Plays from `source` while it can, and then as the bot `then`.
+    """Plays from a book, a database or a repertoire while it can, and then as another bot.
 
-    From a `Book` it draws a move within `slack` discs of the best. From a `Database` it draws moves
-    as often as they were played, by `player` if one is named. From a `GameTree`, which it copies,
-    it draws among the variations. Without a `seed` it draws on the `random` module.
+    - `source`: a `Book`, a `Database`, or a `GameTree`, which is copied. The bot draws among a
+      book's good moves, a database's moves as often as they were played, or a tree's variations.
+    - `then`: the bot that plays wherever the source has no move.
+    - `slack`: how many discs worse than the best a move from a `Book` may be.
+    - `player`: with a `Database`, only this player's moves count.
+    - `seed`: repeats the draws.
     """
 
     __module__ = "roundel.bots"

@@ -44,21 +44,32 @@ _BOOK_SLACK = {8: 2, 9: 2, 10: 0.5}
 
 
 class EngineBot(BuiltInBot):
-    """The engine, from `level` 1, which a child can beat, to 10, which is full strength.
+    """The engine, from level 1, which a child can beat, to level 10, which is full strength.
 
-    The default is level 10: half a second a move. In place of a level, give a `depth`. `time`
-    limits the seconds for each move in either case. Levels 1 to 7 make mistakes by chance: without
-    a `seed` they draw on the `random` module. Levels 8 to 10 open from the standard book, unless
-    `book` is False. A `seed` varies their openings, and chooses between equal moves.
+    - `level`: one of `LEVELS`. The default is 10, which thinks for half a second a move. Levels 1
+      to 7 make mistakes by chance.
+    - `depth`: how many moves to look ahead, in place of a level. Such a bot uses no book.
+    - `time`: the most seconds for a move, with a level or a depth.
+    - `threads`: how many threads search, or None for all cores.
+    - `seed`: repeats the mistakes of levels 1 to 7. At the other levels, each seed gives its own
+      openings and its own choice between equal moves.
+    - `book`: whether levels 8 to 10 open from the standard book.
 
-    From level 3 up, it looks five of the opponent's moves ahead for a forced wipe-out; on other
-    boards, only within its depth. It follows the book while a good move stays in it: the best, or
-    one within 2 discs of that which leaves it at most 2 behind. Level 10 allows only half a disc.
+    With a seed, a bot varies its openings among the book's good moves. The best move is always
+    good. Another is good if it is at most 2 discs worse, and leaves the bot at most 2 discs behind.
+    At level 10, both limits are half a disc. The bot begins to search when no good move leads to
+    another position of the book.
+
+    From level 3 up, the bot avoids a forced wipe-out that is up to five of the opponent's moves
+    away. On other boards than the standard one, it sees a wipe-out only within its depth. The
+    levels keep their order there, but not their ratings. When the engine improves, levels 1 to 9
+    are kept about as strong as they are.
     """
 
     __module__ = "roundel.bots"
 
     LEVELS = range(1, 11)
+    """The levels, from 1 to 10."""
 
     def __init__(
         self,

@@ -1,5 +1,7 @@
 """Bots that ask another program for their moves."""
 
+from __future__ import annotations
+
 import math
 import os
 import shlex
@@ -15,11 +17,10 @@ from roundel._protocols.nboard import NBoardClient
 from roundel._protocols.notation import read_move
 from roundel._support.checks import check_integer, check_seconds
 from roundel.bots._base import BuiltInBot
+from roundel.records._sources import PathLike
 
 if TYPE_CHECKING:
     from typing_extensions import Self
-
-_Path = str | os.PathLike[str]
 
 
 class _ExternalBot(BuiltInBot):
@@ -29,7 +30,11 @@ class _ExternalBot(BuiltInBot):
     _helper: Client | None = None
 
     def __init__(
-        self, command: _Path | Sequence[_Path], cwd: _Path | None, timeout: float, **more: Any
+        self,
+        command: PathLike | Sequence[PathLike],
+        cwd: PathLike | None,
+        timeout: float,
+        **more: Any,
     ) -> None:
         timeout = check_seconds("timeout", timeout)
         if not isinstance(cwd, str | os.PathLike | None):
@@ -47,7 +52,7 @@ class _ExternalBot(BuiltInBot):
         if engine:
             engine.quit()
 
-    def __enter__(self) -> "Self":
+    def __enter__(self) -> Self:
         self._helper = self._take_engine()
         return self
 
@@ -84,15 +89,23 @@ class _ExternalBot(BuiltInBot):
 
 
 class GtpBot(_ExternalBot):
-    """An engine that speaks the Go Text Protocol, as in `GtpBot(["gtp-rhino", "-l", "3"])`.
+    """Another program that speaks the Go Text Protocol, as in `GtpBot("gtp-rhino -l 3")`.
 
-    It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
-    to end its process. The game must come from the start of a square board.
+    - `command`: the program and its arguments. A string is split as a shell would split it, but no
+      shell runs.
+    - `cwd`: the folder that it runs in.
+    - `timeout`: the seconds that it has for each answer.
 
-    A `command` that is a string is split as a shell would split it, but no shell runs. The program
-    starts on `with` or at the first move, and again after a failure. It is told of each pass, and
-    may refuse it. If it resigns, it loses a tournament's game, and elsewhere the bot raises
-    `ExternalEngineError`.
+    The program starts on `with` or at the first move, and again after a failure. It ends after
+    `with` or on `close`. If it dies, gives an impossible move or does not answer in time, the bot
+    raises `ExternalEngineError`. If it resigns, it loses the game in a tournament and in
+    `roundel play`, and elsewhere the bot raises that error.
+
+    The board may be any square one, and has a column I, as in Quarry. GTP cannot set up a position,
+    or say that the fewest discs win. The program is told of each pass, and may refuse to hear it.
+
+    With a clock for the game, the program is told that it has 80% of its real time. One that
+    ignores this, as GRhino does, can lose on time.
     """
 
     __module__ = "roundel.bots"
@@ -100,22 +113,24 @@ class GtpBot(_ExternalBot):
 
     def __init__(
         self,
-        command: _Path | Sequence[_Path],
+        command: PathLike | Sequence[PathLike],
         *,
-        cwd: _Path | None = None,
+        cwd: PathLike | None = None,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         super().__init__(command, cwd, timeout)
 
 
 class NBoardBot(_ExternalBot):
-    """An engine that speaks the NBoard protocol, as in `NBoardBot(["edax", "-nboard"], depth=8)`.
+    """Another program that speaks the NBoard protocol, as in `NBoardBot("edax -nboard", depth=8)`.
 
-    It runs in the folder `cwd`, and has `timeout` seconds for each answer. Use `with` or `close()`
-    to end its process.
+    `depth` is how many moves it looks ahead, from 1 to 60. The other arguments, the program's start
+    and end, and the errors are as for `GtpBot`. The protocol is only for 8x8, where the most discs
+    win.
 
-    `command` is as for `GtpBot`. Under a clock, the engine is asked at one depth after another, up
-    to `depth`, until the move's share of the time is used.
+    With a clock for the game, the program is told that it has 80% of its real time. Most programs
+    heed only the depth, so it is also asked at one depth after another, up to `depth`, until the
+    move's share of the time is used.
     """
 
     __module__ = "roundel.bots"
@@ -123,16 +138,16 @@ class NBoardBot(_ExternalBot):
 
     def __init__(
         self,
-        command: _Path | Sequence[_Path],
+        command: PathLike | Sequence[PathLike],
         *,
         depth: int = 8,
-        cwd: _Path | None = None,
+        cwd: PathLike | None = None,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         super().__init__(command, cwd, timeout, depth=check_integer("depth", depth, 1, 60))
 
 
-def _words(command: _Path | Sequence[_Path]) -> list[str]:
+def _words(command: PathLike | Sequence[PathLike]) -> list[str]:
     """Return a program and its arguments. No shell is involved."""
     if isinstance(command, str) and not os.path.isfile(command):
         posix = os.name == "posix"

@@ -1,5 +1,7 @@
 """How bots are named, `load`, and the bots that it makes of files."""
 
+from __future__ import annotations
+
 import math
 import os
 import random
@@ -29,7 +31,9 @@ from roundel.bots._runner.packing import Parcel, pack, pack_adapter_file
 from roundel.bots._runner.process import BotFailure, Entrant, Host, Runner
 
 Adapter: TypeAlias = Callable[[Path], object] | str | os.PathLike[str] | None
+"""A function that makes a bot of a hand-in's path, or a file that defines one as `adapter`."""
 Course: TypeAlias = str | os.PathLike[str] | None
+"""A folder or a file with a course's own modules and data."""
 
 FORMS = (
     "FILE.py[:FUNCTION], FILE.ipynb[:FUNCTION], a student's FOLDER or FILE.zip, adapted:FILE, "
@@ -56,25 +60,50 @@ class NoSuchBot(ValueError):
 def load(
     name_or_path: str | os.PathLike[str], *, adapter: Adapter = None, course: Course = None
 ) -> Bot:
-    """Return the bot that the command line would make of this.
+    """Return the bot that a name or a path stands for, as on the command line.
 
-    That is a built-in bot such as "engine:3" or "engine:depth=4", an outside engine such as
-    "gtp:COMMAND", a Python file or a notebook with or without ":FUNCTION", or one student's folder
-    or zip file.
+    `name_or_path` is one of these:
 
-    Files are run now, just as `tournament` runs them with this `adapter` and `course`: in a process
-    of their own, and in a private copy. A lone file is copied alone, so a bot with helpers or data
-    must be a folder. Whatever they print or raise reaches the caller. The process lasts until the
-    bot is discarded or a `with` block ends, but an adapter makes a new bot for each game.
+    - `random`, `greedy`, `mcts[:PLAYOUTS]` or `engine[:LEVEL]` is a built-in bot. The last two also
+      take any arguments of their class, as in `engine:time=0.05,book=no`.
+    - `gtp:COMMAND` or `nboard:COMMAND` is an outside engine.
+    - `FILE.py` or `FILE.ipynb` is the file's `bot`, or else its only public function that takes an
+      argument and is no test. `FILE.py:FUNCTION` names another function.
+    - `FOLDER` or `FILE.zip` is a bot with helper modules and data files.
 
-    In a folder, the bot is in the topmost file that is called bot.py or bot.ipynb or that defines
-    `bot`, or else in the only topmost Python file. Tests do not count, and of several, the one
-    called bot is taken. A folder with no code of its own and one subfolder or zip file stands for
-    that.
+    `adapter` and `course` are those of `tournament`, so a student can try a hand-in as it will be
+    graded.
+
+    ## How a file is run
+
+    A file is loaded at once, in a process of its own. Whatever it prints or raises reaches the
+    caller. The process lasts until the bot is discarded or a `with` block ends, but with an adapter
+    each game gets a new one. The rest of these rules hold in tournaments and commands too.
+
+    - The bot's working folder is a private copy of its own files. A lone file is copied alone.
+    - The copy leaves out hidden folders, virtual environments, and links that lead to no file. In a
+      zip file, a link must stay inside it.
+    - A hand-in may have 20,000 files, and a zip file may unpack to 500 MB.
+    - Code under `if __name__ == "__main__":` does not run, and standard input is empty.
+    - The random numbers of `random`, NumPy and PyTorch are seeded.
+    - Numerical libraries get one thread, unless `OMP_NUM_THREADS` and its like say otherwise.
+    - If the bot is a context manager, it is entered while it loads, and so off the clock.
 
     IPython runs a notebook, or a script that was exported from one. Shell commands, installs,
-    %matplotlib and %timeit are turned off, and each prints that it was not run. A notebook that is
-    only Python runs without IPython too.
+    `%matplotlib` and `%timeit` are turned off, and each prints that it was not run. A notebook that
+    is only Python runs without IPython too.
+
+    ## Which file of a folder has the bot
+
+    Among the Python files and notebooks, each of these steps narrows the choice, unless it would
+    leave no file. If several are left at the end, that is an error.
+
+    - Leave out tests.
+    - Keep the files that are called `bot.py` or `bot.ipynb`, or that define `bot`.
+    - Keep those nearest the top of the folder.
+    - Prefer `bot.py`, then `bot.ipynb`, and then a file that is not also the course's.
+
+    A folder with no code of its own and a single subfolder or zip file stands for that.
     """
     if isinstance(name_or_path, os.PathLike):
         name_or_path = os.path.abspath(os.path.expanduser(name_or_path))
@@ -224,7 +253,7 @@ class LoadedBot:
             self._last_board = board
         return move
 
-    def __enter__(self) -> "LoadedBot":
+    def __enter__(self) -> LoadedBot:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -12,8 +12,8 @@ class MctsBot(BuiltInBot):
     """Monte Carlo tree search, which knows nothing about Othello but the rules.
 
     It stops after `playouts` random games or `time` seconds, whichever comes first. With neither,
-    it plays 10,000 games a move, or fewer on a board larger than 8x8. Without a `seed` it draws on
-    the `random` module.
+    it plays 10,000 games a move, or fewer on a board larger than 8x8. A `seed` repeats its play.
+    Its tree stops growing at 128 MB.
     """
 
     __module__ = "roundel.bots"

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 
 class ModelBot(BuiltInBot):
-    """Plays the move that `roundel.batch.tree_search` finds with a model. It needs the `rl` extra.
+    """Plays the move that `batch.tree_search` finds with a model. It needs the `rl` extra.
 
-    It makes `simulations` for each move, whatever the clock says. It plays its best move, unless
-    `noise` lets it choose among good ones. Without a `seed`, that draws on the `random` module.
+    `model`, `simulations` and `noise` are those of `tree_search`, and `seed` repeats the noise. By
+    default there is no noise, so the bot plays its best move. It makes all its simulations for each
+    move, whatever the clock says.
     """
 
     __module__ = "roundel.bots"

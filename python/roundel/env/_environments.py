@@ -28,15 +28,15 @@ _SELF_CONTAINED = (EngineBot, GreedyBot, MctsBot, ModelBot, RandomBot)
 
 
 def env(*, size: SizeLike = 8, render_mode: str | None = None) -> AECEnv:
-    """Return an `OthelloEnv` in PettingZoo's wrapper that refuses calls made before `reset`."""
+    """Return an `OthelloEnv`, in PettingZoo's wrapper that refuses calls made before `reset`."""
     return OrderEnforcingWrapper(OthelloEnv(size=size, render_mode=render_mode))
 
 
 class OthelloEnv(BoardEnv, AECEnv):  # type: ignore[misc]
-    """One game of Othello, in which "player_0" is Black and "player_1" is White.
+    """A turn-based (AEC) environment for PettingZoo: "player_0" is Black, and "player_1" White.
 
-    Actions, observations and rewards are those of `roundel.batch`, as is `size`. `render_mode` is
-    "human" (prints the board after each move), "ansi" (text) or "rgb_array" (an image).
+    Actions, observations, rewards and `size` are those of `roundel.batch`. `render_mode` is
+    "human", which prints the board after each move, "ansi" for text, or "rgb_array" for an image.
     """
 
     __module__ = "roundel.env"
@@ -46,6 +46,7 @@ class OthelloEnv(BoardEnv, AECEnv):  # type: ignore[misc]
         "is_parallelizable": False,
         **METADATA,
     }
+    """The environment's name and render modes, as PettingZoo expects them."""
 
     def __init__(self, *, size: SizeLike = 8, render_mode: str | None = None) -> None:
         size = check_size(size)
@@ -99,7 +100,8 @@ class OthelloEnv(BoardEnv, AECEnv):  # type: ignore[misc]
     def step(self, action: MoveLike | None) -> None:
         """Play an action or a move. An illegal one raises `IllegalMoveError`, and changes nothing.
 
-        After the end of the game, each agent steps once more, with None.
+        To make it lose the game instead, use PettingZoo's `TerminateIllegalWrapper`. After the end
+        of the game, each agent steps once more, with None.
         """
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
@@ -143,27 +145,31 @@ def versus(
     size: SizeLike = 8,
     render_mode: str | None = None,
 ) -> VersusEnv:
-    """Return a single-agent environment, in which a bot answers each of the agent's moves.
-
-    The agent plays the side `play_as`, or one that is drawn for each game. `size` and
-    `render_mode` are as for `env`.
-    """
+    """Return a `VersusEnv`, in which a bot answers each of the agent's moves."""
     return VersusEnv(opponent, play_as=play_as, size=size, render_mode=render_mode)
 
 
 class VersusEnv(BoardEnv, Env):  # type: ignore[misc]
-    """What `versus` returns. The reward is +1, 0 or -1 when the game ends.
+    """A single-agent environment for Gymnasium. The reward is +1, 0 or -1 when the game ends.
 
-    An observation has the agent's discs first. The legal actions are in `action_masks()` and in
-    `info["action_mask"]`. As Gymnasium lets an agent try any action, an illegal one loses the game.
+    - `opponent`: any bot.
+    - `play_as`: the agent's side. By default one is drawn for each game, and `info["player"]` says
+      which.
+    - `size`, `render_mode`: as for `OthelloEnv`.
 
-    `info["player"]` is the agent's side. When the game is over the mask has only the pass, as a
-    vector environment asks for one more action before it resets.
+    `action_space` and `observation_space` hold the actions and observations of `roundel.batch`,
+    with the agent's discs first. The agent plays its own forced passes. Gymnasium lets an agent try
+    any action, so an illegal one loses the game.
+
+    The legal actions are in `action_masks()` and in `info["action_mask"]`. When the game is over,
+    the mask has only the pass, because a vector environment asks for one more action before it
+    resets.
     """
 
     __module__ = "roundel.env"
 
     metadata: ClassVar[dict[str, Any]] = METADATA
+    """The render modes, as Gymnasium expects them."""
 
     def __init__(
         self,

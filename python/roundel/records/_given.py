@@ -19,6 +19,7 @@ from roundel.records._tags import year_of
 from roundel.records._tree import GameTree
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
+"""A game in any of its forms, the path of files of games, or a list that may mix the two."""
 
 FILE_SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")

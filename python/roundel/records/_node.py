@@ -34,7 +34,9 @@ class _Tree(Protocol):
 class GameNode:
     """A move in a `GameTree`, or the tree's root. A node is equal only to itself.
 
-    A forced pass is a node too, but for the two that close a finished game.
+    Nodes come from `GameTree.root` and `add`, and cannot be made alone. A forced pass has a node
+    too, but the two passes that close a finished game have none. The comments, the mark, the score
+    and the times can be set.
     """
 
     __module__ = "roundel.records"
@@ -96,7 +98,7 @@ class GameNode:
 
     @property
     def comment(self) -> str | None:
-        """The comment on the move, or None for a blank one. The root's is on the whole game."""
+        """The comment after the move, or None. The root's comment is on the whole game."""
         return self._comment
 
     @comment.setter
@@ -105,7 +107,7 @@ class GameNode:
 
     @property
     def starting_comment(self) -> str | None:
-        """The comment that stands before the move where it begins a variation, or None."""
+        """The comment before the move, if the move begins a variation. Otherwise None."""
         return self._starting_comment
 
     @starting_comment.setter
@@ -126,7 +128,7 @@ class GameNode:
 
     @property
     def seconds(self) -> float | None:
-        """The time that the move took, or None."""
+        """The seconds that the move took, or None."""
         return self._seconds
 
     @seconds.setter

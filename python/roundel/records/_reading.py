@@ -1,5 +1,7 @@
 """Reading files of games and of problems."""
 
+from __future__ import annotations
+
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
@@ -35,6 +37,7 @@ from roundel.records._tree import GameTree
 
 T = TypeVar("T")
 OnError: TypeAlias = Literal["raise", "skip"]
+"""What a reader does with a bad game: "raise" an error, or "skip" it with a warning."""
 
 _MAX_NOTICES = 10
 
@@ -48,17 +51,30 @@ def read_games(
 ) -> Iterator[GameRecord]:
     """Yield the games of a file one by one, each checked by playing it.
 
-    `path` may also be a folder, a pattern such as "wthor/*.wtb", or a list of paths. The format and
-    the encoding are told from the content, unless `format` names one of `FORMATS` or `encoding` one
-    of Python's. A file may be packed with gzip, bzip2, xz or zip. A bad game raises `RecordError`;
-    with `on_error="skip"` it gives a `RecordWarning`, and the other games follow. Variations and
-    comments on moves are not kept, which gives a warning too: `read_trees` keeps them.
+    - `path`: a file, a folder, a pattern such as `"wthor/*.wtb"`, or a list of those. A file may be
+      packed with gzip, bzip2, xz or zip.
+    - `format`: one of `FORMATS`. By default it is told from the content. Logistello's lists and
+      Othello Quest's JSON are read too, but no other JSON.
+    - `on_error`: with "raise", a bad game raises `RecordError`. With "skip" it gives a
+      `RecordWarning`, and the other games follow.
+    - `encoding`: the name of one of Python's encodings. UTF-8 needs none, nor does UTF-16 with a
+      byte-order mark. SGF may name its own in `CA`, and WTHOR is Windows-1252. For other files the
+      chardetng library guesses, and a warning names the guess. UTF-32, and UTF-16 without its mark,
+      must always be named.
 
-    A folder is read in the order of its names, with its subfolders and links. As in a zip file,
-    hidden files, a README, a licence, and other files that hold no games are passed over. A .bak
-    file is only read if it is the only input. Of a name or a date that is given twice, the first
-    counts and the other becomes a header. After ten warnings about single rows, lines or results
-    of a file, the rest are only counted.
+    A record has only the main line. A warning says so if a file has variations or comments on
+    moves, which `read_trees` keeps. Of a name or a date that a game gives twice, the first counts
+    and the other becomes a header.
+
+    Programs differ on who gets the empty squares, and GGF subtracts komi, so a record's `result`
+    need not be the margin of its board. There is a warning if neither explains the difference.
+    There is also one if a result or a column `winner` names the wrong winner of a finished game,
+    unless that was lost on time. After ten warnings about single games or lines of a file, the rest
+    are only counted.
+
+    A folder is read in the order of its names, with its subfolders and links. In a folder or a zip
+    file, hidden files, a README, a licence and other files that hold no games are passed over. A
+    `.bak` file is read only if it is the only input.
     """
     return Reader(format=format, encoding=encoding, on_error=on_error).games(sources_at(path))
 
@@ -72,7 +88,8 @@ def read_trees(
 ) -> Iterator[GameTree]:
     """Yield the games of a file with their variations, comments, scores and times.
 
-    The arguments are as for `read_games`. A variation that cannot be played makes a bad game.
+    The arguments are those of `read_games`. A game with a variation that cannot be played is a bad
+    game.
     """
     return Reader(format=format, encoding=encoding, on_error=on_error).trees(sources_at(path))
 
@@ -92,9 +109,9 @@ def parse_games(
 def read_problems(
     path: Paths, *, on_error: OnError = "raise", encoding: str | None = None
 ) -> Iterator[Problem]:
-    """Yield the positions of a file, with the scores that it gives.
+    """Yield the positions of a file, each as a `Problem` with the scores that the file gives.
 
-    They may be in OBF, a Zebra script, FEN or diagrams. The arguments are as for `read_games`.
+    They may be in OBF, a Zebra script, FEN or diagrams. The arguments are those of `read_games`.
     """
     return Reader(encoding=encoding, on_error=on_error).problems(sources_at(path))
 

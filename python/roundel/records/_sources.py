@@ -36,7 +36,9 @@ _COMES_WITH_DOWNLOAD = re.compile(r"(read_?me|licen[cs]e)(\.(txt|md|rst))?", re.
 Neighbours: TypeAlias = Callable[[tuple[str, ...]], list["Source"]]
 
 PathLike: TypeAlias = str | os.PathLike[str]
+"""The name of a file, as a string or a `Path`."""
 Paths: TypeAlias = PathLike | Iterable[PathLike]
+"""A file, a folder, a pattern such as `"wthor/*.wtb"`, or a list of those."""
 
 
 @dataclass(frozen=True)

@@ -53,14 +53,27 @@ class Place(NamedTuple):
 class GameTree(HoldsRecord):
     """A game with variations, comments, and the score and time of each move.
 
-    `game` is the main line to begin with, as a board or a record. Text keeps all that it says of
-    its game, so `GameTree(str(tree))` has the same moves and notes. Another tree is copied. Trees
-    are mutable, and equal if their records and all their nodes are.
+    `game` is what the tree begins with. A board or a record gives the main line, and another tree
+    is copied. A text brings its variations and notes too, so `GameTree(str(tree))` has the same
+    moves and notes as `tree`. Trees can be changed, and are equal if their records and all their
+    nodes are.
 
     >>> tree = GameTree("f5d6c3")
     >>> tree.mainline()[0].add("f6").comment = "The Diagonal"
     >>> print(tree)
     1. f5 d6 (1... f6 {The Diagonal}) 2. c3
+
+    Three formats hold more of a tree than its record:
+
+    - SGF holds it all. A mark is `TE`, `BM`, `IT` or `DO`, the score is `V` from Black's side, and
+      the clock is `BL` or `WL`. A move's time is `XT`, which is Roundel's own property. Edax would
+      take each variation for another game, so a main line with variations ends with `END[]`, where
+      Edax stops reading.
+    - PGN holds it all. A mark follows its move, or is read from `$1` to `$6`. In a comment,
+      `[%eval]` is the score from Black's side, `[%emt]` the time and `[%clk]` the clock.
+    - GGF holds the main line, with each move's score from the mover's side, and then its time.
+
+    A file's drawings and other marks are dropped with a warning.
     """
 
     __module__ = "roundel.records"
@@ -93,8 +106,8 @@ class GameTree(HoldsRecord):
     def record(self) -> GameRecord:
         """Return the main line, with the players and headers. The root's comment is the header "C".
 
-        Once the main line leaves the original game or finishes it, the result is that of its moves,
-        and the one that was recorded is in the header "RecordedResult".
+        If the main line has left the original game, or has played it to its end, the result is that
+        of the new moves. The old result is then in the header "RecordedResult".
         """
         if "_root" not in vars(self):
             return self._original

@@ -1,5 +1,7 @@
 """Writing files of games and of problems."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -31,11 +33,15 @@ _MAX_CHARACTERS = 1_000_000
 def write_games(
     path: str | os.PathLike[str], games: Iterable[GameLike] | GameLike, *, format: str | None = None
 ) -> int:
-    """Write records, trees, boards or transcripts to a file, and return how many there were.
+    """Write games to a file in UTF-8, and return how many there were.
 
-    The format follows the suffix unless `format` names one of `FORMATS`, and a further ".gz" packs
-    the file. One `RecordWarning` lists the details that the format cannot hold. If it cannot hold
-    a game at all, that is a `RecordError`. After any error the old file is still whole.
+    - `path`: the file, which is replaced if it exists. After any error the old file is still whole.
+      A further suffix `.gz` packs it.
+    - `games`: records, trees, boards or transcripts, or a single one.
+    - `format`: one of `FORMATS`. By default it follows the suffix.
+
+    One `RecordWarning` lists the details that the format cannot hold. If it cannot hold a game at
+    all, that is a `RecordError`.
     """
     if isinstance(games, GameLike):
         games = [games]

@@ -169,16 +169,16 @@ def _settings_of(modules: set[str]) -> tuple[list[_Setting], list[bytes]]:
             # A folder without `__init__.py` has no attributes but its modules.
             waiting |= {part for part in list(sys.modules) if part.startswith(f"{name}.")}
         attributes = list(_attributes(module, f"{name}:")) if users_file(module) else []
-        for owner, name, value in attributes:
+        for owner, attribute, value in attributes:
             pickler = _SettingPickler()
-            settings.append(_Setting(owner, name, state := pickler.state_of(value)))
+            settings.append(_Setting(owner, attribute, state := pickler.state_of(value)))
             if isinstance(state, bytes):
                 digests.append(hashlib.sha256(_StableSettingPickler().dumps(value)).digest())
                 waiting |= pickler.modules
             elif _is_users_object(value) and id(value) not in opened:
                 # One lock in it must not keep its other attributes from travelling.
                 opened.add(id(value))
-                attributes += _attributes(value, _path_of(owner, name))
+                attributes += _attributes(value, _path_of(owner, attribute))
     return settings, digests
 
 

@@ -54,6 +54,15 @@ DIALECTS = {
     "quest": Dialect(_QUEST.record),
 }
 FORMATS: tuple[str, ...] = ("wthor", *WRITERS)
+"""The names that `format` takes, in reading and in writing.
+
+- "wthor" has the suffix `.wtb`, and holds the moves, the names and the result.
+- "ggf", "sgf" and "pgn" have those suffixes, and hold a whole record.
+- "sgf-quarry" is SGF in Quarry's dialect. No suffix chooses it.
+- "csv" has the suffix `.csv`, and holds all of a record but its headers.
+- "transcripts" has the suffix `.txt`, and holds the start and the moves. It has a game on each
+  line, as XOT's files do.
+"""
 
 SUFFIXES = {
     ".wtb": "wthor",

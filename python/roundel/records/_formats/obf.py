@@ -30,9 +30,11 @@ class _Pair(NamedTuple):
 
 
 class Problem(_Pair):
-    """A position, and for each move that is scored, the final margin of the side to move.
+    """A position with the exact scores of its moves. It unpacks as `board, scores`.
 
-    It unpacks as `board, scores`. `game` is the game that it came from, or None.
+    - `board`: the position.
+    - `scores`: for each move that is scored, the final margin of the side to move.
+    - `game`: the game that the position came from, or None.
     """
 
     __module__ = "roundel.records"
