@@ -146,8 +146,8 @@ def tournament(
     - `time_to_load`: a bot's seconds to start up before each game, off the clock. An `import`
       inside its function is on the clock.
     - `memory_mb`: what each of a bot's processes may allocate, on top of Python, Roundel, NumPy and
-      PyTorch. It needs Linux. Allocations beyond it fail, which in native code may show as a crash.
-      Shared memory is counted after each move.
+      PyTorch. Loading counts too. It needs Linux. Allocations beyond it fail, which in native code
+      may show as a crash. Shared memory is counted after each move.
     - `openings`: where the games start, as described below.
     - `size`, `fewest_wins`: the board and the rule, as for `OthelloBoard`.
     - `seed`: fixes the openings and the bots' random numbers. With one seed and no time limits, a
@@ -162,6 +162,9 @@ def tournament(
     - `progress`: whether to show a progress bar.
 
     Ctrl-C returns the games that were finished, with a warning.
+
+    A bot's processes end with its game, but they have your rights: this is no sandbox against
+    hostile code.
 
     ## Forfeits
 

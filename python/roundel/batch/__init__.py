@@ -10,9 +10,9 @@
   Observations tell their own size, but actions do not, so functions that take only actions need
   `size`.
 
-A `seed` may be up to 2^64 - 1, a `depth` up to 1,000 and `workers` up to 4,096. `progress` shows a
-bar when the work takes over a second. Ctrl-C stops long calls at once, but games that another
-process has been given run to their end there.
+A `seed` may be up to 2^64 - 1, a `depth` up to 1,000, a `batch_size` up to 1,048,576 and `workers`
+up to 4,096. `progress` shows a bar when the work takes over a second. Ctrl-C stops long calls at
+once, but games that another process has been given run to their end there.
 """
 
 from roundel._support.checks import needs_packages

@@ -55,10 +55,10 @@ class EngineBot(BuiltInBot):
       openings and its own choice between equal moves.
     - `book`: whether levels 8 to 10 open from the standard book.
 
-    With a seed, a bot varies its openings among the book's good moves. The best move is always
-    good. Another is good if it is at most 2 discs worse, and leaves the bot at most 2 discs behind.
-    At level 10, both limits are half a disc. The bot begins to search when no good move leads to
-    another position of the book.
+    A bot with a seed draws among the book's good moves, and one without plays the best of them. The
+    best move is always good. Another is good if it is at most 2 discs worse, and leaves the bot at
+    most 2 discs behind. At level 10, both limits are half a disc. The bot begins to search when no
+    good move leads to another position of the book.
 
     From level 3 up, the bot avoids a forced wipe-out that is up to five of the opponent's moves
     away. On other boards than the standard one, it sees a wipe-out only within its depth. The

@@ -68,7 +68,7 @@ def load(
       take any arguments of their class, as in `engine:time=0.05,book=no`.
     - `gtp:COMMAND` or `nboard:COMMAND` is an outside engine.
     - `FILE.py` or `FILE.ipynb` is the file's `bot`, or else its only public function that takes an
-      argument and is no test. `FILE.py:FUNCTION` names another function.
+      argument and is no test. Add `:FUNCTION` to name another function.
     - `FOLDER` or `FILE.zip` is a bot with helper modules and data files.
 
     `adapter` and `course` are those of `tournament`, so a student can try a hand-in as it will be
@@ -85,7 +85,8 @@ def load(
       zip file, a link must stay inside it.
     - A hand-in may have 20,000 files, and a zip file may unpack to 500 MB.
     - Code under `if __name__ == "__main__":` does not run, and standard input is empty.
-    - The random numbers of `random`, NumPy and PyTorch are seeded.
+    - The random numbers of `random`, NumPy and PyTorch are seeded, in a tournament anew for each
+      game.
     - Numerical libraries get one thread, unless `OMP_NUM_THREADS` and its like say otherwise.
     - If the bot is a context manager, it is entered while it loads, and so off the clock.
 

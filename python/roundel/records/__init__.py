@@ -61,7 +61,7 @@ the rule like this:
 - Transcripts, CSV and OBF put them first: `4x6;c1` for 4 rows of 6, `10x10;g6`, and
   `8x8 fewest wins;f5`.
 - SGF has `SZ[6:4]`, `SZ[10]` and `XR[fewest wins]`, which is Roundel's own property.
-- PGN has `[BoardSize "4x6"]` and `[Variant "anti"]`.
+- PGN has `[BoardSize "4x6"]`, `[BoardSize "10x10"]` and `[Variant "anti"]`.
 - GGF has `TY[10]`, and `TY[8a]` if the fewest discs win.
 
 That rule may also be called `anti`, `Anti-Othello`, `losing` or `misère`, in any letter case. In
@@ -99,8 +99,10 @@ In a file, these rules say where the next game begins:
 
 - A position always begins a new game, and so do any moves after a finished game.
 - Otherwise only a line that opens with d3, c4, f5 or e6 can begin one. It does if a title, a label,
-  the move number 1 or a wider gap than before sets it apart. It also does if the game above has
-  only one line, and cannot go on with that move.
+  the move number 1 or a wider gap than before sets it apart.
+- Such a line also begins a new game if the game above has only one line, and cannot go on with that
+  move. Below a game of several lines, it does if its moves are run together and are legal from the
+  start.
 - Numbered moves go on with their game until the number is 1 again.
 - Two short lines may be legal both as one game and as two. They are two games if their moves are
   run together, and one game if there are spaces between the moves.
@@ -123,7 +125,7 @@ must say who is to move.
 
 - A text file may have 1 GiB once it is unpacked. Reading it takes about twice its size in memory.
 - A packed file may unpack to 128 MiB, or to 200 times its size if that is more.
-- Tar files, archives inside archives, and zip methods other than deflate are not read.
+- Tar files, a zip file inside another archive, and zip methods other than deflate are not read.
 - One game may have 1,000,000 characters, and a CSV cell 131,072.
 - Variations may be nested 1,000 deep.
 - A result may be at most 36 more than the board has squares, which leaves room for komi.

@@ -64,7 +64,8 @@ def read_games(
 
     A record has only the main line. A warning says so if a file has variations or comments on
     moves, which `read_trees` keeps. Of a name or a date that a game gives twice, the first counts
-    and the other becomes a header.
+    and the other becomes a header. A result that gives no margin, such as `W+Resign` or `1-0`, is a
+    header too.
 
     Programs differ on who gets the empty squares, and GGF subtracts komi, so a record's `result`
     need not be the margin of its board. There is a warning if neither explains the difference.

@@ -33,10 +33,10 @@ _MAX_CHARACTERS = 1_000_000
 def write_games(
     path: str | os.PathLike[str], games: Iterable[GameLike] | GameLike, *, format: str | None = None
 ) -> int:
-    """Write games to a file in UTF-8, and return how many there were.
+    """Write games to a file, and return how many there were.
 
     - `path`: the file, which is replaced if it exists. After any error the old file is still whole.
-      A further suffix `.gz` packs it.
+      A further suffix `.gz` packs it. Text is written as UTF-8.
     - `games`: records, trees, boards or transcripts, or a single one.
     - `format`: one of `FORMATS`. By default it follows the suffix.
 
