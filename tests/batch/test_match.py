@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from roundel import Engine, IllegalMoveError, OthelloBoard, play_game
+from roundel import Engine, IllegalMoveError, OthelloBoard, play_game, review
 from roundel.bots import EngineBot, GreedyBot, ModelBot, RandomBot
 from tests.support.helpers import assert_obeys_ctrl_c
 
@@ -51,6 +51,13 @@ def test_each_opening_is_even_and_new_and_played_with_both_colours():
     assert len({board.canonical_key() for board in openings}) == 10
     engine = Engine(threads=1, hash_mb=1)
     assert all(abs(engine.search(board, depth=6).score) <= 2 for board in openings)
+
+
+def test_a_review_does_not_judge_the_moves_of_the_opening():
+    game = played(GreedyBot(), games=2, size=6).games[0]
+    assert game.headers == {"GivenMoves": "6"}
+    moves = review(game, depth=1, exact_empties=0, progress=False).moves
+    assert [move.given for move in moves[:7]] == [True] * 6 + [False]
 
 
 def test_a_model_takes_exactly_half_from_itself_and_pairs_that_are_all_even_leave_little_doubt():

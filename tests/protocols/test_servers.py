@@ -90,6 +90,10 @@ def test_the_engine_is_the_default_gtp_player():
     assert gtp("genmove b", bot="engine")[0] in ("= D3", "= C4", "= F5", "= E6")
 
 
+def test_the_engine_is_known_in_any_letter_case():
+    assert nboard("go", bot="Engine").stdout == nboard("go").stdout
+
+
 @pytest.mark.parametrize("moves", [[], ["f5"], ["f5", "d6", "c3", "d3"]])
 def test_the_engine_opens_from_the_book_as_level_10_does(moves):
     board = OthelloBoard.from_transcript("".join(moves))

@@ -102,6 +102,12 @@ def test_copies_and_pickles_are_equal_and_apart(tree):
         assert twin != tree
 
 
+def test_in_pgn_a_comment_after_the_result_is_on_the_last_move(tmp_path):
+    path = tmp_path / "games.pgn"
+    path.write_text('[Event "a"]\n\n1. f5 d6 1-0 {On time}\n\n[Event "b"]\n\n1. d3 *\n')
+    assert list(map(str, read_trees(path))) == ["1. f5 d6 {On time}", "1. d3"]
+
+
 def test_editing():
     tree = GameTree(GameRecord(OthelloBoard.from_transcript("f5d6c3"), black="bot-a", result=4))
     first, second, _ = tree.mainline()

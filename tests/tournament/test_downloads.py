@@ -134,6 +134,13 @@ def test_a_students_own_zip_file_is_no_class(tmp_path):
     assert not is_class(tmp_path / "a.zip", has_adapter=False)
 
 
+@pytest.mark.parametrize("mark", ["pyvenv.cfg", "conda-meta/history"])
+def test_a_virtual_environment_does_not_make_a_students_folder_a_class(tmp_path, mark):
+    write_files(tmp_path, {"bot.py": FIRST, f"env/{mark}": "", "env/lib/chat/bot.py": ""})
+    with pytest.warns(UserWarning, match="is taken as one student's work"):
+        assert not is_class(tmp_path, has_adapter=False)
+
+
 def test_a_download_past_the_limits_is_refused_unread(tmp_path):
     with zipfile.ZipFile(tmp_path / "large.zip", "w") as archive:
         archive.writestr("a_1_2_bot.py", FIRST)

@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Answer commands until the other side quits."""
     engine = make_engine(arguments)
     with as_bad_usage():
-        chosen = None if arguments.bot == "engine" else parse_bot(arguments.bot)
+        chosen = None if arguments.bot.lower() == "engine" else parse_bot(arguments.bot)
     name = chosen.path.stem if isinstance(chosen, BotFile) else "Roundel"
     requests, replies = claim_standard_streams()
     # The thread that reads ahead must hold no lock of a buffered file when the program exits.

@@ -19,6 +19,7 @@ from roundel.bots._runner.hand_ins import (
     NoBot,
     check_size,
     has_bot,
+    is_environment,
     is_private,
     is_program,
     is_python,
@@ -200,7 +201,7 @@ def _may_have_bot(path: Path) -> bool:
     if not path.is_dir():
         return has_bot(path, path.name) if is_python(path) else is_zip(path)
     inside = (each for each in path.iterdir() if _is_work(each) and not each.is_symlink())
-    return not (path / "pyvenv.cfg").exists() and any(map(_may_have_bot, inside))
+    return not is_environment(path) and any(map(_may_have_bot, inside))
 
 
 def _say(doubt: str, paths: list[Path]) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from roundel._engine.openings import balanced_openings
 from roundel._native import CancelFlag, GameRecord, OthelloBoard
-from roundel._othello.games import final_margin
+from roundel._othello.games import final_margin, given_header
 from roundel._othello.play import CLOCK_PARAMETERS, add_closing_passes, play_turn, with_clock
 from roundel._othello.shares import share_of
 from roundel._othello.types import Bot, SizeLike
@@ -101,7 +101,7 @@ def match(
     with bar, own_random(seed):
         for first in range(0, pairs, batch_size):
             batch = [
-                _Game(opening.copy(), colour)
+                _Game(opening, opening.copy(), colour)
                 for opening in islice(openings, min(batch_size, pairs - first))
                 for colour in (Player.BLACK, Player.WHITE)
             ]
@@ -118,6 +118,7 @@ def match(
 
 @dataclass(frozen=True)
 class _Game:
+    opening: OthelloBoard
     board: OthelloBoard
     models_colour: Player
 
@@ -131,7 +132,8 @@ class _Game:
     def record(self) -> GameRecord:
         add_closing_passes(self.board)
         black, white = ("model", "opponent")[:: self.models_colour]
-        return GameRecord(self.board, black=black, white=white, result=final_margin(self.board))
+        result, headers = final_margin(self.board), given_header(self.opening)
+        return GameRecord(self.board, black=black, white=white, result=result, headers=headers)
 
 
 def _is_bot(opponent: Callable[..., object]) -> bool:
