@@ -7,13 +7,13 @@
 ## GGF, SGF and PGN
 
 GGF is written so that NBoard and Edax open it. NBoard refuses tags that it does not know, so the
-event and such headers go into comments, as in `CO[EV:Club night]`.
+event and any unknown headers go into comments, as in `CO[EV:Club night]`.
 
-SGF has two dialects. The format "sgf" writes squares as Edax does, such as `c4`, though Edax
-ignores a set-up start. The format "sgf-quarry" writes them as Quarry does, such as `cd`, and cannot
-hold a pass at the end of a record. A file that is read may have the long property names of old
-versions. It may also lack `GM` and have `resign` as a move, as on Little Golem. A start in `IP` is
-refused.
+SGF has two dialects. The format "sgf" writes squares as Edax does, such as `c4`. The format
+"sgf-quarry" writes them as Quarry does, such as `cd`, and cannot hold a pass at the end of a
+record. Edax ignores a set-up start in SGF. A file that is read may have the long property names of
+old versions. It may also lack `GM` and have `resign` as a move, as on Little Golem. A start in `IP`
+is refused.
 
 In PGN, a set-up start is in the tag `FEN`, and a margin that cannot be written as two disc counts
 is in `Margin`. A game runs up to the next game's tags, so a comment after its result is on its last
@@ -55,8 +55,8 @@ file. Names must be in Western letters, with at most 19 characters for a player 
 
 ## Other boards
 
-WTHOR holds only the standard game, and GGF only square boards. The other formats name the size and
-the rule like this:
+WTHOR holds only the standard game, and GGF only square boards. The size and the rule are written
+like this:
 
 - Transcripts, CSV and OBF put them first: `4x6;c1` for 4 rows of 6, `10x10;g6`, and
   `8x8 fewest wins;f5`.

@@ -1,7 +1,7 @@
 //! Loose text: transcripts, positions, diagrams and score sheets, read in one pass.
 //!
 //! Each line is a comment, a position, moves or a title. A position or moves begin a game, and the
-//! moves below go on with it. docs/game-files.md gives the grammar.
+//! moves below go on with it. The docstring of `roundel.records` gives the grammar.
 
 mod draft;
 mod grid;
