@@ -1,6 +1,6 @@
 // How the page reaches Python on the static site. This takes the place of the server's connection.js.
 
-export const links = { Notebooks: "notebooks.html" };
+export const links = { Notebooks: "notebooks.html", Manual: "manual/" };
 
 let worker = null;
 // The worker answers in order.

@@ -1,5 +1,7 @@
 """The console game's controller: it reads commands, changes the board, and prints the view."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,9 +27,20 @@ __all__ = ["OthelloController"]
 class OthelloController:
     """A game of Othello in the console.
 
-    The game goes on from a copy of `board`, if one is given. `black` and `white` are bots, or None
-    for a person. Commands come from `stdin`, or else from `input()`, which edits lines on a
-    terminal and works in a notebook. Everything is written to `stdout`, or else `sys.stdout`.
+    - `stdin`: the stream of commands. Without one they come from `input()`, which edits lines on a
+      terminal and works in a notebook.
+    - `stdout`: where everything is written, by default `sys.stdout`. Unless that is a terminal, the
+      board is the plain one of `print(board)`.
+    - `board`: the game goes on from a copy of this.
+    - `black`, `white`: a bot, or None for a person.
+
+    Letter case and spacing do not matter in a command. A line may have 10,000 characters, and one
+    that starts with `#` is a comment.
+
+    Against a bot, `undo` goes back as far as the person's turn. A `hint` is exact from 20 empty
+    squares. `save` keeps a file's other games. A new file has the format of its suffix, or else
+    holds a transcript. A loaded game keeps its players, its headers, and the notes on all the
+    moves that were not undone.
     """
 
     def __init__(
@@ -141,7 +154,7 @@ class OthelloController:
         return text.hint(search_with_book(Engine(), self._board, depth=hint_depth(self._board)))
 
     @cached_property
-    def _files(self) -> "GameFiles":
+    def _files(self) -> GameFiles:
         # A game that needs no file starts sooner without the readers.
         from roundel._console.files import GameFiles
 

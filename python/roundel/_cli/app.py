@@ -31,6 +31,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the port on 127.0.0.1 (default: any that is free)",
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.description = (
+        "Play, study and train in a browser. The app reads and writes only inside the folder, "
+        "wherever a link leads. It lists the nearest 5,000 entries of the folder and its "
+        "subfolders, without hidden files, links and virtual environments, and tells games by "
+        "their suffix. The page can add files of games of up to 32 MB, but no program: copy "
+        "anything else into the folder yourself."
+    )
+    parser.epilog = (
+        "The server listens on 127.0.0.1 only; from another machine, use an SSH tunnel. Every "
+        "request needs the token in the printed address, which is new at each start. It refuses "
+        "a Host other than 127.0.0.1 or localhost, an Origin other than its own, and a request of "
+        "over 48 MB. On a machine that others use too, give --no-browser, as they could see the "
+        "address in the browser's command line."
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

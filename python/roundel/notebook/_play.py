@@ -1,5 +1,7 @@
 """The board to play on."""
 
+from __future__ import annotations
+
 import io
 from contextlib import redirect_stderr, redirect_stdout
 
@@ -17,9 +19,18 @@ from roundel.svg._drawing import DEFAULT_SIZE, check_size, status
 class BoardWidget(ClickableBoard[PlayModel]):
     """A board to play on with the mouse or the keyboard.
 
-    It shares `board`, or starts a new game. `opponent` is any bot; without one, people play both
-    sides. `play_as` is the person's side against a bot: by default the side to move. `size` is the
-    width in pixels.
+    - `board`: any board, which is shared and not copied. By default it is a new game.
+    - `opponent`: any bot. Without one, people play both sides.
+    - `play_as`: the person's side against a bot, as a `Player`, "black" or "white". By default it
+      is the side to move.
+    - `size`: the width in pixels, from 16 to 10,000.
+
+    Move with the arrows or type a square, and play with Enter or Space. Ctrl+Z is Undo, and Turn
+    shows the board from the other side. Keys stay in a widget, Shift+Enter too: only Ctrl+S reaches
+    the notebook, and Escape leaves the board. Screen readers get the discs, the score and the turn.
+
+    In a notebook, a bot that moves first waits until the widget is shown or used, or its cell ends.
+    The board says so if its kernel has stopped, or is silent for two seconds.
     """
 
     __module__ = "roundel.notebook"
@@ -49,17 +60,27 @@ class BoardWidget(ClickableBoard[PlayModel]):
         return self._begin().position().board
 
     def play(self, move: MoveLike) -> None:
-        """Play a move as a click would, and let the bot answer. An illegal move raises."""
+        """Play a move as a click would, and let the bot answer.
+
+        An illegal click does nothing, but here an illegal move raises `IllegalMoveError`.
+        """
         self._begin().play(move)
         self._finish()
 
     def hint(self) -> None:
-        """Write the engine's score on each possible move, and highlight the best ones."""
+        """Write the engine's score on each possible move, and highlight the best ones.
+
+        A score is the final margin to expect for the side to move, after at most two seconds. A
+        whole number is exact, as it is from 20 empty squares if the time suffices.
+        """
         self._begin().hint()
         self._finish()
 
     def undo(self) -> None:
-        """Take back a person's last disc and all that followed, or with none, the last new game."""
+        """Take back the person's last move, and the bot's answer to it.
+
+        If the person has not moved since `new_game`, this brings the old game back.
+        """
         self._begin().undo()
         self._finish()
 

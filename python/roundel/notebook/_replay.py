@@ -32,10 +32,15 @@ _BUTTON_ROW = 34
 
 
 def replay(game: GameLike, *, size: int = DEFAULT_SIZE) -> Replay:
-    """Show a board's history, a record, a tree or a transcript, to step and slide through.
+    """Show a game, to step through with a slider, buttons, the arrows, Home and End.
 
-    It needs no kernel, so it goes on working in a notebook that was saved or exported to HTML.
-    `size` is the width in pixels.
+    - `game`: a board with its history, a record, a tree or a transcript.
+    - `size`: the width in pixels, from 16 to 10,000.
+
+    It needs no kernel, so it goes on working in a notebook that was saved or exported to HTML, to
+    which a game adds about 85 kB. The result's `to_html()` returns a page of its own. An export
+    without HTML has the final position. In a notebook that is not trusted there are only Back and
+    Forward, and Forward at the end begins the game again.
     """
     record = as_record(game)
     names = _drawing.check_names((record.black, record.white))

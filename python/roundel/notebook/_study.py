@@ -1,5 +1,7 @@
 """The board to study a game on."""
 
+from __future__ import annotations
+
 import os
 
 from roundel._boards.study import StudyModel
@@ -17,9 +19,20 @@ from roundel.svg._drawing import DEFAULT_SIZE, check_size, status
 class StudyWidget(ClickableBoard[StudyModel]):
     """An analysis board, with the moves, their graph, the engine's scores and a database.
 
-    `game` is a tree, which is shared, or else a board, a record, a problem, a text or a file.
-    `database` is a `Database`, or what makes one. `engine` works in the background, and by default
-    has half of the cores. `size` is the width of the board in pixels.
+    - `game`: a tree, which is shared, or else a board, a record, a problem, a text or a file.
+    - `database`: a `Database`, or the games or files to make one of.
+    - `engine`: the engine that works in the background. By default it has half of the cores.
+    - `size`: the width of the board in pixels, from 16 to 10,000.
+
+    The numbers on the squares are the final margin for the side to move, and those with a decimal
+    are estimates. They come from the book, or from a search that deepens to 18 moves. From 26 empty
+    squares they are proven, if that takes under 30 seconds. The graph and the marks on the moves
+    come from a review of the main line, and do not deepen. Where the board shows the review's
+    scores, the Scores button brings back its own.
+
+    Undo (Ctrl+Z) takes back up to 200 changes, and Redo (Ctrl+Y) makes them again. A game of the
+    database opens as its file has it, but one from WTHOR is turned like the board. Download gives
+    the game alone, as PGN if the name ends so and otherwise as SGF.
     """
 
     __module__ = "roundel.notebook"

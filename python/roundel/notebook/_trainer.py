@@ -1,5 +1,7 @@
 """The board to practise on."""
 
+from __future__ import annotations
+
 import os
 
 from roundel._boards.model import Json
@@ -15,13 +17,14 @@ from roundel.svg._drawing import DEFAULT_SIZE, check_size
 class TrainerWidget(ClickableBoard[TrainModel]):
     """Sets positions, says what each answer was worth, and brings back the ones that were missed.
 
-    `source` is problems, a review whose faults are to be bettered, a tree whose lines are to be
-    played, a list of these, or a file of problems or of lines. `play_as` keeps the positions of a
-    side, or of the player of a name; a tree is by default drilled for its first mover. `size` is
-    the width in pixels.
-
-    `log` is a file that every answer is added to. With it, the positions that are due come first,
-    then the new ones, and the rest are left out. Without a `source`, all that is due is set.
+    - `source`: problems, a review whose faults are to be bettered, a tree whose lines are to be
+      played, a list of these, or a file of problems or of lines. Without one, all that is due in
+      the `log` is set.
+    - `play_as`: a side or a player's name, whose positions alone are set. By default a tree is
+      drilled for the side that moves first in it.
+    - `log`: a file that every answer is added to. With it, the positions that are due come first,
+      then the new ones, and the rest are left out.
+    - `size`: the width of the board in pixels, from 16 to 10,000.
     """
 
     __module__ = "roundel.notebook"
