@@ -18,6 +18,7 @@ from tests.support.browser import (
     nbformat,
     output,
     run_cell,
+    wait_for_kernel,
 )
 from tests.support.helpers import THIRTEEN_PASSES, random_board
 from tests.support.pictures import assert_shows, highlighted, labels, parse
@@ -467,22 +468,30 @@ import time
 from roundel._support.terminal import progress_bar
 for _ in progress_bar(range(3)):
     time.sleep(0.6)"""
-    cells = ["from roundel.notebook import BoardWidget\nBoardWidget()", slow]
+    cells = ["from roundel.notebook import BoardWidget", "BoardWidget()", slow]
     lab.open(page, "restart", [*map(code, cells)])
-    widget = run_cell(page, 0)
+    run_cell(page, 0)
+    widget = run_cell(page, 1)
     wait_for(widget, "")
     click(widget, "f5")
     wait_for(widget, "f5")
     expect(widget.locator(".roundel-still img")).to_be_hidden()
-    expect(run_cell(page, 1)).to_have_text("")
+    expect(run_cell(page, 2)).to_have_text("")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(widget).to_contain_text("The kernel has stopped")
+    # Running only the board's own cell would end in a NameError.
+    advice = "run all cells up to this one"
+    expect(widget.get_by_text("The kernel has stopped")).to_contain_text(advice)
 
     page.evaluate("jupyterapp.shell.currentWidget.context.save()")
     page.reload()
     expect(widget.get_by_alt_text("Black 4, White 1. White to move")).to_be_visible()
     expect(widget.get_by_text("model not found")).to_have_count(1)
     expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
+
+    expect(widget.get_by_text(advice)).to_be_visible()
+    wait_for_kernel(page)
+    run_cell(page, 0)
+    wait_for(run_cell(page, 1), "")
 
 
 def test_a_save_after_a_reload_has_the_latest_picture(lab, page):

@@ -23,6 +23,10 @@ def test_notebook_runs(path, tmp_path):
     client.execute()
     if path.stem in ("review", "train"):
         assert not list(tmp_path.iterdir()), "a file of the reader's could be overwritten"
+    if path.stem == "train":
+        # Run from top to bottom, it must not show a puzzle's answer before that has been tried.
+        [study] = (cell for cell in notebook.cells if "StudyWidget(" in cell.source)
+        assert [each.get("text") for each in study.outputs] == ["You have missed no puzzle yet.\n"]
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert outputs
     # A cell succeeds even if showing its value fails.

@@ -89,14 +89,7 @@ class Lab:
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.folder / f"{name}.ipynb")
         page.goto(f"{self._url()}{ROUTE}/{name}.ipynb?token={self.token}")
-        page.wait_for_function(
-            """() => {
-                const panel = window.jupyterapp?.shell.currentWidget;
-                const kernel = panel?.sessionContext?.session?.kernel;
-                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
-            }"""
-        )
-        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        wait_for_kernel(page)
 
     def _command(self):
         return [
@@ -131,6 +124,17 @@ class Lab:
                     return json.loads(text)["url"]
             time.sleep(0.1)
         pytest.fail(f"{JUPYTER} did not start:\n{(self.folder / 'server.log').read_text()}")
+
+
+def wait_for_kernel(page):
+    page.wait_for_function(
+        """() => {
+            const panel = window.jupyterapp?.shell.currentWidget;
+            const kernel = panel?.sessionContext?.session?.kernel;
+            return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+        }"""
+    )
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
 def run_cell(page, index):
