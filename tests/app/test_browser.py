@@ -82,6 +82,7 @@ def test_a_pasted_game_shows_its_deciding_move_and_its_mistakes_are_practised(ho
     expect(part(page)).to_contain_text(re.compile(r"Move 38 decided the game"))
     expect(part(page).locator(".roundel-stage svg")).to_contain_text("38. White's d2 lost 16 discs")
     expect(part(page).locator(".roundel-stage svg")).to_contain_text(NAME[:10])
+    expect(part(page).locator(".roundel-graph svg")).to_be_in_viewport(ratio=1)
     button(page, "Practise the mistakes").click()
     expect(part(page)).to_contain_text(f"{NAME} against Bo")
     button(page, "Show answer").click()
@@ -105,6 +106,8 @@ def test_the_folder_is_the_database_and_holds_what_to_study_and_practise(host):
     part(page).locator(".roundel-offered").get_by_role("button", name="Cy").click()
     square(page, "e3").click()
     expect(part(page).get_by_text("Not saved")).to_be_visible()
+    part(page).locator(".roundel-details summary").click()
+    part(page).get_by_label("Event").fill("Spring cup")
     button(page, "Save").click()
     notice = part(page).locator(".roundel-notice")
     expect(notice).to_contain_text("only kept in this browser" if host.is_site else "Saved to")
@@ -112,7 +115,8 @@ def test_the_folder_is_the_database_and_holds_what_to_study_and_practise(host):
     go(page, "Files")
     with page.expect_download() as download:
         button(page, "Download club.pgn").click()
-    games = parse_games(download.value.path().read_bytes())
+    games = list(parse_games(download.value.path().read_bytes()))
+    assert [game.event for game in games] == [None, "Spring cup"]
     assert [game.board().to_transcript() for game in games] == [GAME, "f5f6e6f4e3"]
 
     give(page, "drop", file=["photo.png", "x"])
@@ -144,7 +148,8 @@ def test_a_bot_that_crashes_or_hangs_leaves_the_page_usable(host):
     square(page, "f5").click()
     expect(square(page, "f4", "white")).to_be_visible()
     start(page, opponent="file:crash.py", side="white")
-    expect(part(page).get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    expect(error := part(page).get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    expect(error).to_be_in_viewport(ratio=1)
     start(page, opponent="file:hang.py", side="black")
     expect(part(page).locator("svg")).to_contain_text("hang.py")
     square(page, "f5").click()

@@ -20,9 +20,25 @@ PINNED = Path(__file__).parents[1] / "pinned" / "boards-1.json"
 def test_no_message_raises_or_spoils_the_state(open_page, kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rng, page = random.Random(1), open_page(kind, has_threads=False)
-    values = [None, True, -1, 0, 19, 10**30, 0.5, "", "f5", "a.sgf", "faults", "\ud800\0", [], {}]
-    keys = "index text data name record position ply node kind player opponent side size opening"
-    others = "play open start save download find offered reached go choice comment append"
+    values = [
+        None,
+        True,
+        -1,
+        0,
+        19,
+        10**30,
+        0.5,
+        "",
+        "f5",
+        "a.sgf",
+        "faults",
+        "black",
+        "\ud800\0",
+        [],
+        {},
+    ]
+    keys = "index text data name record position key node kind player opponent side size opening"
+    others = "play open start save download find offered reached go choice comment append describe"
     for _ in range(600):
         action = rng.choice(page["actions"] + others.split())
         page.press(action, **{key: rng.choice(values) for key in rng.sample(keys.split(), 5)})

@@ -9,6 +9,7 @@ from roundel._boards.study import StudyModel
 from roundel._boards.train import TrainModel
 from roundel.records import GameTree
 from tests.notebook.test_browser import ENDING, PICTURE, button, click, wait_for
+from tests.support.boards import open_at
 from tests.support.browser import PATIENCE_SECONDS, chromium, expect
 from tests.support.helpers import random_board
 
@@ -78,7 +79,7 @@ def test_a_paste_shows_the_deciding_move_with_no_click(mount):
 
 
 def test_a_double_click_on_delete_removes_one_move(mount):
-    area = mount("study", {"action": "open", "text": "f5d6c3d3", "ply": 4})
+    area = mount("study", open_at("f5d6c3d3", 4))
     button(area, "Delete").dblclick()
     area.get_by_label("Comment").fill("Last")
     expect(area.locator(".roundel-comment")).to_have_text("Last")
@@ -86,12 +87,11 @@ def test_a_double_click_on_delete_removes_one_move(mount):
 
 
 def test_the_move_list_shows_the_current_move(mount):
-    moves = random_board(1, size=12).to_transcript()
-    area = mount("study", {"action": "open", "text": moves, "ply": 130})
+    area = mount("study", open_at(random_board(1, size=12), 130))
     current = area.locator(".roundel-move[aria-current=true]")
     expect(current).to_contain_text("130")
     expect(current).to_be_in_viewport(ratio=1)
-    area.page.evaluate("board.focus()")
+    area.page.evaluate("board.root.focus()")
     area.page.keyboard.press("Home")
     expect(current).to_have_text("Start")
     expect(current).to_be_in_viewport(ratio=1)

@@ -86,6 +86,12 @@ def test_the_opponent_opens_as_a_named_player(play, threads):
     assert "bot-a" in texts(parse(page["picture"]))
 
 
+def test_a_name_that_no_game_has_is_one_sentence(play):
+    page = started(play(folder=Club()), player="Nobody")
+    assert page["notice"].startswith('Sorry, no game has a player named "Nobody"')
+    assert (page["error"], page["traceback"]) == ("", "")
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [

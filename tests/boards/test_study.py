@@ -2,8 +2,10 @@
 
 import base64
 import json
+import re
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -24,8 +26,9 @@ from roundel.records import (
     write_games,
 )
 from roundel.records._entries import collecting_warnings
+from roundel.records._sources import sources_in_bytes
 from roundel.study import Book, Database, puzzles
-from tests.support.boards import jobs, wait_until
+from tests.support.boards import jobs, open_at, wait_until
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
 from tests.support.pictures import assert_shows, highlighted, labels, parse
 from tests.support.reading import score_sheet
@@ -43,9 +46,10 @@ def study(open_page):
 
 
 def press(page, *actions, **details):
-    moves = page.press(*actions, **details)
+    page.press(*actions, **details)
+    page.ask_until(lambda: not page["isReading"])
     assert_shows(parse(page["picture"]), page.board)
-    return moves
+    return page.board.to_transcript()
 
 
 def tree_of(page):
@@ -358,9 +362,70 @@ def test_the_engine_works_only_for_a_page_and_stops_with_it(study):
     assert page.board == random_board(1, 24) != OthelloBoard()
 
 
+def dropped(name, data):
+    return {"name": name, "data": base64.b64encode(data).decode()}
+
+
+@pytest.mark.parametrize("is_dropped", [False, True])
 @pytest.mark.parametrize(
-    "source", [{"text": ENDING}, {"data": base64.b64encode(ENDING.encode("utf-16")).decode()}]
+    ("data", "notice"),
+    [
+        (b"", r"Sorry, a.txt holds no games\."),
+        (b"f5a1", r"Sorry, \S*a.txt, entry 1 \(line 1\): move 2: [^.]*\."),
+        (b"f5d6\nf5a1\nf5f6", r"There are 2 games\. [^.]*\. Note: skipped \S*a.txt, game 2 .*"),
+        (f"{BLACK_MUST_PASS};\n{ENDING[:66]}; h1:+6;".encode(), r"There are 2 games\. [^.]*\."),
+    ],
+    ids=["empty", "bad", "one bad", "problems"],
 )
+def test_a_file_opens_alike_whether_named_or_dropped(
+    study, threads, tmp_path, monkeypatch, is_dropped, data, notice
+):
+    monkeypatch.chdir(tmp_path)
+    Path("a.txt").write_bytes(data)
+    (page := study()).press("open", **dropped("a.txt", data) if is_dropped else {"text": "a.txt"})
+    assert page["isReading"]
+    page.ask_until(lambda: not page["isReading"])
+    assert re.fullmatch(notice, page["notice"])
+    assert page["isRefusal"] == notice.startswith("Sorry")
+
+
+def test_a_click_is_answered_while_a_file_is_read(study):
+    may_read = threading.Event()
+
+    class Slow(Folder):
+        def sources(self, name):
+            may_read.wait()
+            return sources_in_bytes(name, b"c4e3")
+
+    (page := study(folder=Slow())).press("open", text="archive.txt")
+    assert (page.click("f5"), page["isReading"]) == ("f5", True)
+    may_read.set()
+    assert press(page) == "c4e3"
+    assert page["notice"] == "The game before was not saved. Undo brings it back."
+
+
+@pytest.mark.parametrize("suffix", ["sgf", "pgn"])
+def test_the_players_are_named_and_the_game_keeps_its_place(study, tmp_path, suffix):
+    games = club_games(path := tmp_path / f"club.{suffix}")
+    (page := study(path)).settle()
+    for name in ("Ann", "Bo <b>"):
+        press(page, "describe", key="black", text=f" {name} ")
+        assert page["unsaved"]
+        press(page, "save", name=page["file"])
+        assert list(read_trees(path)) == [
+            GameTree(games[0].record().replace(black=name)),
+            *games[1:],
+        ]
+    page.settle()
+    press(page, "page")
+    assert "Bo &lt;b&gt;" in page["download"]["text"]
+    press(page, "undo", "undo")
+    assert page["details"] == {"black": "bot-0", "white": "bot-z", "event": "", "date": ""}
+    press(page, "save", name=page["file"])
+    assert list(read_trees(path)) == games
+
+
+@pytest.mark.parametrize("source", [{"text": ENDING}, dropped("a.txt", ENDING.encode("utf-16"))])
 def test_a_pasted_or_dropped_game_goes_to_its_deciding_move(study, threads, source):
     press(page := study(), "open", **source)
     assert page.settle().endswith(";f1h1")
@@ -371,7 +436,7 @@ def test_a_pasted_or_dropped_game_goes_to_its_deciding_move(study, threads, sour
 def test_the_board_stays_where_it_was_taken_during_the_review(study, threads):
     press(page := study(), "open", "back", text=ENDING)
     assert page.settle().endswith(";f1h1c5b4")
-    press(page, "open", text=ENDING, ply=1)
+    press(page, (message := open_at(ENDING, 1)).pop("action"), **message)
     assert page.settle().endswith(";f1")
 
 

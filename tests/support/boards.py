@@ -7,6 +7,9 @@ import time
 import pytest
 
 from roundel import Engine
+from roundel._boards.train import to_study
+from roundel._othello.games import as_record, placements
+from roundel.records import Problem
 
 
 class Page:
@@ -46,6 +49,13 @@ class Page:
 
     def stored(self):
         return json.loads(json.dumps(self.model.state()))
+
+
+def open_at(game, discs):
+    """Return the message that opens a game after so many of its moves."""
+    record = as_record(game)
+    boards = [*(board.copy() for board, _ in placements(record.board())), record.board()]
+    return to_study(Problem(boards[discs], {}, record))
 
 
 def wait_until(condition):

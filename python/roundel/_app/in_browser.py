@@ -20,7 +20,9 @@ class BrowserFolder(UserFolder):
 
     def saved(self, path: Path) -> str:
         """Begin the sentence that tells of a save."""
-        return f"Download it too, as it is only kept in this browser, in {self.name_of(path)}"
+        return (
+            f"This is only kept in this browser, so download it too. It is in {self.name_of(path)}"
+        )
 
     def can_add(self, name: str) -> bool:
         """Take bots too, which have no other way in, and no way out of the browser."""

@@ -12,6 +12,9 @@ from roundel._engine.search import Analysis, Engine
 from roundel._native import GameRecord, OthelloBoard
 from roundel.records import GameNode
 
+# What a person can say of a game. The review has them too, for its page.
+DETAILS = ("black", "white", "event", "date")
+
 
 class Analyst:
     """Scores one position, with at most `seconds` for each depth, and reviews one line."""
@@ -21,6 +24,7 @@ class Analyst:
         self._scores: dict[bytes, list[Analysis]] = {}
         self._board: OthelloBoard | None = None
         self._line: list[GameNode] = []
+        self._details: list[str | None] = []
         self._judged = 0
         # While moves are added to a line, the review of those before them stays.
         self.review: Review | None = None
@@ -51,11 +55,12 @@ class Analyst:
 
     def start_review(self, record: GameRecord, line: list[GameNode]) -> None:
         """Turn to this game, whose placed discs are the nodes of `line`."""
-        if line == self._line:
+        details = [getattr(record, key) for key in DETAILS]
+        if (line, details) == (self._line, self._details):
             return
         if line[: len(self.verdicts)] != list(self.verdicts):
             self.review, self.verdicts = None, {}
-        self._line, self._judged = line, 0
+        self._line, self._details, self._judged = line, details, 0
         if line:
             self._reviewing.start(partial(review_steps, record), self._take_step)
         else:

@@ -2,16 +2,17 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
-from roundel._native import OthelloBoard, OthelloMove
+from roundel._native import GameRecord, OthelloBoard, OthelloMove
 from roundel._othello.games import played_moves, set_history
 from roundel._othello.types import MoveLike
 from roundel.records import GameNode, GameTree
 
 _UNDO_STEPS = 200
 
-# A tree, the node that was on show, and what puts the tree back as it was.
-_State = tuple[GameTree, GameNode, Callable[[], None]]
+# A tree, its players and headers, the node that was on show, and what puts its nodes back.
+_State = tuple[GameTree, GameRecord, GameNode, Callable[[], None]]
 
 
 class TreeEditor:
@@ -79,6 +80,17 @@ class TreeEditor:
             self.remember()
         self._commenting_on, node.comment = node, text
 
+    def describe(self, key: str, text: str | None) -> None:
+        """Set a player's name, the event or the date."""
+        tree, change = self.tree, dict[str, Any]({key: text})
+        described = tree._original.replace(**change)
+        self.remember()
+        # Saving finds the game in its file by what the file says of it.
+        tree._saved = tree._places()
+        if place := tree._original._place():
+            described._set_place(*place)
+        tree._original = described
+
     def promote(self) -> None:
         """Make the line on show the main line."""
         self.remember()
@@ -120,13 +132,13 @@ class TreeEditor:
 
     def _travel(self, source: deque[_State], way_back: deque[_State]) -> None:
         way_back.append(self._state())
-        self.tree, node, restore = source.pop()
+        self.tree, self.tree._original, node, restore = source.pop()
         restore()
         self._commenting_on = None
         self.go_to(node)
 
     def _state(self) -> _State:
-        return self.tree, self.node, self.tree._snapshot()
+        return self.tree, self.tree._original, self.node, self.tree._snapshot()
 
     def is_on_main_line(self) -> bool:
         """Return whether the node on show is no variation."""

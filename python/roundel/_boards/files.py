@@ -2,45 +2,58 @@
 
 import os
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 from roundel._boards.folder import Folder
 from roundel._native import GameRecord
 from roundel._othello.games import record_from_json, record_to_json
-from roundel.records import GameTree
+from roundel.records import GameTree, Problem
+from roundel.records._entries import collecting_warnings
 from roundel.records._formats import WRITERS
 from roundel.records._reading import Reader, parse_trees
 from roundel.records._saving import Sitting, editable, is_tree_of
+from roundel.records._sources import Sources
 from roundel.records._tree import Place
 from roundel.records._writing import text_of, warn_of
 
+Listing: TypeAlias = list[GameRecord | GameTree]
+
 _DEFAULT_FILE = "study.sgf"
 _FORMATS_WITH_NOTES = (".sgf", ".pgn")
+
+
+def games_in_paste(text: str | bytes) -> Listing:
+    """Return the games of a paste, which has at least one."""
+    if not (games := Listing(parse_trees(text))):
+        raise ValueError("the text holds no games")
+    return games
+
+
+def games_in_file(name: str, sources: Callable[[], Sources]) -> Listing:
+    """Return a file's sound games, or with none, its problems. If it has neither, raise why."""
+    reader = Reader(on_error="skip")
+    # This look stops at the first game, and the reading after it gives any warning again.
+    with collecting_warnings():
+        has_games = any(isinstance(each, GameTree) for each in reader.problems_or_trees(sources()))
+    if has_games:
+        return list(reader.annotated_games(sources()))
+    found = Reader().problems_or_trees(sources())
+    if not (games := [GameRecord(p.board) if isinstance(p, Problem) else p for p in found]):
+        raise ValueError(f"{name.strip()} holds no games")
+    return games
 
 
 class GameFiles:
     """The games of the last file or paste, and the tree of each game that was opened or saved."""
 
     def __init__(self, folder: Folder) -> None:
-        self.games: list[GameRecord | GameTree] = []
+        self.games: Listing = []
         self._folder, self._sitting = folder, Sitting()
         # Each tree, with what it held when it was last read from a file or put into one.
         self._trees: dict[int, tuple[GameTree, object]] = {}
-
-    def read(self, source: str | bytes | os.PathLike[str]) -> None:
-        """Take the games of a file, a folder, a pattern or a paste."""
-        if isinstance(source, bytes) or (
-            isinstance(source, str) and not self._folder.names_a_file(source)
-        ):
-            name, games = "the text", list[GameRecord | GameTree](parse_trees(source))
-        else:
-            name = os.fspath(source)
-            games = list(Reader(on_error="skip").annotated_games(self._folder.sources(name)))
-        if not games:
-            raise ValueError(f"{name.strip()} holds no games")
-        self.games = games
 
     def open(self, index: int) -> GameTree:
         """Return a tree of one of `games`, which takes its place there."""

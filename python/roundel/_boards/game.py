@@ -11,22 +11,20 @@ from typing import Any
 from roundel._boards.folder import FileBot, Folder
 from roundel._engine.openings import balanced_opening
 from roundel._native import OthelloBoard
+from roundel._othello.names import find_player
 from roundel._othello.play import can_place_disc, plies_back_to, with_clock
 from roundel._othello.types import Bot, MoveLike
 from roundel._othello.values import Player
 from roundel._support.checks import check_standard
 from roundel._support.terminal import quote
-from roundel.bots import BookBot, EngineBot, GreedyBot, MctsBot, RandomBot
+from roundel.bots import BookBot, EngineBot, GreedyBot, RandomBot
+from roundel.study import Database
 
 YOU = "You"
 
 _LEVELS = {f"engine:{level}": level for level in EngineBot.LEVELS}
 # No name that a page sends can start a program, as "gtp:COMMAND" would.
-_SIMPLE_BOTS: dict[str, Callable[[], Bot]] = {
-    "random": RandomBot,
-    "greedy": GreedyBot,
-    "mcts": MctsBot,
-}
+_SIMPLE_BOTS: dict[str, Callable[[], Bot]] = {"random": RandomBot, "greedy": GreedyBot}
 _FILE = "file:"
 
 
@@ -131,12 +129,19 @@ class Opponent:
         if bot := self._with_openings:
             return bot
         bot = self._own = self._new_bot()
-        if self._player:
-            if (database := self._folder.database()) is None:
-                raise ValueError("there are no games to take a player's openings from")
+        if database := self.find_openings():
             bot = BookBot(database, bot, player=self._player)
         self._with_openings = bot
         return bot
+
+    def find_openings(self) -> Database | None:
+        """Return the games that it opens from, if any, and take their player's full name."""
+        if not self._player:
+            return None
+        if (database := self._folder.database()) is None:
+            raise ValueError("there are no games to take a player's openings from")
+        self.__name__ = find_player(self._player, database._core.players)
+        return database
 
     def take_prints(self) -> str:
         """Return what a file's bot has printed since the last call."""

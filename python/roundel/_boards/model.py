@@ -52,20 +52,21 @@ class Model(ABC):
         self._folder, self._engine = folder or Folder(), engine or Engine()
         self._has_threads = HAS_THREADS if has_threads is None else has_threads
         self._workers: list[Worker] = []
-        self._notice, self._is_turned = "", False
+        self._notice, self._is_refusal, self._is_turned = "", False, False
         # The name and the text of a file, for the next scene alone.
         self._download: dict[str, str] | None = None
 
     def handle(self, message: Json) -> Json:
         """Obey a message, and return the scene. Bad input becomes the scene's "notice"."""
-        action = message.get("action")
+        action, is_refusal = message.get("action"), False
         with self.lock, collecting_warnings() as notes:
             try:
                 said = self._advance() if action == "news" else self._act(message)
             except (ValueError, OSError) as error:
-                said = f"Sorry, {explain(error)}."
+                said, is_refusal = f"Sorry, {explain(error)}.", True
             if said or notes or action not in ("news", "hello"):
                 self._notice = " ".join(filter(None, [said, *notes]))
+                self._is_refusal = is_refusal
             download, self._download = self._download, None
             return self.scene() | ({"download": download} if download else {})
 
@@ -75,6 +76,7 @@ class Model(ABC):
             scene = self._scene() | {
                 "actions": list(self._actions()),
                 "notice": self._notice,
+                "isRefusal": self._is_refusal,
                 "working": self.is_working,
             }
         return _sendable(scene)

@@ -5,19 +5,20 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
+from roundel._boards.files import Listing
 from roundel._engine.book import standard_moves
 from roundel._engine.review import Review, report
 from roundel._engine.review.verdict import ReviewedMove, fault_of
 from roundel._engine.search import Analysis
 from roundel._native import GameRecord, OthelloBoard, OthelloMove
-from roundel._othello.games import GameLike, as_record, is_standard
+from roundel._othello.games import as_record, is_standard
 from roundel._othello.values import Player
 from roundel._support.terminal import format_score
 from roundel.records import GameNode, GameTree
 from roundel.records._node import in_reading_order
 from roundel.study import Database
 
-_GRAPH_WIDTH, _GRAPH_HEIGHT = 400, 190
+_GRAPH_WIDTH, _GRAPH_HEIGHT = 460, 150
 _LONGEST_LINE = 8
 # The lists of the database's games and of a file's show at most so many.
 _LISTED_GAMES, _OFFERED_GAMES = 100, 1000
@@ -88,7 +89,8 @@ def _outlook(
         words = f"{leader} wins by {lead[1:]}" if score else "A draw"
     else:
         words = f"{leader} {lead}" if float(lead) else "Even"
-    return {"score": words, "line": " ".join(move.notation for move in line[:_LONGEST_LINE])}
+    moves = " ".join(move.notation for move in line[:_LONGEST_LINE])
+    return {"score": words, "line": f"Best play: {moves}"}
 
 
 def game_row(game: GameRecord) -> list[str]:
@@ -102,10 +104,16 @@ def game_row(game: GameRecord) -> list[str]:
 class Offer:
     """The list of a file's games. Each row is made once, as a search goes through all of them."""
 
-    def __init__(self, games: Sequence[GameLike]) -> None:
-        self._count = len(games)
+    def __init__(self, games: Listing) -> None:
+        self.games, self._count = games, len(games)
         self._row = cache(lambda index: [index, *game_row(as_record(games[index]))])
         self._words = cache(lambda index: " ".join(self._row(index)[1::2]).casefold())
+
+    def prepared(self) -> "Offer":
+        """Make every row now, so that the first search need not."""
+        for index in range(self._count):
+            self._words(index)
+        return self
 
     def panel(self, wanted: str) -> dict[str, Any] | None:
         """Return the first rows that have every wanted word. A lone game needs no list."""

@@ -102,7 +102,7 @@ class PlayModel(Model):
         self._hinting.call(score, partial(self._hints.__setitem__, fingerprint(board)))
 
     def undo(self) -> None:
-        """Take back a person's last disc and all that followed, or with none, the last new game."""
+        """Take back a person's last move. If they have made none, bring the game before back."""
         game, moves = self._game, self._game.board.get_move_history()
         if plies := game.plies_to_undo():
             self._go_on_with(game, moves[:-plies])
@@ -176,8 +176,14 @@ class PlayModel(Model):
             else:
                 self._replace(game, game.board.get_move_history())
 
-        if isinstance(bot := game.bot, Opponent):
-            self._thinking.call(lambda _: _guarded(bot.load, "start"), begin)
+        def load(bot: Opponent, _: Engine) -> object:
+            # A name that no game has is bad input, and no failure of the bot.
+            bot.find_openings()
+            return _guarded(bot.load, "start")
+
+        self._failure = _Failure()
+        if isinstance(game.bot, Opponent):
+            self._thinking.call(partial(load, game.bot), begin)
         else:
             begin(None)
 

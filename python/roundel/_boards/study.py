@@ -6,9 +6,9 @@ from functools import partial
 
 from roundel import svg
 from roundel._boards import panels
-from roundel._boards.analyst import Analyst
+from roundel._boards.analyst import DETAILS, Analyst
 from roundel._boards.editor import TreeEditor, next_moves
-from roundel._boards.files import GameFiles
+from roundel._boards.files import GameFiles, games_in_file, games_in_paste
 from roundel._boards.folder import Folder
 from roundel._boards.game import YOU
 from roundel._boards.model import Actions, Json, Model, Position, fingerprint, score_marks
@@ -20,6 +20,7 @@ from roundel._othello.games import GameLike, is_standard, record_from_json, reco
 from roundel._othello.names import opening_name
 from roundel._othello.values import Player
 from roundel.records import GameNode, GameTree, Problem
+from roundel.records._sources import sources_in_bytes
 from roundel.study import Database
 from roundel.svg._drawing import DEFAULT_SIZE
 
@@ -49,7 +50,7 @@ class StudyModel(Model):
         self._analyst = Analyst(self._new_worker(), self._new_worker(), seconds)
         self._loading, self._has_own_database = self._new_worker(), database is not None
         self._explorer = panels.Explorer(database)
-        self._files = GameFiles(self._folder)
+        self._files, self._reading = GameFiles(self._folder), self._new_worker()
         self._editor = self._first_editor(game)
         self._set_up: SetUp | None = None
         self._has_page, self._shows_scores, self._must_choose = False, True, False
@@ -58,7 +59,7 @@ class StudyModel(Model):
         # The end of a game that was just opened, from where the board goes to its deciding move.
         self._awaiting_review: GameNode | None = None
         self._drawn_review: tuple[Review | None, Json] = None, {}
-        self._offer_games()
+        self._offer_games(panels.Offer(self._files.games))
 
     def handle(self, message: Json) -> Json:
         """Obey a message, and return the scene."""
@@ -90,10 +91,17 @@ class StudyModel(Model):
             return editor
         if isinstance(game, GameRecord):
             return TreeEditor(self._files.open_record(game))
-        if isinstance(game, os.PathLike) or (isinstance(game, str | bytes) and game.strip()):
-            self._files.read(game)
-            return TreeEditor(self._files.open(0))
-        return TreeEditor(self._files.keep(game if isinstance(game, GameTree) else GameTree(game)))
+        if isinstance(game, os.PathLike) or (
+            isinstance(game, str) and game.strip() and self._folder.names_a_file(game)
+        ):
+            name = os.fspath(game)
+            self._files.games = games_in_file(name, partial(self._folder.sources, name))
+        elif isinstance(game, str | bytes) and game.strip():
+            self._files.games = games_in_paste(game)
+        else:
+            tree = game if isinstance(game, GameTree) else GameTree(game)
+            return TreeEditor(self._files.keep(tree))
+        return TreeEditor(self._files.open(0))
 
     def _act(self, message: Json) -> str | None:
         editor = self.caught_up()
@@ -115,8 +123,10 @@ class StudyModel(Model):
                     editor.comment(node, text)
             case {"action": "append", "text": str(text)}:
                 editor.comment(editor.node, "\n".join(filter(None, [editor.node.comment, text])))
+            case {"action": "describe", "key": str(key), "text": str(text)} if key in DETAILS:
+                editor.describe(key, text.strip() or None)
             case {"action": "find", "text": str(text)}:
-                self._wanted_words, self._offered = text, self._offer.panel(text)
+                self._offer_games(self._offer, text)
             case {"action": "offered", "index": int(at)} if 0 <= at < len(self._files.games):
                 return self._replace(self._files.open(at))
             # The list was of another position if the board has moved on since.
@@ -125,7 +135,7 @@ class StudyModel(Model):
                     return self._replace(self._files.open_record(record), editor.shown)
             case {"action": "save", "name": str(name)}:
                 notice = self._files.save(editor.tree, name)
-                self._offer_games(self._wanted_words)
+                self._offer_games(panels.Offer(self._files.games), self._wanted_words)
                 self._load_database()
                 return notice
             case {"action": "download", "name": str(name)}:
@@ -137,25 +147,35 @@ class StudyModel(Model):
                 return super()._act(message)
         return None
 
-    def _open(self, message: Json) -> str:
+    def _open(self, message: Json) -> str | None:
+        """Open a game at once, but a file in the background, as it may be a whole archive."""
+        self._reading.cancel()
         match message:
-            case {"record": dict(record)}:
+            case {"record": dict(record), "position": str(moves)}:
                 tree = GameTree(record_from_json(record))
-            case {"text": str(source)} | {"data": str(source)}:
-                self._files.read(source if "text" in message else base64.b64decode(source))
-                self._offer_games()
-                if (count := len(self._files.games)) > 1:
-                    self._must_choose = True
-                    return f"There are {count:,} games. Choose one from the list."
-                tree = self._files.open(0)
+                return self._replace(tree, OthelloBoard.from_transcript(moves))
+            case {"record": dict(record)}:
+                return self._replace(GameTree(record_from_json(record)))
+            case {"name": str(name), "data": str(data)}:
+                sources = partial(sources_in_bytes, name, base64.b64decode(data))
+            case {"text": str(name)} if self._folder.names_a_file(name):
+                sources = partial(self._folder.sources, name)
+            case {"text": str(text)}:
+                return self._take_games(panels.Offer(games_in_paste(text)))
             case _:
                 raise ValueError("there is no game to open")
-        match message:
-            case {"position": str(moves)}:
-                return self._replace(tree, OthelloBoard.from_transcript(moves))
-            case {"ply": int(ply)} if 0 <= ply <= len(nodes := report.placed_nodes(tree)):
-                return self._replace(tree, [tree.root, *nodes][ply].board())
-        return self._replace(tree)
+        self._reading.call(
+            lambda _: panels.Offer(games_in_file(name, sources)).prepared(), self._take_games
+        )
+        return None
+
+    def _take_games(self, offer: panels.Offer) -> str:
+        games = self._files.games = offer.games
+        self._offer_games(offer)
+        if len(games) == 1:
+            return self._replace(self._files.open(0))
+        self._must_choose = True
+        return f"There are {len(games):,} games. Choose one from the list."
 
     def _replace(self, tree: GameTree, position: OthelloBoard | None = None) -> str:
         """Show a game at a position, or else at its end until its deciding move is known."""
@@ -176,9 +196,8 @@ class StudyModel(Model):
         if not self._has_own_database:
             self._loading.call(lambda _: self._folder.database(), take)
 
-    def _offer_games(self, words: str = "") -> None:
-        self._offer = panels.Offer(self._files.games)
-        self._wanted_words, self._offered = words, self._offer.panel(words)
+    def _offer_games(self, offer: panels.Offer, words: str = "") -> None:
+        self._offer, self._wanted_words, self._offered = offer, words, offer.panel(words)
 
     def _node_named(self, name: object) -> GameNode | None:
         nodes = self._editor.tree._nodes()
@@ -276,8 +295,8 @@ class StudyModel(Model):
         if not board.outcome():
             side = str(board.current_player).lower()
             links["play"] = {"action": "start", "position": board.to_transcript(), "side": side}
+        record = record_to_json(tree.record())
         if tree.root.children:
-            record = record_to_json(tree.record())
             # Of a game against a bot, only the person's own mistakes are worth practice.
             player = YOU if YOU in (record["black"], record["white"]) else ""
             links["train"] = {
@@ -297,6 +316,8 @@ class StudyModel(Model):
             "progress": self._analyst.progress(),
             "offered": self._offered,
             "mustChoose": self._must_choose,
+            "isReading": self._reading.is_busy,
+            "details": {key: record[key] or "" for key in DETAILS},
             "file": self._files.name_for(tree),
             "unsaved": self._files.is_unsaved(tree),
             "links": links,

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import partial
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from roundel._engine.search import CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled
@@ -13,6 +13,8 @@ from roundel._support.runtime import HAS_THREADS
 from roundel.records._entries import collecting_warnings
 
 T = TypeVar("T")
+_Take: TypeAlias = Callable[[T], str | None]
+_Find: TypeAlias = Callable[[], str | None]
 
 _IS_CANCELLED: ContextVar[threading.Event] = ContextVar("is_cancelled")
 
@@ -21,7 +23,8 @@ class Worker:
     """Does one job at a time. A new job cancels the one before.
 
     A job never touches its model. Its finds wait until `advance` hands them over, on the model's
-    own thread, so one that was cancelled changes nothing, however late it ends.
+    own thread, so one that was cancelled changes nothing, however late it ends. What takes a find
+    may return a sentence for the page.
     """
 
     def __init__(self, engine: Engine, *, has_thread: bool = HAS_THREADS) -> None:
@@ -33,13 +36,13 @@ class Worker:
         """Whether `advance` has more to hand over, now or later."""
         return self._job is not None
 
-    def start(self, work: Callable[[Engine], Iterator[T]], take: Callable[[T], object]) -> None:
+    def start(self, work: Callable[[Engine], Iterator[T]], take: _Take[T]) -> None:
         """Begin work that yields its finds. Once it is cancelled, its engine's searches end it."""
         self.cancel()
         flag = CancelFlag()
         engine = CancellableEngine(self._engine, flag)
 
-        def steps() -> Iterator[Callable[[], object]]:
+        def steps() -> Iterator[_Find]:
             for find in work(engine):
                 yield partial(take, find)
 
@@ -47,29 +50,29 @@ class Worker:
         if self._has_thread:
             threading.Thread(target=self._job.finish, name="roundel-board", daemon=True).start()
 
-    def call(self, work: Callable[[Engine], T], take: Callable[[T], object]) -> None:
+    def call(self, work: Callable[[Engine], T], take: _Take[T]) -> None:
         """Begin work that has one result. The worker is free again when that is taken."""
 
-        def end(result: T) -> None:
+        def end(result: T) -> str | None:
             self.cancel()
-            take(result)
+            return take(result)
 
         self.start(lambda engine: map(work, [engine]), end)
 
     def advance(self) -> list[str]:
-        """Hand over what was found, and raise what the job raised. Return its warnings."""
+        """Hand over what was found, and raise what the job raised. Return what to say."""
         if (job := self._job) is None:
             return []
         if not self._has_thread:
             job.step()
-        has_ended = job.has_ended
+        has_ended, said = job.has_ended, []
         while job.finds and job is self._job:
-            job.finds.popleft()()
+            said.append(job.finds.popleft()())
         if has_ended and job is self._job:
             self._job = None
             if job.error:
                 raise job.error
-        return [job.notes.popleft() for _ in range(len(job.notes))]
+        return [*filter(None, said), *(job.notes.popleft() for _ in range(len(job.notes)))]
 
     def cancel(self) -> None:
         """Stop the job, without waiting for it."""
@@ -86,9 +89,9 @@ def check_cancelled() -> None:
 
 
 class _Job:
-    def __init__(self, steps: Iterator[Callable[[], object]], flag: CancelFlag) -> None:
+    def __init__(self, steps: Iterator[_Find], flag: CancelFlag) -> None:
         self._steps, self.flag, self.is_cancelled = steps, flag, threading.Event()
-        self.finds, self.notes = deque[Callable[[], object]](), deque[str]()
+        self.finds, self.notes = deque[_Find](), deque[str]()
         self.error: Exception | None = None
         self.has_ended = False
 

@@ -83,5 +83,5 @@ addEventListener("unhandledrejection", (event) => {
 for (const [name, { title }] of Object.entries(PARTS)) nav.append(create("a", { href: `#${name}` }, title));
 for (const [title, href] of Object.entries(links)) nav.after(create("a", { href, className: "away" }, title));
 listen();
-show();
+show().root?.focus({ preventScroll: true });
 setUpTheme();

@@ -1,6 +1,7 @@
 // The user's files: to add, open, download and remove.
 
-import { create, download, onFilesChosen } from "./forms.js";
+import { download } from "./boards.js";
+import { create, onFilesChosen } from "./forms.js";
 import { addFiles, ask, follow } from "./tab.js";
 
 export const title = "Files";

@@ -35,12 +35,6 @@ export function onFilesChosen(button, act, { multiple = true } = {}) {
   };
 }
 
-export function download(name, content) {
-  const href = URL.createObjectURL(new Blob([content]));
-  create("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 // Offers the names in the folder's games, which are read only once the field is used.
 export function suggestPlayers(input) {
   const list = create("datalist", { id: `players-${Math.random()}` });

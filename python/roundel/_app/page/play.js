@@ -13,7 +13,7 @@ export const html = `
   <div class="intro">
     <h1>Play, study and train at Othello</h1>
     <p>Choose a dot to move. You turn over every line of discs that your new disc traps, and the side
-      with more discs at the end wins.</p>
+      with <span id="goal">more</span> discs at the end wins.</p>
   </div>
   <div class="board"></div>
   <div class="cards">
@@ -66,7 +66,7 @@ export const html = `
       </div>
       <button class="primary">Start</button>
     </form>
-    <p class="faint keys">With keys: Tab to the board, use the arrows or type a square, and press Enter.</p>
+    <p class="faint keys">With keys: type a square or use the arrows, and press Enter. Tab goes on to the buttons.</p>
   </div>`;
 
 export function mount(section) {
@@ -90,6 +90,7 @@ export function mount(section) {
     if (shown === (shown = JSON.stringify(scene.settings))) return;
     const given = scene.settings;
     settings.hidden = false;
+    section.querySelector("#goal").textContent = given.fewestWins ? "fewer" : "more";
     if (given.opponent.startsWith("file:") && !bots.children.length) setBots([given.opponent.slice(5)]);
     choose(opponent, given.opponent);
     choose(side, given.side);
@@ -100,6 +101,8 @@ export function mount(section) {
     showPlayer();
   }
   const board = createBoard(section.querySelector(".board"), "play", fill);
+  // Under the board, a bot's errors and prints would be out of the window.
+  section.querySelector(".cards").prepend(board.root.querySelector(".roundel-log"));
 
   onSubmit(settings, (chosen) => {
     const start = { action: "start", opponent: chosen.opponent, side: chosen.side, size: Number(chosen.size) };

@@ -1,6 +1,7 @@
 // A report on a player, from which each position can be studied or practised.
 
-import { choose, create, download, onSubmit, setOptions, suggestPlayers } from "./forms.js";
+import { download } from "./boards.js";
+import { choose, create, onSubmit, setOptions, suggestPlayers } from "./forms.js";
 import { ask, follow } from "./tab.js";
 
 const NEWS_MS = 200;

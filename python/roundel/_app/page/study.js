@@ -1,6 +1,6 @@
 // The study board, and the ways to open a file on it.
 
-import { create, download, onFilesChosen, onSubmit } from "./forms.js";
+import { create, onFilesChosen, onSubmit } from "./forms.js";
 import { ask, createBoard, encode, follow } from "./tab.js";
 
 export const title = "Study";
@@ -10,8 +10,8 @@ export const html = `
     <h1>Study a game</h1>
     <p class="faint">Paste a game or drop its file, and see the move that decided it. Step with ←&nbsp;and&nbsp;→, and choose
       a square to try another move. A score is the lead in discs to expect for the side to move.</p>
-    <div class="choices" role="group" aria-label="Your files"></div>
     <button name="browse">Open a file…</button>
+    <div class="choices" role="group" aria-label="Your files"></div>
     <form class="offer">
       <h2>For paper</h2>
       <div class="fields">
@@ -24,7 +24,7 @@ export const html = `
   </div>`;
 
 export async function openFile(file) {
-  follow("study", { action: "open", data: await encode(file) });
+  follow("study", { action: "open", name: file.name, data: await encode(file) });
 }
 
 export function mount(section) {
@@ -40,18 +40,15 @@ export function mount(section) {
   });
   let [noticed, listed] = ["", ""];
   onFilesChosen(section.querySelector("[name=browse]"), ([file]) => openFile(file), { multiple: false });
-  async function save(message) {
-    const file = (await board.send(message))?.download;
-    if (file) download(file.name, file.text);
-  }
-  onSubmit(form, ({ first, last }) => save({ action: "diagram", first: Number(first) || 1, last: Number(last) || null }));
-  form.elements.page.onclick = () => save({ action: "page" });
+  onSubmit(form, ({ first, last }) => board.send({ action: "diagram", first: +first || 1, last: +last || null }));
+  form.elements.page.onclick = () => board.send({ action: "page" });
 
   async function listFiles() {
     const { games } = await ask("files", {});
     if (listed === (listed = JSON.stringify(games))) return;
-    const choice = (text) => create("button", { onclick: () => follow("study", { action: "open", text }) }, text);
-    choices.replaceChildren(...games.map(choice));
+    const choice = (text, label) => create("button", { onclick: () => follow("study", { action: "open", text }) }, label);
+    const all = games.length > 1 ? [choice(".", "All your games")] : [];
+    choices.replaceChildren(...all, ...games.map((name) => choice(name, name)));
   }
   // With "hello", the board's database catches up with the files.
   return { ...board, refresh: () => (board.send({ action: "hello" }), listFiles()) };

@@ -1,6 +1,6 @@
 // The trainer, and the choice of what to practise.
 
-import { choose, download, onFilesChosen, onSubmit, setOptions, suggestPlayers } from "./forms.js";
+import { choose, onFilesChosen, onSubmit, setOptions, suggestPlayers } from "./forms.js";
 import { addFiles, ask, createBoard, follow } from "./tab.js";
 
 export const title = "Train";
@@ -50,7 +50,6 @@ export function mount(section) {
     form.querySelector("[role=status]").textContent = scene.due.text;
     due.hidden = !scene.due.count;
     sheet.disabled = !scene.actions.includes("sheet");
-    if (scene.download) download(scene.download.name, scene.download.text);
     if (JSON.stringify(given) === JSON.stringify((given = scene.settings ?? {}))) return;
     choose(kind, given.kind);
     offerFiles();

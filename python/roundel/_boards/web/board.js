@@ -15,6 +15,12 @@ function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 // An invisible button over each square of the picture. Tab stops at only one of them: the cursor.
 class Squares {
   buttons = [];
@@ -179,11 +185,12 @@ export function mountBoard(element, kind, { ask, onScene, follow }) {
     [lastAsked, unanswered, awaited] = [performance.now(), unanswered + 1, awaited + isPersons];
     const scene = await ask(message).catch((error) => write(trouble, error.message));
     [unanswered, awaited] = [unanswered - 1, awaited - isPersons];
-    if (scene) {
-      write(trouble, "");
-      show(scene);
-    }
-    return scene;
+    if (!scene) return;
+    write(trouble, "");
+    if (scene.download) download(scene.download.name, scene.download.text);
+    // In a notebook, one scene may answer several messages.
+    delete scene.download;
+    show(scene);
   }
 
   post({ action: "hello" });
@@ -192,7 +199,6 @@ export function mountBoard(element, kind, { ask, onScene, follow }) {
     show,
     send: board.send,
     report: (text) => write(trouble, text),
-    focus: () => root.focus({ preventScroll: true }),
     unmount: () => (clearTimeout(timer), root.remove()),
   };
 }

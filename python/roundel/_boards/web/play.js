@@ -18,9 +18,10 @@ function createPlay(board) {
   board.addButton(row, "resume", "Bot's move");
   board.addButton(row, "stop", "Stop");
   board.addLinks(row, "study");
-  const error = create("div", "roundel-error", board.column, { role: "alert" });
-  const traceback = create("pre", "", board.column);
-  const prints = create("pre", "", board.column, { role: "log" });
+  const log = create("div", "roundel-log", board.column);
+  const error = create("div", "roundel-error", log, { role: "alert" });
+  const traceback = create("pre", "", log);
+  const prints = create("pre", "", log, { role: "log" });
   let game = null;
   let pauseEnds = 0;
   let timer = null;

@@ -22,6 +22,7 @@ const SET_UP_EDITS = {
   clear: ["Clear", "Leave only the four discs in the middle"],
   cancel: ["Cancel", "Go back to the game"],
 };
+const DETAILS = { black: "Black", white: "White", event: "Event", date: "Date" };
 const FAULTS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
 const RESULTS = { black: "Black won", draw: "Drawn", white: "White won" };
 // A narrower part of a bar has no room for its number.
@@ -42,16 +43,15 @@ function createVerdict(board, parent, className) {
   show.title = "Show the position before the move";
   return (text, verdict, scene) => {
     write(words, text);
-    box.hidden = !text;
     box.dataset.fault = FAULTS[verdict?.mark] ?? "";
     show.onclick = () => board.send({ action: "choice", node: verdict.id });
     show.hidden = !verdict || verdict.id === scene.choice || !(verdict.mark || verdict.isDecisive);
   };
 }
 
-function createGraph(board) {
-  const graph = create("div", "roundel-graph", board.column);
-  const summarize = createVerdict(board, board.column, "roundel-overview");
+function createGraph(board, parent) {
+  const graph = create("div", "roundel-graph", parent);
+  const summarize = createVerdict(board, parent, "roundel-overview");
   let drawn = null;
   return (scene) => {
     const { verdicts } = scene;
@@ -143,7 +143,7 @@ function createRemark(board, card) {
 // If it begins while a step awaits its answer, that move is not known yet. The text is then added
 // to the comment of whichever move the step reaches.
 function createComment(board, card) {
-  const field = create("textarea", "", card, { rows: 2, ariaLabel: "Comment" });
+  const field = create("textarea", "", card, { rows: 1, ariaLabel: "Comment" });
   let node = null;
   let redraw = null;
   const sendText = () => node && board.send({ action: "comment", node, text: field.value });
@@ -228,10 +228,21 @@ function createDatabase(board, parent) {
   };
 }
 
-function download({ name, text }) {
-  const link = Object.assign(document.createElement("a"), { download: name });
-  link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
-  link.click();
+// The players, the event and the date, which fold away into one line.
+function createDetails(board, parent) {
+  const card = create("details", "roundel-card roundel-games roundel-details", parent);
+  const title = create("summary", "roundel-heading", card);
+  const form = create("div", "", card);
+  const fields = Object.entries(DETAILS).map(([name, textContent]) => {
+    const onchange = ({ target }) => board.send({ action: "describe", key: name, text: target.value });
+    return create("input", "", create("label", "", form, { textContent }), { name, onchange, autocomplete: "off" });
+  });
+  return ({ details }) => {
+    const { black, white, event, date } = details;
+    const players = (black || white) && `${black || "Black"} – ${white || "White"}`;
+    write(title, [players, date, event].filter(Boolean).join(", ") || "Name the players");
+    for (const field of fields) if (!field.matches(":focus") && !board.isWaiting()) field.value = details[field.name];
+  };
 }
 
 // A field with its buttons. Enter presses the first of them.
@@ -273,7 +284,8 @@ function createOpening(board) {
   find.oninput = () => board.send({ action: "find", text: find.value });
   let mustChoose = false;
   return (scene) => {
-    write(notice, scene.notice);
+    write(notice, scene.isReading ? "Reading the file…" : scene.notice);
+    notice.dataset.refusal = scene.isRefusal;
     if (scene.mustChoose && !mustChoose) offered.card.open = true;
     mustChoose = scene.mustChoose;
     offered.draw(scene);
@@ -283,7 +295,7 @@ function createOpening(board) {
 function createSaving(board, side) {
   const name = createField(side, "input", { ariaLabel: "File name" }, {
     Save: (name) => board.send({ action: "save", name }),
-    Download: (name) => board.send({ action: "download", name }).then((scene) => scene?.download && download(scene.download)),
+    Download: (name) => board.send({ action: "download", name }),
   });
   const mark = create("span", "roundel-unsaved", name.parentNode, { textContent: "Not saved" });
   let file = null;
@@ -307,15 +319,16 @@ function createSetUp(board) {
 
 function createStudy(board) {
   board.root.classList.add("roundel-panels");
-  const panels = [(scene) => board.draw(scene), createOpening(board), createNavigation(board), createGraph(board)];
+  const panels = [(scene) => board.draw(scene), createOpening(board), createNavigation(board)];
   const side = create("div", "roundel-side", board.root);
+  panels.push(createDatabase(board, board.column), createGraph(board, side));
+  board.addLinks(create("div", "roundel-controls", side), "train", "play");
   const card = create("div", "roundel-card roundel-game", side);
   panels.push(createHeading(card), createMoves(board, card), createRemark(board, card), createComment(board, card));
   const edits = createButtons(board, side, EDITS);
   // The second click of a double click would delete the move before.
   edits.querySelector("[value=delete]").onclick = (event) => event.detail < 2 && board.act("delete");
-  panels.push(createSaving(board, side));
-  board.addLinks(create("div", "roundel-controls", side), "train", "play");
-  panels.push(createDatabase(board, side), createGames(board, side, "reached").draw, createSetUp(board));
+  panels.push(createSaving(board, side), createDetails(board, side));
+  panels.push(createGames(board, side, "reached").draw, createSetUp(board));
   return (scene) => panels.forEach((panel) => panel(scene));
 }
