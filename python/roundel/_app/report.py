@@ -119,7 +119,7 @@ def _steps(settings: dict[str, str], folder: Folder, _: Engine) -> Iterator[_Dra
     games = distinct_in(folder.sources(settings["name"]), Reader(on_error="skip"))
     lines = settings["repertoire"]
     player, own, left = games_and_deviations(
-        (game for _, game in conditions.apply(games)),
+        (game for _, game in conditions.apply(games, settings["player"])),
         settings["player"],
         Reader().trees(folder.sources(lines)) if lines else None,
     )
