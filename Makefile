@@ -95,8 +95,12 @@ book: .venv/roundel.done
 	$(PIP) "roundel[app]"
 	@touch $@
 
+.venv/docs.done: pyproject.toml | .venv/roundel.done
+	$(PIP) --group docs "roundel[app,notebook,rl]"
+	@touch $@
+
 # Each of these installs the dependency group of its name.
-.venv/test.done .venv/lint.done .venv/docs.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
+.venv/test.done .venv/lint.done .venv/bench.done: .venv/%.done: pyproject.toml | .venv/roundel.done
 	$(PIP) --group $* --group lab "roundel[app,notebook,rl,dask]"
 	@touch $@
 

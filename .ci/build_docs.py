@@ -92,7 +92,7 @@ def link_names(text: str) -> str:
     """Link each public name or command that stands in backticks to its entry."""
 
     def link(match: re.Match[str]) -> str:
-        anchor = match[1] and entries().get(match[1].partition("(")[0])
+        anchor = match[1] and entries().get(re.sub(r"^help\(|[()].*", "", match[1]))
         return f"[{match[0]}][{anchor}]" if anchor else match[0]
 
     return CODE.sub(link, text)

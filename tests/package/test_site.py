@@ -71,6 +71,15 @@ def test_a_page_that_leads_to_each_notebook_is_one_link_away(page, address):
     assert sorted(links) == [f"{address}lab/index.html?path={name}.ipynb" for name in NOTEBOOKS]
 
 
+def test_the_manual_is_one_link_away_and_its_search_finds_a_method(page, address):
+    page.goto(address)
+    page.get_by_role("link", name="Manual").click()
+    page.get_by_role("button", name="Search").click()
+    page.get_by_placeholder("Search").fill("stable_discs")
+    page.get_by_role("option", name="roundel.OthelloBoard.stable_discs").click()
+    expect(page).to_have_url(re.compile("manual/reference/othello.html.*#.*stable_discs"))
+
+
 def test_circle_markers_gives_the_known_scores(page, address):
     assert "last marker 7999: " in (text := "".join(run_notebook(page, address, "circle-markers")))
     assert "146373" in text
