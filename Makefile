@@ -67,9 +67,11 @@ bench-app: .venv/test.done
 # See docs/engine.md for these two.
 GAMES = $(error Give the folder of WTHOR's files, as in: make $@ GAMES=wthor/)
 
+START ?= src/engine/evaluation/weights.bin
+
 weights:
 	cargo run --release --bin train -- training $(GAMES) $(START)
-	cp training/weights.bin src/engine/evaluation/weights.bin
+	cp training/weights.bin training/plain_weights.in src/engine/evaluation
 
 book: .venv/roundel.done
 	$(BIN)/python -m roundel._engine.book $(GAMES)

@@ -1,5 +1,6 @@
 """The standard book: its size, the variety that it gives, and what it wins on a game clock."""
 
+import statistics
 import sys
 import time
 from collections.abc import Iterator
@@ -28,16 +29,21 @@ def size() -> Iterator[Row]:
     yield at_most("Opening it", seconds, 0.05)
 
 
-def variety() -> Row:
+def lines_from(seeds: range) -> int:
     """Lines count as different only if they end in positions that are no images of each other."""
     ends = set()
-    for seed in range(12):
+    for seed in seeds:
         board, bot = OthelloBoard(), EngineBot(9, seed=seed)
         for _ in range(12):
             board.apply_move(bot(board))
         ends.add(board.canonical_key())
-    work = "Different lines of twelve moves, from twelve seeds of level 9"
-    return Row(work, str(len(ends)), target=">= 10", met=len(ends) >= 10)
+    return len(ends)
+
+
+def variety() -> Row:
+    lines = statistics.mean(lines_from(range(first, first + 12)) for first in range(0, 120, 12))
+    work = "Lines of twelve moves from twelve seeds of level 9, mean of ten sets"
+    return Row(work, f"{lines:.1f}", target=">= 10", met=lines >= 10)
 
 
 def play(seed: int) -> tuple[OthelloBoard, float]:
@@ -62,4 +68,5 @@ def strength() -> Row:
 def run(options: Options) -> Iterator[Row]:
     yield from size()
     yield variety()
-    yield strength()
+    if options.wants("With the book against without"):
+        yield strength()

@@ -77,6 +77,16 @@ def solver(corpus: Path, zebra: Path | None, release: Path | None) -> Iterator[R
     yield versus(f"{FFO}, two threads", best["two threads"], "one thread", best[OURS], target=1.7)
 
 
+def peoples_endgames(wthor: Path, release: Path | None) -> Row:
+    games = [record.board() for record in islice(read_games(wthor / "WTH_2018.wtb"), 250)]
+    boards, work = with_empty_squares(games, 20)[:200], "200 WTHOR positions, 20 empty squares"
+    if release is None:
+        return missing(work, "--release", duration(solve_all(boards, 1, {}).seconds))
+    ours, theirs = partial(solve_all, boards, 1, {}), partial(release_solve_all, release, boards)
+    best = race({OURS: ours, "release": theirs}, rounds=2)
+    return versus(work, best[OURS], "release", best["release"], target=1.3)
+
+
 def with_empty_squares(games: Sequence[OthelloBoard], count: int) -> list[OthelloBoard]:
     """The position of each game that has so many empty squares, if the game gets that far."""
     transcripts, length = (game.to_transcript() for game in games), 2 * (60 - count)
@@ -118,7 +128,7 @@ def first_engine() -> Row:
         "roundel.Engine().evaluate(roundel.OthelloBoard()); print(time.perf_counter() - start)"
     )
     seconds = min(float(output_of(sys.executable, "-c", program)) for _ in range(5))
-    return at_most("Making the first Engine", seconds, 0.15)
+    return at_most("Making the first Engine", seconds, 0.05)
 
 
 def time_limits(games: Sequence[OthelloBoard]) -> Row:
@@ -141,6 +151,7 @@ def run(options: Options) -> Iterator[Row]:
         yield missing("The solver and the evaluation", "--corpus")
         return
     yield from solver(options.corpus, options.zebra, options.release)
+    yield peoples_endgames(options.corpus / "wthor", options.release)
     records = read_games(options.corpus / "transcripts" / "online-games.csv")
     games = [record.board() for record in records]
     yield evaluation(games)

@@ -54,8 +54,8 @@ pub fn untrained() -> Box<Weights> {
 }
 
 /// What becomes of the weights `start`, after so many passes over the samples.
-pub fn fit(start: &Weights, samples: &mut [Sample], passes: usize) -> Box<Weights> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+pub fn fit(start: &Weights, samples: &mut [Sample], passes: usize, seed: u64) -> Box<Weights> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut network = Network::new(start);
     for pass in 0..passes {
         eprintln!(
@@ -73,17 +73,14 @@ pub fn fit(start: &Weights, samples: &mut [Sample], passes: usize) -> Box<Weight
 }
 
 /// The mean of fits that had the same start, in which part of their noise cancels.
-/// It has the first one's error model.
-pub fn mean(fits: &[&Weights]) -> Box<Weights> {
+pub fn mean(fits: Vec<Box<Weights>>) -> Box<Weights> {
     let (mut mean, share) = (Network::new(&Weights::zero()), 1.0 / fits.len() as f32);
     for fit in fits {
-        for (sum, vector) in mean.vectors().zip(Network::new(fit).vectors()) {
+        for (sum, vector) in mean.vectors().zip(Network::new(&fit).vectors()) {
             add_scaled(sum, share, vector);
         }
     }
-    let mut mean = mean.quantised();
-    mean.errors = fits[0].errors;
-    mean
+    mean.quantised()
 }
 
 #[derive(Clone, Copy)]

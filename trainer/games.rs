@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use roundel::engine::{Analysis, Engine, Request};
+use roundel::engine::{Analysis, DISC, Engine, Request};
 use roundel::interrupt::never;
 use roundel::othello::{AnyMove, Bits, Discs, Position, Size, Square, Squares};
 
@@ -30,8 +30,8 @@ const TEMPERATURES: [f32; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 12.0];
 /// How often a random move replaces the search's. A search tree is full of such moves.
 const BLUNDER_RATES: [f64; 4] = [0.0, 0.03, 0.06, 0.2];
 
-/// A saved score counts eighths of a disc, as the engine does.
-const PER_DISC: f32 = 8.0;
+/// A saved score counts parts of a disc, as the engine does.
+pub const PER_DISC: f32 = DISC as f32;
 
 /// Many cheap labels teach more than a few deep ones.
 const DEPTH: u32 = 4;

@@ -1,15 +1,16 @@
-//! Trains the evaluation by self-play.
+//! Trains the evaluations by self-play.
 //!
-//! It starts from the file `START`, or from nothing. Each round plays games with the latest
+//! The network starts from the file `START`, or from nothing. Each round plays games with the latest
 //! weights, and fits those of the start to the games of all rounds. Everything is seeded and is
 //! saved in `FOLDER` as it is made, so the same command goes on from where it was stopped. The
-//! result is `FOLDER/weights.bin`.
+//! results are `weights.bin` and, for the other boards, `plain_weights.in`.
 
 mod errors;
 mod fit;
 mod games;
 mod offsets;
 mod people;
+mod plain;
 mod stretch;
 
 use std::ops::RangeInclusive;
@@ -22,13 +23,13 @@ use people::People;
 use roundel::engine::Engine;
 use roundel::engine::evaluation::weights::Weights;
 
-const USAGE: &str = "usage: train FOLDER WTHOR [START], or train --mean OUTPUT WTHOR WEIGHTS...";
+const USAGE: &str = "usage: train FOLDER WTHOR [START]";
 
 /// Games are played and saved in batches of this many.
 const BATCH: usize = 10_000;
 
-/// How many batches each round plays.
-const ROUNDS: [usize; 2] = [120, 110];
+/// How many batches each round plays, and of how many fits it takes the mean.
+const ROUNDS: [(usize, u64); 2] = [(120, 1), (110, 3)];
 
 /// The years of people's games that are learned from. Later ones are left for the benchmark.
 const YEARS: RangeInclusive<u32> = 1977..=2014;
@@ -48,12 +49,6 @@ const PASSES: usize = 2;
 fn main() -> io::Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     match &arguments[..] {
-        [mean, output, wthor, runs @ ..] if mean == Path::new("--mean") && !runs.is_empty() => {
-            let runs = runs.iter().map(|path| load_weights(path));
-            let mut mean = fit::mean(&runs.collect::<io::Result<Vec<_>>>()?);
-            offsets::fit(&mut mean, &People::read(wthor, YEARS)?)?;
-            save(output, bytemuck::bytes_of(&*mean))
-        }
         [folder, wthor] => train(folder, wthor, None),
         [folder, wthor, start] => train(folder, wthor, Some(load_weights(start)?)),
         _ => Err(io::Error::other(USAGE)),
@@ -64,13 +59,17 @@ fn train(folder: &Path, wthor: &Path, start: Option<&'static Weights>) -> io::Re
     let people = People::read(wthor, YEARS)?;
     fs::create_dir_all(folder)?;
     let mut weights = start.unwrap_or_else(untrained);
-    for round in 0..ROUNDS.len() {
+    let plain = folder.join("plain_weights.in");
+    if !plain.exists() {
+        save(&plain, plain::source(&engine(weights, 1 << 17)?).as_bytes())?;
+    }
+    for (round, (_, fits)) in ROUNDS.into_iter().enumerate() {
         let path = folder.join(format!("weights-{round}.bin"));
         if !path.exists() {
             play_round(folder, round, weights, &people)?;
             let games = load_games(folder, round)?;
             // Going on from the last round would learn the exact scores by heart.
-            let learned = learn(start, &games, &people)?;
+            let learned = learn(start, &games, &people, fits)?;
             save(&path, bytemuck::bytes_of(&*learned))?;
         }
         weights = load_weights(&path)?;
@@ -96,6 +95,7 @@ fn learn(
     start: Option<&'static Weights>,
     games: &[Game],
     people: &People,
+    fits: u64,
 ) -> io::Result<Box<Weights>> {
     let solved = &people.solved;
     let (training, held_out) = games.split_at(games.len() - HELD_OUT);
@@ -106,7 +106,9 @@ fn learn(
     };
     stretch::apply(&mut samples, factor);
     samples.extend(solved.repeat(WEIGHT_OF_SOLVED));
-    let mut weights = fit::fit(start.unwrap_or_else(untrained), &mut samples, PASSES);
+    let start = start.unwrap_or_else(untrained);
+    let fit = |seed| fit::fit(start, &mut samples, PASSES, seed);
+    let mut weights = fit::mean((0..fits).map(fit).collect());
     offsets::fit(&mut weights, people)?;
 
     let engine = engine(&weights, 1 << 24)?;
@@ -126,7 +128,7 @@ fn batch_name(round: usize, batch: usize) -> String {
 
 /// Plays the batches of a round that are not saved yet, on all cores.
 fn play_round(folder: &Path, round: usize, weights: &Weights, people: &People) -> io::Result<()> {
-    let (next, batches) = (AtomicUsize::new(0), ROUNDS[round]);
+    let (next, batches) = (AtomicUsize::new(0), ROUNDS[round].0);
     let work = || -> io::Result<()> {
         while let batch = next.fetch_add(1, Ordering::Relaxed)
             && batch < batches
@@ -152,7 +154,7 @@ fn play_round(folder: &Path, round: usize, weights: &Weights, people: &People) -
 
 fn load_games(folder: &Path, last_round: usize) -> io::Result<Vec<Game>> {
     let mut games = Vec::new();
-    for (round, &batches) in ROUNDS[..=last_round].iter().enumerate() {
+    for (round, &(batches, _)) in ROUNDS[..=last_round].iter().enumerate() {
         for batch in 0..batches {
             let bytes = fs::read(folder.join(batch_name(round, batch)))?;
             games.extend(bytemuck::pod_collect_to_vec::<u8, Game>(&bytes));

@@ -70,28 +70,27 @@ impl Engine<'_> {
             budget,
             team,
         };
+        // A small endgame would take longer to set up whole caches than to solve.
+        let cache_bytes = self.cache_bytes.min(16 << position.empties().min(20));
         let status = Cell::new(Ok(()));
         let poll = || poll().inspect_err(|&error| status.set(Err(error)));
         let mut results = with_kernel!(|kernel| thread::scope(|threads| {
             let _dismiss_helpers = StopOnDrop(budget);
             for _ in 0..helpers {
                 let help = move || {
-                    let mut helper = Searcher::new(kernel, shared, self.cache_bytes, &never);
+                    let mut helper = Searcher::new(kernel, shared, cache_bytes, &never);
                     helper.help(None);
                     helper.report_nodes();
                 };
                 // If the system refuses a thread, the others do its share.
                 let _ = thread::Builder::new().spawn_scoped(threads, help);
             }
-            Searcher::new(kernel, shared, self.cache_bytes, &poll)
+            Searcher::new(kernel, shared, cache_bytes, &poll)
                 .iterate_until_stopped(position, question, &mut moves, &efforts, progress)
         }))?;
         status.get()?;
         for result in &mut results {
             (result.nodes, result.elapsed) = (budget.nodes(), budget.elapsed());
-        }
-        if is_playing {
-            results[0].line = moves.swap_remove(0).line;
         }
         Ok(results)
     }
@@ -119,18 +118,17 @@ fn schedule<P: Evaluate>(position: P, request: Request) -> Vec<Effort> {
         let depths = (1..depth).filter(is_useful).chain([depth]);
         return depths.map(|depth| Effort { depth, confidence }).collect();
     }
-    // Near the end, a selective search of the whole game is cheaper than a deeper midgame one.
-    let last = if solving {
-        empties.saturating_sub(8).max(1)
-    } else {
-        depth
-    };
     // Against a limit, small steps lose less when the last one is cut short.
-    let step = if request.time.is_some() || request.nodes.is_some() {
-        1
-    } else {
-        2
+    let is_limited = request.time.is_some() || request.nodes.is_some();
+    let step = if is_limited { 1 } else { 2 };
+    // The midgame searches stop so many discs short of the end, where a selective search of the
+    // whole game takes over. That is a large step, unless the endgame is small.
+    let gap = match (solving, is_limited) {
+        (false, _) => 0,
+        (true, false) => 8,
+        (true, true) => 24_u32.saturating_sub(empties).max(2),
     };
+    let last = depth.saturating_sub(gap).max(1);
     let depths = (1..=last).filter(|depth| *depth == 1 || (last - depth) % step == 0);
     let confidence = |depth| match depth {
         ..=FULL_WIDTH_DEPTH => Confidence::Certain,
@@ -169,23 +167,25 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
             Question::EveryMove => moves.len(),
             _ => 1,
         };
-        let mut results = Vec::new();
+        let mut results = Vec::<Analysis>::new();
         for &effort in efforts {
             let finished = self.iterate(moves, question, effort);
             self.report_nodes();
-            if finished.is_err() {
-                break;
-            }
             let describe = |mv: &RootMove<P>| Analysis {
                 score: question.answer(mv.score),
-                exact: effort == Effort::proof(position.empties()),
+                exact: finished.is_ok() && effort == Effort::proof(position.empties()),
                 line: mv.line.clone(),
                 depth: effort.depth,
                 nodes: self.shared.budget.nodes(),
                 elapsed: self.shared.budget.elapsed(),
             };
-            results = moves[..wanted].iter().map(describe).collect();
-            progress(&results[0])?;
+            if finished.is_ok() || moves[0].line[0] != results[0].line[0] {
+                results = moves[..wanted].iter().map(describe).collect();
+                progress(&results[0])?;
+            }
+            if finished.is_err() {
+                break;
+            }
         }
         Ok(results)
     }

@@ -61,12 +61,11 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
                 .fold(moves, prefer);
             let square = likeliest.lowest();
             moves = moves ^ Bits::single(square);
-            let child = node.after(square, node.position.flips_with(self.kernel, square));
+            let flips = node.position.flips_with(self.kernel, square);
             best = best.max(-if effort.depth == 1 {
-                self.nodes += 1;
-                self.evaluate(&child, child.position.moves_with(self.kernel))
+                self.evaluate_after(node, square, flips)
             } else {
-                self.shallow_alpha_beta(&child, -window, effort.next())
+                self.shallow_alpha_beta(&node.after(square, flips), -window, effort.next())
             });
             if best >= window.beta {
                 if latest != Bits::single(square) {

@@ -9,6 +9,7 @@
 //!     wipe_out      the short tactics that a selective search would miss
 //!     search        principal-variation search over the shared `table`, split between `threads`
 //!       ordering      the likeliest cut-off first
+//!         proof_size    of several good moves, the one that is quickest to prove
 //!       probcut       skips what a shallow search says is hopeless
 //!       midgame       the last plies before the `evaluation`
 //!       endgame       the last empty squares, exactly
@@ -23,6 +24,7 @@ mod midgame;
 mod node;
 mod ordering;
 mod probcut;
+mod proof_size;
 mod regions;
 mod request;
 mod root;
@@ -36,7 +38,9 @@ use std::time::Duration;
 
 pub use node::{Evaluate, Node};
 pub use probcut::ErrorModel;
+pub use regions::Regions;
 pub use request::{Question, Request};
+pub use score::DISC;
 pub use table::OutOfMemory;
 pub use wipe_out::moves_avoiding_wipe_out;
 
@@ -44,7 +48,6 @@ use crate::interrupt::{Interrupted, Poll};
 use crate::othello::kernel::with_kernel;
 use crate::othello::{AnyMove, Discs, Fastest, Rules};
 use evaluation::weights::Weights;
-use regions::Regions;
 use table::Table;
 
 /// What a search found.
@@ -88,7 +91,7 @@ pub struct Engine<'w> {
     regions: Regions<u64>,
     table: Table,
     threads: usize,
-    /// The size of each thread's private table of small endgames.
+    /// The size of each thread's private tables of small endgames.
     cache_bytes: usize,
 }
 
@@ -128,6 +131,8 @@ impl<'w> Engine<'w> {
     }
 
     /// The results of the last iteration that was completed, best first. There is at least one.
+    ///
+    /// If an iteration that was cut short has found a better move, the result is that move's.
     pub fn analyse(
         &self,
         position: impl Discs,

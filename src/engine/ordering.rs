@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::effort::Effort;
 use super::midgame;
 use super::node::{Evaluate, Node};
-use super::regions::potential_moves;
+use super::proof_size;
 use super::request::Stopped;
 use super::score::{DISC, INFINITY, Window};
 use super::search::Searcher;
@@ -17,6 +17,19 @@ use crate::othello::{Bits, Square, Squares};
 
 /// Moves that look this far below the window need no ranking among themselves.
 const HOPELESS_MARGIN: i32 = 12 * DISC;
+
+/// What each unit of the opponent's freedom costs in a proof of the standard game, as a score.
+pub const COST_OF_FREEDOM: i32 = 6;
+
+/// A good move from the table is preferred to one that looks better by less than this.
+const FAVOUR: i32 = 20;
+
+/// If every move looks this far below the window, all will be searched, in whatever order.
+const FAILING_MARGIN: i32 = 5 * DISC;
+
+/// So many moves have their proofs sized, if they rank within a margin of the first.
+const CONTENDERS: usize = 3;
+const CONTENDING_MARGIN: i32 = 45;
 
 /// A move that is waiting to be searched.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +72,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         &mut self,
         node: &Node<P>,
         candidates: &mut Candidates<P::Bits>,
+        table_move: Option<Square>,
         window: Window,
         effort: Effort,
     ) -> Result<(), Stopped> {
@@ -69,10 +83,12 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         let depth = ordering_depth::<P>(effort.depth, solving, window);
         // To the end of the game, the size of a proof matters far more than in a short search.
         let cost_of_freedom = match solving {
-            true if P::IS_LEARNED => 6,
+            true if P::IS_LEARNED => COST_OF_FREEDOM,
             true => 3,
             false => 1,
         };
+        let favour = |square| FAVOUR * i32::from(Some(square) == table_move);
+        let mut best_value = -INFINITY;
         for candidate in candidates.iter_mut() {
             let child = node.after(candidate.square, candidate.flips);
             let replies = child.position.moves_with(self.kernel);
@@ -82,9 +98,22 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
             } else {
                 self.ordering_score(&child, window, depth)?
             };
-            candidate.sort_key = value - cost_of_freedom * self.freedom(child.position, replies);
+            best_value = best_value.max(value);
+            let cost = cost_of_freedom * self.freedom(child.position, replies);
+            candidate.sort_key = value + favour(candidate.square) - cost;
         }
         candidates.sort_unstable_by_key(|candidate| candidate.sort_key);
+        let rounds = proof_size::rounds(node.position, window, effort);
+        if rounds > 0
+            && best_value > window.alpha - FAILING_MARGIN
+            && let contenders @ [_, _, ..] = contenders(candidates)
+        {
+            for candidate in contenders.iter_mut() {
+                let child = node.after(candidate.square, candidate.flips);
+                candidate.sort_key = favour(candidate.square) - self.proof_size(&child, rounds)?;
+            }
+            contenders.sort_unstable_by_key(|candidate| candidate.sort_key);
+        }
         Ok(())
     }
 
@@ -109,10 +138,20 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
 
     /// How much choice these `replies` leave the opponent, now and later.
     #[inline(always)]
-    fn freedom(&self, child: P, replies: P::Bits) -> i32 {
+    pub fn freedom(&self, child: P, replies: P::Bits) -> i32 {
         let prized = replies & self.shared.regions.prized;
-        (5 * replies.count() + 3 * prized.count() + potential_moves(child).count()) as i32
+        let later = child.sides()[1].touching(child.size()) & child.empty();
+        (5 * replies.count() + 3 * prized.count() + later.count()) as i32
     }
+}
+
+/// The last of the sorted candidates: those that might be the best.
+#[inline(always)]
+fn contenders<B>(candidates: &mut [Candidate<B>]) -> &mut [Candidate<B>] {
+    let least = candidates[candidates.len() - 1].sort_key - CONTENDING_MARGIN;
+    let close = candidates.partition_point(|candidate| candidate.sort_key < least);
+    let from = close.max(candidates.len().saturating_sub(CONTENDERS));
+    &mut candidates[from..]
 }
 
 /// How deep to look at each move in order to rank it: the larger the tree, the more it pays.

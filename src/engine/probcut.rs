@@ -44,7 +44,20 @@ impl ErrorModel {
         let share = variance_left(shallow) - variance_left(deep);
         self.deviation_at_depth_0[empties as usize] * share.sqrt()
     }
+
+    /// So many of those deviations, as a score.
+    #[inline(always)]
+    fn margin(&self, deviations: f32, empties: u32, shallow: u32, deep: u32) -> i32 {
+        (deviations * self.deviation(empties, shallow, deep) * DISC as f32) as i32
+    }
 }
+
+/// The evaluation alone must be so many more standard deviations outside the window than a search.
+const STATIC_CAUTION: f32 = 0.3;
+
+/// A shallow search is tried only if the evaluation is within so many of its own standard
+/// deviations of a cut-off.
+const WORTH_A_TRY: f32 = 0.5;
 
 /// How many standard deviations outside the window a prediction must be, if any can be trusted.
 #[inline(always)]
@@ -64,20 +77,19 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
     /// ProbCut for the last plies, where the prediction is the evaluation itself.
     #[inline(always)]
     pub fn static_probcut(
-        &self,
+        &mut self,
         node: &Node<P>,
         moves: P::Bits,
         alpha: i32,
         effort: Effort,
     ) -> Option<i32> {
-        let deviations = deviations(node.position, effort.confidence)?;
+        let deviations = deviations(node.position, effort.confidence)? + STATIC_CAUTION;
         let (weights, empties) = (self.shared.weights, node.position.empties());
         if effort.depth == empties {
             return None;
         }
         let estimate = self.evaluate(node, moves);
-        let deviation = weights.errors.deviation(empties, 0, effort.depth);
-        let margin = (deviations * deviation * DISC as f32) as i32;
+        let margin = weights.errors.margin(deviations, empties, 0, effort.depth);
         let lower = score::short_of_wipe_out(estimate - margin, node.position.size());
         let upper = score::short_of_wipe_out(estimate + margin, node.position.size());
         if lower > alpha {
@@ -101,12 +113,8 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         let empties = node.position.empties();
         // Searches in which the same side moves last agree best, so the shallow one keeps the parity.
         let depth = effort.depth / 4 * 2 + effort.depth % 2;
-        let deviation = self
-            .shared
-            .weights
-            .errors
-            .deviation(empties, depth, effort.depth);
-        let margin = (deviations * deviation * DISC as f32) as i32;
+        let errors = &self.shared.weights.errors;
+        let margin = errors.margin(deviations, empties, depth, effort.depth);
         // The nearest scores on each side of the question.
         let (below, above) = if effort.depth == empties {
             (
@@ -118,7 +126,11 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         };
         let middle = (below + above) >> 1;
         // Only the side that the evaluation leans to is worth a try.
-        let leans_high = self.evaluate(node, node.position.moves_with(self.kernel)) > middle;
+        let lead = self.evaluate(node, node.position.moves_with(self.kernel)) - middle;
+        if lead.abs() < margin - errors.margin(WORTH_A_TRY, empties, 0, depth) {
+            return Ok(None);
+        }
+        let leans_high = lead > 0;
         let (threshold, bound) = if leans_high {
             (middle + margin, above)
         } else {

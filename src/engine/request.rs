@@ -37,9 +37,9 @@ pub enum Question {
     /// Who wins with perfect play. The score is 1, 0 or -1, and only a draw has a line beyond its
     /// first move.
     Outcome,
-    /// The move to play in a game. Only the line counts, as it may come from an iteration that was
-    /// cut short. When time alone limits a search of the standard game, so that it cannot be
-    /// repeated anyway, it builds on what earlier ones left in the table.
+    /// The move to play in a game, for which a forced move needs no search. When time alone limits
+    /// a search of the standard game, so that it cannot be repeated anyway, it builds on what
+    /// earlier ones left in the table.
     MoveToPlay,
 }
 

@@ -91,8 +91,9 @@ impl<P: Evaluate> RootMove<P> {
         }
     }
 
-    fn beats(&self, other: &Self) -> bool {
-        (self.score, self.tie_break) > (other.score, other.tie_break)
+    /// With any higher score, this move is chosen before `other`.
+    fn score_to_beat(&self, other: &Self) -> i32 {
+        other.score - i32::from(self.tie_break > other.tie_break)
     }
 }
 
@@ -117,11 +118,12 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         self.score(&mut moves[0], question, effort)?;
         for index in 1..moves.len() {
             if self.is_better_than(&moves[index], &moves[0], question, effort)? {
-                moves[index].score = moves[0].score + 1;
+                moves[index].score = moves[index].score_to_beat(&moves[0]) + 1;
+                moves[index].line.truncate(1);
                 moves[..=index].rotate_right(1);
                 self.score(&mut moves[0], question, effort)?;
                 // A selective search may take back what it has just found.
-                if !moves[0].beats(&moves[1]) {
+                if moves[0].score <= moves[0].score_to_beat(&moves[1]) {
                     moves.swap(0, 1);
                 }
             }
@@ -141,7 +143,7 @@ impl<K: Kernel, P: Evaluate> Searcher<'_, K, P> {
         if asks_who_wins(question, mv, effort) && best.score > 0 {
             return Ok(false);
         }
-        let threshold = best.score - i32::from(mv.tie_break > best.tie_break);
+        let threshold = mv.score_to_beat(best);
         if let Some((score, _)) = mv.known(effort) {
             return Ok(score > threshold);
         }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::effort::{Confidence, Effort};
 use super::endgame::{self, Endgame};
+use super::evaluation::cache::Estimates;
 use super::evaluation::weights::Weights;
 use super::midgame;
 use super::node::{Evaluate, Node};
 use super::ordering::{Candidate, Candidates};
+use super::proof_size;
 use super::regions::Regions;
 use super::request::{Budget, Stopped};
 use super::score::{self, DISC, Window};
@@ -41,6 +43,7 @@ pub struct Searcher<'a, K, P: Evaluate> {
     pub line: Vec<AnyMove>,
     /// By the number of empty squares, modulo 64: the last two moves that cut off near the leaves.
     pub killers: [[P::Bits; 2]; 64],
+    estimates: Estimates<P>,
     endgame: Endgame<'a, K, P>,
     poll: Poll<'a>,
 }
@@ -84,6 +87,7 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
             nodes: 0,
             line: Vec::new(),
             killers: [[Bits::EMPTY; 2]; _],
+            estimates: Estimates::new(),
             endgame,
             poll,
         }
@@ -91,9 +95,44 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
 
     /// The final score to expect for a mover who has these `moves`.
     #[inline(always)]
-    pub fn evaluate(&self, node: &Node<P>, moves: P::Bits) -> i32 {
-        let (weights, regions) = (self.shared.weights, self.shared.regions);
-        P::evaluate(self.kernel, weights, regions, node, moves)
+    pub fn evaluate(&mut self, node: &Node<P>, moves: P::Bits) -> i32 {
+        let (
+            kernel,
+            Shared {
+                weights, regions, ..
+            },
+        ) = (self.kernel, self.shared);
+        self.estimates.get_or(
+            node.position,
+            #[inline(always)]
+            || P::evaluate(kernel, weights, regions, node, moves),
+        )
+    }
+
+    /// Visits the position after a move, and gives the final score to expect for its mover.
+    #[inline(always)]
+    pub fn evaluate_after(&mut self, node: &Node<P>, square: Square, flips: P::Bits) -> i32 {
+        let (
+            kernel,
+            Shared {
+                weights, regions, ..
+            },
+        ) = (self.kernel, self.shared);
+        self.nodes += 1;
+        self.estimates.get_or(
+            node.position.after(square, flips),
+            #[inline(always)]
+            || {
+                let child = node.after(square, flips);
+                P::evaluate(
+                    kernel,
+                    weights,
+                    regions,
+                    &child,
+                    child.position.moves_with(kernel),
+                )
+            },
+        )
     }
 
     /// The score of a node, by whichever kind of search suits it.
@@ -156,8 +195,7 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
         {
             return Ok(score);
         }
-        let table_move = entry.and_then(|entry| entry.best);
-        let best = self.search_moves(node, candidates, table_move, window, effort)?;
+        let best = self.search_moves(node, candidates, entry, window, effort)?;
         self.shared.table.put(
             position,
             Entry::new(best.score, window, effort, best.square),
@@ -242,15 +280,20 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
         &mut self,
         node: &Node<P>,
         mut candidates: Candidates<P::Bits>,
-        table_move: Option<Square>,
+        entry: Option<Entry>,
         window: Window,
         effort: Effort,
     ) -> Result<Best, Stopped> {
+        let table_move = entry.and_then(|entry| entry.best);
+        // A search that stopped short of the end knows a good move, but not the size of its proof.
+        let must_compete = proof_size::rounds(node.position, window, effort) > 0
+            && entry.is_some_and(|entry| !entry.effort.reaches_end(node.position));
         let table_move_at = candidates
             .iter()
-            .position(|candidate| Some(candidate.square) == table_move);
+            .position(|candidate| Some(candidate.square) == table_move)
+            .filter(|_| !must_compete);
         if table_move_at.is_none() {
-            self.order_moves(node, &mut candidates, window, effort)?;
+            self.order_moves(node, &mut candidates, table_move, window, effort)?;
         }
         let first = candidates.swap_remove(table_move_at.unwrap_or(candidates.len() - 1));
         let mut best = self.search_move(node, first, window, effort)?;
@@ -258,7 +301,7 @@ impl<'a, K: Kernel, P: Evaluate> Searcher<'a, K, P> {
             return Ok(best);
         }
         if table_move_at.is_some() {
-            self.order_moves(node, &mut candidates, best.narrow(window), effort)?;
+            self.order_moves(node, &mut candidates, None, best.narrow(window), effort)?;
         }
         if self
             .shared

@@ -121,10 +121,11 @@ impl Bits for Bitboard {
     }
 
     #[inline(always)]
-    fn spread(self, size: Size) -> Self {
+    fn touching(self, size: Size) -> Self {
         let [_, up, _, left, right, _, down, _] = Direction::ALL;
-        let row = self | size.step(self, left) | size.step(self, right);
-        row | size.step(row, up) | size.step(row, down)
+        let sideways = size.step(self, left) | size.step(self, right);
+        let row = self | sideways;
+        sideways | size.step(row, up) | size.step(row, down)
     }
 
     fn image(self, symmetry: Symmetry, size: Size) -> Self {

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use bytemuck::Pod;
 
 use super::kernel::{Kernel, count_last_flips};
-use super::regions::{COLUMN_A, spread};
+use super::regions::{COLUMN_A, touching};
 use super::stability::stable_discs;
 use super::{AnyMove, Bitboard, Position, Size, Square, Symmetry};
 
@@ -60,8 +60,14 @@ pub trait Bits:
     /// The squares with these of the board's own indices.
     fn from_indices(indices: Bitboard, size: Size) -> Self;
 
+    /// The squares that touch one of these.
+    fn touching(self, size: Size) -> Self;
+
     /// The squares, and all that touch them.
-    fn spread(self, size: Size) -> Self;
+    #[inline(always)]
+    fn spread(self, size: Size) -> Self {
+        self | self.touching(size)
+    }
 
     /// The image under one of the size's [`symmetries`](Size::symmetries).
     fn image(self, symmetry: Symmetry, size: Size) -> Self;
@@ -160,8 +166,8 @@ impl Bits for u64 {
     }
 
     #[inline(always)]
-    fn spread(self, size: Size) -> Self {
-        spread(self) & Self::all(size)
+    fn touching(self, size: Size) -> Self {
+        touching(self) & Self::all(size)
     }
 
     #[inline(always)]

@@ -31,6 +31,13 @@ pub const C_SQUARES: u64 = spread(CORNERS) & EDGES & !CORNERS;
 /// ```
 #[inline(always)]
 pub const fn spread(squares: u64) -> u64 {
-    let row = squares | (squares << 1) & !COLUMN_A | (squares >> 1) & !COLUMN_H;
-    row | row << 8 | row >> 8
+    squares | touching(squares)
+}
+
+/// The squares that touch one of the `squares`.
+#[inline(always)]
+pub const fn touching(squares: u64) -> u64 {
+    let sideways = (squares << 1) & !COLUMN_A | (squares >> 1) & !COLUMN_H;
+    let row = squares | sideways;
+    sideways | row << 8 | row >> 8
 }

@@ -5,6 +5,8 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from itertools import pairwise
 
 import pytest
 
@@ -180,6 +182,23 @@ def test_the_tightest_limit_still_gives_a_move(limits):
 
 def test_a_node_limit_holds():
     assert 100_000 <= ENGINE.search(OthelloBoard(), nodes=100_000).nodes < 102_000
+
+
+def test_a_better_move_from_an_iteration_that_is_cut_short_is_the_result():
+    board, whole = OthelloBoard.from_transcript("f5d6c3d3c4f4f3e3f6g6c6f7e6b5c5f2h6b3"), []
+    ENGINE.search(board, nodes=400_000, progress=whole.append)
+    changes = [(a, b) for a, b in pairwise(whole[:-1]) if a.move != b.move and a.nodes > 2_000]
+    early = [
+        (ENGINE.search(board, nodes=nodes), before, after)
+        for before, after in changes
+        for nodes in range(before.nodes + 1, after.nodes, (after.nodes - before.nodes) // 10)
+    ]
+    cut_short = [(found, before) for found, before, after in early if found.nodes < after.nodes]
+    assert any(found.move != before.move for found, before in cut_short)
+    for found, before in cut_short:
+        assert found.depth == before.depth + (found.move != before.move)
+        assert not found.exact
+        assert reduce(OthelloBoard.after, found.line, board) != board
 
 
 def test_progress_hears_each_iteration_and_may_stop_the_search():

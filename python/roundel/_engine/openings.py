@@ -1,5 +1,7 @@
 """Random openings that leave the game even."""
 
+from __future__ import annotations
+
 import random
 
 from roundel._engine.search import Engine

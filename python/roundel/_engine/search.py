@@ -31,15 +31,15 @@ _MAX_HASH_MB = min(65_536, sys.maxsize >> 20)
 class Analysis:
     """What a search found.
 
-    Attributes:
-        move: The move that was scored, or None on a finished board.
-        score: The final margin to expect for the side to move, in discs. An int when exact.
-            From `Engine.solve_outcome` it is only the margin's sign.
-        exact: Whether the score is proven. A depth that reaches the end does not imply it.
-        line: The best play for both sides, from `move` on.
-        depth: How many discs ahead the search looked.
-        nodes: How many positions the call visited.
-        seconds: How long the call searched.
+    - `move`: the move that was scored. It is `OthelloMove.PASS` if that is forced, and `None` on a
+      finished board.
+    - `score`: the final margin to expect for the side to move, in discs. It is an `int` when exact,
+      and otherwise a `float` in eighths. From `Engine.solve_outcome` it is only the margin's sign.
+    - `exact`: whether the score is proven. A `depth` that reaches the end does not imply it.
+    - `line`: the best play for both sides from `move` on, passes included.
+    - `depth`: how many discs ahead the search looked. Passes are free.
+    - `nodes`: how many positions the whole call visited or evaluated.
+    - `seconds`: how long the call searched.
     """
 
     __module__ = "roundel"
@@ -62,9 +62,17 @@ class Analysis:
 class Engine:
     """Solves, searches and scores Othello positions.
 
-    `threads` is all cores by default, and `hash_mb` is the memory for the search's tables. No call
-    depends on an earlier one, and several threads may use an engine at once. Other sizes and
-    `fewest_wins` get a plainer evaluation, and one thread.
+    - `threads`: from 1 to 256, and all cores by default. Other sizes and `fewest_wins` use one.
+    - `hash_mb`: the memory for all the search's tables, from 1 to 65,536. On Linux, up to 128 MB
+      are taken almost at once, and a larger table takes pages as it uses them. The weights take
+      another 12 MB, which all processes share.
+
+    No call depends on an earlier one. With `threads=1` and no `time`, a call gives the same result
+    on any processor. With more threads an exact score is the same, but the choice between equal
+    moves may vary.
+
+    Calls release the GIL and obey Ctrl-C, and several threads may use one engine at once. A thread
+    that searches needs 256 KB of stack, which matters only if you lower `threading.stack_size`.
     """
 
     __module__ = "roundel"
@@ -81,7 +89,7 @@ class Engine:
     ) -> Analysis:
         """Return the exact score and a perfect line.
 
-        The time nearly triples with each empty square: expect a second at 22, and hours past 34.
+        Each empty square takes two to three times as long, so expect hours with more than 34.
         `progress` is called with the result of each iteration.
         """
         board = _own_copy(board)
@@ -109,11 +117,17 @@ class Engine:
         nodes: int | None = None,
         progress: Callable[[Analysis], object] | None = None,
     ) -> Analysis:
-        """Return the best move found within all the given limits, or at depth 12 if there is none.
+        """Return the best move found within all the given limits, or once its score is exact.
 
-        `time` is in seconds. A depth that reaches the end of the game gives an exact score.
-        Other boards have a default depth of 4 to 8, by their size.
-        `progress` is called with the result of each iteration.
+        - `depth`: from 1 to 1,000. One that reaches the end of the game gives an exact score. With
+          no limit at all it is 12, or 4 to 8 on other boards.
+        - `time`: in seconds, up to a million.
+        - `nodes`: from 1 to 10^18. Each thread may pass it by a small endgame's worth.
+        - `progress`: is called with the result of each iteration.
+
+        The result is that of the last whole iteration, unless the next had found a better move when
+        it was cut short. Depth 1 is always finished, so there is always a move. Up to depth 3 a
+        search is plain minimax over `evaluate`, and deeper ones skip moves that look hopeless.
         """
         board = _own_copy(board)
         limits = _limits(board, depth, time, nodes)
@@ -123,10 +137,9 @@ class Engine:
     def score_moves(
         self, board: OthelloBoard, *, depth: int | None = None, time: float | None = None
     ) -> list[Analysis]:
-        """Return a score for every possible move, best first.
+        """Return a score for every possible move, best first, all at the same depth.
 
-        With no limit it stops at the depth that `search` does, so the scores are estimates unless
-        that reaches the end. For exact scores, give `depth=64`.
+        The limits and the default depth are those of `search`. For exact scores, give `depth=64`.
         """
         board = _own_copy(board)
         limits = _limits(board, depth, time, None)

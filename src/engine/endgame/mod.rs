@@ -5,7 +5,8 @@
 //!
 //! | empty squares | order of moves                     | shortcuts              |
 //! |---------------|------------------------------------|------------------------|
-//! | 6 and more    | fewest replies first               | cache, stable discs    |
+//! | 8 and more    | fewest replies first               | also children in cache |
+//! | 6 and 7       | fewest replies first               | cache, stable discs    |
 //! | 3 to 5        | odd quadrants first, then prized   | stable discs, from 4   |
 //! | 2             | as they come                       |                        |
 //! | 1             |                                    | flips are only counted |
@@ -17,13 +18,20 @@ use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use super::regions::{Regions, potential_moves};
+use super::regions::Regions;
 use crate::othello::kernel::Kernel;
 use crate::othello::{Bits, Discs, Square, Squares};
 use cache::Cache;
 
-/// The best size for a thread's cache: well within the processor's second-level one.
-pub const CACHE_BYTES: usize = 192 << 10;
+/// The best size for a thread's caches: about that of the processor's second-level one.
+pub const CACHE_BYTES: usize = 600 << 10;
+
+/// From so many empty squares, a result is dear enough for a cache of its own, where the many
+/// cheaper ones cannot replace it.
+const DEAR_FROM: u32 = 10;
+
+/// From so many empty squares, it pays to look for a cut-off among all the children in the cache.
+const CHILDREN_FIRST_FROM: u32 = 8;
 
 /// Below every final margin.
 const NO_MOVE: i32 = -257;
@@ -52,7 +60,8 @@ pub struct Endgame<'a, K, P: Discs> {
     regions: &'a Regions<P::Bits>,
     /// A copy from `regions`, which is quicker to reach.
     prized: P::Bits,
-    cache: Cache<P>,
+    /// For cheap results and for dear ones.
+    caches: [Cache<P>; 2],
     /// Positions visited.
     pub nodes: u64,
 }
@@ -63,7 +72,7 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
             kernel,
             regions,
             prized: regions.prized,
-            cache: Cache::new(cache_bytes),
+            caches: [1, 5].map(|sixths| Cache::new(cache_bytes / 6 * sixths)),
             nodes: 0,
         }
     }
@@ -94,6 +103,11 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
     }
 
     #[inline(always)]
+    fn cache(&mut self, empties: u32) -> &mut Cache<P> {
+        &mut self.caches[usize::from(empties >= DEAR_FROM)]
+    }
+
+    #[inline(always)]
     fn play(&self, ending: Ending<P>, square: Square) -> Ending<P> {
         Ending {
             position: ending.position.play(self.kernel, square),
@@ -116,18 +130,18 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let position = ending.position;
+                let (position, empties) = (ending.position, ending.position.empties());
                 if moves.is_empty() {
                     return self.pass(ending, alpha);
                 }
-                if let Some(bound) = self.cache.cutoff_bound(position, alpha) {
+                if let Some(bound) = self.cache(empties).cutoff_bound(position, alpha) {
                     return bound;
                 }
                 if let Some(bound) = stability_bound(position, alpha) {
                     return bound;
                 }
                 let best = self.best_by_replies(ending, moves, alpha);
-                self.cache.put(position, best, alpha);
+                self.cache(empties).put(position, best, alpha);
                 best
             },
         )
@@ -138,17 +152,31 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
         let mut children = ArrayVec::<(Ending<P>, P::Bits), 16>::new();
         // A cost holds its child's index in its low bits, so the least cost names the child.
         let mut costs = [i16::MAX; 16];
-        let children_use_cache = ending.position.empties() > last::MAX_EMPTIES + 1;
+        let (empty, empties) = (ending.position.empty(), ending.position.empties());
+        let children_use_cache = empties > last::MAX_EMPTIES + 1;
+        // Whoever fills an empty square that stands alone has the last word there.
+        let prized = self.prized | empty & !empty.touching(ending.position.size());
         let mut least = i16::MAX;
         for square in Squares(moves) {
             let child = self.play(ending, square);
             if children_use_cache {
-                self.cache.prefetch(child.position);
+                self.cache(empties - 1).prefetch(child.position);
             }
             let replies = child.position.moves_with(self.kernel);
-            let cost = (self.cost(square, child, replies) << 4 | children.len() as i32) as i16;
+            let cost = self.cost(square, child, replies, prized);
+            let cost = (cost << 4 | children.len() as i32) as i16;
             (costs[children.len()], least) = (cost, least.min(cost));
             children.push((child, replies));
+        }
+        if empties >= CHILDREN_FIRST_FROM {
+            let cache = self.cache(empties - 1);
+            for (child, _) in &children {
+                if let Some(bound) = cache.cutoff_bound(child.position, -alpha - 1)
+                    && -bound > alpha
+                {
+                    return -bound;
+                }
+            }
         }
         let mut best = NO_MOVE;
         for left in (0..children.len()).rev() {
@@ -166,12 +194,11 @@ impl<'a, K: Kernel, P: Discs> Endgame<'a, K, P> {
 
     /// How much work a move is likely to be, and how unlikely to succeed.
     #[inline(always)]
-    fn cost(&self, square: Square, child: Ending<P>, replies: P::Bits) -> i32 {
+    fn cost(&self, square: Square, child: Ending<P>, replies: P::Bits, prized: P::Bits) -> i32 {
         let count = |squares: P::Bits| squares.count() as i32;
-        8 * (count(replies) + count(replies & self.prized))
-            + count(potential_moves(child.position))
+        8 * (count(replies) + count(replies & prized))
             + i32::from(self.regions.square_costs[square.index()])
-            + 3 * i32::from(child.odd & Bits::single(square) != Bits::EMPTY)
+            + 2 * i32::from(child.odd & Bits::single(square) != Bits::EMPTY)
     }
 }
 

@@ -10,9 +10,10 @@
 //! All of it is integer arithmetic, so every processor gives the same result. The loops have fixed
 //! lengths, and compile to the vector instructions of the kernel that they are inlined into.
 
+pub(super) mod cache;
 pub mod features;
 pub mod patterns;
-mod plain;
+pub mod plain;
 pub mod weights;
 
 use super::node::{Evaluate, Node};

@@ -5,40 +5,36 @@ use crate::engine::node::{Evaluate, Node};
 use crate::engine::regions::Regions;
 use crate::engine::score::{self, DISC};
 use crate::othello::kernel::Kernel;
-use crate::othello::{AnyPosition, Bits, Discs, Rules, Square};
+use crate::othello::{AnyPosition, Bits, Discs, Square};
 
-/// What it is worth to have one more than the opponent. The values are rounded from least-squares
-/// fits to the final margins of self-play on 6x6 and 8x10.
-struct Worth {
-    mobility: i32,
-    /// Discs beside an empty square.
-    frontier: i32,
-    corner: i32,
-    /// Discs diagonally beside an empty corner.
-    x_square: i32,
-    /// Edge discs beside an empty corner.
-    c_square: i32,
-    edge: i32,
+/// How many things are counted.
+pub const COUNTS: usize = 6;
+
+/// What each of the [`leads`] is worth, if the most discs win and if the fewest do. The trainer
+/// writes the file.
+const WORTH: [[i32; COUNTS]; 2] = include!("plain_weights.in");
+
+/// How many more the mover has than the opponent of: moves, discs beside an empty square, corners,
+/// discs diagonally beside an empty corner, edge discs beside one, and edge discs off the corners.
+#[inline(always)]
+pub fn leads<B: Bits>(
+    position: AnyPosition<B>,
+    &Regions { corners, edges, .. }: &Regions<B>,
+    [moves, replies]: [B; 2],
+) -> [i32; COUNTS] {
+    let (size, [mover, opponent]) = (position.size(), position.sides);
+    let count = |squares: B| squares.count() as i32;
+    let lead = |squares: B| count(mover & squares) - count(opponent & squares);
+    let by_empty_corner = (corners & position.empty()).touching(size);
+    [
+        count(moves) - count(replies),
+        lead(position.empty().touching(size)),
+        lead(corners),
+        lead(by_empty_corner & !edges),
+        lead(by_empty_corner & edges),
+        lead(edges ^ corners),
+    ]
 }
-
-const MOST_WINS: Worth = Worth {
-    mobility: 10,
-    frontier: -5,
-    corner: 60,
-    x_square: -40,
-    c_square: -28,
-    edge: 8,
-};
-
-/// Having moves is still good, but discs that cannot be flipped are now a burden.
-const FEWEST_WINS: Worth = Worth {
-    mobility: 6,
-    frontier: -3,
-    corner: -32,
-    x_square: -6,
-    c_square: 8,
-    edge: -5,
-};
 
 impl<B: Bits> Evaluate for AnyPosition<B> {
     const IS_LEARNED: bool = false;
@@ -60,22 +56,18 @@ impl<B: Bits> Evaluate for AnyPosition<B> {
         node: &Node<Self>,
         moves: B,
     ) -> i32 {
-        let (position, corners, edges) = (node.position, regions.corners, regions.edges);
+        let position = node.position;
         let replies = position.passed().moves_with(kernel);
         if moves | replies == B::EMPTY {
             return DISC * position.final_score();
         }
-        let (Rules { size, fewest_wins }, [mover, opponent]) = (position.rules, position.sides);
-        let worth = if fewest_wins { FEWEST_WINS } else { MOST_WINS };
-        let count = |squares: B| squares.count() as i32;
-        let lead = |squares: B| count(mover & squares) - count(opponent & squares);
-        let by_empty_corner = (corners & position.empty()).spread(size);
-        let score = worth.mobility * (count(moves) - count(replies))
-            + worth.frontier * lead(position.empty().spread(size))
-            + worth.corner * lead(corners)
-            + worth.x_square * lead(by_empty_corner & !edges)
-            + worth.c_square * lead(by_empty_corner & edges)
-            + worth.edge * lead(edges ^ corners);
-        score::short_of_wipe_out(score, size)
+        let worth = WORTH[usize::from(position.rules.fewest_wins)];
+        let terms = leads(position, regions, [moves, replies])
+            .into_iter()
+            .zip(worth);
+        score::short_of_wipe_out(
+            terms.map(|(lead, worth)| lead * worth).sum(),
+            position.size(),
+        )
     }
 }

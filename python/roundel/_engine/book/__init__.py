@@ -43,7 +43,7 @@ _VERSION = _PICKLE_VERSION = 1
 
 
 class BookMove(NamedTuple):
-    """A move, and the final margin to expect for the side that plays it, in discs."""
+    """A `move`, and its `score`: the final margin to expect for the side that plays it."""
 
     move: OthelloMove
     score: float
@@ -76,7 +76,7 @@ class Book:
     @staticmethod
     @cache
     def standard() -> Book:
-        """Return the book that comes with Roundel, which its own engine has scored."""
+        """Return the book that comes with Roundel: 30,000 positions, searched to depth 20."""
         return Book.read(STANDARD_PATH)
 
     @classmethod
@@ -94,7 +94,7 @@ class Book:
         `games` is what `Database` takes, and each variation of a `GameTree` counts as a game. Each
         position's best move out of the book is searched `depth` moves deep, and the scores are
         backed up. The most played positions come first, and Ctrl-C returns the book so far. With
-        `progress`, a bar shows if it takes over a second.
+        `progress`, a bar shows if it takes over a second. A book holds up to 10 million positions.
         """
         # A bot that only reads a book starts sooner without this.
         from roundel.records._given import lines_of
