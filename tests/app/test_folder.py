@@ -148,6 +148,21 @@ def test_work_is_not_stored_through_a_link(tab, folder, outside):
     assert "is outside the folder" in tab.ask("circle", "forward")["error"]
 
 
+def test_the_copy_of_a_saved_file_is_not_written_through_a_link(tab, folder, outside):
+    write(folder, {"club.pgn": pgn()})
+    link(folder / "club.pgn.bak", outside / "games.pgn")
+    link(folder / "club.pgn.2.bak", outside / "new.pgn")
+    tab.scene("study", "open", text="f5")
+    assert tab.scene("study", "save", name="club.pgn")["notice"].startswith("Saved")
+
+
+def test_the_logs_lock_is_not_written_through_a_link(tab, folder, outside):
+    write(folder, {"lines.pgn": "f5 d6 c3"})
+    link(folder / ".practice.jsonl.lock", outside / "games.pgn")
+    tab.scene("train", "start", kind="file", name="lines.pgn")
+    assert tab.scene("train", "reveal")["notice"].startswith("Sorry")
+
+
 def test_hidden_files_are_left_alone(tab, folder):
     write(folder, {".git/a.pgn": pgn()})
     assert "is hidden" in tab.scene("study", "open", text=".git/a.pgn")["notice"]

@@ -57,6 +57,7 @@ def test_without_threads_it_goes_a_game_at_a_time_and_can_be_stopped(folder, mon
     ("settings", "cause"),
     [
         ({"player": "zed"}, 'no game has a player named "zed"'),
+        ({"since": "2030"}, 'the filters leave no games of "Ada Bot"'),
         ({"until": "last"}, '"last" is not a year'),
         ({"name": "../club.pgn"}, "outside the folder"),
         ({"repertoire": "../lines.pgn"}, "outside the folder"),

@@ -1,6 +1,6 @@
 // What the parts' forms share. A name is only ever set as text.
 
-import { ask } from "./tab.js";
+import { ask, showError } from "./tab.js";
 
 export function create(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -23,6 +23,7 @@ export function choose(select, value) {
 export function onSubmit(form, act) {
   form.onsubmit = (event) => {
     event.preventDefault();
+    showError("");
     return act(Object.fromEntries(new FormData(form)));
   };
 }

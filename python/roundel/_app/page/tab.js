@@ -86,6 +86,7 @@ export async function encode(file) {
 // Copies files into the folder, and returns their names there.
 export async function addFiles(files) {
   const names = [];
+  showError("");
   for (const file of files) {
     names.push((await ask("files", { action: "add", name: file.name, data: await encode(file) })).name);
   }
