@@ -1,5 +1,6 @@
 """Stepping many games at once, against Pgx on the CPU, and self-play."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -10,7 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benches.harness import OURS, DisagreementError, Options, Timing, ctrl_c_delay, race, timed
+from benches.harness import (
+    OURS,
+    DisagreementError,
+    Options,
+    Timing,
+    ctrl_c_delay,
+    race,
+    timed,
+    timing_from,
+)
 from benches.table import Row, at_most, missing, rate, times_as_long, versus
 from roundel.batch import OthelloBatch, self_play
 
@@ -70,7 +80,7 @@ class Pgx:
 
 
 def compare_answers(pgx: Pgx, actions: Actions, in_first_game: NDArray[np.bool_]) -> None:
-    """Compare each observation, mask and result of the first games. This also warms Pgx up."""
+    """Compare each observation, mask and result of the first games."""
     batch = OthelloBatch(GAMES)
     ours_for_black, theirs_for_black = np.zeros((2, GAMES))
     black = np.asarray(pgx.start.current_player)
@@ -92,15 +102,26 @@ def compare_answers(pgx: Pgx, actions: Actions, in_first_game: NDArray[np.bool_]
         raise DisagreementError("Pgx gives other results")
 
 
+def best_time_here(name: str) -> float:
+    actions, in_first_game = random_actions(GAMES)
+    if name == OURS:
+        return race({name: partial(time_steps, OthelloBatch(GAMES), actions)}, rounds=9)[name]
+    return race({name: timed(Pgx(actions, in_first_game).play)}, rounds=9)[name]
+
+
+def in_new_process(name: str) -> Timing:
+    """Pgx is twice as fast in some processes as in others, however often it is timed in each."""
+    program = f"from benches.batch import best_time_here; print([0, best_time_here({name!r})])"
+    return timing_from(sys.executable, "-c", program)
+
+
 def against_pgx() -> Row:
     work, show = f"step, {GAMES:,} games", rate(GAMES * STEPS / 1e6, "million moves")
-    actions, in_first_game = random_actions(GAMES)
-    ours = partial(time_steps, OthelloBatch(GAMES), actions)
     if not find_spec("pgx"):
-        return missing(work, "pgx", show(race({OURS: ours})[OURS]))
-    pgx = Pgx(actions, in_first_game)
-    compare_answers(pgx, actions, in_first_game)
-    best = race({OURS: ours, "Pgx": timed(pgx.play)}, rounds=9, same_answer=False)
+        return missing(work, "pgx", show(best_time_here(OURS)))
+    actions, in_first_game = random_actions(GAMES)
+    compare_answers(Pgx(actions, in_first_game), actions, in_first_game)
+    best = race({name: partial(in_new_process, name) for name in (OURS, "Pgx")}, rounds=6)
     return versus(work, best[OURS], "Pgx", best["Pgx"], target=25, show=show)
 
 
