@@ -104,4 +104,7 @@ def processor() -> str:
         lines = []
     facts = {key.strip(): value.strip() for key, _, value in (ln.partition(":") for ln in lines)}
     name = facts.get("model name") or platform.processor() or "unknown processor"
-    return f"{name} with AVX2" if "avx2" in facts.get("flags", "").split() else name
+    flags = facts.get("flags", "").split()
+    if "avx512_vbmi2" in flags:
+        return f"{name} with AVX-512"
+    return f"{name} with AVX2" if "avx2" in flags else name

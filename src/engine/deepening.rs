@@ -74,7 +74,7 @@ impl Engine<'_> {
         let cache_bytes = self.cache_bytes.min(16 << position.empties().min(20));
         let status = Cell::new(Ok(()));
         let poll = || poll().inspect_err(|&error| status.set(Err(error)));
-        let mut results = with_kernel!(|kernel| thread::scope(|threads| {
+        let mut results = with_kernel!([Avx512, Avx2], |kernel| thread::scope(|threads| {
             let _dismiss_helpers = StopOnDrop(budget);
             for _ in 0..helpers {
                 let help = move || {

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use roundel::othello::kernel::{Kernel, Portable};
+use roundel::othello::kernel::{Kernel, Portable, with_kernel};
 use roundel::othello::{Discs, Position, Size, Square};
 
 use crate::naive;
@@ -26,32 +26,28 @@ fn check_four_at_once(kernel: impl Kernel, position: Position) {
     }
 }
 
-fn check_all_kernels(position: Position) {
+fn check_kernel(kernel: impl Kernel, position: Position) {
     let moves = naive::children(position)
         .iter()
         .map(|(index, _)| 1_u64 << index)
         .sum();
     let flips = naive::empty_squares(position).map(|index| naive::flips(position, index));
     assert_eq!(
-        answers(Portable, position),
+        answers(kernel, position),
         (moves, flips.collect()),
         "{position:x?}"
     );
-    check_four_at_once(Portable, position);
+    check_four_at_once(kernel, position);
     let squares = std::array::from_fn(|index| (position.mover >> index & 1) as u8);
-    assert_eq!(Portable.gather(&squares), position.mover);
-    assert_eq!(Portable.spread(position.mover), squares);
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = roundel::othello::kernel::Avx2::detect() {
-        assert_eq!(
-            answers(avx2, position),
-            answers(Portable, position),
-            "{position:x?}"
-        );
-        check_four_at_once(avx2, position);
-        assert_eq!(avx2.gather(&squares), position.mover);
-        assert_eq!(avx2.spread(position.mover), squares);
-    }
+    assert_eq!(kernel.gather(&squares), position.mover);
+    assert_eq!(kernel.spread(position.mover), squares);
+}
+
+/// Those that this processor has.
+fn check_all_kernels(position: Position) {
+    check_kernel(Portable, position);
+    with_kernel!(|kernel| check_kernel(kernel, position));
+    with_kernel!([Avx512], |kernel| check_kernel(kernel, position));
 }
 
 proptest! {

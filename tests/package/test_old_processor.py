@@ -1,4 +1,4 @@
-"""The same build, on an emulated processor with no AVX2, BMI or even POPCNT."""
+"""The same build, on emulated processors: one with no AVX-512, and one without even POPCNT."""
 
 import platform
 import shutil
@@ -29,8 +29,9 @@ print(MctsBot(seed=1)(middle))
 
 
 @pytest.mark.skipif(not QEMU or platform.machine() != "x86_64", reason="needs qemu-user on x86-64")
-def test_results_and_node_counts_are_the_same_without_avx2():
+@pytest.mark.parametrize("processor", ["Haswell", "core2duo"])
+def test_results_and_node_counts_are_the_same_with_every_kernel(processor):
     command = [sys.executable, "-c", WORK]
     native = subprocess.check_output(command, text=True)
     assert "390216" in native
-    assert subprocess.check_output([QEMU, "-cpu", "core2duo", *command], text=True) == native
+    assert subprocess.check_output([QEMU, "-cpu", processor, *command], text=True) == native

@@ -174,7 +174,7 @@ fn falling_flips(rays: __m256i, mover: __m256i, opponent: __m256i) -> __m256i {
 /// The squares that are in any lane.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn union(lanes: __m256i) -> u64 {
+pub(super) fn union(lanes: __m256i) -> u64 {
     let [low, high]: [__m128i; 2] = cast(lanes);
     let pair = _mm_or_si128(low, high);
     _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64

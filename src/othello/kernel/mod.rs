@@ -1,4 +1,4 @@
-//! Move generation and flipping, once for AVX2 and once for every other processor.
+//! Move generation and flipping, for AVX-512, for AVX2 and for every other processor.
 //!
 //! Hot code is generic over [`Kernel`] and starts from [`with_kernel!`], which chooses at run time.
 //! Only code that is inlined into [`Kernel::enter`] is compiled with the kernel's instructions, so
@@ -10,12 +10,16 @@ mod avx2;
 mod avx2_four;
 #[cfg(target_arch = "x86_64")]
 mod avx2_large;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod last_square;
 mod portable;
 mod rays;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub use avx512::Avx512;
 pub(super) use last_square::count_last_flips;
 pub use portable::Portable;
 
@@ -99,20 +103,28 @@ pub struct Runs {
     pub flips: Bitboard,
 }
 
-/// Evaluates `$body` with the fastest kernel that this processor has.
+/// Evaluates `$body` with the first kernel of a list that this processor has, or the portable one.
+///
+/// The list is `[Avx2]` unless one is given. Each kernel is another copy of the body, so only
+/// searches, which gain from it, ask for `Avx512`.
 #[macro_export]
 macro_rules! with_kernel {
-    (|$kernel:ident| $body:expr) => {{
+    (|$kernel:ident| $body:expr) => {
+        $crate::with_kernel!([Avx2], |$kernel| $body)
+    };
+    ([$($choice:ident),+], |$kernel:ident| $body:expr) => {{
         #[cfg_attr(not(target_arch = "x86_64"), allow(unused_labels))]
         let result = 'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some($kernel) = $crate::othello::kernel::Avx2::detect() {
-                break 'chosen $crate::othello::kernel::Kernel::enter(
-                    $kernel,
-                    #[inline(always)]
-                    || $body,
-                );
-            }
+            $(
+                #[cfg(target_arch = "x86_64")]
+                if let Some($kernel) = $crate::othello::kernel::$choice::detect() {
+                    break 'chosen $crate::othello::kernel::Kernel::enter(
+                        $kernel,
+                        #[inline(always)]
+                        || $body,
+                    );
+                }
+            )+
             let $kernel = $crate::othello::kernel::Portable;
             $crate::othello::kernel::Kernel::enter(
                 $kernel,
