@@ -22,7 +22,7 @@ from roundel._boards.play import PlayModel
 from roundel._boards.study import StudyModel
 from roundel._boards.train import TrainModel
 from roundel._engine.search import Engine
-from roundel._support.files import BACKUP_SUFFIX, replacing
+from roundel._support.files import BACKUP_SUFFIX, write_text
 from roundel._support.terminal import explain
 
 
@@ -166,8 +166,7 @@ class App:
             return
         try:
             (file := self._file(tab, name)).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(file) as stream:
-                stream.write(json.dumps(state).encode())
+            write_text(file, json.dumps(state))
             part.stored = state
         except (OSError, ValueError) as error:
             self._trouble = f"Your work will not outlast this page: {explain(error)}."

@@ -13,7 +13,7 @@ from itertools import combinations
 from pathlib import Path
 
 from roundel._native import OthelloBoard
-from roundel._support.files import OnBackup, check_writable, is_stream, replacing
+from roundel._support.files import check_writable, is_stream
 from roundel._support.terminal import report
 from roundel.records import Problem
 from roundel.records._given import as_path, exists, names_a_file
@@ -65,12 +65,6 @@ def output_path(text: str) -> Path:
 def is_page(path: Path) -> bool:
     """Return whether the name of an output asks for HTML."""
     return path.suffix.lower() in (".html", ".htm")
-
-
-def save_page(path: Path, text: str, on_backup: OnBackup) -> None:
-    """Write a page or a picture."""
-    with replacing(path, on_backup=on_backup) as stream:
-        stream.write(text.encode())
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,6 @@ from roundel._cli._files import (
     check_outputs,
     is_page,
     output_path,
-    save_page,
     sources_apart_from,
 )
 from roundel._cli._filters import add_filters, filtered, has_filters
@@ -31,6 +30,7 @@ from roundel._engine.reach import EXACT_EMPTIES
 from roundel._engine.search import Engine
 from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import OthelloView
+from roundel._support.files import write_text
 from roundel._support.terminal import printable
 from roundel.records._reading import Reader
 from roundel.records._writing import save_problems
@@ -111,7 +111,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _save(exercises: list[Exercise], arguments: argparse.Namespace, engine: Engine) -> None:
     if is_page(path := arguments.save):
-        save_page(path, write_sheet(exercises, engine), arguments.on_backup)
+        write_text(path, write_sheet(exercises, engine), arguments.on_backup)
     else:
         save_problems(path, [each.problem for each in exercises], on_backup=arguments.on_backup)
     print(f"Saved {len(exercises):,} problem{'s' * (len(exercises) != 1)}.")

@@ -8,11 +8,11 @@ from roundel._cli._files import (
     check_outputs,
     is_page,
     output_path,
-    save_page,
     sources_apart_from,
 )
 from roundel._cli._filters import add_filters, filtered
 from roundel._support.executors import check_workers
+from roundel._support.files import write_text
 from roundel.records._given import distinct_in
 from roundel.records._reading import Reader, sources_at
 from roundel.study import report
@@ -58,5 +58,5 @@ def run(arguments: argparse.Namespace) -> None:
         (game for _, game in games), player=arguments.player, repertoire=lines, workers=workers
     )
     if arguments.save:
-        save_page(arguments.save, found.to_html(), arguments.on_backup)
+        write_text(arguments.save, found.to_html(), arguments.on_backup)
     print(found)

@@ -26,7 +26,6 @@ from roundel._cli._files import (
     files_named,
     is_page,
     output_path,
-    save_page,
     sources_apart_from,
 )
 from roundel._cli._filters import add_filters, filtered, has_filters
@@ -36,6 +35,7 @@ from roundel._engine.review import review as review_game
 from roundel._engine.review.report import add_to_tree, as_page
 from roundel._native import GameRecord
 from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
+from roundel._support.files import write_text
 from roundel._support.terminal import report
 from roundel.records import GameTree
 from roundel.records._reading import Reader, sources_at
@@ -143,9 +143,9 @@ def _save(done: list[tuple[_Game, Review]], arguments: argparse.Namespace) -> No
     """Put the games back if they came from the output, which is otherwise written anew."""
     path, trees = arguments.save, []
     if is_page(path):
-        return save_page(path, as_page([review for _, review in done]), arguments.on_backup)
+        return write_text(path, as_page([review for _, review in done]), arguments.on_backup)
     if _is_diagram(path):
-        return save_page(path, svg.game(done[0][0]), arguments.on_backup)
+        return write_text(path, svg.game(done[0][0]), arguments.on_backup)
     for game, review in done:
         add_to_tree(review.moves, review.decisive, tree := GameTree(game))
         trees.append(tree)

@@ -19,6 +19,7 @@ from roundel._cli._arguments import (
     whole_number,
 )
 from roundel._cli._files import add_force, check_outputs, output_path
+from roundel._support.files import write_text
 from roundel._support.terminal import printable
 from roundel._tournament import feedback, gradebook
 from roundel._tournament.classes import Roster, is_class, read_class
@@ -233,7 +234,7 @@ def _save(result: Scores, arguments: argparse.Namespace) -> None:
         for path in reversed(arguments.standings):
             outputs.callback(gradebook.write, result, path, on_backup)
         if arguments.log:
-            outputs.callback(gradebook.write_text, arguments.log, "".join(_log(result)), on_backup)
+            outputs.callback(write_text, arguments.log, "".join(_log(result)), on_backup)
         if arguments.save:
             outputs.callback(save_games, arguments.save, result.games, on_backup=on_backup)
 

@@ -74,6 +74,12 @@ def replacing(
         draft.replace(target)
 
 
+def write_text(path: Path, text: str, on_backup: OnBackup = None) -> None:
+    """Write a file whole, as UTF-8."""
+    with replacing(path, on_backup=on_backup) as stream:
+        stream.write(text.encode(errors="backslashreplace"))
+
+
 def _target(path: Path) -> Path:
     """Return the file to replace: a link stays, and what it points to changes."""
     return Path(os.path.realpath(path)) if path.is_symlink() else path

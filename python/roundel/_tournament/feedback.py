@@ -7,9 +7,9 @@ from pathlib import Path
 
 from roundel._othello.games import given_moves
 from roundel._othello.values import Player
-from roundel._support.files import OnBackup
+from roundel._support.files import OnBackup, write_text
 from roundel._support.terminal import progress_bar
-from roundel._tournament.gradebook import GAMES_HEADING, game_line, page, rules_list, write_text
+from roundel._tournament.gradebook import GAMES_HEADING, game_line, page, rules_list
 from roundel._tournament.schedule import seed_for
 from roundel._tournament.scores import Forfeit, Scores, Standing
 from roundel._tournament.tables import html_lines, html_text, remarks_on_run

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 
 from roundel._othello.games import given_moves, placed_moves
-from roundel._support.files import OnBackup, replacing
+from roundel._support.files import OnBackup, write_text
 from roundel._support.terminal import html_table, printable, progress_bar
 from roundel._tournament import tables
 from roundel._tournament.scores import Forfeit, Scores, ranks
@@ -39,12 +39,6 @@ _LIMITS = {
 def write(result: Scores, path: Path, on_backup: OnBackup = None) -> None:
     """Write the standings in the format that the file's suffix names."""
     write_text(path, writer_for(path)(result), on_backup)
-
-
-def write_text(path: Path, text: str, on_backup: OnBackup) -> None:
-    """Write a file whole."""
-    with replacing(path, on_backup=on_backup) as file:
-        file.write(text.encode(errors="backslashreplace"))
 
 
 def writer_for(path: Path) -> _Writer:
