@@ -3,8 +3,10 @@
 import math
 import os
 import pickle
+import re
 import sys
 import traceback
+from importlib.metadata import version
 from types import ModuleType
 
 import pytest
@@ -110,7 +112,9 @@ def test_a_traceback_names_the_cell_and_shows_its_line(load):
     with pytest.raises(KeyError) as caught:
         load("mine.ipynb", {"mine.ipynb": notebook(FIRST, "%pwd\n{}['mine']")})
     shown = "".join(traceback.format_exception(caught.value))
-    assert "mine.ipynb, cell 3\", line 2, in <module>\n    {}['mine']" in shown
+    # IPython names the frame, and its lowest version has another name for it.
+    frame = r"<cell line: \d>" if version("ipython") == "7.34.0" else "<module>"
+    assert re.search(rf"""mine\.ipynb, cell 3", line 2, in {frame}\n    {{}}\['mine']""", shown)
 
 
 @needs_ipython
