@@ -1,10 +1,14 @@
 """Every progress bar shows on a terminal, and none where standard error is redirected."""
 
+import time
+
 import pytest
 
 import roundel
 from roundel import circle_markers, review, study
 from roundel._cli import main
+from roundel._support.runtime import HAS_THREADS
+from roundel._support.terminal import progress_bar
 from roundel.records import GameRecord, Problem
 
 GAME = "e6f4e3f6g5d6e7f5c5"
@@ -49,3 +53,16 @@ def test_a_log_gets_none(work, capsys, monkeypatch):
     monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0)
     work()
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.skipif(not HAS_THREADS, reason="needs threads")
+@pytest.mark.timeout(60)
+def test_a_bar_shows_during_one_long_step_and_is_cleared(terminal, monkeypatch):
+    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 0.05)
+    with progress_bar(desc="Slow", total=1) as bar:
+        shown = ""
+        while "Slow" not in shown:
+            time.sleep(0.01)
+            with bar.get_lock():
+                shown += terminal.readouterr().err
+    assert terminal.readouterr().err.isspace()

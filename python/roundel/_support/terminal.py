@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable
 from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from html import escape
+from threading import Timer
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from roundel._support.runtime import HAS_THREADS
@@ -80,7 +81,21 @@ def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any
     if _is_in_notebook():
         options |= {"file": _NotebookLine(), "ncols": _NOTEBOOK_COLUMNS}
     options["disable"] = options.get("disable") or not can_show_progress()
-    return tqdm(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
+    bar = tqdm(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
+    if HAS_THREADS and not bar.disable:
+        # tqdm draws only when a step ends, and one step can take minutes.
+        timer = Timer(_DELAY_SECONDS, _reveal, [bar])
+        timer.daemon = True
+        timer.start()
+    return bar
+
+
+def _reveal(bar: tqdm[Any]) -> None:
+    with bar.get_lock():  # type: ignore[no-untyped-call]
+        # Closing a bar disables it, and clears its line only if the delay is over.
+        if not bar.disable:
+            bar.delay = 0
+            bar.refresh()
 
 
 def can_show_progress() -> bool:
