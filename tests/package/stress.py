@@ -109,6 +109,15 @@ GOOD_FOR = {
     "study.Database.games": {"player": lambda: "bot-a"},
     "study.Database.moves": {"player": lambda: "bot-a"},
     "study.puzzles": {"games": lambda: [board()], "player": lambda: None},
+    "study.puzzle_sheet": {"problems": lambda: [EXAMPLES["records.Problem"]()]},
+    **{
+        name: {
+            "games": lambda: [records.GameRecord(board(), black="bot-a", result=2)],
+            "player": lambda: "bot-a",
+            "repertoire": EXAMPLES["records.GameTree"],
+        }
+        for name in ("study.deviations", "study.report")
+    },
     "records.read_problems": {"path": lambda: GAMES / "club.obf"},
     "records.write_games": {"path": lambda: "new.pgn", "games": lambda: [board()]},
     "tournament": {"games": lambda: 2, "openings": lambda: None, "progress": bool},
@@ -126,6 +135,8 @@ MAY_BE_A_PATH = {
     "games",
     "adapter",
     "journal",
+    "problems",
+    "repertoire",
 }
 VERSIONED = [
     *("CircleGame", "Engine", "OthelloBoard", "OthelloMove", "records.GameRecord"),

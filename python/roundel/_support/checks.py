@@ -1,6 +1,7 @@
 """Checks on arguments and on what is installed, with errors that name the cause."""
 
-from collections.abc import Iterator
+import reprlib
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from roundel._native import OthelloBoard
@@ -24,6 +25,16 @@ def check_bot(name: str, bot: object, *, kind: str = "bot") -> None:
         raise TypeError(f"{name} must be a {kind}, not a class: try {bot.__name__}()")
     if not callable(bot):
         raise TypeError(f"{name} must be callable, not {type(bot).__name__}")
+
+
+def check_choice(name: str, word: object, choices: Collection[str]) -> str:
+    """Return `word` if it is one of the choices."""
+    if not isinstance(word, str):
+        raise TypeError(f"{name} must be a str, not {type(word).__name__}")
+    if word not in choices:
+        wanted = " or ".join(map(repr, choices))
+        raise ValueError(f"{name} must be {wanted}, not {reprlib.repr(word)}")
+    return word
 
 
 def check_seconds(name: str, seconds: float) -> float:

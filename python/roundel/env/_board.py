@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from roundel._native import OthelloBoard
 from roundel._othello.values import Player
+from roundel._support.checks import check_choice
 from roundel.batch._arrays import Size, positions_of, unpack
 
 _MODES = ["human", "ansi", "rgb_array"]
@@ -19,10 +20,8 @@ class BoardEnv:
 
     def __init__(self, size: Size, render_mode: str | None) -> None:
         super().__init__()
-        if not isinstance(render_mode, str | None):
-            raise TypeError(f"render_mode must be a str or None, not {type(render_mode).__name__}")
-        if render_mode is not None and render_mode not in _MODES:
-            raise ValueError(f"render_mode must be None or one of {_MODES}, not {render_mode!r}")
+        if render_mode is not None:
+            check_choice("render_mode", render_mode, _MODES)
         self.render_mode, self._board = render_mode, OthelloBoard(size)
 
     @property

@@ -14,7 +14,7 @@ from roundel._native import IllegalMoveError
 from roundel._othello.play import add_closing_passes, play_turn, with_clock
 from roundel._othello.types import Bot, MoveLike, SizeLike
 from roundel._othello.values import Player, check_player
-from roundel._support.checks import check_bot, check_pickle_version, check_seed
+from roundel._support.checks import check_bot, check_choice, check_pickle_version, check_seed
 from roundel._support.runtime import own_random, seeded_random
 from roundel.batch._arrays import check_size
 from roundel.bots import EngineBot, GreedyBot, MctsBot, ModelBot, RandomBot
@@ -131,11 +131,7 @@ class OthelloEnv(BoardEnv, AECEnv):  # type: ignore[misc]
 
 
 def _check_agent(agent: str) -> str:
-    if not isinstance(agent, str):
-        raise TypeError(f"agent must be a str, not {type(agent).__name__}")
-    if agent not in _AGENTS.values():
-        raise ValueError(f"agent must be one of {list(_AGENTS.values())}, not {agent!r}")
-    return agent
+    return check_choice("agent", agent, _AGENTS.values())
 
 
 def versus(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
@@ -11,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, Text
 from roundel._support import pages
-from roundel._support.checks import check_standard
+from roundel._support.checks import check_choice, check_standard
 from roundel._support.encodings import check_encoding
 from roundel._support.streams import peek
 from roundel.records import _parsing
@@ -163,11 +162,7 @@ class Reader:
         standard_for: str | None = None,
     ) -> None:
         self._format, self._encoding = check_format(format), check_encoding(encoding)
-        if not isinstance(on_error, str):
-            raise TypeError(f"on_error must be a str, not {type(on_error).__name__}")
-        if on_error not in ("raise", "skip"):
-            raise ValueError(f'on_error must be "raise" or "skip", not {reprlib.repr(on_error)}')
-        self._skips = on_error == "skip"
+        self._skips = check_choice("on_error", on_error, ("raise", "skip")) == "skip"
         self._standard_for = standard_for
         self._games_in = partial(_parsing.games, format=self._format, is_copying=for_copying)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 import sys
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Rational, Real
@@ -12,7 +11,7 @@ from roundel._native import OthelloBoard, SquareSet
 from roundel._othello.games import GameLike, as_record, placed_moves
 from roundel._othello.types import MoveLike
 from roundel._othello.values import BoardPosition
-from roundel._support.checks import check_board, check_integer
+from roundel._support.checks import check_board, check_choice, check_integer
 from roundel.svg import _drawing, _print
 from roundel.svg._drawing import DEFAULT_SIZE, check_size
 
@@ -42,8 +41,7 @@ def board(
     Squares may be written in any of the forms of a move. A pass is ignored.
     """
     check_board(board)
-    if style not in ("screen", "print"):
-        raise ValueError(f'style must be "screen" or "print", not {reprlib.repr(style)}')
+    check_choice("style", style, ("screen", "print"))
     texts, squares = _read_labels(board, labels), _read_highlight(board, highlight)
     players, size = _drawing.check_names(names), check_size(size)
     if style == "print":
