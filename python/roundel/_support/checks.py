@@ -32,7 +32,7 @@ def check_choice(name: str, word: object, choices: Collection[str]) -> str:
     if not isinstance(word, str):
         raise TypeError(f"{name} must be a str, not {type(word).__name__}")
     if word not in choices:
-        wanted = " or ".join(map(repr, choices))
+        wanted = " or ".join(f'"{choice}"' for choice in choices)
         raise ValueError(f"{name} must be {wanted}, not {reprlib.repr(word)}")
     return word
 
