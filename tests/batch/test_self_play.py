@@ -11,10 +11,10 @@ from functools import partial
 from itertools import chain
 
 import pytest
-from tqdm import tqdm
 
 import roundel
 from roundel import OthelloBoard, Symmetry
+from roundel._support.bar import Bar
 from tests.support.arena import IS_EMULATED
 from tests.support.helpers import THIRTEEN_PASSES, assert_obeys_ctrl_c
 
@@ -199,7 +199,7 @@ next(chunks)
 
 @pytest.mark.parametrize("progress", [True, False])
 def test_progress_counts_games(progress, terminal, monkeypatch):
-    monkeypatch.setattr("tqdm.tqdm", partial(tqdm, mininterval=0))
+    monkeypatch.setattr("roundel._support.bar.Bar", partial(Bar, mininterval=0))
     play(700, chunk_size=300, progress=progress)
     assert ("700/700" in terminal.readouterr().err) == progress
 

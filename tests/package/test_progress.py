@@ -1,5 +1,6 @@
 """Every progress bar shows on a terminal, and none where standard error is redirected."""
 
+import threading
 import time
 
 import pytest
@@ -66,3 +67,13 @@ def test_a_bar_shows_during_one_long_step_and_is_cleared(terminal, monkeypatch):
             with bar.get_lock():
                 shown += terminal.readouterr().err
     assert terminal.readouterr().err.isspace()
+
+
+@pytest.mark.skipif(not HAS_THREADS, reason="needs threads")
+def test_a_closed_bar_leaves_no_timer(terminal, monkeypatch):
+    monkeypatch.setattr("roundel._support.terminal._DELAY_SECONDS", 600)
+    before = set(threading.enumerate())
+    with progress_bar(total=1):
+        [timer] = [t for t in set(threading.enumerate()) - before if type(t) is threading.Timer]
+    timer.join(30)
+    assert not timer.is_alive()

@@ -8,10 +8,7 @@ from collections.abc import Container, Iterable
 from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from html import escape
-from threading import Timer
 from typing import TYPE_CHECKING, Any, TypeAlias
-
-from roundel._support.runtime import HAS_THREADS
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -73,29 +70,12 @@ def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any
     The options are tqdm's.
     """
     # tqdm takes longer to import than a short command takes to run.
-    from tqdm import tqdm
+    from roundel._support.bar import Bar
 
-    if not HAS_THREADS:
-        # tqdm would warn that it cannot start the thread that watches its bars.
-        tqdm.monitor_interval = 0
     if _is_in_notebook():
         options |= {"file": _NotebookLine(), "ncols": _NOTEBOOK_COLUMNS}
     options["disable"] = options.get("disable") or not can_show_progress()
-    bar = tqdm(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
-    if HAS_THREADS and not bar.disable:
-        # tqdm draws only when a step ends, and one step can take minutes.
-        timer = Timer(_DELAY_SECONDS, _reveal, [bar])
-        timer.daemon = True
-        timer.start()
-    return bar
-
-
-def _reveal(bar: tqdm[Any]) -> None:
-    with bar.get_lock():  # type: ignore[no-untyped-call]
-        # Closing a bar disables it, and clears its line only if the delay is over.
-        if not bar.disable:
-            bar.delay = 0
-            bar.refresh()
+    return Bar(items, **{"delay": _DELAY_SECONDS, "leave": False, **options})
 
 
 def can_show_progress() -> bool:
