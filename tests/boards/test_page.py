@@ -8,10 +8,10 @@ from roundel._boards.play import PlayModel
 from roundel._boards.study import StudyModel
 from roundel._boards.train import TrainModel
 from roundel.records import GameTree
-from tests.notebook.test_browser import ENDING, PICTURE, button, click, wait_for
 from tests.support.boards import open_at
 from tests.support.browser import PATIENCE_SECONDS, chromium, expect
 from tests.support.helpers import random_board
+from tests.support.widgets import ENDING, PICTURE, button, click, wait_for
 
 HOST = """
 const mount = (kind) => {

@@ -7,9 +7,9 @@ import pytest
 
 from roundel import OthelloBoard, Player
 from roundel._othello.games import placements
-from tests.notebook.test_browser import PICTURE, click
 from tests.support.app import built_site, served_site
 from tests.support.browser import PATIENCE_SECONDS, chromium, expect, output, run_cell
+from tests.support.widgets import PICTURE, click
 
 SITE = built_site()
 NOTEBOOKS = sorted(path.stem for path in SITE.glob("files/*.ipynb"))

@@ -149,5 +149,15 @@ def run_cell(page, index):
     return output(page, index)
 
 
+def start_cell(page, index):
+    page.evaluate(
+        """(index) => {
+            jupyterapp.shell.currentWidget.content.activeCellIndex = index;
+            jupyterapp.commands.execute("notebook:run-cell");
+        }""",
+        index,
+    )
+
+
 def output(page, index):
     return page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-OutputArea")
