@@ -4,6 +4,7 @@
 //! credits the result to the nodes that it passed. The most visited move is the answer. The search
 //! knows nothing about Othello but the rules.
 
+use std::collections::TryReserveError;
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
@@ -25,6 +26,17 @@ const EXPLORATION: f32 = 0.7;
 /// A win is 2 points, a draw 1 and a loss 0.
 const WIN: u32 = 2;
 
+/// Why a search gave no move.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The system refused the memory for the tree.
+    #[error("there is too little memory for so many playouts")]
+    OutOfMemory(#[from] TryReserveError),
+    /// The poll asked to stop.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
 /// The best move after `playouts`, or after `time` if that runs out first.
 ///
 /// Without a time limit, the answer depends only on the position, the playouts and the seed.
@@ -34,7 +46,7 @@ pub fn best_move(
     time: Option<Duration>,
     seed: u64,
     poll: Poll,
-) -> Result<AnyMove, Interrupted> {
+) -> Result<AnyMove, Error> {
     let mut moves = board.possible_moves().iter();
     let number = match board.position().fastest() {
         _ if moves.len() < 2 => 0,
@@ -104,19 +116,14 @@ impl<P: Discs> Tree<P> {
     }
 
     /// The number of the root's best move.
-    fn search(
-        mut self,
-        playouts: u32,
-        time: Option<Duration>,
-        poll: Poll,
-    ) -> Result<usize, Interrupted> {
+    fn search(mut self, playouts: u32, time: Option<Duration>, poll: Poll) -> Result<usize, Error> {
         let start = Instant::now();
         let mut left = playouts.clamp(1, MAX_PLAYOUTS);
         let is_small = self.nodes[0].position.size().is_small();
         let between_polls = if is_small { 256 } else { 8 };
         loop {
             let batch = left.min(between_polls);
-            self.grow(batch);
+            self.grow(batch)?;
             left -= batch;
             if left == 0 || time.is_some_and(|time| start.elapsed() >= time) {
                 return Ok(self.most_visited());
@@ -125,12 +132,17 @@ impl<P: Discs> Tree<P> {
         }
     }
 
-    fn grow(&mut self, playouts: u32) {
+    fn grow(&mut self, playouts: u32) -> Result<(), TryReserveError> {
+        // A playout expands at most one node.
+        let most_added = playouts as usize * self.nodes[0].position.size().squares();
+        let room = self.max_nodes - self.nodes.len();
+        self.nodes.try_reserve(most_added.min(room))?;
         with_kernel!(|kernel| for _ in 0..playouts {
             let leaf = self.descend(kernel);
             let points = random_game(kernel, self.nodes[leaf].position, &mut self.rng);
             self.credit(WIN - points);
-        })
+        });
+        Ok(())
     }
 
     /// Walks from the root to a leaf. A leaf gets its children on its second visit.
@@ -221,7 +233,7 @@ mod tests {
     fn a_full_tree_stops_growing_and_goes_on_counting() {
         let mut tree = Tree::new(Position::START, 0);
         tree.max_nodes = 200;
-        tree.grow(2_000);
+        tree.grow(2_000).unwrap();
         assert!(tree.nodes.len() <= 200);
         assert_eq!(tree.nodes[0].visits, 2_000);
     }
@@ -235,6 +247,6 @@ mod tests {
             0,
             &|| Err(Interrupted),
         );
-        assert_eq!(stopped, Err(Interrupted));
+        assert_eq!(stopped, Err(Interrupted.into()));
     }
 }

@@ -8,7 +8,7 @@ from roundel._othello.types import Grid, MoveLike, SizeLike
 from roundel._othello.values import BoardPosition, FlipSet, Outcome, Player, Symmetry
 
 __version__: str
-"""The version of Roundel, such as "0.3.0"."""
+"""The version of Roundel, such as "0.4.0"."""
 
 class InvalidMoveError(ValueError):
     """A `ValueError` for something that is not a move at all."""

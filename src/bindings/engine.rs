@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 use super::board::{OthelloBoard, standard};
@@ -131,6 +131,15 @@ pub fn moves_avoiding_wipe_out(board: PyRef<OthelloBoard>) -> PyResult<u64> {
     Ok(engine::moves_avoiding_wipe_out(board.position()))
 }
 
+impl From<mcts::Error> for PyErr {
+    fn from(error: mcts::Error) -> Self {
+        match error {
+            mcts::Error::OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
+            mcts::Error::Interrupted(_) => PyKeyboardInterrupt::new_err(()),
+        }
+    }
+}
+
 /// Return the move that Monte Carlo tree search prefers.
 #[pyfunction]
 pub fn mcts_move(
@@ -142,8 +151,8 @@ pub fn mcts_move(
     let game = board.try_borrow()?.0.clone();
     let time = time_limit(time)?;
     let mv = interruptibly(board.py(), |poll| {
-        mcts::best_move(&game, playouts, time, seed, poll)
-    })?;
+        Ok(mcts::best_move(&game, playouts, time, seed, poll))
+    })??;
     moves::to_python(board.py(), mv, game.size())
 }
 

@@ -77,3 +77,10 @@ def test_batches(before, work, megabytes):
     pytest.importorskip("numpy")
     done = run_capped(work, megabytes, before=f"from roundel.batch import OthelloBatch\n{before}")
     assert (done.returncode, done.stdout) == (0, "MemoryError\n"), done.stderr
+
+
+@pytest.mark.parametrize("size", [6, 8, 16])
+def test_monte_carlo_search(size):
+    before = f"from roundel.bots import MctsBot\nbot, board = MctsBot(10**8), OthelloBoard({size})"
+    done = run_capped("bot(board)", 4, before=before)
+    assert (done.returncode, done.stdout) == (0, "MemoryError\n"), done.stderr
