@@ -118,17 +118,22 @@ class PlainDocstrings(griffe.Extension):
     def on_class(self, *, cls: griffe.Class, **_: Any) -> None:
         """Add an `__init__` to a native class or a named tuple."""
         if "__new__" in cls.members or cls.overloads.get("__new__"):
-            parameters = (cls.members.get("__new__") or cls.overloads["__new__"][0]).parameters
+            makers = cls.overloads.get("__new__") or [cls.members["__new__"]]
+            signatures = [maker.parameters for maker in makers]
         elif any("namedtuple" in str(base).lower() for base in cls.bases):
             fields = (
                 griffe.Parameter(name, annotation=field.annotation, default=field.value)
                 for name, field in cls.attributes.items()
                 if field.annotation and "instance-attribute" in field.labels
             )
-            parameters = griffe.Parameters(*fields)
+            signatures = [griffe.Parameters(*fields)]
         else:
             return
-        cls.set_member("__init__", griffe.Function("__init__", parameters=parameters))
+        *overloads, init = (
+            griffe.Function("__init__", parameters=each, parent=cls) for each in signatures
+        )
+        init.overloads = overloads
+        cls.set_member("__init__", init)
 
 
 def commands_page() -> Iterator[str]:

@@ -92,12 +92,21 @@ def test_a_signature_links_to_the_name_of_its_type(signatures):
 
 
 def test_a_signature_has_the_parameters_that_python_takes(signatures):
-    # Its stub has three signatures, of which the manual shows the first.
+    # The next test has this one.
     for name in signatures.keys() - {"roundel.OthelloMove"}:
         text = unescape(re.sub(r"<[^>]*>", "", signatures[name]))
         shown = ast.parse(f"def {text.strip()}: ...").body[0].args
         names = [node.arg for node in ast.walk(shown) if isinstance(node, ast.arg)]
         assert names == [each.name for each in parameters(resolve_name(name))], name
+
+
+def test_a_class_shows_each_way_to_make_it(entries):
+    text = unescape(re.sub(r"<[^>]*>", "", entries["roundel.OthelloMove"]))
+    assert re.findall(r"^OthelloMove(\(.*: .*\))$", text, re.MULTILINE) == [
+        "(row: SupportsIndex, col: SupportsIndex)",
+        "(row: MoveLike)",
+        "(*, position: MoveLike)",
+    ]
 
 
 def test_every_entry_says_something(entries):
