@@ -77,3 +77,14 @@ def test_a_setting_is_found_in_a_plain_folder_and_beside_a_lock(tmp_path, monkey
     script += "bot = lambda board: print(lab.mine.agent.depth)\n"
     script += "print(roundel.tournament(dict(a=bot, b='greedy')).prints['a'][0], end='')"
     assert start_script(tmp_path, script).communicate(timeout=200) == ("5\n", "")
+
+
+def test_code_with_a_slice_travels_and_an_unchanged_one_stays_itself(tmp_path, monkeypatch):
+    """Python 3.14 keeps a slice as a constant, which the older formats of marshal lack."""
+    text = "first = lambda moves: moves[:1]\nlast = lambda moves: moves[-1:]\nSTEPS = [first]\n"
+    monkeypatch.chdir(write_files(tmp_path, {"mine.py": text}))
+    script = "import mine, roundel\nheld = mine.first.__code__.co_consts\n"
+    script += "mine.last = lambda moves: moves[3:]\n"
+    script += "bot = lambda board: print(mine.STEPS[0] is mine.first, mine.last('abcde'[1:]))\n"
+    script += "print(roundel.tournament(dict(a=bot, b='greedy')).prints['a'][0], end='')"
+    assert start_script(tmp_path, script).communicate(timeout=200) == ("True e\n", "")

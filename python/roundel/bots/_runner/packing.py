@@ -29,8 +29,6 @@ _LIBRARIES = {"numpy": "numpy.random", "torch": "torch"}
 _SHARED_GENERATORS = {"random": "_inst", "numpy.random.mtrand": "_rand"}
 _CACHED_FUNCTION = type(functools.cache(len))
 _FUNCTION_PARTS = ("__code__", "__defaults__", "__kwdefaults__")
-# Later versions of marshal write the same code differently from one process to the next.
-_MARSHAL_VERSION = 2
 ROUNDEL = str(Path(__file__).parents[2]) + os.sep
 _PYTHON = os.path.dirname(os.__file__) + os.sep
 _CHUNK = 1 << 20
@@ -246,7 +244,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.modules.update(filter(_can_be_imported, _imported_by(value)))
             # cloudpickle would drop the file's name, and tracebacks would show no source.
             self.sources[value.co_filename] = linecache.getlines(value.co_filename)
-            return marshal.loads, (marshal.dumps(value, _MARSHAL_VERSION),)
+            # marshal's bytes depend on who else holds an object, and nobody holds a copy's.
+            copy = marshal.loads(marshal.dumps(value))
+            return marshal.loads, (marshal.dumps(copy),)
         if not isinstance(value, ModuleType | type | FunctionType | _CACHED_FUNCTION):
             return super().reducer_override(value)
         module = value.__name__ if isinstance(value, ModuleType) else value.__module__
