@@ -11,7 +11,7 @@ use super::arguments::{integer, wrong_type};
 use super::call::call;
 use super::fork::ForkSafeMutex;
 use super::interrupt::interruptibly;
-use super::memory::check_room;
+use super::memory::{check_room, new_int};
 use crate::circle::{self, Error, Game, MAX_PLAYERS, Method, Scoreboard};
 use crate::interrupt::Interrupted;
 
@@ -20,9 +20,6 @@ const SLICE: u64 = 300_000;
 
 /// These take about ten milliseconds too, of which threads would save little.
 const MOST_MARKERS_ON_ONE_THREAD: u64 = 1_000_000_000;
-
-/// The most that one Python int takes, with room to spare.
-const BYTES_OF_AN_INT: usize = 64;
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
@@ -116,21 +113,11 @@ fn long_list(
 ) -> PyResult<Bound<'_, PyList>> {
     let list = PyList::new(py, [0])?.mul(len)?.cast_into::<PyList>()?;
     for (count, (index, number)) in (0_u64..).zip(items) {
-        if count.is_multiple_of(SLICE) {
-            if count > 0 {
-                py.detach(|| ());
-                py.check_signals()?;
-            }
-            check_room(
-                len.min(SLICE as usize) * BYTES_OF_AN_INT,
-                "players or markers",
-            )?;
+        if count > 0 && count.is_multiple_of(SLICE) {
+            py.detach(|| ());
+            py.check_signals()?;
         }
-        // The stable ABI builds a 128-bit int from two halves, which is several times slower.
-        match u64::try_from(number) {
-            Ok(small) => list.set_item(index, small)?,
-            Err(_) => list.set_item(index, number)?,
-        }
+        list.set_item(index, new_int(py, number)?)?;
     }
     Ok(list)
 }

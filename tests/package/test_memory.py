@@ -1,5 +1,6 @@
 """Work that needs more memory than the system allows raises `MemoryError`, and Python goes on."""
 
+import os
 import subprocess
 import sys
 
@@ -26,7 +27,10 @@ except MemoryError:
 
 def run_capped(work, megabytes, before=""):
     script = CAPPED.format(work=work, megabytes=megabytes, before=before)
-    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    # Free-threaded Python would set a gigabyte aside before the cap.
+    env = os.environ | {"MIMALLOC_ARENA_RESERVE": "0"}
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, capture_output=True, text=True, env=env, timeout=60)
 
 
 def test_the_command_says_so():
