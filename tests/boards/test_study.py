@@ -547,6 +547,14 @@ def test_warnings_reach_the_page_and_no_other_thread(study, tmp_path):
     (path := tmp_path / "club.txt").write_text("f5d6\nf5a1\nf5f6\n")
     press(page := study(), "open", text=str(path))
     assert "Note: skipped" in page["notice"]
-    with collecting_warnings() as notes, pytest.warns(RecordWarning, match="skipped"):
-        ThreadPoolExecutor().submit(list, read_games(path, on_error="skip")).result()
+
+    def read():
+        with pytest.warns(RecordWarning, match="skipped"):
+            list(read_games(path, on_error="skip"))
+
+    with ThreadPoolExecutor(1) as other:
+        # Free-threaded Python would count a thread that the work itself starts as part of it.
+        other.submit(int).result()
+        with collecting_warnings() as notes:
+            other.submit(read).result()
     assert notes == []
