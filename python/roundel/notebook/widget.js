@@ -12,7 +12,8 @@ const GONE = "The kernel has stopped. To go on, run all cells up to this one aga
 function keepKeys(root) {
   const isForNotebook = ({ key, ctrlKey, metaKey }) => key === "Escape" || ((ctrlKey || metaKey) && key === "s");
   root.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") root.closest(".jp-Cell")?.focus({ preventScroll: true });
+    // Before JupyterLab 4.1, the notebook takes the focus and its cells cannot.
+    if (event.key === "Escape") root.closest(".jp-Cell[tabindex], .jp-Notebook")?.focus({ preventScroll: true });
     if (!isForNotebook(event)) event.stopPropagation();
   });
   // A browser has one history for the whole page, so its own undo can reach another field, or a cell.
