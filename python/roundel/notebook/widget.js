@@ -8,9 +8,9 @@ const SILENT = "Waiting for the kernel. If it has stopped, run all cells up to t
 const GONE = "The kernel has stopped. To go on, run all cells up to this one again.";
 
 // To the notebook, keys are commands: "x" cuts the cell, and Shift+Enter would make the widget anew.
-// It gets only Escape, and the key that saves it.
+// It gets only the key that saves it, and Escape hands it the focus.
 function keepKeys(root) {
-  const isForNotebook = ({ key, ctrlKey, metaKey }) => key === "Escape" || ((ctrlKey || metaKey) && key === "s");
+  const isForNotebook = ({ key, ctrlKey, metaKey }) => (ctrlKey || metaKey) && key === "s";
   root.addEventListener("keydown", (event) => {
     // Before JupyterLab 4.1, the notebook takes the focus and its cells cannot.
     if (event.key === "Escape") root.closest(".jp-Cell[tabindex], .jp-Notebook")?.focus({ preventScroll: true });
