@@ -11,6 +11,7 @@ from roundel._app import App
 from roundel._app.folder import UserFolder
 from roundel.records import GameRecord, read_games, write_games
 from tests.support.app import GAME, Tab, pgn
+from tests.support.files import link
 
 BOT = "def bot(board):\n    return board.get_possible_moves()[0]\n"
 
@@ -37,13 +38,6 @@ def outside(folder):
 def tab(folder):
     with closing(App(UserFolder(folder))) as app:
         yield Tab(app)
-
-
-def link(path, target):
-    try:
-        path.symlink_to(target)
-    except OSError:
-        pytest.skip("links cannot be made here")
 
 
 def write(folder, files):

@@ -12,6 +12,7 @@ from roundel._engine.search import Engine
 from roundel.records import GameRecord, write_games
 from roundel.study import report
 from tests.support.app import Tab
+from tests.support.files import link
 
 START = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O"
 BOARD = OthelloBoard.from_transcript(f"{START};f1h1c5b4a1")
@@ -70,10 +71,7 @@ def test_a_report_that_cannot_be_made_says_why(folder, settings, cause):
 
 def test_a_log_that_leads_outside_the_folder_is_not_written(folder, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside") / "log"
-    try:
-        (folder.root / "practice.jsonl").symlink_to(outside)
-    except OSError:
-        pytest.skip("this user cannot make links")
+    link(folder.root / "practice.jsonl", outside)
     tab = Tab(App(folder))
     tab.scene("train", "start", kind="file", name="lines.pgn")
     assert "outside the folder" in tab.scene("train", "reveal")["due"]["text"]

@@ -29,6 +29,7 @@ from roundel.records._entries import collecting_warnings
 from roundel.records._sources import sources_in_bytes
 from roundel.study import Book, Database, puzzles
 from tests.support.boards import jobs, open_at, wait_until
+from tests.support.files import NO_SUCH_FILE
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board
 from tests.support.pictures import assert_shows, highlighted, labels, parse
 from tests.support.reading import score_sheet
@@ -220,7 +221,7 @@ def test_text_with_no_game_replaces_nothing(study, text):
     assert press(page := study("d3"), "open", text=text) == "d3"
     assert page["notice"].startswith("Sorry")
     if text.strip():
-        with pytest.raises((ValueError, FileNotFoundError), match=r"no games|No such|cannot find"):
+        with pytest.raises((ValueError, FileNotFoundError), match=f"no games|{NO_SUCH_FILE}"):
             study(text)
 
 

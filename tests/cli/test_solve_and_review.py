@@ -10,6 +10,7 @@ import pytest
 from roundel import OthelloBoard, OthelloMove
 from roundel._cli import main
 from roundel.records import GameRecord, GameTree, read_problems, read_trees, write_games
+from tests.support.files import NO_SUCH_FILE
 from tests.support.helpers import BLACK_MUST_PASS, THIRTEEN_PASSES, random_board, run_roundel
 from tests.support.reference import othello as naive
 
@@ -145,7 +146,7 @@ def test_review_picks_a_game_from_a_file(roundel):
         (["solve", "d3d4"], 1, "d4 is taken"),
         (["solve", BLACK_MUST_PASS[1:]], 1, "64"),
         (["solve", ""], 1, "no position"),
-        (["solve", "missing.obf"], 1, "missing.obf: No such file"),
+        (["solve", "missing.obf"], 1, f"missing.obf: {NO_SUCH_FILE}"),
         (["solve", "damaged.txt"], 1, "damaged.txt, position 2"),
         (["solve", "illegal.txt"], 1, "d4 is taken"),
         (["solve", "empty"], 1, "no position"),
@@ -153,8 +154,8 @@ def test_review_picks_a_game_from_a_file(roundel):
         (["solve", "f5", "--time", "nan"], 2, "--time"),
         (["solve", "f5", "--depth", "0"], 2, "--depth"),
         (["solve", "f5", "--threads", "0"], 2, "threads must be from 1"),
-        (["review", "game-f5.txt"], 1, "game-f5.txt: No such file"),
-        (["review", "missing"], 1, "missing: No such file"),
+        (["review", "game-f5.txt"], 1, f"game-f5.txt: {NO_SUCH_FILE}"),
+        (["review", "missing"], 1, f"missing: {NO_SUCH_FILE}"),
         (["review", "d3d4"], 1, "d4 is taken"),
         (["review", "empty"], 1, "empty holds no games"),
         (["review", ""], 1, "no moves"),

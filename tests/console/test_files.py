@@ -8,6 +8,7 @@ import pytest
 from roundel import OthelloBoard
 from roundel.records import GameRecord, read_games, read_trees, write_games
 from tests.support.console import first_move, play
+from tests.support.files import NO_SUCH_FILE
 from tests.support.helpers import THIRTEEN_PASSES, run_roundel
 
 posix_paths = pytest.mark.skipif(os.name != "posix", reason="Windows reads such a path otherwise")
@@ -76,18 +77,12 @@ def test_a_file_of_several_games():
     assert replies[1].startswith("Loaded game 3 of club games.ggf.\n")
 
 
-def systems_words_for_missing():
-    with pytest.raises(FileNotFoundError) as error:
-        os.stat(Path(__file__).with_name("missing.txt"))
-    return error.value.strerror
-
-
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("load", "load needs a file name"),
         ('save ""', "save needs a file name"),
-        ("load missing.txt", f"missing.txt: {systems_words_for_missing()}"),
+        ("load missing.txt", f"missing.txt: {NO_SUCH_FILE}"),
         ("load home", "home"),
         ("load empty.txt", "empty.txt holds no games"),
         ("load notes.txt", "holds no games"),
