@@ -86,7 +86,8 @@ def test_a_saved_problem_keeps_its_game(tmp_path, name):
 def test_a_game_stays_with_its_own_problem(tmp_path):
     write_problems(path := tmp_path / "set.obf", puzzles(GAME))
     comment, problem = path.read_text().splitlines()
-    path.write_text(f"{comment}\r\n{problem}\r\n{comment}\n{OthelloBoard().to_obf()};\n")
+    text = f"{comment}\r\n{problem}\r\n{comment}\n{OthelloBoard().to_obf()};\n"
+    path.write_text(text, newline="")
     assert [each.game for each in read_problems(path)] == [GAME, None]
     path.write_text(f"{comment[:-9]}\n{problem}\n")
     with pytest.raises(ValueError, match=r"line 2.*the game in the comment before it is damaged"):
