@@ -9,6 +9,7 @@ import pytest
 from roundel import OthelloBoard
 from roundel._app import App
 from roundel._app.folder import UserFolder
+from roundel._support.runtime import HAS_PROCESSES
 from roundel.records import GameRecord, read_games, write_games
 from tests.support.app import GAME, Tab, pgn
 from tests.support.files import link
@@ -150,6 +151,7 @@ def test_the_copy_of_a_saved_file_is_not_written_through_a_link(tab, folder, out
     assert tab.scene("study", "save", name="club.pgn")["notice"].startswith("Saved")
 
 
+@pytest.mark.skipif(not HAS_PROCESSES, reason="a browser needs no lock")
 def test_the_logs_lock_is_not_written_through_a_link(tab, folder, outside):
     write(folder, {"lines.pgn": "f5 d6 c3"})
     link(folder / ".practice.jsonl.lock", outside / "games.pgn")
