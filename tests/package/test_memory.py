@@ -88,3 +88,12 @@ def test_monte_carlo_search(size):
     before = f"from roundel.bots import MctsBot\nbot, board = MctsBot(10**8), OthelloBoard({size})"
     done = run_capped("bot(board)", 4, before=before)
     assert (done.returncode, done.stdout) == (0, "MemoryError\n"), done.stderr
+
+
+@pytest.mark.parametrize("widget", ["BoardWidget()", "StudyWidget()", "TrainerWidget(lines)"])
+def test_a_cell_that_makes_a_board_can_be_run_again_and_again(widget):
+    pytest.importorskip("anywidget")
+    before = "from roundel.notebook import BoardWidget, StudyWidget, TrainerWidget\n"
+    before += f"from roundel.records import GameTree\nlines = GameTree('f5d6')\n{widget}"
+    done = run_capped(f"print(len([{widget} for _ in range(30)]))", 1000, before=before)
+    assert (done.returncode, done.stdout) == (0, "30\n"), done.stderr

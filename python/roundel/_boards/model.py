@@ -5,6 +5,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from roundel._boards.folder import Folder
@@ -30,6 +31,15 @@ _STATE_VERSION = 1
 _SLICE_SECONDS = 0.1
 
 
+@cache
+def shared_engine(threads: int | None = None) -> Engine:
+    """Return the engine of the boards that were given none.
+
+    A notebook keeps each widget that a cell ever made, so their own tables would fill the memory.
+    """
+    return Engine(threads=threads)
+
+
 class Position(NamedTuple):
     """A board, and what to call Black and White."""
 
@@ -49,7 +59,7 @@ class Model(ABC):
         self, folder: Folder | None, engine: Engine | None, has_threads: bool | None
     ) -> None:
         self.lock = threading.RLock()
-        self._folder, self._engine = folder or Folder(), engine or Engine()
+        self._folder, self._engine = folder or Folder(), engine or shared_engine()
         self._has_threads = HAS_THREADS if has_threads is None else has_threads
         self._workers: list[Worker] = []
         self._notice, self._is_refusal, self._is_turned = "", False, False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from roundel._boards.model import shared_engine
 from roundel._boards.study import StudyModel
 from roundel._engine.search import Engine, check_engine
 from roundel._native import OthelloBoard
@@ -46,7 +47,7 @@ class StudyWidget(ClickableBoard[StudyModel]):
         size: int = DEFAULT_SIZE,
     ) -> None:
         size = check_size(size)
-        engine = Engine(threads=-(-usable_cores() // 2)) if engine is None else check_engine(engine)
+        engine = shared_engine(-(-usable_cores() // 2)) if engine is None else check_engine(engine)
         database = database if isinstance(database, Database | None) else Database(database)
         super().__init__("study", StudyModel(game, database=database, engine=engine), size)
 
