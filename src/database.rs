@@ -244,8 +244,8 @@ impl Database {
     }
 }
 
-/// A hash of a game's start and moves that is the same however the game is turned.
-pub fn game_hash(board: &Board) -> u64 {
+/// A hash of a game's start, moves and `details` that is the same however the game is turned.
+pub fn game_hash(board: &Board, details: impl Hash) -> u64 {
     let root = board.root();
     let start =
         |turn: Symmetry| [Player::Black, Player::White].map(|p| turn.of_bits(root.discs(p)));
@@ -257,7 +257,7 @@ pub fn game_hash(board: &Board) -> u64 {
         .min_by(order)
         .unwrap_or(Symmetry::Identity);
     let mut hasher = DefaultHasher::new();
-    (start(least), Vec::from_iter(moves(least))).hash(&mut hasher);
+    (start(least), Vec::from_iter(moves(least)), details).hash(&mut hasher);
     hasher.finish()
 }
 

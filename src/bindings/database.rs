@@ -162,13 +162,16 @@ impl DatabaseCore {
     }
 }
 
-/// Return a hash of a game's start and moves that is the same however the game is turned.
+/// Return 64 bits that stand for a game's start and moves, however turned, and these details.
 #[pyfunction]
-pub fn game_hash(record: &GameRecord) -> PyResult<u64> {
-    Ok(database::game_hash(standard(
-        &record.board,
-        "the database",
-    )?))
+pub fn game_hash(
+    record: &GameRecord,
+    black: &str,
+    white: &str,
+    year: Option<u32>,
+) -> PyResult<u64> {
+    let board = standard(&record.board, "the database")?;
+    Ok(database::game_hash(board, (black, white, year)))
 }
 
 /// Raises while there is still some memory left. Reading or copying a game makes many small

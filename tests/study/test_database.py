@@ -151,6 +151,14 @@ def test_a_game_that_is_in_two_files_counts_once(tmp_path):
     assert Database(tmp_path).games() == [game, game, *others]
 
 
+def test_games_that_python_hashes_alike_both_count(tmp_path, monkeypatch):
+    alike = iter([1, 1 + sys.hash_info.modulus])
+    monkeypatch.setattr("roundel.records._given.game_hash", lambda *game: next(alike))
+    write_games(tmp_path / "a.pgn", ["f5d6"])
+    write_games(tmp_path / "b.pgn", ["f5f6"])
+    assert len(Database(tmp_path)) == 2
+
+
 def test_real_games_count_once_in_whichever_format(corpus):
     wthor = corpus / "wthor" / "WTH_1980.wtb"
     assert len(Database([wthor, corpus / "pgn" / "WTH_1980.pgn"])) == len(list(read_games(wthor)))

@@ -60,8 +60,9 @@ def distinct_in(
                 in_this_file.clear()
 
     for game in reader.games(file_by_file()):
-        players = key_of(game.black or ""), key_of(game.white or "")
-        key = hash((game_hash(game), players, year_of(game.date)))
+        black, white = key_of(game.black or ""), key_of(game.white or "")
+        # Python's own hash would not do: in a browser it has only 32 bits.
+        key = game_hash(game, black, white, year_of(game.date))
         if key not in in_earlier_files:
             in_this_file.append(key)
             yield game
