@@ -36,7 +36,7 @@ def run_roundel(*arguments, stdin="", **options):
     """Run the command line as a real process."""
     command = [sys.executable, "-m", "roundel", *map(str, arguments)]
     return subprocess.run(
-        command, input=stdin, capture_output=True, encoding="utf-8", timeout=120, **options
+        command, input=stdin, capture_output=True, text=True, timeout=120, **options
     )
 
 
