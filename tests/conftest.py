@@ -1,7 +1,6 @@
 import os
 import sys
 from datetime import datetime, timedelta, timezone
-from pathlib import Path
 
 import pytest
 
@@ -17,12 +16,13 @@ def _without_threads():
 
 
 @pytest.fixture(scope="session")
-def corpus():
+def corpus(pytestconfig):
     """The folder of public games and problems. They belong to others, so they are not in here."""
     folder = os.environ.get("ROUNDEL_CORPUS")
     if not folder:
         pytest.skip("ROUNDEL_CORPUS does not name a folder of public games")
-    return Path(folder)
+    # Tests change the working folder, and on Windows the drive with it.
+    return pytestconfig.invocation_params.dir / folder
 
 
 class Clock:
