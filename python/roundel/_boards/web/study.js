@@ -265,7 +265,8 @@ function createOpening(board) {
   const top = create("div", "roundel-open", board.root);
   board.root.prepend(top);
   const Open = (text) => text.trim() && ((find.value = ""), board.send({ action: "open", text }));
-  const properties = { ariaLabel: "Game to open", rows: 1, placeholder: "Paste a game, or name a file" };
+  const placeholder = "Paste a game, or\u00a0name\u00a0a\u00a0file";
+  const properties = { ariaLabel: "Game to open", rows: 1, placeholder };
   const pasted = createField(top, "textarea", properties, { Open });
   pasted.onfocus = () => pasted.select();
   pasted.oninput = (event) => event.inputType === "insertFromPaste" && Open(pasted.value);
