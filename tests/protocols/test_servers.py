@@ -106,6 +106,33 @@ def test_the_engine_opens_from_the_book_as_level_10_does(moves):
     assert answer == f"=== {move.notation.upper()}/{score:.2f}/0.000"
 
 
+@pytest.mark.parametrize("moves", ["", "f5", "f5d6c3d3"])
+def test_nboard_hints_and_graphs_have_the_books_scores(moves):
+    board = OthelloBoard.from_transcript(moves)
+    book = {move.notation: round(score, 2) for move, score in Book.standard().moves(board)}
+    output = nboard("set depth 6", f"set game {ggf(board)}", "hint 30", "analyze").stdout
+    hints = re.findall(r"search (\w\w)\w* (\S+)", output)
+    shown = {move.lower(): float(score) for move, score in hints}
+    assert shown.keys() == {move.notation for move in board.get_possible_moves()}
+    assert book.items() <= shown.items()
+    best = max(book.values())
+    assert max(shown.values()) == best
+    graph = re.search(rf"analysis {len(moves) // 2} (\S+)", output)
+    assert float(graph[1]) == board.current_player * best
+
+
+def test_nboard_says_which_hints_the_book_only_caps():
+    boards = [random_board(seed, 4) for seed in range(40)]
+    commands = [line for board in boards for line in (f"set game {ggf(board)}", "hint 30")]
+    replies = nboard("set depth 2", *commands).stdout.split("status Thinking")[1:]
+    for board, reply in zip(boards, replies, strict=True):
+        book = {move.notation.upper(): score for move, score in Book.standard().moves(board)}
+        for move, score in re.findall(r"search (\w\w)\w* (\S+) 0 \d+ at most", reply):
+            assert move not in book
+            assert score in [f"{each:.2f}" for each in book.values()]
+    assert "at most" in "".join(replies)
+
+
 def test_nboard_gives_the_published_scores():
     game = ggf(OthelloBoard.from_obf(FFO_20))
     lines = nboard("set depth 8", f"set game {game}", "hint 3", "go", "learn").stdout.splitlines()

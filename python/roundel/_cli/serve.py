@@ -36,6 +36,8 @@ Over NBoard:
 - The clock is the game's TI, or TB and TW, with any grace time.
 - The engine searches to the interface's depth, or to the end of the game if that is at most 8 moves
   further. Hints always come from the engine, whichever bot plays.
+- Hints and analyze give the standard book's scores where it has them. A hint that the book only
+  caps ends with "at most".
 - A bad command gets a status line. If the bot fails, the server exits with status 1, because the
   protocol has no way to refuse a move.
 - NBoard reads standard error along with the replies, so each line that a bot prints gets "# " in

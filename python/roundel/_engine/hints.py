@@ -23,10 +23,12 @@ def hint_depth(board: OthelloBoard, depth: int = DEFAULT_DEPTH) -> int:
     return max(empty, 1) if is_near else depth_on(board, depth)
 
 
-def search_with_book(engine: Engine, board: OthelloBoard, *, depth: int) -> Analysis:
+def search_with_book(
+    engine: Engine, board: OthelloBoard, *, depth: int, time: float | None = None
+) -> Analysis:
     """Return the standard book's best move, or outside the book the result of `engine.search`."""
     known = standard_moves(board)
-    return as_analysis(known[0]) if known else engine.search(board, depth=depth)
+    return as_analysis(known[0]) if known else engine.search(board, depth=depth, time=time)
 
 
 def score_moves_with_book(

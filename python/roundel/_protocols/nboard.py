@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from roundel._engine.book import as_analysis, good_moves
-from roundel._engine.hints import hint_depth
+from roundel._engine.hints import Bound, hint_depth, score_moves_with_book, search_with_book
 from roundel._engine.reach import DEFAULT_DEPTH
 from roundel._engine.search import Analysis, CancellableEngine, Engine
 from roundel._native import CancelFlag, Cancelled, OthelloBoard, OthelloMove
@@ -209,19 +209,20 @@ class NBoardServer:
     def _hint(self, engine: Engine, board: OthelloBoard, count: int) -> None:
         deadline = time.monotonic() + self._seconds
         self._say("status Thinking")
-        analyses = self._engine.score_moves(board, depth=1)
+        analyses = score_moves_with_book(self._engine, board, depth=1)
         empty = count_empty_squares(board)
         deeper = [*range(6, min(self._depth, empty), 4), hint_depth(board, self._depth)]
         shown_depth = -1
         with suppress(Cancelled):
-            # A search that ran out of time may be shallower than the one before it.
-            while analyses and analyses[0].depth > shown_depth:
-                shown_depth = analyses[0].depth
+            # A search that ran out of time may be shallower than the one before it. The book's own
+            # moves are always deep.
+            while analyses and (depth := min(each.depth for each in analyses)) > shown_depth:
+                shown_depth = depth
                 for analysis in analyses[:count]:
                     self._say(_describe(analysis))
                 if not deeper or (left := deadline - time.monotonic()) <= 0:
                     break
-                analyses = engine.score_moves(board, depth=deeper.pop(0), time=left)
+                analyses = score_moves_with_book(engine, board, depth=deeper.pop(0), time=left)
         self._say("status")
 
     def _analyze(self, engine: Engine, board: OthelloBoard) -> None:
@@ -233,7 +234,7 @@ class NBoardServer:
         with suppress(Cancelled):
             for plies in range(len(board.get_move_history()), -1, -1):
                 depth = hint_depth(board, self._depth)
-                score = engine.search(board, depth=depth, time=self._seconds).score
+                score = search_with_book(engine, board, depth=depth, time=self._seconds).score
                 self._say(f"analysis {plies} {board.current_player.value * score or 0:.2f}")
                 if plies:
                     board.undo_last_move()
@@ -264,7 +265,9 @@ def _read_ahead(lines: Iterator[str]) -> Iterator[tuple[str, CancelFlag]]:
 
 def _describe(analysis: Analysis) -> str:
     line = "".join(map(nboard_move, analysis.line))
-    return f"search {line} {analysis.score:.2f} 0 {'100%' if analysis.exact else analysis.depth}"
+    depth = "100%" if analysis.exact else analysis.depth
+    remark = " at most" if isinstance(analysis, Bound) else ""
+    return f"search {line} {analysis.score:.2f} 0 {depth}{remark}"
 
 
 def _split(text: str) -> tuple[str, str]:
