@@ -18,7 +18,6 @@
 
 use std::cmp::Reverse;
 use std::collections::TryReserveError;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::othello::{AnyMove, Board, Discs, Player, Position, Size, Square, Symmetry};
@@ -150,7 +149,9 @@ impl Database {
             column.push(print);
         }
         let first_move = self.moves.len();
-        self.moves.extend(indices(board, Symmetry::Identity));
+        let squares = board.history().iter().map(|step| step.square);
+        self.moves
+            .extend(squares.map(|square| square.map_or(64, |square| square.0)));
         self.games.push(Game {
             start: earlier.position(),
             first_player: earlier.turn(),
@@ -242,30 +243,6 @@ impl Database {
             next: moves.next(),
         })
     }
-}
-
-/// A hash of a game's start, moves and `details` that is the same however the game is turned.
-pub fn game_hash(board: &Board, details: impl Hash) -> u64 {
-    let root = board.root();
-    let start =
-        |turn: Symmetry| [Player::Black, Player::White].map(|p| turn.of_bits(root.discs(p)));
-    let moves = |turn: Symmetry| indices(board, turn);
-    let order =
-        |&a: &Symmetry, &b: &Symmetry| start(a).cmp(&start(b)).then_with(|| moves(a).cmp(moves(b)));
-    let least = SYMMETRIES
-        .into_iter()
-        .min_by(order)
-        .unwrap_or(Symmetry::Identity);
-    let mut hasher = DefaultHasher::new();
-    (start(least), Vec::from_iter(moves(least)), details).hash(&mut hasher);
-    hasher.finish()
-}
-
-/// The index of each move of a game, turned by a symmetry.
-#[inline(always)]
-fn indices(board: &Board, symmetry: Symmetry) -> impl Iterator<Item = u8> {
-    let squares = board.history().iter().map(|step| step.square);
-    squares.map(move |square| square.map_or(64, |square| symmetry.of_square(square).0))
 }
 
 /// A position to look for.

@@ -11,7 +11,7 @@ use super::arguments::extract_symmetry;
 use super::board::{OthelloBoard, standard};
 use super::memory::check_room;
 use super::records::{GameRecord, Place};
-use crate::database::{self, Database};
+use crate::database::Database;
 use crate::othello::{Player, Size};
 
 /// The index of a move, its games, wins, draws and losses, and its mean margin.
@@ -160,18 +160,6 @@ impl DatabaseCore {
         players.set_item(name, number)?;
         Ok(number)
     }
-}
-
-/// Return 64 bits that stand for a game's start and moves, however turned, and these details.
-#[pyfunction]
-pub fn game_hash(
-    record: &GameRecord,
-    black: &str,
-    white: &str,
-    year: Option<u32>,
-) -> PyResult<u64> {
-    let board = standard(&record.board, "the database")?;
-    Ok(database::game_hash(board, (black, white, year)))
 }
 
 /// Raises while there is still some memory left. Reading or copying a game makes many small

@@ -36,14 +36,14 @@ mod _native {
         },
         board::{OthelloBoard, check_standard, perft},
         circle::{CircleScores, CircleState},
-        database::{DatabaseCore, game_hash},
+        database::DatabaseCore,
         engine::{EngineCore, mcts_move, moves_avoiding_wipe_out},
         errors::{IllegalMoveError, InvalidMoveError},
         interrupt::{CancelFlag, Cancelled},
         moves::OthelloMove,
         records::{
-            Entries, GameRecord, Text, holds_game, is_fewest_wins, may_have_other_result,
-            written_moves, wthor_games,
+            Entries, GameRecord, Text, game_hash, holds_game, is_fewest_wins,
+            may_have_other_result, written_moves, wthor_games,
         },
         square_set::SquareSet,
     };

@@ -1,5 +1,7 @@
 //! A game whose rules are only known at run time.
 
+use std::hash::Hasher;
+
 use super::{
     AnyMove, AnyMoves, AnyPosition, Bitboard, Bits, Board, Discs, Fastest, IllegalMove, Outcome,
     Player, Ply, Rules, Size, Symmetry,
@@ -62,6 +64,7 @@ impl AnyBoard {
         fn apply(self: &mut Self, mv: AnyMove) -> Result<(), Box<IllegalMove>>;
         fn pass_while_forced(self: &mut Self) -> ();
         fn undo(self: &mut Self) -> Option<AnyMove>;
+        fn hash_game(self: &Self, hasher: &mut impl Hasher) -> ();
     }
 
     /// The start of a game.

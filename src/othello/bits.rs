@@ -1,6 +1,7 @@
 //! Sets of squares as bits, and how boards of up to 8 by 8 lie in one word.
 
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::Pod;
@@ -16,6 +17,7 @@ use super::{AnyMove, Bitboard, Position, Size, Square, Symmetry};
 pub trait Bits:
     Pod
     + Ord
+    + Hash
     + Debug
     + Send
     + Sync

@@ -1,5 +1,7 @@
 //! A game in progress: turns, passes, the history and the outcome, for every kind of position.
 
+use std::hash::{Hash, Hasher};
+
 use super::kernel::{Kernel, with_kernel};
 use super::{
     AnyMove, AnyMoves, Bitboard, Bits, Discs, Outcome, Player, Position, Square, Symmetry,
@@ -245,6 +247,23 @@ impl<P: Discs> Board<P> {
             turn: self.turn,
             history: self.history.iter().map(image).collect(),
         }
+    }
+
+    /// Hashes the rules, the start and the placed discs, alike for every way to turn the game.
+    pub fn hash_game(&self, hasher: &mut impl Hasher) {
+        let (root, size) = (self.root(), self.position.size());
+        let start = |symmetry| root.position.transformed(symmetry).sides();
+        let placed = |symmetry| {
+            let squares = self.history.iter().filter_map(|step| step.square);
+            squares.map(move |at| P::Bits::single(at).image(symmetry, size).lowest().0)
+        };
+        let symmetries = size.symmetries().iter().copied();
+        let least = symmetries
+            .min_by(|&a, &b| (start(a).cmp(&start(b))).then_with(|| placed(a).cmp(placed(b))))
+            .unwrap_or(Symmetry::Identity);
+        let mut squares = Vec::with_capacity(self.history.len());
+        squares.extend(placed(least));
+        (self.position.rules(), root.turn, start(least), squares).hash(hasher);
     }
 }
 

@@ -13,6 +13,7 @@ from roundel.records import GameRecord, write_games
 from roundel.study import report
 from tests.support.app import Tab
 from tests.support.files import link
+from tests.support.helpers import random_board
 
 START = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O"
 BOARD = OthelloBoard.from_transcript(f"{START};f1h1c5b4a1")
@@ -37,6 +38,13 @@ def test_the_report_is_that_of_python_and_outlasts_the_server(folder):
     scene = tab.scene("report", "start", **ASKED | {"name": ".", "since": "2022"})
     assert scene["report"]["page"] == page_of(GAMES[2:], folder)
     assert Tab(App(folder), tab.id).scene("report") == scene
+
+
+def test_a_game_on_another_board_is_in_the_report(folder):
+    small = GameRecord(random_board(1, size=4), white="Ada Bot")
+    write_games(folder.root / "small.pgn", small)
+    scene = Tab(App(folder)).scene("report", "start", **ASKED | {"name": "."})
+    assert scene["report"]["page"] == page_of([*GAMES, small], folder)
 
 
 def test_without_threads_it_goes_a_game_at_a_time_and_can_be_stopped(folder, monkeypatch):

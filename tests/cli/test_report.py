@@ -1,11 +1,14 @@
 """`roundel report`, the pages that commands save, and the filters that they share."""
 
+import io
+
 import pytest
 
 from roundel import OthelloBoard, review, svg
 from roundel._cli import main
 from roundel.records import GameRecord, read_problems, read_trees, write_games
 from roundel.study import puzzle_sheet, puzzles, report
+from tests.support.helpers import random_board
 
 ENDING = "-XOOO-X-XXXXXXXOXXXXXOXXX-XXOXOOXX-OXXOOXXOOXXOXXXXXXOXXOOXXXXXX O;f1h1c5b4a1"
 BOARD = OthelloBoard.from_transcript(ENDING)
@@ -44,6 +47,34 @@ def test_each_command_keeps_the_same_games(run, filters, count):
     assert f"Bot Ada: {count} games" in run(f"report {words}")[1]
     assert f"Bot Ada: {count} games" in run(f"review {words}")[1]
     assert f"of {count} games" in run(f"explore {words}")[1]
+
+
+@pytest.mark.parametrize("command", ["report", "review", "explore", "puzzles"])
+def test_each_command_counts_a_game_in_two_files_once(run, command, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    # This one is counted in a warning.
+    games = [*GAMES, GAMES[0].replace(date="long ago")]
+    write_games("club.pgn", games)
+    write_games("copy.sgf", games)
+    alone = run(f"{command} club.pgn --player ada --since 2019")
+    assert "1 game is left out" in alone[2]
+    assert run(f"{command} club.pgn copy.sgf --player ada --since 2019") == alone
+
+
+def test_a_report_takes_files_with_games_on_other_boards(run, tmp_path):
+    others = [GameRecord(random_board(1, 600, 4, rule), white="Bot Ada") for rule in (False, True)]
+    write_games("small.pgn", others)
+    found = report([*GAMES, *others], player="Ada")
+    assert run("report club.pgn small.pgn --player ada --save ada.html") == (0, f"{found}\n", "")
+    assert (tmp_path / "ada.html").read_text() == found.to_html()
+
+
+def test_a_review_numbers_and_saves_a_game_in_two_files_once(run):
+    write_games("copy.sgf", [*GAMES[:2], extra := GAMES[0].replace(black="New")])
+    assert run("review club.pgn copy.sgf --game 5")[1] == f"{review(extra)}\n"
+    assert run("review club.pgn copy.sgf --all --save all.sgf")[0] == 0
+    saved = [tree.record().black for tree in read_trees("all.sgf")]
+    assert saved == [game.black for game in [*GAMES, extra]]
 
 
 @pytest.mark.parametrize("command", ["report", "review", "explore", "puzzles --save a.obf"])

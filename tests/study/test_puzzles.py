@@ -4,7 +4,7 @@ import pytest
 
 from roundel import Engine, OthelloBoard, Player, review
 from roundel._othello.games import placements
-from roundel.records import GameRecord
+from roundel.records import GameRecord, write_games
 from roundel.study import Database, puzzles
 from roundel.study._exercises import exercise_of, judge
 from tests.support.helpers import random_board
@@ -40,6 +40,22 @@ def test_puzzles_are_the_missed_wins_that_minimax_finds():
     assert 0 < len(of_white) < len(expected)
     assert found() == expected
     assert found(player="BOT-B") == found(player=Player.WHITE) == of_white
+
+
+def test_a_game_in_two_files_is_searched_once(tmp_path):
+    class Counting(Engine):
+        calls = 0
+
+        def solve_outcome(self, board):
+            self.calls += 1
+            return super().solve_outcome(board)
+
+    for name in ("a.pgn", "b.sgf"):
+        write_games(tmp_path / name, GAMES[:3])
+    one, both = Counting(), Counting()
+    list(puzzles(tmp_path / "a.pgn", empties=EMPTIES, engine=one))
+    list(puzzles(tmp_path, empties=EMPTIES, engine=both))
+    assert both.calls == one.calls > 0
 
 
 def test_a_problem_from_a_database_knows_its_game():

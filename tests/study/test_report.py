@@ -168,6 +168,18 @@ def test_a_repertoire_in_the_folder_of_games_is_no_game(tmp_path):
     assert report(tmp_path, player=ME, repertoire=tmp_path / "lines.pgn").games == 1
 
 
+@pytest.mark.parametrize("size", [4, 6, (4, 6), 8, 10, 16])
+def test_a_game_on_any_board_counts_once_however_another_file_turns_it(size, tmp_path):
+    boards = [random_board(seed, 9, size, fewest) for seed in (1, 2) for fewest in (False, True)]
+    games = [GameRecord(board, black=ME) for board in boards]
+    turns = [Symmetry.ROTATE_180] + [Symmetry.FLIP_DIAGONAL] * isinstance(size, int)
+    for number, board in enumerate(boards):
+        write_games(tmp_path / f"a{number}.pgn", games[number])
+        turned = [GameRecord(board.transformed(turn), black=ME) for turn in turns]
+        write_games(tmp_path / f"b{number}.pgn", turned)
+    assert [each.game for each in deviations(tmp_path, GameTree(), player=ME)] == games
+
+
 def test_a_surname_in_a_repertoire_gives_its_colour():
     lines = GameTree(game("f5d6").replace(white="bot"))
     found = deviations([game("f5f6"), game("f5f6", Player.BLACK)], lines, player=ME)

@@ -100,7 +100,7 @@ class UserFolder(Folder):
                 reader = Reader(on_error="skip", standard_for="the database")
                 # They are for the list of files, and would only be in the way on a board.
                 with collecting_warnings() as self.database_notes:
-                    games = distinct_in(self._sources_in(paths), reader)
+                    games = distinct_in(self._sources_in(paths), reader.games)
                     self._database = Database(games, progress=False) or None
                 self._database_files = files
             return self._database

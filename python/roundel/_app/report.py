@@ -116,7 +116,7 @@ class ReportModel:
 def _steps(settings: dict[str, str], folder: Folder, _: Engine) -> Iterator[_Draft | Review]:
     years = _year(settings["since"]), _year(settings["until"])
     conditions = Filter(settings["event"], *years, programs=settings["programs"] != "no")
-    games = distinct_in(folder.sources(settings["name"]), Reader(on_error="skip"))
+    games = distinct_in(folder.sources(settings["name"]), Reader(on_error="skip").games)
     lines = settings["repertoire"]
     player, own, left = games_and_deviations(
         (game for _, game in conditions.apply(games, settings["player"])),

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Iterable, Iterator
 
 from roundel._cli._arguments import as_bad_usage, whole_number
-from roundel.study._filters import LAST_YEAR, Filter, Game
+from roundel.records._given import Game
+from roundel.study._filters import LAST_YEAR, Filter
 
 
 def add_filters(parser: argparse.ArgumentParser, player: str, needs_player: bool = False) -> None:

@@ -32,6 +32,7 @@ from roundel._native import OthelloBoard, OthelloMove
 from roundel._othello.values import OthelloView
 from roundel._support.files import write_text
 from roundel._support.terminal import printable
+from roundel.records._given import distinct_in
 from roundel.records._reading import Reader
 from roundel.records._writing import save_problems
 from roundel.study import _puzzles
@@ -136,7 +137,7 @@ def _exercises(
     sources = sources_apart_from(arguments.source, [arguments.save] if arguments.save else [])
     if has_games:
         problems = _puzzles.puzzles(
-            (game for _, game in filtered(reader.games(sources), arguments)),
+            (game for _, game in filtered(distinct_in(sources, reader.games), arguments)),
             player=arguments.player,
             empties=arguments.empties,
             mistakes=arguments.mistakes,

@@ -52,7 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise argparse.ArgumentError(None, "--save writes HTML, so the name must end with .html")
     check_outputs(outputs)
     reader = Reader(encoding=arguments.encoding, on_error=arguments.on_error)
-    games = filtered(distinct_in(sources_apart_from(arguments.source, outputs), reader), arguments)
+    sources = sources_apart_from(arguments.source, outputs)
+    games = filtered(distinct_in(sources, reader.games), arguments)
     lines = None if arguments.repertoire is None else reader.trees(sources_at(arguments.repertoire))
     found = report(
         (game for _, game in games), player=arguments.player, repertoire=lines, workers=workers

@@ -38,6 +38,7 @@ from roundel._othello.games import as_record, forfeiter, pick_game, placed_moves
 from roundel._support.files import write_text
 from roundel._support.terminal import report
 from roundel.records import GameTree
+from roundel.records._given import distinct_in
 from roundel.records._reading import Reader, sources_at
 from roundel.records._saving import Sitting
 from roundel.records._sources import sources_in_standard_input
@@ -97,7 +98,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_skip_errors(parser)
     parser.epilog = (
         "With --all, --last or a filter, each game is summed up in a row, under the number that "
-        "--game takes. Saving games keeps people's notes and replaces those of an earlier review. "
+        "--game takes. A game that is in several files counts once, with the notes of the first. "
+        "Saving games keeps people's notes and replaces those of an earlier review. "
         "Games that are saved to their own file go back in their places, and its other games stay. "
         "Ctrl-C saves the games that are done."
     )
@@ -205,7 +207,7 @@ def _read(arguments: argparse.Namespace) -> tuple[str, Iterator[_Game]]:
         return "the transcript", iter([GameTree(name)])
     is_saved = bool(arguments.save) and not _is_for_paper(arguments.save)
     reader = Reader(encoding=encoding, on_error=arguments.on_error, for_copying=is_saved)
-    return name, reader.annotated_games(sources) if is_saved else reader.games(sources)
+    return name, distinct_in(sources, reader.annotated_games if is_saved else reader.games)
 
 
 def _is_standard_input(path: Path) -> bool:

@@ -119,7 +119,8 @@ class Samples(ArrayRecord):
 
         A game may also be a list of actions on a board of `size`, or a row of `random_games`.
         A game that is not over has the result that its record states. If it states none, its
-        `results` and `margins` are NaN, with a warning.
+        `results` and `margins` are NaN, with a warning. Files give the games that `read_games`
+        does, repeats included.
         """
         from roundel.records._given import records_of
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from roundel._native import GameRecord, game_hash, holds_game
 from roundel._othello.games import GameLike, as_record
@@ -20,6 +20,8 @@ from roundel.records._tree import GameTree
 
 Games: TypeAlias = PathLike | GameLike | Iterable[PathLike | GameLike]
 """A game in any of its forms, the path of files of games, or a list that may mix the two."""
+
+Game = TypeVar("Game", bound=GameRecord | GameTree)
 
 FILE_SUFFIXES = (*SUFFIXES, ".obf", ".scr", ".json", ".gz", ".bz2", ".xz", ".zip")
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|.*\.[A-Za-z]{2,4}|[^\s\d]{1,60}")
@@ -42,13 +44,13 @@ def distinct_records(games: Games, reader: Reader) -> Iterator[GameRecord]:
     Repeats within one file stay, as the same players do play the same game twice.
     """
     seen: set[int] = set()
-    return records_of(games, lambda paths: distinct_in(sources_at(paths), reader, seen))
+    return records_of(games, lambda paths: distinct_in(sources_at(paths), reader.games, seen))
 
 
 def distinct_in(
-    sources: Sources, reader: Reader, seen: set[int] | None = None
-) -> Iterator[GameRecord]:
-    """Yield the games of files in that way. `seen` gathers the keys of each finished file."""
+    sources: Sources, read: Callable[[Sources], Iterator[Game]], seen: set[int] | None = None
+) -> Iterator[Game]:
+    """Yield what `read` finds in that way. `seen` gathers the keys of each finished file."""
     in_earlier_files, in_this_file = set() if seen is None else seen, list[int]()
     key_of = cache(name_key)
 
@@ -59,10 +61,11 @@ def distinct_in(
                 in_earlier_files.update(in_this_file)
                 in_this_file.clear()
 
-    for game in reader.games(file_by_file()):
-        black, white = key_of(game.black or ""), key_of(game.white or "")
+    for game in read(file_by_file()):
+        record = as_record(game)
+        black, white = key_of(record.black or ""), key_of(record.white or "")
         # Python's own hash would not do: in a browser it has only 32 bits.
-        key = game_hash(game, black, white, year_of(game.date))
+        key = game_hash(record, black, white, year_of(record.date))
         if key not in in_earlier_files:
             in_this_file.append(key)
             yield game

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
-from roundel._native import GameRecord
 from roundel._othello.games import as_record
 from roundel._othello.names import find_player, players_of, sides_of
 from roundel._support.checks import check_integer
 from roundel._support.terminal import quote
-from roundel.records import GameTree
 from roundel.records._entries import warn
+from roundel.records._given import Game
 from roundel.records._tags import year_of
 
 LAST_YEAR = 9999
-
-Game = TypeVar("Game", bound=GameRecord | GameTree)
 
 
 @dataclass(frozen=True)

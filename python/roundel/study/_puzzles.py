@@ -16,7 +16,8 @@ from roundel._othello.values import Player
 from roundel._support.checks import check_integer
 from roundel._support.terminal import progress_bar
 from roundel.records import Problem
-from roundel.records._given import Games, records_of
+from roundel.records._given import Games, distinct_records
+from roundel.records._reading import Reader
 from roundel.study._exercises import exercise_of, judge
 from roundel.study._filters import games_of
 
@@ -53,7 +54,7 @@ def puzzles(
         raise TypeError(f"player must be a name, a Player or None, not {type(player).__name__}")
     if empties is not None:
         empties = check_integer("empties", empties, 2, MAX_EMPTIES)
-    sides = _sides_in(records_of(games), player, progress)
+    sides = _sides_in(distinct_records(games, Reader()), player, progress)
     return _problems(sides, check_engine(engine), empties, mistakes)
 
 

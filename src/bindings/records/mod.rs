@@ -3,6 +3,8 @@
 mod record;
 mod text;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -42,6 +44,15 @@ impl From<WthorError> for PyErr {
 #[pyfunction]
 pub fn holds_game(text: &Bound<PyString>) -> bool {
     transcript::holds_game(&text.to_string_lossy())
+}
+
+/// Return 64 bits that stand for a game on any board, however turned, and these details.
+#[pyfunction]
+pub fn game_hash(record: &GameRecord, black: &str, white: &str, year: Option<u32>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    record.board.hash_game(&mut hasher);
+    (black, white, year).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// Return the moves of a board as "pgn", "ggf", "sgf" or "sgf-quarry" has them.
