@@ -122,6 +122,8 @@ def test_progress_is_shown_only_on_request(function, terminal):
 
 
 def test_the_bar_rises_and_its_errors_stop_the_call(terminal, monkeypatch):
+    # Beside other threads, the steps would depend on when the system lets this one run.
+    monkeypatch.setattr("roundel._circle.usable_cores", lambda: 1)
     shown = []
 
     def update(bar, step):
@@ -135,6 +137,19 @@ def test_the_bar_rises_and_its_errors_stop_the_call(terminal, monkeypatch):
         circle_markers(459, 10**10, progress=True)
     assert shown == sorted(set(shown))
     assert shown[0] < 10 < 50 <= shown[-1] < 60
+
+
+def test_an_error_of_the_bar_stops_a_game_on_all_cores(terminal, monkeypatch):
+    shown = []
+
+    def update(bar, step):
+        shown.append(step)
+        raise BrokenPipeError
+
+    monkeypatch.setattr("tqdm.tqdm.update", update)
+    with pytest.raises(BrokenPipeError):
+        circle_markers(459, 10**13, progress=True)
+    assert len(shown) == 1
 
 
 def test_a_result_is_a_value():
