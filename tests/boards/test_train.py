@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from roundel import OthelloBoard
+from roundel import OthelloBoard, Symmetry
 from roundel._boards.study import StudyModel
 from roundel._boards.train import TrainModel
 from roundel.records import GameRecord, GameTree, write_games
@@ -42,6 +42,14 @@ def test_exercises_are_found_in_the_background(train, threads, settings, tally, 
     page.settle()
     assert (page["tally"], page["notice"]) == (tally, "")
     assert page["question"].endswith(task)
+
+
+@pytest.mark.parametrize(("kind", "count"), [("puzzles", 1), ("faults", 2)])
+def test_a_game_in_two_files_is_practised_once(train, kind, count):
+    write_games("copy.pgn", GAME.replace(board=GAME.board().transformed(Symmetry.ROTATE_180)))
+    (page := train()).press("start", kind=kind, name="c*.pgn", player="bot b")
+    page.settle()
+    assert page["tally"] == f"0 of {count} solved."
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from roundel._othello.names import sides_of
 from roundel._othello.values import Player
 from roundel._support.terminal import explain
 from roundel.records import Problem
+from roundel.records._given import distinct_in
 from roundel.records._reading import Reader
 from roundel.study import _sheet, puzzles
 from roundel.study._exercises import Exercise, Feedback, exercises_of, judge, side_or_name
@@ -246,7 +247,7 @@ def _exercises_for(settings: Json, folder: Folder, engine: Engine) -> Iterator[l
     if "record" in settings:
         games = [record_from_json(settings["record"])]
     else:
-        trees = Reader(on_error="skip").annotated_games(folder.sources(name))
+        trees = distinct_in(folder.sources(name), Reader(on_error="skip").annotated_games)
         games = list(map(as_record, trees))
     who = side_or_name(player, games) if player else None
     for game in reversed(games):
